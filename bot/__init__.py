@@ -1,0 +1,1 @@
+"""mentorbot: the mentor of a machine-learning study group."""
