@@ -1,0 +1,83 @@
+"""What adapters hand to the dispatcher."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Self
+
+
+@dataclass(frozen=True, slots=True)
+class RoomId:
+    """A channel, a thread, or one person's private conversation with the bot."""
+
+    network: str  # an IRC network's name, "discord-<server id>", "discord" for DMs, or "console"
+    name: str  # the case-folded channel, a Discord channel's id, or the person's id if private
+    private: bool = False
+
+    @property
+    def key(self) -> str:
+        """The form in which the database names the room."""
+        return f"{self.network} {'@' if self.private else '='}{self.name}"
+
+    @classmethod
+    def from_key(cls, key: str) -> Self:
+        network, _, rest = key.partition(" ")
+        return cls(network, rest[1:], private=rest[0] == "@")
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    """One human. Two values are equal when they are the same human."""
+
+    id: str  # unique over all networks, and kept across renames
+    name: str = field(compare=False)
+    mentor: bool = field(default=False, compare=False)
+    # What was stored under `id` from this time on is provably theirs: 0 for an account, else the
+    # start of their unbroken connection.
+    proven_since: float = field(default=0.0, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    """A file, in either direction."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+
+class Via(StrEnum):
+    TEXT = "text"
+    SLASH = "slash"
+    BUTTON = "button"
+    BOARD = "board"  # the whiteboard in a browser
+    LESSON = "lesson"  # a lesson, a question or a note runs it
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """Something a person said or pressed. A button or slash command comes as its command line."""
+
+    room: RoomId
+    person: Person
+    text: str
+    via: Via = Via.TEXT
+    addressed: str | None = None  # if it began with the bot's name, the text after that
+    attachments: tuple[Attachment, ...] = ()
+    quoted: str = ""  # the text of the message that it replies to
+    truncated: bool = False  # the platform may have cut off its end
+    logged: bool = True  # false outside the class channels, and for `[off]` lines
+    ref: str = ""  # the platform's id for it; an edit comes with the same one
+    edited: bool = False
+    prompt: str = ""  # for a button, the `Reply.prompt` that it stood under
+    origin: object = field(default=None, compare=False, repr=False)  # the adapter's own handle
+
+
+@dataclass(frozen=True, slots=True)
+class Invocation:
+    """A message, read as a command."""
+
+    message: Message
+    name: str
+    arguments: str = ""
+    options: Mapping[str, str] = field(default_factory=dict)  # those that came already split
+    prefixed: bool = True  # false for `sigmoid 0.3` in private, which might be a sentence

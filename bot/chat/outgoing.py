@@ -1,0 +1,64 @@
+"""What commands return and adapters deliver."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, Literal
+
+from bot.chat.incoming import Attachment, Message, Person, RoomId
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    data: bytes = field(repr=False)
+    alt: str  # the finding, in a sentence
+    text: str  # the same picture in at most 8 lines of characters
+    format: Literal["png", "gif"] = "png"
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    """A command to tap. Platforms without buttons leave it out, so the text must do without."""
+
+    label: str
+    command: str  # without the prefix: "a b", "explain"
+    asks: str = ""  # if set, the label of a one-field form whose value is added to the command
+
+
+class Audience(Enum):
+    ROOM = auto()
+    PRIVATE = auto()  # the speaker alone, and in no transcript
+    RECEIPT = auto()  # private too, but only where it costs no line and sends no DM
+    PROGRESS = auto()  # "still working": a platform may show it its own way; in no transcript
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """One answer. `text` and `short` may hold line breaks and `bot.text.code` spans."""
+
+    text: str
+    short: str = ""  # the bare result, which stands by itself, for when lines are scarce
+    picture: Picture | None = None
+    file: Attachment | None = None
+    buttons: tuple[Button, ...] = ()
+    prompt: str = ""  # names the question that the buttons answer, so that they can be closed
+    audience: Audience = Audience.ROOM
+    refused: bool = False
+    values: Mapping[str, Any] = field(default_factory=dict)  # the result in full, as JSON types
+
+
+@dataclass(frozen=True, slots=True)
+class Outgoing:
+    """A reply on its way to a platform."""
+
+    room: RoomId
+    reply: Reply
+    to: Person | None = None  # nobody, when the bot speaks to the whole room
+    answers: Message | None = None
+    picture_url: str = ""  # links that work from anywhere, where the group has a public address
+    file_url: str = ""
+
+    @property
+    def private(self) -> bool:
+        """Whether only one person may see it."""
+        return self.room.private or self.reply.audience in (Audience.PRIVATE, Audience.RECEIPT)

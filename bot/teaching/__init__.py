@@ -1,0 +1,1 @@
+"""Lessons, questions and notes, as pure functions. No I/O."""
