@@ -1,0 +1,148 @@
+"""From the words after a command to its function's arguments."""
+
+import math
+import re
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from bot.arithmetic import evaluate
+from bot.chat import Invocation
+from bot.errors import UserError
+from bot.services.declaration import Command
+from bot.text import code, exact, listing, quote
+
+T = TypeVar("T")
+
+_QUOTED = r"""(?:"[^"\n]*"|“[^”\n]*”|'[^'\n]*'|‘[^’\n]*’)"""
+_ITEM = rf"(?:{_QUOTED}|[^\s,;]+)"
+_KEY = re.compile(r"(?<![^\s;,])(?:--)?([A-Za-zλα]\w{0,20})[ \t]*[=＝][ \t]*")
+_ONE = re.compile(rf"{_QUOTED}|[^\s;]*")
+_MANY = re.compile(rf"\[[^\]\n]*\]|\([^)\n]*\)|{_ITEM}(?:,[ \t]*(?!\w+[ \t]*=){_ITEM})*,?|")
+# What other tools and courses call our options.
+_KNOWN_AS = {
+    "l2": ("lambda", "λ", "reg", "penalty"),
+    "lr": ("alpha", "α", "rate", "learning_rate"),
+    "steps": ("epochs", "iterations", "iters", "max_iter"),
+    "k": ("clusters", "n_clusters"),
+    "test": ("test_size",),
+    "seed": ("random_state",),
+    "degree": ("deg", "poly"),
+}
+
+
+def nearest(word: str, known: Collection[str]) -> str | None:
+    """The known word that this is a slip of the fingers for. Short words are too easily others'."""
+    slips = 0 if len(word) < 4 else 1 if len(word) < 8 else 2
+    found = process.extractOne(word, list(known), scorer=OSA.distance, score_cutoff=slips)
+    return found[0] if found else None
+
+
+def bind(command: Command, invocation: Invocation) -> dict[str, Any]:
+    """The keyword arguments for the command's function."""
+    text, typed = _split(command, invocation.arguments)
+    arguments: dict[str, Any] = {}
+    for key, value in [*typed, *invocation.options.items()]:
+        if key in arguments:
+            raise UserError(f"{code(key + '=')} is given twice. Which one do you mean?")
+        try:
+            arguments[key] = command.options[key].option.parse(value)
+        except ValueError as wanted:
+            got = f"not {quote(value)}" if value else "and has no value"
+            raise UserError(f"{code(key + '=')} takes {wanted}, {got}.") from None
+    name, example = code(f"!{command.name}"), code(command.examples[0].line)
+    if text and not command.text:
+        raise UserError(f"{name} has no use for {quote(text)}. Try {example}.")
+    if text and command.text:
+        arguments[command.text.name] = text
+    for parameter in filter(None, (command.text, *command.options.values())):
+        if parameter.required and parameter.name not in arguments:
+            raise UserError(f"{name} needs its {parameter.name}. Try {example}.")
+    return arguments
+
+
+def _split(command: Command, text: str) -> tuple[str, list[tuple[str, str]]]:
+    """Take the options out of the text. Other `name=…` stays, as in `X=[…] y=[…]`."""
+    kept, options, position = [], [], 0
+    for match in _KEY.finditer(text) if command.options else ():
+        if match.start() < position:
+            continue
+        key = match[1].lower()
+        many = key in command.options and command.options[key].option.many
+        value = (_MANY if many else _ONE).match(text, match.end())
+        assert value is not None  # both patterns match the empty string
+        if value[0].startswith(("[", "(", "np.")) and not many:
+            continue  # a variable in pasted code
+        if key in command.options:
+            raw = value[0].rstrip(",")
+            options.append((key, raw if many else _unquote(raw)))
+            kept.append(text[position : match.start()])
+            position = value.end()
+        elif meant := _meant(key, command):
+            raise UserError(f"There is no {code(key + '=')}. Did you mean {code(meant + '=')}?")
+    # Leading spaces stay on a line that holds data: they align a pasted table's header.
+    rest = "".join([*kept, text[position:]]).rstrip()
+    return (rest.lstrip() if "\n" not in rest else re.sub(r"\A\s*\n", "", rest)), options
+
+
+def _meant(key: str, command: Command) -> str | None:
+    named = (name for name in command.options if key in _KNOWN_AS.get(name, ()))
+    return next(named, None) or nearest(key, command.options)
+
+
+def _unquote(text: str) -> str:
+    return text[1:-1] if re.fullmatch(_QUOTED, text) else text
+
+
+def number(low: float = -math.inf, high: float = math.inf) -> Callable[[str], float]:
+    """A parser for an option that takes a number, bounds included."""
+    return lambda text: _within(text, low, high, "a number")
+
+
+def whole(low: int, high: int) -> Callable[[str], int]:
+    """A parser for an option that takes a whole number, where `5,000` can only be thousands."""
+
+    def parse(text: str) -> int:
+        if re.fullmatch(r"\d{1,3}([,_]\d{3})+", text):
+            text = re.sub("[,_]", "", text)
+        return int(_within(text, low, high, "a whole number", whole=True))
+
+    return parse
+
+
+def _within(text: str, low: float, high: float, kind: str, *, whole: bool = False) -> float:
+    try:
+        value = evaluate(text)
+    except UserError:
+        value = math.nan
+    if low <= value <= high and (value.is_integer() or not whole):
+        return value
+    start = f" from {exact(low)}" if low > -math.inf else ""
+    end = f" to {exact(high)}" if high < math.inf else " up" if start else ""
+    raise ValueError(kind + start + end)
+
+
+def one_of(*words: str) -> Callable[[str], str]:
+    """A parser for an option that takes one of a few words."""
+
+    def parse(text: str) -> str:
+        if text.lower() not in words:
+            raise ValueError(listing(words, "or"))
+        return text.lower()
+
+    return parse
+
+
+def several(parse: Callable[[str], T]) -> Callable[[str], tuple[T, ...]]:
+    """A parser for a list split by commas; in brackets, spaces split it too."""
+
+    def parse_all(text: str) -> tuple[T, ...]:
+        if re.fullmatch(r"\[.*\]|\(.*\)", text):
+            items = re.findall(_ITEM, text[1:-1])
+        else:
+            items = re.findall(rf"\s*({_QUOTED}|[^,]+)", text)
+        return tuple(parse(_unquote(item.strip())) for item in items or [""])
+
+    return parse_all

@@ -1,0 +1,131 @@
+"""A command is declared once. Parsing, `!help`, slash commands and the reference come from this.
+
+    @command("Basics", examples=[Example("!double 4", "8")])
+    async def double(ctx: Context, value: Annotated[str, Option("A number")]) -> Reply:
+        '''Twice a number.
+
+        Further paragraphs appear in `!help double`.
+        '''
+
+A parameter after `ctx` takes the free text. Keyword-only parameters are `key=value` options.
+"""
+
+import inspect
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, Literal, get_type_hints
+
+from bot.chat import Reply
+from bot.services.hub import Hub
+from bot.text import from_markdown
+
+Group = Literal["Basics", "Data", "Models", "Seeing it learn", "Class", "Quiz", "Doubts", "Record"]
+Function = Callable[..., Awaitable[Reply | Sequence[Reply]]]
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    help: str
+    parse: Callable[[str], Any] = str  # raises ValueError with what it wanted: "a whole number"
+    many: bool = False  # takes a list, so its value runs on after a comma and a space
+    suggest: Callable[[Hub], Iterable[str]] | None = None  # for completion
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A line for `!help`, and a test: sent after `given`, its reply contains `shows`."""
+
+    line: str
+    shows: str
+    given: tuple[str, ...] = ()
+
+
+class Uses(Enum):
+    """What a command reads or changes, and so which earlier commands it waits for."""
+
+    NOTHING = auto()
+    MODEL = auto()  # the speaker's model
+    BOARD = auto()  # that, and the room's board
+    DATA = auto()  # the speaker's model, and the board too when it is given no data
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    name: str
+    option: Option
+    required: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    name: str
+    group: Group
+    summary: str
+    details: str
+    text: Parameter | None
+    options: dict[str, Parameter]
+    examples: tuple[Example, ...]
+    function: Function
+    uses: Uses
+    takes_file: bool
+    logged_as: str | None
+    private: bool
+    reruns: bool
+
+    @property
+    def usage(self) -> str:
+        words = [f"!{self.name}"]
+        if self.text:
+            name = self.text.name.upper()
+            words.append(name if self.text.required else f"[{name}]")
+        return " ".join([*words, *(f"[{name}=]" for name in self.options)])
+
+
+def command(
+    group: Group,
+    *,
+    examples: Sequence[Example],
+    name: str = "",
+    uses: Uses = Uses.NOTHING,
+    takes_file: bool = False,
+    logged_as: str | None = None,
+    private: bool = False,
+    reruns: bool = True,
+) -> Callable[[Function], Command]:
+    """Declare a command, named after its function unless `name` is given.
+
+    takes_file: it reads attachments, and the message that it replies to.
+    logged_as: what the transcript shows in place of the message; "" for nothing at all.
+    private: its replies and refusals are for the speaker alone.
+    reruns: false where editing the message must not repeat the deed, as for `!undo`.
+    """
+
+    def declare(function: Function) -> Command:
+        summary, *details = from_markdown(inspect.getdoc(function) or "").split("\n\n")
+        hints = get_type_hints(function, include_extras=True)
+        text, options = None, {}
+        for each in list(inspect.signature(function).parameters.values())[1:]:
+            option = hints[each.name].__metadata__[0]
+            parameter = Parameter(each.name, option, required=each.default is each.empty)
+            if each.kind is each.KEYWORD_ONLY:
+                options[each.name] = parameter
+            else:
+                text = parameter
+        return Command(
+            name or function.__name__,
+            group,
+            summary,
+            " ".join(" ".join(details).split()),
+            text,
+            options,
+            tuple(examples),
+            function,
+            uses,
+            takes_file,
+            logged_as,
+            private,
+            reruns,
+        )
+
+    return declare

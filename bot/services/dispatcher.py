@@ -1,0 +1,237 @@
+"""The way in: each message is read, recorded and answered, in order of arrival."""
+
+import asyncio
+import logging
+import re
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, cast
+
+from bot.chat import Audience, Invocation, Message, Reply, RoomId, Via
+from bot.errors import UserError
+from bot.services.arguments import bind, nearest
+from bot.services.context import Context
+from bot.services.declaration import Command, Uses
+from bot.services.hub import Hub, Service
+from bot.services.lanes import SLOW_SECONDS, Lanes
+from bot.services.post import Post
+from bot.services.transcript import Transcript
+from bot.text import clean, code
+
+log = logging.getLogger(__name__)
+
+_OFF_RECORD = re.compile(r"\A\s*\[off\]\s*", re.I)
+_COMMAND = re.compile(r"([^\W\d]+)(?:[:?]?(?:[ \t]|$)|(?=[\n(\[{`=\d.+−-]))(.*)", re.S)
+_WORKING = Reply("Working on it…", audience=Audience.PROGRESS)
+
+
+class Listener:
+    """A service that follows the conversation. Calls come in order of arrival, and never wait."""
+
+    def claim(self, message: Message) -> str | None:
+        """Take a message that has no prefix as a command line ("a b"), or as dealt with ("")."""
+        return None
+
+    def heard(self, message: Message, invocation: Invocation | None) -> None:
+        """Any message, before its command runs."""
+
+    def answered(self, invocation: Invocation, replies: list[Reply]) -> None:
+        """A command from a person has run, and its replies are on their way."""
+
+
+class Dispatcher(Service):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.commands: Mapping[str, Command] = {}
+        self.listeners: list[Listener] = []
+        self._post = hub.get(Post)
+        self._transcript = hub.get(Transcript)
+        self._lanes: defaultdict[RoomId, Lanes] = defaultdict(Lanes)
+
+    def receive(
+        self, message: Message, invocation: Invocation | None = None
+    ) -> asyncio.Task[list[Reply]] | None:
+        """Take a message in. If it is a command, the task ends when its replies are queued.
+
+        A slash command brings its `invocation`; anything else is read here.
+        """
+        message = self._tidy(message)
+        if invocation:
+            options = {key: clean(value) for key, value in invocation.options.items()}
+            invocation = Invocation(message, invocation.name, clean(invocation.arguments), options)
+        else:
+            invocation = self._read(message)
+        command = self.commands.get(invocation.name) if invocation else None
+        self.record(message, command)
+        if not message.edited:
+            self._tell(lambda listener: listener.heard(message, invocation))
+        if invocation is None or (message.edited and command and not command.reruns):
+            return None
+        return self._schedule(invocation, send=True)
+
+    def evaluate(self, message: Message, *, announce: bool = False) -> asyncio.Task[list[Reply]]:
+        """Run the command line in `message.text` in its turn, but record and send nothing.
+
+        With `announce`, listeners hear of it as of any person's command.
+        """
+        invocation = _split(message, clean(message.text).strip().removeprefix("!"))
+        invocation = invocation or Invocation(message, message.text)
+        if announce:
+            self._tell(lambda listener: listener.heard(message, invocation))
+        return self._schedule(invocation, send=False, announce=announce)
+
+    def record(self, message: Message, command: Command | None) -> None:
+        """Put a message in the transcript, as far as it belongs there."""
+        text = message.text + "".join(f" [{clean(file.name)}]" for file in message.attachments)
+        if command and command.logged_as is not None:
+            text = command.logged_as
+        if message.logged and text:
+            self._transcript.message(message, text)
+        elif message.edited:
+            self._transcript.deleted(message.room, message.ref)
+
+    def _tidy(self, message: Message) -> Message:
+        text = clean(message.text)
+        addressed = message.addressed and clean(message.addressed)
+        off = _OFF_RECORD.match(text) or _OFF_RECORD.match(addressed or "")
+        return replace(
+            message,
+            text=_OFF_RECORD.sub("", text),
+            addressed=addressed and _OFF_RECORD.sub("", addressed),
+            quoted=clean(message.quoted),
+            logged=message.logged and not (off or message.room.private),
+        )
+
+    def _read(self, message: Message) -> Invocation | None:
+        prefix = self.hub.config.prefix
+        to_us = message.addressed is not None or message.room.private
+        text = (message.text if message.addressed is None else message.addressed).strip()
+        if message.via is not Via.TEXT:
+            return _split(message, text.removeprefix(prefix))
+        if text.startswith(prefix) and (found := _split(message, text[len(prefix) :])):
+            ours = to_us or found.name in self.commands or nearest(found.name, self.commands)
+            return found if ours else None
+        for listener in self.listeners:
+            if (line := listener.claim(message)) is not None:
+                return _split(message, line)
+        if not to_us:
+            return None
+        found = _split(message, text or "help")
+        if found and (found.name in self.commands or _is_slip(found, self.commands)):
+            return replace(found, prefixed=False)
+        return Invocation(message, "ask", text, prefixed=False)
+
+    def _schedule(
+        self, invocation: Invocation, *, send: bool, announce: bool = True
+    ) -> asyncio.Task[list[Reply]]:
+        message = invocation.message
+        try:
+            command = self._find(invocation.name)
+            arguments = bind(command, invocation)
+            lanes = self._lanes[message.room] if command.uses is not Uses.NOTHING else None
+            given = message.attachments or (command.text and command.text.name in arguments)
+            board = command.uses is Uses.BOARD or (command.uses is Uses.DATA and not given)
+            ahead = lanes.ahead_of(message.person, board=board) if lanes else []
+        except UserError as error:
+            return self.hub.spawn(self._finish(invocation, [_refusal(str(error))], send, announce))
+        context = Context(self.hub, invocation, lanes.unfinished() if lanes else ())
+
+        async def take_turn() -> list[Reply]:
+            loop = asyncio.get_running_loop()
+            timer = loop.call_later(SLOW_SECONDS, self._say, message, _WORKING) if send else None
+            try:
+                if ahead:
+                    await asyncio.wait(ahead)
+                replies = await _call(command, context, arguments)
+            finally:
+                if timer:
+                    timer.cancel()
+            return await self._finish(invocation, replies, send, announce)
+
+        task = self.hub.spawn(take_turn())
+        if lanes:
+            lanes.enter(message.person, cast(asyncio.Future[object], task), board=board)
+        return task
+
+    async def _finish(
+        self, invocation: Invocation, replies: list[Reply], send: bool, announce: bool
+    ) -> list[Reply]:
+        command = self.commands.get(invocation.name)
+        if replies and replies[0].refused and command and _is_question(invocation, command):
+            message = invocation.message
+            question = Invocation(message, "ask", message.addressed or message.text)
+            return await self._schedule(question, send=send, announce=announce)
+        if command and command.private:
+            replies = [
+                replace(reply, audience=Audience.PRIVATE)
+                if reply.audience is Audience.ROOM
+                else reply
+                for reply in replies
+            ]
+        for reply in replies if send else ():
+            self._say(invocation.message, reply)
+        if announce:
+            self._tell(lambda listener: listener.answered(invocation, replies))
+        return replies
+
+    def _find(self, name: str) -> Command:
+        if name in self.commands:
+            return self.commands[name]
+        meant = nearest(name, self.commands)
+        hint = f"Did you mean {code('!' + meant)}?" if meant else f"{code('!help')} lists mine."
+        raise UserError(f"I have no command {code('!' + name[:40])}. {hint}")
+
+    def _say(self, message: Message, reply: Reply) -> None:
+        self._post.send(message.room, reply, message.person, message)
+
+    def _tell(self, news: Callable[[Listener], None]) -> None:
+        for listener in self.listeners:
+            try:
+                news(listener)
+            except Exception:
+                log.exception("%s failed on a message", type(listener).__name__)
+
+
+async def _call(command: Command, context: Context, arguments: dict[str, Any]) -> list[Reply]:
+    try:
+        result = await command.function(context, **arguments)
+    except UserError as error:
+        return [_refusal(str(error))]
+    except (OSError, sqlite3.OperationalError) as error:
+        log.exception("!%s could not use the disk", command.name)
+        cause = error.strerror if isinstance(error, OSError) else error
+        return [_refusal(f"I could not save that ({cause}). Please tell whoever runs me.")]
+    except Exception:
+        log.exception("!%s failed", command.name)
+        return [_refusal("That went wrong on my side, not yours. Whoever runs me has the details.")]
+    return [result] if isinstance(result, Reply) else list(result)
+
+
+def _refusal(text: str) -> Reply:
+    return Reply(text, refused=True)
+
+
+def _split(message: Message, line: str) -> Invocation | None:
+    found = _COMMAND.fullmatch(line)
+    return Invocation(message, found[1].lower(), found[2]) if found else None
+
+
+def _is_wordy(text: str) -> bool:
+    words = len(re.findall(r"[^\W\d]{2,}", text))
+    return words >= 2 and words > len(re.findall(r"\d+", text))
+
+
+def _is_slip(found: Invocation, commands: Mapping[str, Command]) -> bool:
+    """Whether an unprefixed line is a mistyped command, as `sigmod 0.3` is."""
+    numbers = re.fullmatch(r"[\W\d]*\d[\W\d]*", found.arguments)
+    return bool(numbers and nearest(found.name, commands))
+
+
+def _is_question(invocation: Invocation, command: Command) -> bool:
+    """Whether a line that merely starts like a command is one: `loss and cost, the same?`"""
+    if invocation.prefixed or command.name == "ask":
+        return False
+    text = invocation.arguments
+    return text.endswith("?") or _is_wordy(text) or (text.strip().isalpha() and not command.text)

@@ -1,0 +1,59 @@
+"""The plain-text view of the transcript: `logs/<network>/<channel>/<date>.log`."""
+
+import hashlib
+import re
+from datetime import datetime, tzinfo
+from pathlib import Path
+
+from bot.chat import Reply
+from bot.store.lines import Kind, Line
+from bot.text import plain
+
+_UNSAFE = re.compile(r"[^\w#&+.-]|^\.|\.$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)).", re.I)
+_SHAPES = {
+    Kind.MESSAGE: "<{name}> {text}",
+    Kind.REPLY: "<{name}> {text}",
+    Kind.ACTION: "* {name} {text}",
+    Kind.EVENT: "-- {text}",
+    Kind.GAP: "-- gap: {text}",
+    Kind.LESSON: "== {text} ==",
+    Kind.SECTION: "= {text} =",
+    Kind.DELETED: "-- {name} deleted a message",
+}
+
+
+def safe_name(name: str) -> str:
+    """Anyone's text as one file name, on any system."""
+    escaped = _UNSAFE.sub(lambda bad: "".join(f"%{byte:02X}" for byte in bad[0].encode()), name)
+    return escaped.encode()[:150].decode(errors="ignore") or "_"
+
+
+def as_text(line: Line, zone: tzinfo) -> str:
+    """A line of the file. Further lines are indented, so that no text can pass for an entry."""
+    text = f"{line.recipient}: {line.text}" if line.recipient else line.text
+    parts = plain(_SHAPES[line.kind].format(name=line.name, text=text)).splitlines()
+    if line.edited:
+        parts[-1] += " (edited)"
+    if line.picture:
+        parts.append(f"[{line.picture}] {' '.join(line.alt.split())}")
+    if line.file:
+        parts.append(f"[{line.file}]")
+    return f"{datetime.fromtimestamp(line.at, zone):%H:%M:%S} " + "\n         ".join(parts) + "\n"
+
+
+def keep_files(folder: Path, reply: Reply) -> tuple[Path | None, Path | None]:
+    """Save a reply's picture and its file, where it has them."""
+    picture, file = reply.picture, reply.file
+    return (
+        _keep(folder / "plots", f"plot.{picture.format}", picture.data) if picture else None,
+        _keep(folder / "files", file.name, file.data) if file else None,
+    )
+
+
+def _keep(folder: Path, name: str, data: bytes) -> Path:
+    """The name starts with the content's digest, so that each is kept once."""
+    path = folder / (hashlib.sha256(data).hexdigest()[:16] + safe_name(f"-{name}"))
+    if not path.exists() or path.stat().st_size != len(data):
+        folder.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+    return path

@@ -1,0 +1,60 @@
+"""One SQLite file in WAL mode, versioned by `PRAGMA user_version`.
+
+Format version N is what the scripts in `migrations/001` to `migrations/N` build. A released
+folder never changes. A commit takes microseconds and survives `kill -9`, so calls are synchronous.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from bot.errors import UserError
+
+MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("[0-9]*"))
+
+
+class Database(sqlite3.Connection):
+    """A connection on which each statement commits by itself, outside `transaction`."""
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. May nest; must not span an `await`."""
+        outermost = not self.in_transaction
+        self.execute("BEGIN IMMEDIATE" if outermost else "SAVEPOINT nested")
+        try:
+            yield
+            self.execute("COMMIT" if outermost else "RELEASE nested")
+        except BaseException:
+            if outermost:
+                self.rollback()
+            elif self.in_transaction:  # a full disk has already rolled everything back
+                self.execute("ROLLBACK TO nested")
+                self.execute("RELEASE nested")
+            raise
+
+
+def connect(path: Path) -> Database:
+    """Open the file, creating it or bringing it up to the current format."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+        db = sqlite3.connect(path, isolation_level=None, factory=Database)
+        db.row_factory = sqlite3.Row
+        version = db.execute("PRAGMA user_version").fetchone()[0]
+        if version > len(MIGRATIONS):
+            db.close()
+            raise UserError(
+                f"{path} was written by a newer mentorbot (format {version}; this one reads up to "
+                f"{len(MIGRATIONS)}). Upgrade mentorbot. The file was not changed."
+            )
+        db.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+        )
+        for number, folder in enumerate(MIGRATIONS[version:], start=version + 1):
+            script = "\n".join(file.read_text("utf-8") for file in sorted(folder.glob("*.sql")))
+            db.executescript(f"BEGIN; {script}\nPRAGMA user_version = {number}; COMMIT;")
+    except (OSError, sqlite3.Error) as error:
+        raise UserError(f"Cannot open the database {path}: {error}.") from None
+    return db

@@ -1,0 +1,125 @@
+"""The transcript's rows."""
+
+import sqlite3
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from bot.chat import RoomId
+from bot.store.database import Database
+
+
+class Kind(StrEnum):
+    MESSAGE = "message"
+    ACTION = "action"
+    REPLY = "reply"  # anything the bot says
+    EVENT = "event"  # a join, part, kick or rename, as a sentence
+    GAP = "gap"  # the bot was away
+    LESSON = "lesson"  # a class begins; the text is its title
+    SECTION = "section"  # a heading within a class
+    DELETED = "deleted"
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    room: RoomId
+    at: float
+    kind: Kind
+    text: str
+    name: str = ""  # who spoke
+    person: str = ""  # whose line it is: the speaker, or the person that a reply answers
+    recipient: str = ""  # the name of the person that a reply answers
+    ref: str = ""  # the platform's id of the message, or of the message that a reply answers
+    picture: str = ""  # a path from the room's folder
+    alt: str = ""
+    file: str = ""  # likewise
+    edited: bool = False
+    id: int = 0
+
+
+def from_row(row: sqlite3.Row) -> Line:
+    fields = dict(row)
+    fields.update(room=RoomId.from_key(row["room"]), kind=Kind(row["kind"]))
+    return Line(**fields)
+
+
+def insert(db: Database, line: Line) -> Line:
+    cursor = db.execute(
+        "INSERT INTO lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            line.room.key,
+            line.at,
+            line.kind,
+            line.text,
+            line.name,
+            line.person,
+            line.recipient,
+            line.ref,
+            line.picture,
+            line.alt,
+            line.file,
+            line.edited,
+        ),
+    )
+    return replace(line, id=cursor.lastrowid or 0)
+
+
+def between(db: Database, room: RoomId, start: float, end: float) -> list[Line]:
+    rows = db.execute(
+        "SELECT * FROM lines WHERE room = ? AND at >= ? AND at < ? ORDER BY at, id",
+        (room.key, start, end),
+    )
+    return [from_row(row) for row in rows]
+
+
+def latest(db: Database, room: RoomId) -> Line | None:
+    row = db.execute(
+        "SELECT * FROM lines WHERE room = ? ORDER BY at DESC, id DESC LIMIT 1", (room.key,)
+    ).fetchone()
+    return from_row(row) if row else None
+
+
+def with_ref(db: Database, room: RoomId, ref: str) -> list[Line]:
+    """A message and the replies to it."""
+    rows = db.execute(
+        "SELECT * FROM lines WHERE room = ? AND ref = ? AND ref != '' ORDER BY id", (room.key, ref)
+    )
+    return [from_row(row) for row in rows]
+
+
+def reword(db: Database, line: Line) -> None:
+    db.execute(
+        "UPDATE lines SET kind = ?, text = ?, edited = ? WHERE id = ?",
+        (line.kind, line.text, line.edited, line.id),
+    )
+
+
+def delete(db: Database, lines: list[Line]) -> None:
+    db.executemany("DELETE FROM lines WHERE id = ?", [(line.id,) for line in lines])
+
+
+def files_in_use(db: Database, room: RoomId) -> set[str]:
+    rows = db.execute(
+        "SELECT picture, file FROM lines WHERE room = ? AND (picture != '' OR file != '')",
+        (room.key,),
+    )
+    return {name for row in rows for name in row}
+
+
+def folder(db: Database, room: RoomId) -> str | None:
+    row = db.execute("SELECT folder FROM rooms WHERE room = ?", (room.key,)).fetchone()
+    return row["folder"] if row else None
+
+
+def name_room(db: Database, room: RoomId, title: str, folder: str) -> None:
+    """Note a room's title. Its folder stays the first one that it was given, and is its alone."""
+    if db.execute("SELECT 1 FROM rooms WHERE folder = ?", (folder,)).fetchone():
+        folder += f"~{db.execute('SELECT count(*) FROM rooms').fetchone()[0]}"
+    db.execute(
+        "INSERT INTO rooms VALUES (?, ?, ?) ON CONFLICT (room) DO UPDATE SET title = ?",
+        (room.key, title, folder, title),
+    )
+
+
+def titles(db: Database) -> dict[RoomId, str]:
+    rows = db.execute("SELECT room, title FROM rooms ORDER BY room")
+    return {RoomId.from_key(room): title for room, title in rows}
