@@ -1,0 +1,87 @@
+"""What the shell commands share: finding the config and the home, and running the bot."""
+
+import asyncio
+import signal
+from collections.abc import Coroutine, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from bot.errors import UserError
+from bot.workers import Pool
+
+if TYPE_CHECKING:
+    from bot.config import Config, Home
+
+HomeOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--home",
+        help="Holds the database and logs/. Default: $MENTORBOT_HOME, else the config's folder, "
+        "else your data folder.",
+    ),
+]
+ConfigOption = Annotated[
+    Path | None,
+    typer.Option("--config", help="Default: config.toml in the home, else in this folder."),
+]
+
+
+def locate(ctx: typer.Context, file: Path | None, home: Path | None) -> "tuple[Config, Home]":
+    """The config and the home, from options given before or after the subcommand."""
+    from bot import config
+
+    given_file, given_home = ctx.find_root().obj
+    file, home = file or given_file, home or given_home
+    if file is None:
+        places = (folder / "config.toml" for folder in (home, Path()) if folder)
+        file = next((place for place in places if _is_ours(place)), None)
+    return config.load(file), config.Home.find(home, file)
+
+
+def _is_ours(file: Path) -> bool:
+    """Many programs call their config `config.toml`; another's must not stop this one."""
+    keys = (b"prefix", b"[irc]", b"[discord]", b"[web]", b"[record]", b"[course]", b"timezone")
+    return file.is_file() and any(key in file.read_bytes() for key in keys)
+
+
+@contextmanager
+def workers(size: int = 1, *, warm: bool = False) -> Iterator[Pool]:
+    """A pool that starts at once if `warm`, else at its first job."""
+    with closing(Pool(size, "bot.plots.warm:warm_up")) as pool:
+        if warm:
+            pool.start()
+        yield pool
+
+
+@contextmanager
+def alone_in(home: "Home") -> Iterator[None]:
+    """Hold the home, so that no second bot runs on it. The system lets go if this one dies."""
+    from filelock import FileLock, Timeout
+
+    try:
+        home.state.mkdir(parents=True, exist_ok=True)
+        held = FileLock(home.state / "mentorbot.db-lock").acquire(blocking=False)
+    except Timeout:
+        raise UserError(
+            f"Another mentorbot is running on {home.state}. Stop it, or give this one its own "
+            "folder with --home."
+        ) from None
+    except OSError as error:
+        raise UserError(f"Cannot use {home.state} as the home: {error.strerror}.") from None
+    with held:
+        yield
+
+
+def until_stopped(work: Coroutine[Any, Any, None]) -> None:
+    """Run until the work ends, or Ctrl-C or SIGTERM cancels it."""
+
+    async def stoppable() -> None:
+        task, loop = asyncio.ensure_future(work), asyncio.get_running_loop()
+        signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
+        await task
+
+    with suppress(KeyboardInterrupt, asyncio.CancelledError):
+        asyncio.run(stoppable())

@@ -1,0 +1,5 @@
+"""`mentorbot lessons`."""
+
+import typer
+
+app = typer.Typer(help="Write and check lessons.", no_args_is_help=True)

@@ -1,0 +1,5 @@
+"""`mentorbot report`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,107 @@
+"""`mentorbot`, `mentorbot say` and `mentorbot run`, and the tree of the other commands."""
+
+import asyncio
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli import lessons, logs, report
+from bot.cli.common import ConfigOption, HomeOption, alone_in, locate, until_stopped, workers
+from bot.cli.diagnostics import start_logging
+from bot.errors import UserError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.add_typer(lessons.app, name="lessons")
+app.add_typer(logs.app, name="logs")
+app.add_typer(report.app)
+
+
+@app.callback(invoke_without_command=True)
+def classroom(
+    ctx: typer.Context,
+    config_file: ConfigOption = None,
+    home_folder: Annotated[
+        Path | None,
+        typer.Option("--home", envvar="MENTORBOT_HOME", help="Holds the database and logs/."),
+    ] = None,
+) -> None:
+    """The mentor of a machine-learning study group. Alone: a classroom in the terminal."""
+    ctx.obj = (config_file, home_folder)
+    if ctx.invoked_subcommand:
+        return
+    config, home = locate(ctx, None, None)
+    start_logging(config.secrets(), logging.WARNING)
+    with alone_in(home), workers(config.workers, warm=True) as pool:
+        from bot import app
+
+        async def talk() -> None:
+            async with app.running(config, home, pool) as hub:
+                await app.classroom(hub)
+
+        until_stopped(talk())
+
+
+@app.command(context_settings={"ignore_unknown_options": True})
+def say(
+    ctx: typer.Context,
+    messages: Annotated[list[str], typer.Argument(metavar="MESSAGE...")],
+    attach: Annotated[Path | None, typer.Option(help="A file for the first message.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="One JSON object a reply.")] = False,
+    config_file: ConfigOption = None,
+    home_folder: HomeOption = None,
+) -> None:
+    """Send messages to a throwaway room and print the replies. Exit 1 if any was refused."""
+    if unknown := [text for text in messages if text.startswith("--")]:
+        ctx.fail(f"No such option: {unknown[0]}")
+    with workers(warm=True) as pool:
+        from bot import app
+        from bot.adapters import local, shell
+
+        config, home = locate(ctx, config_file, home_folder)
+        files = (local.attach(attach),) if attach else ()
+
+        async def talk() -> bool:
+            async with app.throwaway(config, home, pool) as hub:
+                return await shell.Shell(hub, as_json=as_json).say(messages, files)
+
+        raise typer.Exit(0 if asyncio.run(talk()) else 1)
+
+
+@app.command()
+def run(
+    ctx: typer.Context,
+    irc: Annotated[
+        str | None, typer.Option(metavar="URL", help="As in 'ircs://irc.example.net/#class'.")
+    ] = None,
+    config_file: ConfigOption = None,
+    home_folder: HomeOption = None,
+) -> None:
+    """Serve every network in the config, or the one in the URL."""
+    from pydantic import ValidationError
+
+    from bot.config import explain
+    from bot.config.irc import IrcSettings
+
+    config, home = locate(ctx, config_file, home_folder)
+    if irc:
+        try:
+            only = {"irc": (IrcSettings.from_url(irc),), "discord": None}
+        except ValidationError as error:
+            raise UserError(f"--irc {explain(error)}") from None
+        config = config.model_copy(update=only)
+    if not (config.irc or config.discord):
+        raise UserError(
+            "There is no network to serve. Run `mentorbot init`, or name one: "
+            "mentorbot run --irc 'ircs://irc.example.net/#class'"
+        )
+    start_logging(config.secrets(), logging.INFO)
+    with alone_in(home), workers(config.workers, warm=True) as pool:
+        from bot import app
+
+        async def serve() -> None:
+            async with app.running(config, home, pool) as hub:
+                await app.serve(hub)
+
+        until_stopped(serve())
