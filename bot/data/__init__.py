@@ -1,1 +1,5 @@
-"""Points and tables, from what people type and save. No I/O beyond the built-in sets."""
+"""From what people type and save to numbers that a model can take."""
+
+from bot.data.dataset import Column, Dataset, Origin, Task
+
+__all__ = ["Column", "Dataset", "Origin", "Task"]
