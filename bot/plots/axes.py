@@ -1,0 +1,101 @@
+"""Axes: their ranges, their ticks, and the grid on which a model is asked for its scores."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.plots.scene import Axis, Numbers
+
+Floats = NDArray[np.float64]
+
+GRID = 64
+_HUGE = 1e300  # so that the width of a range is still finite
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def span(
+    name: str, *values: Numbers | float, log: bool = False, whole: bool = False, pad: float = 0.07
+) -> Axis:
+    """An axis that holds all the finite values (the positive ones, if `log`), with a margin."""
+    known = np.concatenate([np.ravel(np.asarray(part, float)) for part in values])
+    known = known[np.isfinite(known)].clip(-_HUGE, _HUGE)
+    if log:
+        known = np.log10(known[known > 0])
+    low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
+    margin = (high - low) * pad
+    if high - low <= max(abs(high) * 1e-13, 1 / _HUGE):
+        margin = 0.5 if log else abs(high) / 2 if abs(high) > 1 / _HUGE else 1.0
+    low, high = low - margin, high + margin
+    if log:
+        low, high = 10 ** max(low, -305), 10 ** min(high, 305)
+    return Axis(name, low, high, log=log, whole=whole)
+
+
+def along(axis: Axis, n: int = 200) -> Floats:
+    """Evenly spaced values from one end of the axis to the other."""
+    return (np.geomspace if axis.log else np.linspace)(axis.low, axis.high, n, dtype=float)
+
+
+def grid(x: Axis, y: Axis, n: int = GRID) -> Floats:
+    """The n² points (x, y) that cover a panel, x varying fastest. Any n from 2 up will do."""
+    return np.column_stack([np.tile(along(x, n), n), np.repeat(along(y, n), n)])
+
+
+def share(axis: Axis, values: Numbers | float) -> Floats:
+    """How far along the axis each value lies: 0 at its low end and 1 at its high end."""
+    at, low, high = np.asarray(values, float), axis.low, axis.high
+    with np.errstate(all="ignore"):
+        if axis.log:
+            at, low, high = np.log(at), math.log(low), math.log(high)
+        return (at - low) / (high - low)
+
+
+def ticks(axis: Axis, most: int) -> list[tuple[float, str]]:
+    """About `most` round positions on the axis, with labels that tell them apart."""
+    if axis.ticks is not None:
+        return list(axis.ticks)
+    if axis.log and axis.high / axis.low > 8:
+        return _log_ticks(axis, most)
+    rough = (axis.high - axis.low) / most
+    power = math.floor(math.log10(rough))
+    multiple = next(m for m in (1, 2, 5, 10) if m * 10.0**power >= rough * 0.85)
+    if multiple == 10:
+        multiple, power = 1, power + 1
+    if axis.whole and power < 0:
+        multiple, power = 1, 0
+    step = multiple * 10.0**power
+    steps = range(math.ceil(axis.low / step - 1e-9), math.floor(axis.high / step + 1e-9) + 1)
+    size = max(abs(axis.low), abs(axis.high))
+    return [(n * step, _label(n * step, power, size)) for n in steps]
+
+
+def _label(value: float, power: int, size: float) -> str:
+    """A multiple of 10^power, written like its neighbours on an axis that reaches `size`."""
+    if value == 0:
+        return "0"
+    if 1e-3 <= size < 1e5 or (1e5 <= size < 1e15 and power < 3):
+        text = f"{value:.{max(0, -power)}f}"
+    elif 1e5 <= size < 1e9:
+        unit, suffix = (6, "M") if size >= 1e6 and power >= 4 else (3, "k")
+        text = f"{value / 10**unit:.{max(0, unit - power)}f}{suffix}"
+    else:
+        exponent = math.floor(math.log10(abs(value)) + 1e-14)
+        mantissa = f"{value / 10.0**exponent:.{max(0, exponent - power)}f}"
+        text = f"{mantissa.rstrip('0').rstrip('.') if '.' in mantissa else mantissa}e{exponent}"
+    return text.replace("-", "−")
+
+
+def _log_ticks(axis: Axis, most: int) -> list[tuple[float, str]]:
+    first, last = math.floor(math.log10(axis.low)), math.ceil(math.log10(axis.high))
+    decades = math.log10(axis.high) - math.log10(axis.low)
+    multiples = (1, 2, 5) if decades * 3 <= most + 1 else (1, 3) if decades < 2 else (1,)
+    stride = math.ceil(decades / most)
+    found = []
+    for power in range(first - first % stride, last + 1, stride):
+        for multiple in multiples:
+            value = multiple * 10.0**power
+            if axis.low <= value <= axis.high:
+                raised = f"{multiple}×10".removeprefix("1×") + str(power).translate(_RAISED)
+                found.append((value, f"{value:g}" if first >= -4 and last <= 5 else raised))
+    return found
