@@ -1,0 +1,42 @@
+"""One person's model: a fit, with the data and the options that it came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from bot.data.dataset import Dataset
+from bot.ml.fit import Fit
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """All that it takes to make the same fit again. None leaves the choice to the bot."""
+
+    degree: int = 1
+    l2: float | None = None
+    solver: str = "exact"  # or "gd", "sgd", or "hand" for weights that were set and not fitted
+    lr: float | None = None
+    steps: int | None = None
+    seed: int = 0
+    k: int | None = None
+    positive: str = ""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Model:
+    fit: Fit
+    data: Dataset
+    settings: Settings = field(default_factory=Settings)
+    walk: Mapping[str, Any] = field(default_factory=dict)  # where `!step` has got to, as JSON
+    point: tuple[float, ...] | None = None  # the speaker's last `!predict` with it
+    id: int = 0  # its place in the store; 0 until it is saved
+    own: bool = True  # false for the room's latest, lent to someone who has none
+    refitted: bool = False  # the board had changed, so it has just been fitted again
+
+    @property
+    def source(self) -> str:
+        """Which data this is, to follow "fitted on"."""
+        source = self.data.source
+        if not self.own:
+            source = f"{source.replace('your', 'their', 1)} (the room's latest model)"
+        return source + (" as it is now" if self.refitted else "")
