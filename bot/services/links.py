@@ -1,0 +1,152 @@
+"""Links to what the bot serves. A link is the only key: there are no accounts and no cookies."""
+
+import logging
+import sqlite3
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+from bot.chat import Attachment, Outgoing, Person, RoomId
+from bot.services import tokens
+from bot.services.hub import Hub, Service
+from bot.services.post import Post
+from bot.services.transcript import Transcript
+from bot.store import links
+from bot.store.lines import Line
+from bot.store.links import Grant
+from bot.text import clean, code
+
+log = logging.getLogger(__name__)
+
+Page = Literal["board", "report"]
+HOUR = 3600
+LIFETIME: dict[Page, int] = {"board": 7 * 24 * HOUR, "report": HOUR}
+MENTOR_SECONDS = 3 * HOUR  # a class and a bit; only the chat can tell who is still a mentor
+HELD_SECONDS = HOUR
+HELD_BYTES = 48 * 1024 * 1024
+
+
+@dataclass(frozen=True, slots=True)
+class _Held:
+    """A picture or file that is in no transcript, and so on no disk."""
+
+    file: Attachment
+    room: RoomId
+    person: Person | None
+    at: float
+
+
+class Links(Service):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.local_url: str | None = None  # set while the pages are served
+        self.on_renew: list[Callable[[RoomId], None]] = []
+        self._held: dict[str, _Held] = {}  # by token, oldest first
+
+    def base(self, room: RoomId) -> str | None:
+        """The address at which a room's people can reach the bot, if there is one."""
+        if self.local_url is None or self._is_local(room):
+            return self.local_url
+        return self.hub.config.web.public_url
+
+    def why_none(self, room: RoomId) -> str:
+        """The reason for having no `base`, to follow "There is no link: "."""
+        if self._is_local(room):
+            return f"pages are served only by {code('mentorbot')} and {code('mentorbot run')}."
+        if self.hub.config.web.public_url:
+            return "my web server is not running. Whoever runs me has the details."
+        return (
+            "I have no public web address. Whoever runs me can set "
+            f"{code('public_url')} under {code('[web]')} in the config."
+        )
+
+    def record(self, room: RoomId) -> str | None:
+        """The link to a room's record, which is the same for everyone."""
+        base = self.base(room)
+        return base and f"{base}/log/{self.room_token(room)}/"
+
+    def room_token(self, room: RoomId) -> str:
+        if (token := links.room_token(self.hub.db, room)) is None:
+            token = tokens.new(tokens.PAGE_LENGTH)
+            links.add_room(self.hub.db, room, token)
+        return token
+
+    def personal(self, page: Page, room: RoomId, person: Person) -> str | None:
+        """A new link that acts as this person. Send it in private only."""
+        if (base := self.base(room)) is None:
+            return None
+        token, now = tokens.new(tokens.PAGE_LENGTH), self.hub.now()
+        person = replace(person, name=clean(person.name))
+        links.drop_personal(self.hub.db, page, before=now - LIFETIME[page])
+        links.add_personal(self.hub.db, token, page, Grant(room, person, now))
+        return f"{base}/{page}/{token}/"
+
+    def grant(self, page: Page, token: str) -> Grant | None:
+        """Who a personal link stands for at this moment. Ask again before each use."""
+        found = links.personal(self.hub.db, token, page)
+        if found is None or (age := self.hub.now() - found.at) > LIFETIME[page]:
+            return None
+        if age > MENTOR_SECONDS:
+            return replace(found, person=replace(found.person, mentor=False))
+        return found
+
+    def renew(self, room: RoomId) -> None:
+        """End every link to a room: its record, its board, its report and its plots."""
+        links.drop_all(self.hub.db, room)
+        self._held = {token: held for token, held in self._held.items() if held.room != room}
+        for notify in self.on_renew:
+            notify(room)
+
+    def forget(self, person_id: str) -> None:
+        """Let go of the off-record pictures and files that were made for someone."""
+        for token, held in list(self._held.items()):
+            if held.person and held.person.id == person_id:
+                del self._held[token]
+
+    def add_to(self, outgoing: Outgoing, line: Line | None) -> Outgoing:
+        """Give a reply's picture and file a link each, which opens nothing else."""
+        if self._is_local(outgoing.room) or (base := self.base(outgoing.room)) is None:
+            return outgoing
+        if picture := outgoing.reply.picture:
+            file = Attachment(f"plot.{picture.format}", picture.data)
+            name = self._share(outgoing, file, line, line.picture if line else "")
+            outgoing = replace(outgoing, picture_url=f"{base}/p/{name}")
+        if outgoing.reply.file:
+            name = self._share(outgoing, outgoing.reply.file, line, line.file if line else "")
+            outgoing = replace(outgoing, file_url=f"{base}/p/{name}")
+        return outgoing
+
+    def file(self, token: str) -> Path | Attachment | None:
+        self._let_go()
+        if held := self._held.get(token):
+            return held.file
+        if found := links.file(self.hub.db, token):
+            room, path = found
+            return self.hub.get(Transcript).folder(room) / path
+        return None
+
+    def _share(self, outgoing: Outgoing, file: Attachment, line: Line | None, path: str) -> str:
+        token = tokens.new(tokens.FILE_LENGTH)
+        suffix = PurePosixPath(file.name).suffix
+        name = token + (suffix if suffix[1:].isalnum() and suffix.isascii() else "")
+        if line and path:
+            try:
+                links.add_file(self.hub.db, token, line.id, path)
+                return name
+            except sqlite3.Error as error:
+                log.error("Cannot save a plot's link, so it lasts an hour: %s", error)
+        self._held[token] = _Held(file, outgoing.room, outgoing.to, self.hub.now())
+        self._let_go()
+        return name
+
+    def _let_go(self) -> None:
+        size = sum(len(held.file.data) for held in self._held.values())
+        for token, held in list(self._held.items()):
+            if size <= HELD_BYTES and self.hub.now() - held.at <= HELD_SECONDS:
+                break
+            size -= len(self._held.pop(token).file.data)
+
+    def _is_local(self, room: RoomId) -> bool:
+        platform = self.hub.get(Post).platforms.get(room.network)
+        return platform is not None and platform.local
