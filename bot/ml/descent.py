@@ -1,0 +1,220 @@
+"""Gradient descent, as the textbook has it: W ← W - lr · (Aᵀ(h - Y) + λw) / m, from W = 0.
+
+X is (m, n), the features as typed, and A is X behind a column of ones. Y is (m, k): one column
+for two classes or a regression, else one for each class. W is (n + 1, k), and its first row is the
+bias, which is never penalised. h is the prediction made from the scores Z = A W.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot import limits
+from bot.errors import UserError
+from bot.ml.functions import Array, log_loss, log_softmax, sigmoid
+from bot.ml.terms import expand
+from bot.text import count, number
+
+Objective = Literal["logistic", "softmax", "linear", "squared"]
+Solver = Literal["gd", "sgd"]
+Outcome = Literal["converged", "unfinished", "oscillating", "diverged"]
+
+SETTLED = 1e-6  # a slope this small leaves the weights right to about four digits
+RUNAWAY = 1e30  # a cost that has grown by this factor is not coming back
+TAIL = 8  # the history keeps each of the last steps, so that a zigzag shows
+
+
+@dataclass(frozen=True, slots=True)
+class Loss:
+    value: Callable[[Array, Array], Array]  # of scores Z and targets Y
+    slope: Callable[[Array, Array], Array]  # its derivative by Z
+    curvature: float  # the most that its second derivative can be
+
+
+def _squared_slope(Z: Array, Y: Array) -> Array:
+    h = sigmoid(Z)
+    return 2 * (h - Y) * h * (1 - h)
+
+
+LOSSES: dict[Objective, Loss] = {
+    "linear": Loss(lambda Z, Y: (Z - Y) ** 2 / 2, lambda Z, Y: Z - Y, 1.0),
+    "logistic": Loss(log_loss, lambda Z, Y: sigmoid(Z) - Y, 0.25),
+    "softmax": Loss(lambda Z, Y: -Y * log_softmax(Z), lambda Z, Y: np.exp(log_softmax(Z)) - Y, 0.5),
+    "squared": Loss(lambda Z, Y: (sigmoid(Z) - Y) ** 2, _squared_slope, 0.155),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Descent:
+    """A run, with a thinned history that starts at step 0. Every number in it is finite."""
+
+    at: NDArray[np.intp]  # (h,): the steps that were kept
+    costs: Array  # (h,)
+    path: Array  # (h, n + 1, k)
+    lr: float
+    safe_lr: float  # a rate that cannot overshoot
+    outcome: Outcome
+
+    @property
+    def weights(self) -> Array:
+        return np.asarray(self.path[-1])
+
+    @property
+    def steps(self) -> int:
+        return int(self.at[-1])
+
+
+def cost(X: Array, Y: Array, W: Array, objective: Objective, l2: float = 0.0) -> float:
+    """The mean loss, with the penalty. One-vs-all models add theirs up."""
+    losses = LOSSES[objective].value(X @ W[1:] + W[0], Y)
+    return float(losses.sum() + l2 / 2 * np.vdot(W[1:], W[1:])) / len(X)
+
+
+def gradient(X: Array, Y: Array, W: Array, objective: Objective, l2: float = 0.0) -> Array:
+    """The derivative of `cost` by each weight."""
+    slopes = LOSSES[objective].slope(X @ W[1:] + W[0], Y)
+    return np.vstack([slopes.sum(axis=0), X.T @ slopes + l2 * W[1:]]) / len(X)
+
+
+def descend(
+    X: Array,
+    Y: Array,
+    objective: Objective,
+    *,
+    solver: Solver = "gd",
+    lr: float | None = None,
+    steps: int | None = None,
+    l2: float = 0.0,
+    seed: int = 0,
+    start: Array | None = None,
+) -> Descent:
+    """Take `steps` steps; without that, go on until the weights settle or a moment has passed."""
+    m, n = X.shape
+    planned = _usual_steps(m, n, Y.shape[1], solver) if steps is None else steps
+    check_work(seconds(m, n, Y.shape[1], solver, planned), planned, m)
+    safe_lr = safe_rate(X, objective, solver, l2)
+    lr = safe_lr if lr is None else lr
+    A, slope = expand(X, 1), LOSSES[objective].slope
+    W = np.zeros((n + 1, Y.shape[1])) if start is None else start.astype(float)
+    shrink = np.full_like(W, 1 - lr * l2 / m)  # the penalty's part of a step
+    shrink[0] = 1
+    steepness = _steepness(X, Y, objective, l2)
+    rows = picks(m, seed)
+    at, costs, path = [0], [cost(X, Y, W, objective, l2)], [W]
+    with np.errstate(all="ignore"):  # overflow is a finding here, and the cost shows it
+        for stop in checkpoints(planned):
+            for _ in range(stop - at[-1]):
+                a, y = (A, Y) if solver == "gd" else (A[(i := next(rows)) : i + 1], Y[i : i + 1])
+                W = (W * shrink if l2 else W) - a.T.dot(slope(a.dot(W), y)) * (lr / len(a))
+            now = cost(X, Y, W, objective, l2)
+            if not (now <= RUNAWAY * max(costs[0], 1) and np.abs(W).max() < 1e100):
+                return Descent(
+                    np.array(at), np.array(costs), np.array(path), lr, safe_lr, "diverged"
+                )
+            at.append(stop)
+            costs.append(now)
+            path.append(W)
+            if steps is None and costs[-2] - now <= 1e-8 * costs[0] and steepness(W) < SETTLED:
+                break
+        if steepness(W) < 10 * SETTLED and costs[-1] <= costs[0]:
+            outcome: Outcome = "converged"
+        elif lr <= safe_lr:
+            outcome = "unfinished"
+        else:
+            outcome = judge(np.array(costs), objective, solver)
+    return Descent(np.array(at), np.array(costs), np.array(path), lr, safe_lr, outcome)
+
+
+def judge(costs: Array, objective: Objective, solver: Solver) -> Outcome:
+    """What the end of a cost curve says of a run that has not settled."""
+    tail = costs[-TAIL:]
+    if solver == "sgd":  # single points always jolt the cost a little
+        if objective == "linear" and tail.min() > 100 * costs[0]:
+            return "diverged"
+        late = costs[-len(costs) // 4 :]
+        wild = np.diff(late).max(initial=0) > 0.25 * costs[0] or late.mean() > costs[0]
+        return "oscillating" if wild else "unfinished"
+    if costs[-1] <= costs[0] and (np.diff(tail) < 0).all():
+        return "unfinished"
+    # On a bowl, a step that once climbs climbs further each time.
+    return "diverged" if objective == "linear" and tail[-1] > tail[-2] else "oscillating"
+
+
+def safe_rate(X: Array, objective: Objective, solver: Solver = "gd", l2: float = 0.0) -> float:
+    """1 / (the cost's sharpest bend), to one digit. At that rate no gd step can go uphill."""
+    A = expand(X, 1)
+    if solver == "gd":
+        reach = np.linalg.eigvalsh(A.T @ A)[-1] / len(A)
+    else:  # no point may overshoot by itself, and a typical one moves a tenth of the way
+        lengths = np.einsum("ij,ij->i", A, A)
+        reach = max(lengths.max(), 10 * lengths.mean())
+    digits, power = f"{1 / (LOSSES[objective].curvature * reach + l2 / len(A)):e}".split("e")
+    return float(f"{digits[0]}e{power}")
+
+
+def seconds(rows: int, terms: int, outputs: int, solver: Solver, steps: int) -> float:
+    """Roughly how long a run takes: its set-up, its steps, and the costs in its history."""
+
+    def one_pass(points: int) -> float:
+        return (7e-6 if outputs == 1 else 1.2e-5) + points * (
+            1e-9 * (terms + 1) * (1 + outputs / 4) + 8e-9 * outputs
+        )
+
+    stepping = steps * one_pass(rows if solver == "gd" else 1)
+    return 1e-10 * rows * terms**2 + stepping + 2 * len(checkpoints(steps)) * one_pass(rows)
+
+
+def check_work(estimate: float, steps: int, rows: int) -> None:
+    if estimate > limits.WORK_SECONDS:
+        raise UserError(
+            f"{count(steps, 'step')} on {count(rows, 'point')} would take about "
+            f"{number(estimate, 2)} seconds, and my limit is {limits.WORK_SECONDS:.0f}. "
+            "Try fewer steps or less data."
+        )
+
+
+def checkpoints(steps: int) -> list[int]:
+    """The steps that a history keeps: all of the first and last, and ever fewer in between."""
+    early = (round(1.15**power) for power in range(math.ceil(math.log(steps + 1, 1.15))))
+    even = (steps * part // 50 for part in range(51))
+    kept = {*range(20), *early, *even, *range(steps - TAIL, steps)}
+    return sorted(step for step in kept if 0 < step <= steps)
+
+
+def picks(points: int, seed: int) -> Iterator[int]:
+    """The points that stochastic descent learns from, one after another, without end."""
+    rng = np.random.default_rng(seed)
+    while True:
+        yield from rng.integers(points, size=4096).tolist()
+
+
+def _usual_steps(rows: int, terms: int, outputs: int, solver: Solver) -> int:
+    rounds = (20_000, 10_000, 5_000, 2_000, 1_000, 500, 200, 100, 50)
+    set_up = seconds(rows, terms, outputs, solver, 20)
+    return next(
+        (n for n in rounds if seconds(rows, terms, outputs, solver, n) < 0.3 + 9 * set_up), 20
+    )
+
+
+def _steepness(X: Array, Y: Array, objective: Objective, l2: float) -> Callable[[Array], float]:
+    """The gradient's length as it would be on uncorrelated features of size 1.
+
+    The plain length misleads: in a long narrow valley it is tiny while the bottom is far away.
+    """
+    mean = X.mean(axis=0)
+    centred = X - mean
+    spread = (centred.T @ centred + l2 * np.eye(len(mean))) / len(X)
+    size = np.sqrt(np.where(spread.diagonal() > 0, spread.diagonal(), 1))[:, None]
+    inverse = np.linalg.pinv(spread / size / size.T, hermitian=True)
+    unit = float(Y.std() or np.abs(Y).max() or 1) if objective == "linear" else 1.0
+
+    def steepness(W: Array) -> float:
+        G = gradient(X, Y, W, objective, l2)
+        g = (G[1:] - mean[:, None] * G[0]) / size
+        return math.sqrt(abs(np.vdot(G[0], G[0]) + np.vdot(g, inverse @ g))) / unit
+
+    return steepness

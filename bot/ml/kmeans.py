@@ -1,0 +1,165 @@
+"""k-means: give each point to its nearest centre, move each centre to its points' mean, repeat.
+
+X is (m, n), for m points. Centres are (k, n), or (r, k, n) for r restarts that run side by side.
+The cost, called inertia, is the sum of squared distances from the points to their centres.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bot import limits
+from bot.errors import UserError
+from bot.ml.functions import Array, Labels
+from bot.text import count
+
+RESTARTS = 10
+MOVES = 300  # the best restart may take this many
+TRIAL_MOVES = 10  # enough to tell which restart is best
+TRIAL_POINTS = 2_000  # on more points, the restarts and the elbow work on a sample
+ELBOW_K = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Clustering:
+    moves: Array  # (h, k, n): the centres at the start, and after each move
+    costs: Array  # (h,): the inertia of each
+    labels: Labels  # (m,): each point's nearest centre, at the end
+
+    @property
+    def centres(self) -> Array:
+        return np.asarray(self.moves[-1])
+
+    @property
+    def inertia(self) -> float:
+        return float(self.costs[-1])
+
+    @property
+    def sizes(self) -> Labels:
+        return np.bincount(self.labels, minlength=len(self.centres))
+
+
+def nearest(X: Array, centres: Array) -> Labels:
+    """Each point's nearest centre. In |x - c|² = |x|² - 2x·c + |c|², |x|² is the same for all c."""
+    middle = centres.mean(axis=-2, keepdims=True)  # measuring from here keeps the digits
+    shifted = centres - middle
+    scores = X @ (-2 * shifted.swapaxes(-1, -2))
+    scores += (shifted * (shifted + 2 * middle)).sum(axis=-1)[..., None, :]
+    return np.asarray(scores.argmin(axis=-1))
+
+
+def move(X: Array, labels: Labels, centres: Array) -> Array:
+    """The mean of each centre's points. A centre without any stays where it is."""
+    members = (labels[..., None, :] == np.arange(centres.shape[-2])[:, None]).astype(float)
+    sizes = members.sum(axis=-1, keepdims=True)
+    return np.where(sizes > 0, members @ X / np.maximum(sizes, 1), centres)
+
+
+def inertia(X: Array, labels: Labels, centres: Array) -> float:
+    gaps = X - centres.take(labels, axis=0)
+    return float(np.vdot(gaps, gaps))
+
+
+def cluster(X: Array, k: int, seed: int = 0) -> Clustering:
+    """The best of several runs from k-means++ starts, with the centres in ascending order."""
+    _check(X, k)
+    middle = X.mean(axis=0)
+    Z = X - middle
+    moves = [_best_start(Z, k, np.random.default_rng(seed))]
+    labels = nearest(Z, moves[-1])
+    costs = [inertia(Z, labels, moves[-1])]
+    for _ in range(min(MOVES, int(limits.WORK_SECONDS / 2 / _seconds_per_move(X, k)))):
+        moves.append(move(Z, labels, moves[-1]))
+        before, labels = labels, nearest(Z, moves[-1])
+        costs.append(inertia(Z, labels, moves[-1]))
+        if np.array_equal(before, labels):
+            break
+    order = np.lexsort(moves[-1].T[::-1])
+    return Clustering(np.array(moves)[:, order] + middle, np.array(costs), order.argsort()[labels])
+
+
+def elbow(X: Array, seed: int = 0) -> Array:
+    """The inertia for k = 1, 2, 3…, as far as there are different points."""
+    sample = _sample(X, np.random.default_rng(seed))
+    fits = (cluster(sample, k, seed) for k in range(1, distinct(sample, ELBOW_K) + 1))
+    return np.array([inertia(X, nearest(X, fit.centres), fit.centres) for fit in fits])
+
+
+def bend(costs: Array) -> int | None:
+    """The k at the elbow: the drop that reaches it dwarfs all later ones. None if none does."""
+    drops = -np.diff(costs)
+    if len(drops) < 2:
+        return None
+    # Drops under 0.5% of the first cost all count as flat, or two tiny ones could make an elbow.
+    later = np.maximum.accumulate(drops[:0:-1])[::-1] + 0.005 * costs[0]
+    sharpness = drops[:-1] / later
+    return int(sharpness.argmax()) + 2 if sharpness.max() > 3 else None
+
+
+def distinct(X: Array, most: int) -> int:
+    """How many different points there are, counting no further than `most`."""
+    if len(set(X[:200, 0].tolist())) >= most:
+        return most
+    return min(len(np.unique(X, axis=0)), most)
+
+
+def _check(X: Array, k: int) -> None:
+    if 100 * _seconds_per_move(X, k) > limits.WORK_SECONDS:
+        raise UserError(
+            f"{count(k, 'cluster')} on {count(len(X), 'point')} with {count(X.shape[1], 'feature')}"
+            f" is over my limit of {limits.WORK_SECONDS:.0f} seconds of work. Try fewer features."
+        )
+    if (different := distinct(X, k)) < k:
+        raise UserError(
+            f"{k} clusters need {k} different points, and this data has {different}. "
+            "Try a smaller k, or more points."
+        )
+
+
+def _seconds_per_move(X: Array, k: int) -> float:
+    return 5e-5 + len(X) * (3e-8 + 4e-9 * k) + 7e-9 * X.size
+
+
+def _best_start(X: Array, k: int, rng: np.random.Generator) -> Array:
+    """Try some starts for a few moves each, and return the one that got furthest."""
+    starts = _spread(X, k, rng)
+    sample, centres = _sample(X, rng), starts.copy()
+    moving = np.arange(RESTARTS)
+    for _ in range(TRIAL_MOVES):
+        before = centres[moving]
+        centres[moving] = after = move(sample, nearest(sample, before), before)
+        moving = moving[(after != before).any(axis=(1, 2))]
+        if not len(moving):
+            break
+    costs = [inertia(X, nearest(X, each), each) for each in centres]
+    return np.asarray(starts[np.argmin(costs)])
+
+
+def _spread(X: Array, k: int, rng: np.random.Generator) -> Array:
+    """k-means++: each new centre is a point, drawn with odds by its squared distance from the
+    centres so far. Of a few such draws, the one that lowers the cost most is kept."""
+    lengths = np.einsum("ij,ij->i", X, X)
+    restart = np.arange(RESTARTS)
+
+    def distances(picks: Labels) -> Array:
+        squares = (-2 * X[picks.ravel()]) @ X.T
+        squares += lengths
+        squares += lengths[picks.ravel(), None]
+        return np.asarray(np.abs(squares, out=squares).reshape(*picks.shape, len(X)))
+
+    chosen = [rng.integers(len(X), size=RESTARTS)]
+    closest = distances(chosen[0])
+    for _ in range(k - 1):
+        totals = closest.cumsum(axis=1)
+        draws = rng.random((RESTARTS, 2 + int(math.log(k)))) * totals[:, -1:]
+        picks = np.array([row.searchsorted(at) for row, at in zip(totals, draws, strict=True)])
+        after = distances(picks)
+        best = np.minimum(after, closest[:, None], out=after).sum(axis=-1).argmin(axis=1)
+        chosen.append(picks[restart, best])
+        closest = after[restart, best]
+    return X[np.array(chosen).T]
+
+
+def _sample(X: Array, rng: np.random.Generator) -> Array:
+    return X if len(X) <= TRIAL_POINTS else X[rng.choice(len(X), TRIAL_POINTS, replace=False)]
