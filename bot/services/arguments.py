@@ -19,8 +19,8 @@ T = TypeVar("T")
 _QUOTED = r"""(?:"[^"\n]*"|“[^”\n]*”|'[^'\n]*'|‘[^’\n]*’)"""
 _ITEM = rf"(?:{_QUOTED}|[^\s,;]+)"
 _KEY = re.compile(r"(?<![^\s;,])(?:--)?([A-Za-zλα]\w{0,20})[ \t]*[=＝][ \t]*")
-_ONE = re.compile(rf"{_QUOTED}|[^\s;]*")
-_MANY = re.compile(rf"\[[^\]\n]*\]|\([^)\n]*\)|{_ITEM}(?:,[ \t]*(?!\w+[ \t]*=){_ITEM})*,?|")
+_ONE = re.compile(rf"{_QUOTED},?|[^\s;]*")
+_MANY = re.compile(rf"(?:\[[^\]\n]*\]|\([^)\n]*\)|{_ITEM}(?:,[ \t]*(?!\w+[ \t]*=){_ITEM})*),?|")
 # What other tools and courses call our options.
 _KNOWN_AS = {
     "l2": ("lambda", "λ", "reg", "penalty"),
