@@ -19,6 +19,9 @@ class Settings:
     steps: int | None = None
     seed: int = 0
     k: int | None = None
+    # How the data was read, so that a model of the board can follow it.
+    label: str = ""
+    features: tuple[str, ...] = ()
     positive: str = ""
 
 
@@ -39,4 +42,5 @@ class Model:
         source = self.data.source
         if not self.own:
             source = f"{source.replace('your', 'their', 1)} (the room's latest model)"
-        return source + (" as it is now" if self.refitted else "")
+        source += " as it is now" if self.refitted else ""
+        return source + (", by a descent that went astray" if self.fit.astray else "")

@@ -35,6 +35,7 @@ class Fit:
     degree: int = 1
     # For each output whose classes separate, the λ on its standardised weights; for others, 0.
     penalties: tuple[float, ...] = ()
+    astray: bool = False  # descent left it here with a learning rate that was too high
 
     @classmethod
     def of(cls, kind: Kind, weights: Array, features: int, degree: int = 1) -> Self:

@@ -1,0 +1,92 @@
+"""The same model, in coordinates where the arithmetic is accurate.
+
+Terms as typed can be huge, tiny, constant, copies of each other, or nearly so (year² and year³).
+A fit therefore works on mixtures of the terms, and maps its weights back at the end. The penalty
+is mapped too, so the answer is the one for the features as typed.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bot.ml import terms
+from bot.ml.fit import Fit, Kind
+from bot.ml.functions import Array
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """Coordinates u, in which the scores are u @ design and the penalty is ½·u @ penalty @ u."""
+
+    design: Array  # (coordinates, m)
+    penalty: Array | None
+    back: Array  # u @ back gives the weights of the basis's terms
+    forward: Array  # and the reverse
+
+
+class Basis:
+    """The terms of (x - shift)/scale, one in each row of `rows`."""
+
+    def __init__(self, x: Array, degree: int) -> None:
+        self._x, self._degree = x, degree
+        # A middling value, not the mean: one far point must not cost the others their digits.
+        sample = np.sort(x[:: 1 + len(x) // 64], axis=0)
+        self._shift = sample[len(sample) // 2]
+        centred = np.subtract(x.T, self._shift[:, None], order="C")
+        reach = np.maximum(centred.max(axis=1), -centred.min(axis=1))
+        self._scale = np.where(reach > 0, reach, 1.0)
+        centred /= self._scale[:, None]
+        self.rows = terms.expand(centred.T, degree).T
+
+        overlap = self.rows @ self.rows.T
+        lengths = np.sqrt(overlap.diagonal())
+        self._lengths = np.where(lengths > 0, lengths, 1.0)
+        strengths = np.linalg.eigvalsh(overlap / self._lengths / self._lengths[:, None])
+        self._as_is = degree == 1 and strengths[0] > 1e-6 * strengths[-1]
+        same = np.eye(len(overlap))
+        self.plain = Frame(self.rows, None, same, same) if self._as_is else self._untangled()
+
+    def _untangled(self) -> Frame:
+        """Mixtures at right angles to each other. Copies of a term come to share its weight."""
+        triangle = np.linalg.qr(self.rows.T, mode="r") / self._lengths
+        _, strengths, mixtures = np.linalg.svd(triangle, full_matrices=False)
+        offset = np.abs(self._shift / self._scale)[self.rows[1 : len(self._shift) + 1].any(axis=1)]
+        rounding = min(1e-14 * (10 + offset.max(initial=0)), 1e-7)
+        real = strengths > rounding * strengths[0]
+        strengths, mixtures = strengths[real, None], mixtures[real] * self.rows.any(axis=1)
+        back = mixtures / strengths / self._lengths
+        return Frame(back @ self.rows, None, back, (mixtures * strengths * self._lengths).T)
+
+    def typed(self) -> Array:
+        """The matrix that gives the weights of the terms as typed, leaving out the bias."""
+        return terms.multiply_out(self._shift, self._scale, self._degree)[1:]
+
+    def standardised(self) -> Array:
+        """The same for the terms as typed, each divided by its standard deviation."""
+        typed = terms.expand(self._x, self._degree)[:, 1:]
+        typed -= typed[0].copy()  # so that a constant term has a spread of exactly 0
+        typed -= typed.sum(axis=0) / len(typed)
+        spread = np.sqrt(np.einsum("ij,ij->j", typed, typed) / len(typed))
+        result: Array = np.where(spread > 0, spread, 1.0)[:, None] * self.typed()
+        return result
+
+    def penalised(self, root: Array) -> Frame:
+        """Coordinates for the penalty ½·‖root @ weights‖²."""
+        plain = self.plain
+        if self._as_is:
+            return Frame(self.rows, root.T @ root, plain.back, plain.forward)
+        # Data and penalty are untangled together. Their rows may differ in size by any factor,
+        # which QR bears as long as the largest rows and columns come first.
+        stack = np.vstack([plain.forward.T, root])
+        rows = np.argsort(-np.abs(stack).max(axis=1))
+        columns = np.argsort(-np.abs(stack).max(axis=0))
+        q, r = np.linalg.qr(stack[rows][:, columns])
+        data, penalty = np.split(q[rows.argsort()], [len(plain.design)])
+        back = np.linalg.inv(r)[columns.argsort()].T
+        return Frame(data.T @ plain.design, penalty.T @ penalty, back, r[:, columns.argsort()].T)
+
+    def fit(self, kind: Kind, weights: Array, noise: float, penalties: Array | None = None) -> Fit:
+        """From weights (outputs, terms). Those below `noise` are what rounding made of 0."""
+        inner = np.where(np.abs(weights) > noise, weights, 0.0).T
+        found = () if penalties is None else tuple(penalties.tolist())
+        return Fit(kind, inner, self._shift, self._scale, self._degree, found)

@@ -1,0 +1,78 @@
+"""Which fit a classifier gets: the most likely weights, or a light penalty where none exist."""
+
+from typing import Protocol, Self
+
+import numpy as np
+
+from bot.ml.basis import Basis, Frame
+from bot.ml.functions import Array
+from bot.ml.newton import Ending, Loss, minimise
+
+_LADDER = [float(f"1e-{power}") for power in range(2, 41)]
+_THINNING = 12
+
+
+class Labelled(Protocol):
+    """What some models should answer. Each model has `width` rows of weights."""
+
+    models: int
+    width: int
+
+    def loss(self, design: Array) -> Loss: ...
+
+    def only(self, models: list[int] | slice, points: slice) -> Self: ...
+
+
+def maximise(labelled: Labelled, basis: Basis, l2: float | None) -> tuple[Array, Array]:
+    """Weights (models, width, terms), and the λ that each model needed because it separates.
+
+    That λ is on the standardised weights. It is 0.01, and for fully separable classes goes down by
+    tens until no point is on the wrong side.
+    """
+    frame = basis.penalised(np.sqrt(l2) * basis.typed()) if l2 else basis.plain
+    weights, endings = _search(labelled, frame, _head_start(labelled, frame))
+    penalties = np.zeros(labelled.models)
+    waiting = [model for model, ending in enumerate(endings) if ending is not Ending.MINIMUM]
+    if not waiting:
+        return weights, penalties
+    root = basis.standardised()
+    weights[[model for model in waiting if endings[model] is Ending.PARTLY_SEPARATED]] = 0
+    for strength in _LADDER:
+        part = labelled.only(waiting, slice(None))
+        frame = basis.penalised(np.sqrt(strength) * root)
+        weights[waiting], _ = _search(part, frame, weights[waiting])
+        penalties[waiting] = strength
+        margins = part.loss(basis.rows).margins(weights[waiting].reshape(len(waiting), -1))
+        waiting = [
+            model
+            for model, least in zip(waiting, margins.min(axis=1).tolist(), strict=True)
+            if least <= 1e-9 and endings[model] is Ending.FULLY_SEPARATED
+        ]
+        if not waiting:
+            break
+    return weights, penalties
+
+
+def _search(
+    labelled: Labelled, frame: Frame, start: Array, settled: float = 1e-5
+) -> tuple[Array, list[Ending]]:
+    penalty = frame.penalty
+    if penalty is not None and labelled.width > 1:
+        penalty = np.kron(np.eye(labelled.width), penalty)
+    flat = (start @ frame.forward).reshape(labelled.models, -1)
+    found, endings = minimise(labelled.loss(frame.design), flat, penalty, settled)
+    return found.reshape(labelled.models, labelled.width, -1) @ frame.back, endings
+
+
+def _head_start(labelled: Labelled, frame: Frame) -> Array:
+    """Where to start: at zero, or with many points at a rough fit to a few of them."""
+    zeros = np.zeros((labelled.models, labelled.width, len(frame.forward)))
+    coordinates, points = frame.design.shape
+    if points < max(3000, 20 * _THINNING * coordinates * labelled.width):
+        return zeros
+    few = slice(None, None, _THINNING)
+    penalty = None if frame.penalty is None else frame.penalty / _THINNING
+    thinned = Frame(np.ascontiguousarray(frame.design[:, few]), penalty, frame.back, frame.forward)
+    weights, endings = _search(labelled.only(slice(None), few), thinned, zeros, settled=0.4)
+    weights[[ending is not Ending.MINIMUM for ending in endings]] = 0
+    return weights

@@ -1,0 +1,89 @@
+"""Softmax regression: one model for all classes, with P(class c) = e^z_c / Σ e^z.
+
+    loss = -ln P(the point's class)      dloss/dz = P - y      d²loss/dz² = diag(P) - P·Pᵀ
+
+Adding one number to every class's weight changes no probability. So the weights are made to add up
+to 0 over the classes, which leaves one row fewer to find.
+"""
+
+from typing import Self
+
+import numpy as np
+
+from bot.ml.basis import Basis
+from bot.ml.fit import Fit, Kind
+from bot.ml.functions import Array, Labels
+from bot.ml.likelihood import maximise
+from bot.ml.logistic import weighted_products
+
+
+def train(x: Array, labels: Labels, classes: int, degree: int = 1, l2: float | None = None) -> Fit:
+    """Minimise Σ log loss + l2/2·‖w‖², with x (m, n) and labels from 0 to classes - 1."""
+    basis = Basis(x, degree)
+    together = Together(labels, classes)
+    weights, penalty = maximise(together, basis, l2)
+    noise = 0 if l2 else 1e-13
+    return basis.fit(Kind.SOFTMAX, together.spread @ weights[0], noise, penalty.repeat(classes))
+
+
+class Together:
+    models = 1
+
+    def __init__(self, labels: Labels, classes: int) -> None:
+        self.labels = labels
+        self.width = classes - 1
+        # (classes, classes - 1): columns of length 1, at right angles, that each add up to 0.
+        self.spread: Array = np.linalg.qr(np.eye(classes) - 1 / classes)[0][:, :-1]
+
+    def loss(self, design: Array) -> "SoftmaxLoss":
+        return SoftmaxLoss(design, self.labels, self.spread)
+
+    def only(self, models: list[int] | slice, points: slice) -> Self:
+        return type(self)(self.labels[points], self.width + 1)
+
+
+class SoftmaxLoss:
+    """A point has a margin over each rival class: its own class's score minus the rival's."""
+
+    def __init__(self, design: Array, labels: Labels, spread: Array) -> None:
+        self._design, self._spread = design, spread
+        self._points = np.arange(len(labels))
+        self._own = labels
+        self._rivals = (labels + np.arange(1, len(spread))[:, None]) % len(spread)
+
+    def only(self, models: list[int]) -> Self:
+        return self
+
+    def margins(self, weights: Array) -> Array:
+        z = self._spread @ weights.reshape(-1, len(self._design)) @ self._design
+        margins: Array = z[self._own, self._points] - z[self._rivals, self._points]
+        return margins.reshape(1, -1)
+
+    def _losses(self, margins: Array) -> Array:
+        """ln(1 + Σ e^-margin) for each point."""
+        behind = -margins.reshape(self._rivals.shape)
+        most = behind.max(axis=0)
+        rivals = most + np.log(np.exp(behind - most).sum(axis=0))
+        losses: Array = np.logaddexp(0, np.maximum(rivals, -300))
+        return losses
+
+    def total(self, margins: Array) -> Array:
+        return np.array([self._losses(margins).sum()])
+
+    def slopes(self, margins: Array) -> tuple[Array, Array]:
+        losses = self._losses(margins)
+        classes, terms = len(self._spread), len(self._design)
+        p = np.empty((classes, len(losses)))
+        p[self._rivals, self._points] = np.exp(-margins.reshape(self._rivals.shape) - losses)
+        error = p.copy()
+        p[self._own, self._points] = np.exp(-losses)
+        error[self._own, self._points] = np.expm1(-losses)
+        gradient = self._spread.T @ error @ self._design.T
+
+        # diag(P) - P·Pᵀ is a sum over pairs of classes, which involves no cancelling.
+        first, second = np.triu_indices(classes, 1)
+        apart = self._spread[first] - self._spread[second]
+        products = weighted_products(self._design, p[first] * p[second])
+        curvature = np.tensordot(apart[:, :, None] * apart[:, None, :], products, axes=(0, 0))
+        size = (classes - 1) * terms
+        return gradient.reshape(1, size), curvature.transpose(0, 2, 1, 3).reshape(1, size, size)
