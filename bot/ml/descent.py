@@ -8,6 +8,7 @@ bias, which is never penalised. h is the prediction made from the scores Z = A W
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -91,8 +92,12 @@ def descend(
     l2: float = 0.0,
     seed: int = 0,
     start: Array | None = None,
+    taken: int = 0,
 ) -> Descent:
-    """Take `steps` steps; without that, go on until the weights settle or a moment has passed."""
+    """Take `steps` steps; without that, go on until the weights settle or a moment has passed.
+
+    To carry on from an earlier run, give its weights as `start` and its steps as `taken`.
+    """
     m, n = X.shape
     planned = _usual_steps(m, n, Y.shape[1], solver) if steps is None else steps
     check_work(seconds(m, n, Y.shape[1], solver, planned), planned, m)
@@ -103,7 +108,7 @@ def descend(
     shrink = np.full_like(W, 1 - lr * l2 / m)  # the penalty's part of a step
     shrink[0] = 1
     steepness = _steepness(X, Y, objective, l2)
-    rows = picks(m, seed)
+    rows = islice(picks(m, seed), taken, None)
     at, costs, path = [0], [cost(X, Y, W, objective, l2)], [W]
     with np.errstate(all="ignore"):  # overflow is a finding here, and the cost shows it
         for stop in checkpoints(planned):

@@ -44,9 +44,13 @@ def nearest(X: Array, centres: Array) -> Labels:
     """Each point's nearest centre. In |x - c|² = |x|² - 2x·c + |c|², |x|² is the same for all c."""
     middle = centres.mean(axis=-2, keepdims=True)  # measuring from here keeps the digits
     shifted = centres - middle
-    scores = X @ (-2 * shifted.swapaxes(-1, -2))
-    scores += (shifted * (shifted + 2 * middle)).sum(axis=-1)[..., None, :]
-    return np.asarray(scores.argmin(axis=-1))
+    scores = -2 * shifted @ X.T
+    scores += (shifted * (shifted + 2 * middle)).sum(axis=-1, keepdims=True)
+    # This is scores.argmin(axis=-2), which numpy does several times more slowly.
+    k = centres.shape[-2]
+    is_lowest = scores == scores.min(axis=-2, keepdims=True)
+    countdown = np.arange(k, 0, -1, dtype=np.uint8)[:, None]
+    return np.asarray(k - (is_lowest * countdown).max(axis=-2), np.intp)
 
 
 def move(X: Array, labels: Labels, centres: Array) -> Array:
@@ -57,7 +61,7 @@ def move(X: Array, labels: Labels, centres: Array) -> Array:
 
 
 def inertia(X: Array, labels: Labels, centres: Array) -> float:
-    gaps = X - centres.take(labels, axis=0)
+    gaps = X.T - centres.T.take(labels, axis=1)
     return float(np.vdot(gaps, gaps))
 
 
@@ -65,7 +69,7 @@ def cluster(X: Array, k: int, seed: int = 0) -> Clustering:
     """The best of several runs from k-means++ starts, with the centres in ascending order."""
     _check(X, k)
     middle = X.mean(axis=0)
-    Z = X - middle
+    Z = np.asfortranarray(X - middle)  # each feature in one piece is faster
     moves = [_best_start(Z, k, np.random.default_rng(seed))]
     labels = nearest(Z, moves[-1])
     costs = [inertia(Z, labels, moves[-1])]
