@@ -24,7 +24,9 @@ from bot.plots.scene import (
     Scene,
     Surface,
 )
+from bot.plots.sketch import sketch
 from bot.plots.styles import MARKERS, Style, styles
+from bot.text import plain
 
 __all__ = [
     "MARKERS",
@@ -55,7 +57,9 @@ __all__ = [
 
 def render(scene: Scene) -> Picture:
     """The scene as a PNG, with its alt text and its text form."""
-    return Picture(_plain([scene], "png"), _alt(scene), scene.title)
+    from bot.plots import encoding, page
+
+    return Picture(encoding.png(next(page.draw([scene]))), _alt(scene), sketch(scene))
 
 
 def animate(frames: Sequence[Scene], seconds: float = 4.0) -> Picture:
@@ -63,25 +67,12 @@ def animate(frames: Sequence[Scene], seconds: float = 4.0) -> Picture:
 
     The alt text and the text form are the last frame's.
     """
-    return Picture(_plain(frames, "gif"), _alt(frames[-1]), frames[-1].title, "gif")
+    from bot.plots import encoding, page
+
+    data = encoding.gif(page.draw(frames), len(frames), seconds)
+    return Picture(data, _alt(frames[-1]), sketch(frames[-1]), "gif")
 
 
 def _alt(scene: Scene) -> str:
-    return scene.alt or ". ".join(part.rstrip(".") for part in (scene.title, scene.note) if part)
-
-
-def _plain(frames: Sequence[Scene], kind: str) -> bytes:
-    from io import BytesIO
-
-    from matplotlib.figure import Figure
-    from PIL import Image
-
-    figure, file = Figure(), BytesIO()
-    axes = figure.add_subplot()
-    for panel in frames[-1].panels[:1]:
-        for layer in panel.layers if isinstance(panel, Panel) else ():
-            if isinstance(layer, Points | Curve):
-                axes.plot(layer.x, layer.y, "o" if isinstance(layer, Points) else "-")
-    figure.savefig(file)
-    Image.open(file).save(result := BytesIO(), kind)
-    return result.getvalue()
+    parts = (part.rstrip(".") for part in (scene.title, scene.note) if part)
+    return plain(scene.alt or ". ".join(parts))

@@ -48,7 +48,7 @@ def share(axis: Axis, values: Numbers | float) -> Floats:
     with np.errstate(all="ignore"):
         if axis.log:
             at, low, high = np.log(at), math.log(low), math.log(high)
-        return (at - low) / (high - low)
+        return np.asarray((at - low) / (high - low))
 
 
 def ticks(axis: Axis, most: int) -> list[tuple[float, str]]:
