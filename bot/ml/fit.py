@@ -72,7 +72,7 @@ class Fit:
         """The class or cluster with the highest score. Exactly 0.5 counts as class 1."""
         if z.shape[1] == 1 and self.kind is not Kind.KMEANS:
             return (z[:, 0] >= 0).astype(np.intp)
-        return z.argmax(axis=1)
+        return np.asarray(z.argmax(axis=1))
 
     def log_losses(self, z: Array, labels: Labels) -> Array:
         """The mean log loss: one number, or for one-vs-all one for each of its models."""

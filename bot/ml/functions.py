@@ -10,7 +10,8 @@ Labels = NDArray[np.intp]
 def sigmoid(z: Array) -> Array:
     """σ(z) = 1/(1 + e^-z). Below zero it is worked out as e^z/(1 + e^z), which is the same."""
     small = np.exp(-np.abs(z))
-    return np.where(z >= 0, 1.0, small) / (1 + small)
+    result: Array = np.where(z >= 0, 1.0, small) / (1 + small)
+    return result
 
 
 def log_sigmoid(z: Array) -> Array:
@@ -33,7 +34,7 @@ def log_loss(z: Array, y: Array) -> Array:
 
 def one_hot(labels: Labels, classes: int) -> Array:
     """(m, classes): 1 in the column of each point's class, else 0."""
-    return (labels[:, None] == np.arange(classes)).astype(float)
+    return np.eye(classes)[labels]
 
 
 def targets(labels: Labels, classes: int) -> Array:

@@ -58,7 +58,7 @@ def _search(
 ) -> tuple[Array, list[Ending]]:
     penalty = frame.penalty
     if penalty is not None and labelled.width > 1:
-        penalty = np.kron(np.eye(labelled.width), penalty)
+        penalty = np.kron(np.eye(labelled.width), penalty).astype(float)
     flat = (start @ frame.forward).reshape(labelled.models, -1)
     found, endings = minimise(labelled.loss(frame.design), flat, penalty, settled)
     return found.reshape(labelled.models, labelled.width, -1) @ frame.back, endings

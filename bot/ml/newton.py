@@ -11,7 +11,7 @@ minimum, as larger weights are always better. That shows in one of two ways:
 """
 
 from enum import Enum, auto
-from typing import Protocol, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 
@@ -57,7 +57,7 @@ def minimise(
         if penalty is not None:
             gradient += weights @ penalty
         # The lift keeps H solvable where the loss has gone flat.
-        step = np.linalg.solve((curvature + floor) * lift, -gradient[:, :, None])[:, :, 0]
+        step: Any = np.linalg.solve((curvature + floor) * lift, -gradient[:, :, None])[:, :, 0]
         change = loss.margins(step)
         sizes = np.abs(change).max(axis=1).tolist()
         gains = (-np.vecdot(gradient, step) / cost).tolist()

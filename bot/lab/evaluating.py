@@ -1,0 +1,209 @@
+"""The job behind `!eval`."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from bot.chat import Button, Reply
+from bot.data import Dataset
+from bot.data.model import Model, Settings
+from bot.errors import UserError
+from bot.lab import fitting, views
+from bot.ml import metrics
+from bot.ml.fit import Fit, Kind
+from bot.ml.functions import Array, Labels, log_softmax
+from bot.plots import Axis, Curve, Layer, Marks, Matrix, Panel, Scene, render
+from bot.text import code, count, exact, listing, number, percent, quote
+
+_TICKS = ((0.0, "0"), (0.5, "0.5"), (1.0, "1"))
+
+
+@dataclass(frozen=True, slots=True)
+class Exam:
+    test: float | None = None  # the share to hold out
+    seed: int = 0
+    threshold: float | None = None
+    positive: str = ""
+
+
+def fit_and_evaluate(kind: Kind, data: Dataset, how: Settings, exam: Exam) -> tuple[Fit, Reply]:
+    model = fitting.fit_model(kind, data, how)
+    return model.fit, evaluate(model, exam)
+
+
+def evaluate(model: Model, exam: Exam) -> Reply:
+    if model.fit.kind is Kind.KMEANS:
+        raise UserError(
+            f"Clusters have no right answers to be scored against. {code('!plot')} shows them."
+        )
+    if exam.threshold is not None and len(model.data.classes) != 2:
+        raise UserError(f"{code('threshold=')} is for a model of two classes.")
+    known = asked = model.data
+    where = f"On the training data ({count(len(known), 'point')} from {model.source})"
+    if exam.test:
+        known, asked = _split(model.data, exam.test, exam.seed)
+        where = (
+            f"On {count(len(asked), 'held-out point')} from {model.source}, after learning from "
+            f"the other {len(known):,} (seed {exam.seed})"
+        )
+        model = replace(model, fit=fitting.refit(model, known))
+    score = _regression if model.fit.kind is Kind.LINEAR else _classification
+    said, values, scene = score(model.fit, known, asked, exam)
+    on = "held-out" if exam.test else "training"
+    values |= {"on": on, "points": len(asked), "training_points": len(known)}
+    if exam.test:
+        said.append(f"On its training points: {views.finding(Model(model.fit, known))}.")
+    else:
+        said.append(f"Training scores flatter; {code('!eval test=0.3')} holds points out.")
+    return Reply(
+        f"{where}: {' '.join(said)}",
+        short=f"{model.source}, {on} data: {said[0]}",
+        picture=render(replace(scene, title=f"{scene.title} on {on} data")),
+        buttons=() if exam.test else (Button("Hold out 30%", "eval test=0.3"),),
+        values=values | {"source": model.data.source},
+    )
+
+
+def _split(data: Dataset, share: float, seed: int) -> tuple[Dataset, Dataset]:
+    groups = data.labels if data.classes else np.zeros(len(data), np.intp)
+    out = metrics.held_out(groups, share, seed)
+    if not out.any():
+        raise UserError("There are too few points to hold any out: the model needs them all.")
+    known, asked = (replace(data, x=data.x[part], y=data.y[part]) for part in (~out, out))
+    return known, asked
+
+
+Scored = tuple[list[str], dict[str, Any], Scene]
+
+
+def _regression(fit: Fit, known: Dataset, asked: Dataset, exam: Exam) -> Scored:
+    predicted = fit.scores(asked.x)[:, 0]
+    r2 = metrics.r_squared(asked.y, predicted)
+    rmse, guess = (float(np.mean((asked.y - p) ** 2)) ** 0.5 for p in (predicted, known.y.mean()))
+    mae = float(np.abs(asked.y - predicted).mean())
+    said = [
+        f"R² {'undefined' if r2 is None else '= ' + views.r_squared(r2)}, RMSE {number(rmse)}, "
+        f"mean absolute error {number(mae)}.",
+        f"Always guessing the mean has RMSE {number(guess)}.",
+    ]
+    values = {"r2": r2, "rmse": rmse, "mse": rmse**2, "mae": mae, "baseline": guess}
+    return said, values, replace(views.scene(Model(fit, asked)), alt=said[0])
+
+
+def _classification(fit: Fit, known: Dataset, asked: Dataset, exam: Exam) -> Scored:
+    classes, actual, z = asked.classes, asked.labels, fit.scores(asked.x)
+    # Ranked by raw scores or logs, since probabilities near 1 all round to the same float.
+    ranks = log_softmax(z) if fit.kind is Kind.SOFTMAX else z
+    ranks = np.hstack([-z, z]) if len(classes) == 2 else ranks
+    positive, predicted = _positive(classes, exam.positive), fit.winners(z)
+    if exam.threshold is not None and positive is not None:
+        cut = np.log(exam.threshold / (1 - exam.threshold))
+        predicted = np.where(ranks[:, positive] >= cut, positive, 1 - positive)
+    counts = metrics.confusion(actual, predicted, len(classes))
+    correct = int(counts.trace())
+    commonest, baseline = metrics.baseline(known.labels, actual)
+    curves = {
+        which: metrics.roc(ranks[:, which], actual == which)
+        for which in range(len(classes))
+        if 0 < counts[which].sum() < len(asked)
+    }
+    each = {
+        name: asdict(metrics.class_scores(counts, which))
+        | {"auc": curves[which][2] if which in curves else None}
+        for which, name in enumerate(classes)
+    }
+    result = f"{correct:,} of {len(asked):,} right ({percent(correct / len(asked))})"
+    at = "" if exam.threshold is None else f" at threshold {exact(exam.threshold)}"
+    said = [f"{result}{at}; always guessing {classes[commonest]} gets {percent(baseline)}."]
+    if positive is None:
+        main = {key: _mean([it[key] for it in each.values()]) for key in each[classes[0]]}
+        said.append(f"Averaged over the classes: {_measures(main)}.")
+        said += _by_class(classes, counts, each)
+    else:
+        main = each[classes[positive]]
+        curves = {which: curve for which, curve in curves.items() if which == positive}
+        said.append(f"For {classes[positive]}: {_measures(main)}.")
+        said.append(_outcomes(counts, positive))
+    values = main | {
+        "classes": list(classes),
+        "positive": None if positive is None else classes[positive],
+        "threshold": exam.threshold or (0.5 if len(classes) == 2 else None),
+        "confusion": counts.tolist(),
+        "correct": correct,
+        "errors": len(asked) - correct,
+        "accuracy": correct / len(asked),
+        "baseline": baseline,
+        "log_loss": float(fit.log_losses(z, actual).mean()),
+        "per_class": each,
+    }
+    panels: list[Panel | Matrix] = [Matrix(counts)]
+    if curves:
+        panels.append(_roc_panel(curves, counts, main["auc"]))
+    return said, values, Scene(result, panels, " ".join(said[:2]), classes)
+
+
+def _positive(classes: tuple[str, ...], name: str) -> int | None:
+    if not name:
+        return 1 if len(classes) == 2 else None
+    for which, known in enumerate(classes):
+        if known.casefold() == name.casefold():
+            return which
+    raise UserError(f"There is no class {quote(name)}. The classes are {listing(classes)}.")
+
+
+def _mean(shares: list[float | None]) -> float | None:
+    """Over the classes for which there is one."""
+    known = [share for share in shares if share is not None]
+    return sum(known) / len(known) if known else None
+
+
+def _measures(scores: dict[str, float | None]) -> str:
+    names = {"precision": "precision", "recall": "recall", "f1": "F1", "auc": "ROC area"}
+    return ", ".join(
+        f"{names[key]} {'undefined' if value is None else number(value)}"
+        for key, value in scores.items()
+    )
+
+
+def _outcomes(counts: Labels, positive: int) -> str:
+    hits = int(counts[positive, positive])
+    alarms, missed = int(counts[:, positive].sum()) - hits, int(counts[positive].sum()) - hits
+    rest = int(counts.sum()) - hits - alarms - missed
+    numbers = zip(
+        (hits, alarms, missed, rest),
+        ("true positive", "false positive", "false negative", "true negative"),
+        strict=True,
+    )
+    return ", ".join(count(*pair) for pair in numbers) + "."
+
+
+def _by_class(classes: tuple[str, ...], counts: Labels, each: dict[str, Any]) -> list[str]:
+    said = []
+    if len(classes) <= 5:
+        shares = {
+            name: "/".join("-" if it[key] is None else number(it[key]) for key in list(it)[:3])
+            for name, it in each.items()
+        }
+        said.append(f"Precision/recall/F1: {', '.join(' '.join(it) for it in shares.items())}.")
+    mistakes = counts - np.diag(counts.diagonal())
+    if mistakes.any():
+        was, called = np.unravel_index(mistakes.argmax(), mistakes.shape)
+        said.append(
+            f"Commonest mistake: {classes[was]} called {classes[called]} ({mistakes.max()})."
+        )
+    return said
+
+
+def _roc_panel(
+    curves: dict[int, tuple[Array, Array, float]], counts: Labels, area: float | None
+) -> Panel:
+    layers: list[Layer] = [Curve([0, 1], [0, 1], "chance", "faint", dashed=True)]
+    layers += [Curve(false, true, ink=which) for which, (false, true, _) in curves.items()]
+    if len(curves) == 1:
+        (which,) = curves
+        hits, are = counts[which, which], counts[which].sum()
+        false_rate = (counts[:, which].sum() - hits) / (counts.sum() - are)
+        layers.append(Marks([false_rate], [hits / are], "dot", "this threshold"))
+    x, y = (Axis(f"{it} positive rate", -0.05, 1.05, ticks=_TICKS) for it in ("false", "true"))
+    return Panel(x, y, layers, f"ROC area {number(area or 0)}")

@@ -1,0 +1,129 @@
+"""The job behind `!predict`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bot.chat import Button, Reply
+from bot.data import Dataset
+from bot.data.model import Model
+from bot.errors import UserError
+from bot.lab import report, views
+from bot.ml.fit import Kind
+from bot.ml.functions import Array
+from bot.plots import render
+from bot.text import code, count, exact, listing, number
+
+_TIE = 1e-9  # raw scores this close differ only by rounding
+_SPELLED_OUT = 4  # points that get their full scores in the text
+_LISTED = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    verdict: str  # "(4.5, 1) is red"
+    detail: str
+    values: dict[str, Any]
+
+    @property
+    def text(self) -> str:
+        return f"{self.verdict}: {self.detail}" if self.detail else self.verdict
+
+
+def predict(model: Model, points: Array, draw: bool = True) -> Reply:
+    answers = [answer(model, point) for point in points]
+    warnings = [_far_outside(model.data, point) for point in points]
+    each = [
+        it.values | {"far": bool(warning)} for it, warning in zip(answers, warnings, strict=True)
+    ]
+    said = [it.text if len(answers) <= _SPELLED_OUT else it.verdict for it in answers[:_LISTED]]
+    text = "; ".join(said)
+    if len(answers) > _LISTED:
+        text += f"; and {len(answers) - _LISTED} more, on the plot"
+    text += "."
+    if far := [warning for warning in warnings if warning]:
+        which = "That is" if len(answers) == 1 else f"{count(len(far), 'point')} of these:"
+        text += f" {which} far outside the data ({far[0]}), so treat it as a guess."
+    title = answers[0].verdict if len(answers) == 1 else f"{len(answers)} predictions"
+    return Reply(
+        f"{text} Fitted on {count(len(model.data), 'point')} from {model.source}.",
+        short=f"{text.rstrip('.')} ({model.source}).",
+        picture=render(views.scene(model, points, title)) if draw else None,
+        buttons=(Button("Explain", "explain"), Button("Another…", "predict", asks="A point")),
+        values=each[0] | {"predictions": each, "source": model.data.source},
+    )
+
+
+def answer(model: Model, point: Array) -> Answer:
+    fit, data = model.fit, model.data
+    where = as_typed(data, point)
+    with np.errstate(all="ignore"):
+        z = fit.scores(point[None, :])
+    if not (np.abs(z) < 1e300).all():
+        raise UserError(f"{where} is so far outside the data that its score is too large for me.")
+    values: dict[str, Any] = {"point": point.tolist()}
+    if fit.kind is Kind.LINEAR:
+        value = float(z[0, 0])
+        shown = 0 if abs(value) < 1e-13 * np.abs(data.y).max() else value
+        verdict = f"At {where}, {data.label or 'y'} = {number(shown, _digits_for(data.y))}"
+        return Answer(verdict, "", values | {"prediction": value})
+
+    names, raw = views.class_names(model), z[0]
+    rivals = np.append(0, raw) if len(raw) < len(names) else raw
+    scale = abs(rivals.max()) if fit.kind is Kind.KMEANS else 1
+    level = [names[c] for c in np.flatnonzero(rivals >= rivals.max() - _TIE * scale)]
+    winner = level[-1] if len(raw) == 1 else level[0]
+    tie = len(level) > 1
+    verdict = f"{where} is a tie between {listing(level)}" if tie else f"{where} is {winner}"
+    values |= {"winner": winner, "tie": tie}
+    if fit.kind is Kind.KMEANS:
+        distances = np.sqrt(-raw + 0.0).tolist()
+        apart = listing(f"{number(d)} from centre {n + 1}" for n, d in enumerate(distances))
+        values |= {"cluster": names.index(winner) + 1, "distances": distances}
+        return Answer(verdict.replace(" is cluster", " is in cluster"), apart, values)
+
+    chances, shown_scores = fit.probabilities(z)[0].tolist(), report.scores(fit, raw)
+    order = np.argsort(-rivals, kind="stable")
+    values |= {"scores": dict(zip(names, chances, strict=True)), "z": raw.tolist()}
+    if len(raw) == 1:
+        values |= {"z": float(raw[0]), "positive": names[1], "probability": chances[1]}
+    if len(raw) == 1 or fit.kind is Kind.SOFTMAX:
+        detail = ", ".join(code(f"P({names[c]}) = {shown_scores[c]}") for c in order)
+    else:
+        detail = ", ".join(f"{names[c]} {shown_scores[c]}" for c in order)
+        detail = f"the one-vs-all scores are {detail}"
+    if tie and len(raw) == 1:
+        detail += f", right on the boundary (by convention, 0.5 counts as {winner})"
+    elif not tie and shown_scores[order[0]] == shown_scores[order[1]]:
+        detail += ", very nearly a tie"
+    return Answer(verdict, detail, values)
+
+
+def _digits_for(y: Array) -> int:
+    """Four digits, and more where the targets all begin alike, as 100.01 and 100.07 do."""
+    alike = np.abs(y).max() / (np.ptp(y) or np.inf)
+    return min(4 + int(np.log10(max(alike, 1))), 15)
+
+
+def as_typed(data: Dataset, point: Array) -> str:
+    """(4.5, 1), with a text column's word in place of its indicators."""
+    parts, rest = [], point.tolist()
+    for column in data.columns:
+        own, rest = rest[: len(column.names)], rest[len(column.names) :]
+        level = own.index(1) + 1 if 1 in own else 0
+        parts.append(column.levels[level] if column.levels else number(own[0], 10))
+    if len(parts) == 1:
+        return f"{data.columns[0].name} = {parts[0]}"
+    return f"({', '.join(parts if len(parts) <= 10 else [*parts[:6], '…'])})"
+
+
+def _far_outside(data: Dataset, point: Array) -> str:
+    """The feature that lies further beyond the data than half the data's own width, if any."""
+    low, high = data.x.min(axis=0), data.x.max(axis=0)
+    for column in np.flatnonzero(np.maximum(low - point, point - high) > (high - low) / 2):
+        name = data.names[column]
+        if low[column] == high[column]:
+            return f"{name} is always {exact(low[column])} there"
+        return f"{name} runs from {number(low[column], 6)} to {number(high[column], 6)}"
+    return ""

@@ -1,0 +1,145 @@
+"""A model in numbers and in words."""
+
+from typing import Any
+
+import numpy as np
+
+from bot.chat import Attachment
+from bot.data.model import Model
+from bot.lab import formula, views
+from bot.ml import metrics, terms
+from bot.ml.fit import Fit, Kind
+from bot.ml.functions import Array, log_sigmoid, log_softmax
+from bot.text import code, count, exact, listing, number, probability_from_logs
+
+
+def values(model: Model) -> dict[str, Any]:
+    """With one output `bias` is a number and `weights` a list; else each has one for each class."""
+    fit, data = model.fit, model.data
+    z = fit.scores(data.x)
+    found: dict[str, Any] = {
+        "model": fit.kind.value,
+        "source": data.source,
+        "points": len(data),
+        "features": list(data.names),
+    }
+    if fit.kind is Kind.KMEANS:
+        sizes = np.bincount(fit.winners(z), minlength=len(fit.centres)).tolist()
+        inertia = float(-z.max(axis=1).sum())
+        return found | {"centres": fit.centres.tolist(), "sizes": sizes, "inertia": inertia}
+    weights = fit.weights[:, 0] if z.shape[1] == 1 else fit.weights
+    found |= {
+        "label": data.label,
+        "degree": fit.degree,
+        "l2": model.settings.l2,
+        "terms": terms.names(data.names, fit.degree),
+        "bias": weights[0].tolist(),
+        "weights": weights[1:].T.tolist(),
+    }
+    if fit.kind is Kind.LINEAR:
+        mse = float(((z[:, 0] - data.y) ** 2).mean())
+        return found | {"r2": metrics.r_squared(data.y, z[:, 0]), "mse": mse, "rmse": mse**0.5}
+    correct = int((fit.winners(z) == data.labels).sum())
+    losses = fit.log_losses(z, data.labels)
+    return found | {
+        "classes": list(data.classes),
+        "positive": data.classes[1] if len(data.classes) == 2 else None,
+        "correct": correct,
+        "errors": len(data) - correct,
+        "accuracy": correct / len(data),
+        "log_loss": float(losses.mean()),
+        "log_losses": losses.tolist(),
+        "separated": any(fit.penalties),
+        "penalties": list(fit.penalties),
+    }
+
+
+def headline(model: Model, found: dict[str, Any]) -> str:
+    """How well it does on its own data. `found` is its `values`."""
+    finding = views.finding(model)
+    if model.fit.kind is Kind.KMEANS:
+        return f"{finding}, of {listing(f'{size:,}' for size in found['sizes'])} points"
+    if model.fit.kind is Kind.LINEAR:
+        exactly = found["r2"] is None or round(found["r2"], 15) == 1
+        error = (
+            0 if exactly and found["rmse"] <= 1e-13 * np.abs(model.data.y).max() else found["rmse"]
+        )
+        return f"{finding}, typical error (RMSE) {number(error)}"
+    models = len(found["log_losses"])
+    over = f" over its {models} one-vs-all models" if models > 1 else ""
+    return f"{finding}, mean log loss {number(found['log_loss'])}{over}"
+
+
+def written(model: Model) -> str:
+    """Its formulas, as code spans."""
+    text = ", ".join(map(code, formula.formulas(model)))
+    return f"{text}, {code('P = e^z/Σe^z')}" if model.fit.kind is Kind.SOFTMAX else text
+
+
+def in_full(model: Model) -> Attachment | None:
+    """The formulas as a file, where a reply has no room for all of their terms."""
+    fit = model.fit
+    if fit.kind is Kind.KMEANS or len(fit.inner) - 1 <= formula.shown_terms(fit):
+        return None
+    return Attachment("formula.txt", "\n".join([*formula.formulas(model, whole=True), ""]).encode())
+
+
+def scores(fit: Fit, z: Array) -> list[str]:
+    """Each class's score for one point's raw scores, never rounded to a flat 0 or 1."""
+    if fit.kind is Kind.SOFTMAX:
+        logs = log_softmax(z[None, :])[0]
+        rests = np.array([np.logaddexp.reduce(np.delete(logs, c)) for c in range(len(z))])
+    else:
+        z = np.append(-z, z) if len(z) == 1 else z
+        logs, rests = log_sigmoid(z), log_sigmoid(-z)
+    return list(map(probability_from_logs, logs.tolist(), rests.tolist()))
+
+
+def remarks(model: Model) -> list[str]:
+    """What a learner should know about this fit."""
+    return [text for text in (_penalty(model), *_odd_columns(model)) if text]
+
+
+def _penalty(model: Model) -> str:
+    fit, data = model.fit, model.data
+    if model.settings.l2:
+        return f"Penalty λ = {exact(model.settings.l2)}."
+    if not any(fit.penalties):
+        return ""
+    used = {name: p for name, p in zip(data.classes[::-1], fit.penalties[::-1], strict=False) if p}
+    strengths = listing(dict.fromkeys(number(p) for p in reversed(used.values())), most=3)
+    if len(fit.penalties) > 1 and fit.kind is not Kind.SOFTMAX:
+        verb = "separates" if len(used) == 1 else "each separate"
+        who = f"{listing(reversed(used), most=4)} {verb} from the rest"
+    elif (fit.winners(fit.scores(data.x)) == data.labels).all():
+        who = "The classes separate"
+    else:
+        who = "The classes partly separate"
+    return f"{who}, so a light penalty (λ = {strengths}, standardised) keeps the weights finite."
+
+
+def _odd_columns(model: Model) -> list[str]:
+    data, fit = model.data, model.fit
+    said = []
+    constant = (data.x == data.x[0]).all(axis=0)
+    if names := [name for name, same in zip(data.names, constant, strict=True) if same]:
+        verb = "never changes, so it tells" if len(names) == 1 else "never change, so they tell"
+        said.append(f"{listing(names, most=4)} {verb} me nothing.")
+    if len(data) > len(data.names) > 1 and (twins := _twins(data.x, ~constant)):
+        pair = listing(data.names[column] for column in twins)
+        said.append(f"{pair} carry the same information, so their weights can't be told apart.")
+    if len(fit.inner) > len(data):
+        said.append(
+            f"{count(len(fit.inner), 'weight')} for {count(len(data), 'point')} can fit almost "
+            "anything, so don't trust it on new points."
+        )
+    return said
+
+
+def _twins(x: Array, varying: Any) -> list[int]:
+    """The first two columns of which one is the other, perhaps in other units."""
+    centred = x[:, varying] - x[:, varying].mean(axis=0)
+    overlap = centred.T @ centred
+    lengths = np.sqrt(overlap.diagonal())
+    pairs = np.argwhere(np.triu(np.abs(overlap), 1) > (1 - 1e-13) * np.outer(lengths, lengths))
+    return [int(column) for column in np.flatnonzero(varying)[pairs[:1].ravel()]]

@@ -1,0 +1,154 @@
+"""The jobs behind `!train`, `!regress` and `!plot`."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from bot.chat import Button, Reply
+from bot.data import Dataset, Origin
+from bot.data.model import Model, Settings
+from bot.errors import UserError
+from bot.lab import fitting, predicting, report, views
+from bot.ml.descent import Descent
+from bot.ml.fit import Fit, Kind
+from bot.plots import Curve, Panel, Scene, render, span
+from bot.text import code, count, number
+
+
+def train(kind: Kind, data: Dataset, settings: Settings, draw: bool = True) -> tuple[Fit, Reply]:
+    model, run = fitting.fit_with_history(kind, data, settings)
+    values = report.values(model)
+    headline, written = report.headline(model, values), report.written(model)
+    result = [f"{headline}. {written}."]
+    short = f"{data.source}: {headline}" + (f", {written}" if len(written) < 90 else "")
+    if len(data.classes) > 2:
+        example = predicting.answer(model, data.x[len(data) // 2])
+        result.append(f"For example, {example.text}.")
+        values |= {"example": example.values}
+    if kind is Kind.SOFTMAX and len(data.classes) == 2:
+        result.append("With two classes, softmax is logistic regression.")
+    if run:
+        values |= _descent_values(model, run)
+        story = _descent_story(model, run)
+        if run.outcome == "diverged":
+            result, short = [], f"{data.source}: {story}"
+        result.insert(0 if model.fit.astray else len(result), story)
+    notes = [f"Read {data.summary()}.", *data.remarks, *report.remarks(model)]
+    return model.fit, Reply(
+        " ".join(result) + "\n" + " ".join(notes),
+        short=" ".join([short.rstrip(".") + ".", *data.remarks]),
+        picture=render(_descent_scene(model, run) if run else views.scene(model)) if draw else None,
+        file=report.in_full(model),
+        buttons=_buttons(model),
+        values=values,
+    )
+
+
+def plot(model: Model, each: bool) -> Reply:
+    values = report.values(model)
+    query = None if model.point is None else np.array([model.point])
+    scene = _each_class(model) if each else views.scene(model, query)
+    text = f"The model of {model.source}: {report.headline(model, values)}."
+    return Reply(text, picture=render(scene), buttons=_buttons(model), values=values)
+
+
+def _splits_by_class(model: Model) -> bool:
+    data = model.data
+    return model.fit.kind is Kind.LOGISTIC and 3 <= len(data.classes) <= 6 and len(data.names) <= 2
+
+
+def _each_class(model: Model) -> Scene:
+    if not _splits_by_class(model):
+        raise UserError(
+            "A panel for each class takes a one-vs-all model of 3 to 6 classes and 1 or 2 "
+            f"features, such as {code('!train vehicles')} makes. {code('!plot')} shows this one."
+        )
+    view, classes = views.View(model.data), model.data.classes
+    panels = [view.against_the_rest(model.fit, which) for which in range(len(classes))]
+    title = f"{len(classes)} models: each class against the rest"
+    return Scene(title, panels, f"{title}. Together: {views.finding(model)}", classes)
+
+
+def _buttons(model: Model) -> tuple[Button, ...]:
+    fit, data = model.fit, model.data
+    names = ", ".join(column.name for column in data.columns)
+    buttons = [Button("Predict…", "predict", asks=names if len(names) <= 45 else "A point")]
+    if fit.kind is not Kind.KMEANS:
+        buttons.append(Button("Evaluate", "eval"))
+    if _splits_by_class(model):
+        buttons.append(Button("Each class", "plot each"))
+    if len(data.names) <= 2:
+        buttons.append(Button("Watch it learn", "animate"))
+    if data.origin is Origin.BOARD:
+        buttons.append(Button("Add a point…", "add", asks="Its numbers, then its label"))
+    return tuple(buttons)
+
+
+def _descent_values(model: Model, run: Descent) -> dict[str, Any]:
+    return {
+        "solver": model.settings.solver,
+        "lr": run.lr,
+        "safe_lr": run.safe_lr,
+        "steps": run.steps,
+        "outcome": run.outcome,
+        "diverged": model.fit.astray,
+        "first_cost": float(run.costs[0]),
+        "cost": float(run.costs[-1]),
+    }
+
+
+def _descent_story(model: Model, run: Descent) -> str:
+    how = model.settings
+    name = "Gradient descent" if how.solver == "gd" else "Stochastic descent"
+    rate = code(f"lr={number(run.lr)}") + (" (my choice)" if how.lr is None else "")
+    cost = "cost (half the mean squared error)" if model.fit.kind is Kind.LINEAR else "cost"
+    went = (
+        f"in {count(run.steps, 'step')} the {cost} went from {number(run.costs[0])} to "
+        f"{number(run.costs[-1])}"
+    )
+    if model.fit.astray:
+        safer = f"Try {code(f'lr={number(min(run.safe_lr, run.lr / 3))}')}."
+        if run.outcome == "oscillating":
+            return (
+                f"{name} at {rate} does not converge: {went}, jumping up and down, because "
+                f"each step overshoots the lowest point. {safer}"
+            )
+        went = went if run.steps else f"its first step sent the {cost} out of range"
+        return (
+            f"{name} diverged at {rate}: {went}. Each step overshoots the lowest point and lands "
+            f"higher than it started. {safer}"
+        )
+    ending = "and has settled." if run.outcome == "converged" else _unfinished(model)
+    return f"{name} at {rate}: {went}, {ending}"
+
+
+def _unfinished(model: Model) -> str:
+    """Where a descent that has not settled is heading."""
+    kind, data = model.fit.kind, model.data
+    exact = replace(model.settings, solver="exact", lr=None, steps=None)
+    if fitting.seconds(kind, data, exact) > 1:
+        return "and has not settled."
+    best = fitting.fit_model(kind, data, exact)
+    if any(best.fit.penalties):
+        return "and will never quite stop falling, as the classes separate."
+    values = report.values(best)
+    measure = f"RMSE {number(values['rmse'])}" if "rmse" in values else ""
+    return (
+        "and has not settled: the exact fit has "
+        f"{measure or 'log loss ' + number(values['log_loss'])}."
+    )
+
+
+def _descent_scene(model: Model, run: Descent) -> Scene:
+    costs = run.costs
+    steep = costs.min() > 0 and costs.max() > 100 * costs.min()
+    curve = Curve(run.at, costs, dots=len(costs) <= 30)
+    axes = span("step", run.at, whole=True), span("cost", costs, log=bool(steep))
+    falling = Panel(*axes, [curve], f"Cost: {number(costs[0])} to {number(costs[-1])}")
+    title = f"lr={number(run.lr)} is too high"
+    if run.outcome == "diverged":
+        return Scene(f"{title}: it diverges", [falling], f"{title}. {falling.title}")
+    scene = views.scene(model, title=title if model.fit.astray else "")
+    panels = [falling, *scene.panels] if model.fit.astray else [*scene.panels, falling]
+    return replace(scene, panels=panels, alt=f"{scene.alt}. {falling.title}")

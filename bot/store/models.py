@@ -1,0 +1,152 @@
+"""Each person's latest model in each room, with its data and their last prediction."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from bot.chat import RoomId
+from bot.data import Dataset, Origin, Task
+from bot.data.model import Model, Settings
+from bot.ml.fit import Fit, Kind
+from bot.store.database import Database
+
+BIG_BYTES = 100_000
+ALL_BIG_BYTES = 256 * 1024 * 1024  # past this, the oldest models of big data go
+
+
+@dataclass(frozen=True, slots=True)
+class Saved:
+    """A model without its data."""
+
+    id: int
+    person: str
+    fit: Fit
+    settings: Settings
+    walk: dict[str, Any]
+    task: Task
+    digest: str
+    on_board: bool
+
+
+def digest(data: Dataset) -> str:
+    """Changes when anything does that a fit depends on."""
+    found = hashlib.sha256(json.dumps([data.names, data.classes]).encode())
+    for numbers in (data.x, data.y):
+        found.update(np.ascontiguousarray(numbers).data)
+    return found.hexdigest()
+
+
+def save(db: Database, room: RoomId, person: str, at: float, model: Model) -> None:
+    data, key = model.data, (room.key, person)
+    on_board = data.origin is Origin.BOARD
+    mark = digest(data)
+    if not on_board:
+        about = json.dumps([mark, data.source, data.label, data.task])
+        mark = hashlib.sha256(about.encode()).hexdigest()
+    settings, walk = json.dumps(asdict(model.settings)), json.dumps(model.walk)
+    with db.transaction():
+        before = db.execute("SELECT digest FROM models WHERE room = ? AND person = ?", key)
+        same_data = [row["digest"] for row in before] == [mark]
+        saved = db.execute(
+            "REPLACE INTO models VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (*key, at, _to_json(model.fit), settings, walk, data.task, mark, on_board),
+        )
+        if model.point is not None:
+            save_prediction(db, room, person, at, saved.lastrowid or 0, model.point)
+        if on_board:
+            db.execute("DELETE FROM model_data WHERE room = ? AND person = ?", key)
+        elif not (same_data and _has_data(db, key)):
+            stored = data.to_bytes()
+            row = (*key, at, len(stored), stored)
+            db.execute("REPLACE INTO model_data VALUES (?, ?, ?, ?, ?)", row)
+            if len(stored) > BIG_BYTES:
+                _make_room(db)
+
+
+def _has_data(db: Database, key: tuple[str, str]) -> bool:
+    return any(db.execute("SELECT 1 FROM model_data WHERE room = ? AND person = ?", key))
+
+
+def _make_room(db: Database) -> None:
+    total = 0
+    for room, person, size in db.execute(
+        "SELECT room, person, size FROM model_data LEFT JOIN models USING (room, person)"
+        " WHERE size > ? ORDER BY id DESC",
+        (BIG_BYTES,),
+    ).fetchall():
+        if total and total + size > ALL_BIG_BYTES:
+            for table in ("models", "model_data"):
+                db.execute(f"DELETE FROM {table} WHERE room = ? AND person = ?", (room, person))
+        total += size
+
+
+def save_refit(db: Database, model: Model) -> None:
+    """Bring a model of the board up to date, without making it the room's latest."""
+    db.execute(
+        "UPDATE models SET fit = ?, digest = ?, walk = '{}' WHERE id = ?",
+        (_to_json(model.fit), digest(model.data), model.id),
+    )
+
+
+def find(db: Database, room: RoomId, person: str | None) -> Saved | None:
+    """That person's model, or for None the room's latest."""
+    whose, values = ("", ()) if person is None else ("AND person = ?", (person,))
+    row = db.execute(
+        f"SELECT * FROM models WHERE room = ? {whose} ORDER BY id DESC LIMIT 1", (room.key, *values)
+    ).fetchone()
+    if row is None:
+        return None
+    settings = json.loads(row["settings"])
+    return Saved(
+        row["id"],
+        row["person"],
+        _from_json(row["fit"]),
+        Settings(**settings | {"features": tuple(settings["features"])}),
+        json.loads(row["walk"]),
+        Task(row["task"]),
+        row["digest"],
+        bool(row["on_board"]),
+    )
+
+
+def data_of(db: Database, room: RoomId, person: str) -> Dataset | None:
+    row = db.execute(
+        "SELECT data FROM model_data WHERE room = ? AND person = ?", (room.key, person)
+    ).fetchone()
+    return Dataset.from_bytes(row["data"]) if row else None
+
+
+def save_prediction(
+    db: Database, room: RoomId, person: str, at: float, model: int, point: Sequence[float]
+) -> None:
+    row = (room.key, person, at, model, json.dumps(list(point)))
+    db.execute("REPLACE INTO predictions VALUES (?, ?, ?, ?, ?)", row)
+
+
+def prediction(db: Database, room: RoomId, person: str, model: int) -> tuple[float, ...] | None:
+    row = db.execute(
+        "SELECT point FROM predictions WHERE room = ? AND person = ? AND model = ?",
+        (room.key, person, model),
+    ).fetchone()
+    return tuple(json.loads(row["point"])) if row else None
+
+
+def drop_room(db: Database, room: RoomId) -> None:
+    with db.transaction():
+        for table in ("models", "model_data", "predictions"):
+            db.execute(f"DELETE FROM {table} WHERE room = ?", (room.key,))
+
+
+def _to_json(fit: Fit) -> str:
+    return json.dumps(asdict(fit), default=np.ndarray.tolist)
+
+
+def _from_json(text: str) -> Fit:
+    fields = json.loads(text)
+    arrays = {name: np.array(fields[name], float) for name in ("inner", "shift", "scale")}
+    fields |= {"kind": Kind(fields["kind"]), "penalties": tuple(fields["penalties"])}
+    return Fit(**fields | arrays)
