@@ -20,7 +20,7 @@ def formulas(model: Model, whole: bool = False) -> list[str]:
     """One for each output. Unless `whole`, very long ones end in a count of what is left out."""
     fit, data = model.fit, model.data
     if fit.kind is Kind.KMEANS:
-        return [f"centre {n} = {point(centre)}" for n, centre in enumerate(fit.centres, start=1)]
+        return [f"centre #{n} = {point(centre)}" for n, centre in enumerate(fit.centres, start=1)]
     features = [
         name if re.fullmatch(r"[^\W\d][\w.]*", name) else f"[{name}]" for name in data.names
     ]

@@ -79,9 +79,9 @@ def answer(model: Model, point: Array) -> Answer:
     values |= {"winner": winner, "tie": tie}
     if fit.kind is Kind.KMEANS:
         distances = np.sqrt(-raw + 0.0).tolist()
-        apart = listing(f"{number(d)} from centre {n + 1}" for n, d in enumerate(distances))
+        apart = listing(f"{number(d)} from centre #{n + 1}" for n, d in enumerate(distances))
         values |= {"cluster": names.index(winner) + 1, "distances": distances}
-        return Answer(verdict.replace(" is cluster", " is in cluster"), apart, values)
+        return Answer(verdict.replace(" is #", " is in cluster #"), apart, values)
 
     chances, shown_scores = fit.probabilities(z)[0].tolist(), report.scores(fit, raw)
     order = np.argsort(-rivals, kind="stable")

@@ -30,7 +30,7 @@ def train(kind: Kind, data: Dataset, settings: Settings, draw: bool = True) -> t
         result.append("With two classes, softmax is logistic regression.")
     if run:
         values |= _descent_values(model, run)
-        story = _descent_story(model, run)
+        story = descent_story(model, run)
         if run.outcome == "diverged":
             result, short = [], f"{data.source}: {story}"
         result.insert(0 if model.fit.astray else len(result), story)
@@ -38,7 +38,7 @@ def train(kind: Kind, data: Dataset, settings: Settings, draw: bool = True) -> t
     return model.fit, Reply(
         " ".join(result) + "\n" + " ".join(notes),
         short=" ".join([short.rstrip(".") + ".", *data.remarks]),
-        picture=render(_descent_scene(model, run) if run else views.scene(model)) if draw else None,
+        picture=render(descent_scene(model, run) if run else views.scene(model)) if draw else None,
         file=report.in_full(model),
         buttons=_buttons(model),
         values=values,
@@ -98,7 +98,7 @@ def _descent_values(model: Model, run: Descent) -> dict[str, Any]:
     }
 
 
-def _descent_story(model: Model, run: Descent) -> str:
+def descent_story(model: Model, run: Descent) -> str:
     how = model.settings
     name = "Gradient descent" if how.solver == "gd" else "Stochastic descent"
     rate = code(f"lr={number(run.lr)}") + (" (my choice)" if how.lr is None else "")
@@ -140,7 +140,7 @@ def _unfinished(model: Model) -> str:
     )
 
 
-def _descent_scene(model: Model, run: Descent) -> Scene:
+def descent_scene(model: Model, run: Descent) -> Scene:
     costs = run.costs
     steep = costs.min() > 0 and costs.max() > 100 * costs.min()
     curve = Curve(run.at, costs, dots=len(costs) <= 30)

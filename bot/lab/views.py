@@ -64,6 +64,11 @@ class View:
             return f"All {features} features are summed into the score z"
         return f"Shows 2 of the {features} features that the model uses, so no boundary"
 
+    def place(self, rows: Array) -> tuple[Array, Array]:
+        """Where rows of features fall, on a view whose axes are features."""
+        x, y = rows[:, self._pair].T
+        return x, y if self._features > 1 else np.zeros(len(rows))
+
     def panel(self, fit: Fit, title: str = "") -> Panel:
         if fit.kind is Kind.LINEAR:
             drawn = self._regression(fit)
@@ -110,8 +115,8 @@ class View:
             layers.append(Regions(z))
             if z.shape[1] > 1 and fit.kind is not Kind.SOFTMAX:
                 layers += [Boundary(column, ink=which) for which, column in enumerate(z.T)]
-        layers.append(self._points(fit, *self.data.x[:, self._pair].T))
-        return Panel(self.x, self.y, layers + self._stars(*self._query[:, self._pair].T))
+        layers.append(self._points(fit, *self.place(self.data.x)))
+        return Panel(self.x, self.y, layers + self._stars(*self.place(self._query)))
 
     def _curves(self, fit: Fit) -> Panel:
         """One feature: the S-curve, or one for each class, and where the answer changes."""
@@ -155,16 +160,14 @@ class View:
         )
 
     def _clusters(self, fit: Fit) -> Panel:
-        def placed(rows: Array) -> tuple[Array, Array]:
-            x, y = rows[:, self._pair].T
-            return x, y if self._features > 1 else np.zeros(len(rows))
-
         layers: list[Layer] = []
         if self._features <= 2 and len(fit.centres) > 1:
             layers.append(Regions(fit.scores(grid(self.x, self.y)[:, : self._features])))
-        layers.append(Points(*placed(self.data.x), fit.winners(fit.scores(self.data.x))))
-        layers.append(Marks(*placed(fit.centres), "centre", "centre", np.arange(len(fit.centres))))
-        return Panel(self.x, self.y, layers + self._stars(*placed(self._query)))
+        layers.append(Points(*self.place(self.data.x), fit.winners(fit.scores(self.data.x))))
+        layers.append(
+            Marks(*self.place(fit.centres), "centre", "centre", np.arange(len(fit.centres)))
+        )
+        return Panel(self.x, self.y, layers + self._stars(*self.place(self._query)))
 
 
 def _telling_pair(data: Dataset) -> list[int]:
@@ -198,7 +201,7 @@ def crossings(fit: Fit, axis: Axis) -> list[float]:
 
 def class_names(model: Model) -> tuple[str, ...]:
     if model.fit.kind is Kind.KMEANS:
-        return tuple(f"cluster {n + 1}" for n in range(len(model.fit.centres)))
+        return tuple(f"#{n + 1}" for n in range(len(model.fit.centres)))
     return model.data.classes
 
 
