@@ -71,7 +71,8 @@ def _paletted(packed: NDArray[np.uint32]) -> Image.Image:
     # A colour from each bin stands for it: that of a long run, so that flat areas stay exact.
     chosen = np.zeros(len(areas), "<u4")
     chosen[bins] = runs
-    chosen[bins[lengths > 8]] = runs[lengths > 8]
+    for long in (lengths > 8, lengths > packed.shape[1]):
+        chosen[bins[long]] = runs[long]
     colours = chosen[used].view(np.uint8).reshape(-1, 4)[:, :3]
 
     common, rare = colours[:_CLEAR].astype(np.float32), colours[_CLEAR:].astype(np.float32)

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from bot.plots.axes import Floats, share
 from bot.plots.scene import Numbers, Panel, Points, Regions, Surface
 
+Outline = tuple[Floats, NDArray[np.uint8]]  # points, and for each 1 (move), 2 (line) or 79 (close)
+
 _FAR = 1e6  # panel widths; farther points would overflow the renderer
 
 
@@ -53,3 +55,13 @@ def heights(surface: Surface) -> Floats:
     known = costs[costs < 1e300]
     low, high = (known.min(), known.max()) if known.size else (0.0, 1.0)
     return np.asarray(np.sqrt((costs.clip(low, high) - low) / (high - low or 1.0)))
+
+
+def areas(values: Floats, xs: Floats, ys: Floats, level: float = 0) -> list[Outline | None]:
+    """The area where a grid's values are above the level, and the line where they meet it."""
+    from contourpy import contour_generator
+
+    kind = "ChunkCombinedCode"
+    contours: Any = contour_generator(xs, ys, values, line_type=kind, fill_type=kind)
+    found = contours.filled(level, np.inf), contours.lines(level)
+    return [None if points is None else (points, codes) for (points,), (codes,) in found]

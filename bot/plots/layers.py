@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from contourpy import FillType, LineType, contour_generator
 
 from bot.plots import geometry
 from bot.plots.axes import Floats, share
@@ -209,22 +208,14 @@ class Painter:
         self, values: Floats, levels: Sequence[tuple[float, Colour | None]], pen: Pen | None
     ) -> None:
         """Fill, and outline, the area where the values pass each level."""
-        box = self.box
-        contours: Any = contour_generator(
-            np.linspace(box.left, box.right, len(values)),
-            np.linspace(box.top, box.bottom, len(values)),
-            values,
-            line_type=LineType.ChunkCombinedCode,
-            fill_type=FillType.ChunkCombinedCode,
-        )
+        xs = np.linspace(self.box.left, self.box.right, len(values))
+        ys = np.linspace(self.box.top, self.box.bottom, len(values))
         for level, fill in levels:
-            if fill is not None:
-                (points,), (codes,) = contours.filled(level, np.inf)
-                if points is not None:
-                    self.canvas.path(points, None, fill, codes)
-            (points,), (codes,) = contours.lines(level)
-            if pen is not None and points is not None:
-                self.canvas.path(points, pen, None, codes)
+            area, outline = geometry.areas(values, xs, ys, level)
+            if area and fill:
+                self.canvas.path(area[0], None, fill, area[1])
+            if outline and pen:
+                self.canvas.path(outline[0], pen, None, outline[1])
 
 
 def _one_per_cell(at: Floats, size: float) -> Any:

@@ -113,9 +113,10 @@ def draw(frames: Sequence[Scene]) -> Iterator[Pixels]:
         heading.draw(canvas)
         for index, panel in enumerate(scene.panels):
             row, column = divmod(index, 2)
-            alone = columns == 2 and index == count - 1 and column == 0
-            left = _MARGIN + (0.5 if alone else column) * (cell_width + _GAP)
+            left = _MARGIN + column * (cell_width + _GAP)
             cell = Box(left, top + row * (cell_height + 10), cell_width, cell_height)
+            if index == count - 1 and column == 0:
+                cell = _alone(cell, room, _alike(panel, scene.panels[0]))
             for n, line in enumerate(reversed(titles[panel.title])):
                 y = cell.top + title_height - (n + 0.5) * _PANEL_TITLE.height
                 canvas.text(
@@ -126,6 +127,19 @@ def draw(frames: Sequence[Scene]) -> Iterator[Pixels]:
                 )
             _draw_panel(canvas, panel, cell.inset(top=title_height), scene, heading.inks)
         yield canvas.pixels
+
+
+def _alike(one: Panel | Matrix | Bars, other: Panel | Matrix | Bars) -> bool:
+    return isinstance(one, Panel) and isinstance(other, Panel) and one.x == other.x
+
+
+def _alone(cell: Box, room: int, keep_size: bool) -> Box:
+    """A panel alone in its row fills it, unless it is to be compared with those above."""
+    return (
+        replace(cell, left=cell.left + (room - cell.width) / 2)
+        if keep_size
+        else replace(cell, width=room)
+    )
 
 
 def _height(panel: Panel | Matrix | Bars) -> int:

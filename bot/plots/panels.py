@@ -105,7 +105,7 @@ def draw_matrix(canvas: Canvas, matrix: Matrix, cell: Box, classes: Sequence[str
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     for (row, column), value in np.ndenumerate(counts):
         tile = Box(box.left + column * across, box.top + row * down, across, down)
-        strength = round(0.14 + 0.86 * shares[row, column], 1) if value else 0.05
+        strength = round(0.14 + 0.86 * shares[row, column], 1) if value else 0.08
         code = "#7a828c" if not value else "#0072b2" if row == column else "#c24e00"
         canvas.rectangle(tile.inset(1, 1, 1, 1), colour(code, strength))
         if value or n <= 8:

@@ -94,7 +94,7 @@ def _matrix(matrix: Matrix, classes: Sequence[str]) -> list[str]:
             np.argsort(np.diag(counts) - counts.sum(axis=1), kind="stable")[: LINES - 1]
         )
     lines = []
-    for row in shown:
+    for row in shown.tolist():
         called = (
             f"{int(counts[row, column])} called {name}"
             for column, name in enumerate(classes)
