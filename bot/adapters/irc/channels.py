@@ -1,0 +1,103 @@
+"""The class channels of one network: joining them, their gaps, and the notice about logging."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.adapters.irc.link import Event
+from bot.chat import Reply, RoomId
+from bot.config.irc import IrcSettings
+from bot.services.hub import Hub
+from bot.services.post import Post
+from bot.services.transcript import Transcript
+from bot.store import lines
+from bot.store.lines import Kind
+from bot.text import clean, code
+
+log = logging.getLogger(__name__)
+
+DAY, HOUR = 86_400, 3_600
+_INVITE = "then /invite me"
+_REMEDIES = {
+    "403": "check its name in channels",
+    "405": "list fewer channels, or ask the network's staff to raise my limit",
+    "437": "wait a few minutes, then /invite me",
+    "470": "put its new name in channels",
+    "471": f"raise its limit (+l), {_INVITE}",
+    "473": "/invite me",
+    "474": f"lift the ban, {_INVITE}",
+    "475": 'give its key, as in keys = { "#class" = "sesame" }',
+    "476": "check its name in channels",
+    "477": "register an account for me, and give its password as docs/irc.md shows",
+    "479": "check its name in channels",
+    "489": "connect with ircs://",
+}
+
+
+def join_lines(settings: IrcSettings, names: Iterable[str]) -> Iterator[str]:
+    """As few JOIN lines as hold these channels. Those with a key must come first."""
+    batch: list[str] = []
+    keys: list[str] = []
+    for name in sorted(names, key=lambda name: not settings.key_of(name)):
+        if len(batch) == 10 or len(" ".join(batch + keys).encode()) > 250:
+            yield f"JOIN {','.join(batch)} {','.join(keys)}".rstrip()
+            batch, keys = [], []
+        batch.append(name)
+        keys += filter(None, [settings.key_of(name)])
+    if batch:
+        yield f"JOIN {','.join(batch)} {','.join(keys)}".rstrip()
+
+
+def join_problem(event: Event) -> str | None:
+    """What to tell the operator, if the event is a refusal to let the bot join."""
+    if remedy := _REMEDIES.get(event.command):
+        return f"cannot join {event.arguments[1]} ({clean(event.text)}): {remedy}."
+    return None
+
+
+def cannot_speak(channel: str) -> str:
+    return f"I may not speak in {channel}: give me voice (+v), or lift +m or the ban."
+
+
+@dataclass(eq=False)
+class Channel:
+    hub: Hub
+    name: str
+    room: RoomId
+    joined: bool = False
+    barred: bool = False  # the server refused to let the bot in, so nothing waits for it
+    kicked: bool = False
+    muted: bool = False
+    _announced: float | None = None
+
+    def enter(self, nick: str) -> None:
+        self.joined, self.barred, self.kicked, self.muted = True, False, False, False
+        log.info("%s: joined %s as %s", self.room.network, self.name, nick)
+        transcript = self.hub.get(Transcript)
+        transcript.open(self.room, self.name, nick)
+        if last := lines.latest(self.hub.db, self.room):
+            since = f"{datetime.fromtimestamp(last.at, self.hub.config.timezone):%Y-%m-%d %H:%M:%S}"
+            transcript.note(self.room, Kind.GAP, f"{nick} is back; nothing was heard since {since}")
+        self.announce(DAY)
+
+    def leave(self, why: str) -> None:
+        if self.joined:
+            self.joined = False
+            self.hub.get(Transcript).note(self.room, Kind.GAP, why)
+
+    def announce(self, unless_within: float) -> None:
+        """Say that the channel is logged, unless those very words were said not long ago."""
+        text = (
+            f"I am a bot: {code('!help')} says what I do. {self.hub.config.record.notice()} "
+            "Begin a line with [off] to keep it, and my answer, out of the log."
+        )
+        now = self.hub.now()
+        if self._announced is None:
+            recent = lines.between(self.hub.db, self.room, now - DAY, now)
+            ending = text.partition(" says ")[2]  # the part that no prefix changes
+            said = (ln.at for ln in recent if ln.kind is Kind.REPLY and ln.text.endswith(ending))
+            self._announced = max(said, default=0.0)
+        if now - self._announced > unless_within:
+            self._announced = now
+            self.hub.get(Post).send(self.room, Reply(text))

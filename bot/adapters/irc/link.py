@@ -1,0 +1,224 @@
+"""One connection to a server: its lines in both directions, its budget, and its watchdog."""
+
+import asyncio
+import logging
+import ssl
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from irc.client_aio import AioConnection, AioReactor, IrcProtocol
+from irc.connection import AioFactory
+from jaraco.stream.buffer import LenientDecodingLineBuffer
+
+from bot.adapters.irc.outbox import Budget
+from bot.config.irc import IrcSettings
+from bot.errors import UserError
+from bot.text import clean
+
+log = logging.getLogger(__name__)
+
+LINE_BYTES = 510
+REGISTRATION_LINES = 9  # what the strictest server lets a new connection send at once
+_COSTS = {"WHOIS": 2}  # servers count some commands double
+# How long to write on into silence before asking for a sign of life. A server that echoes shows
+# one for each line, and is also the strict kind, which would take a longer pile-up for a flood.
+_BLIND_SECONDS, _BLIND_SECONDS_WITH_ECHO = 20.0, 4.0
+
+
+class Trouble(Exception):
+    """The connection failed, and another try may work."""
+
+
+class Unsuitable(Trouble):
+    """The settings are wrong, unless they have worked before."""
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    command: str  # in capitals, or three digits
+    source: str  # nick!user@host, or a server's name
+    arguments: list[str]
+    tags: dict[str, str | None]
+    at_limit: bool  # the line is so long that the server may have cut it
+
+    @property
+    def nick(self) -> str:
+        return self.source.partition("!")[0]
+
+    @property
+    def text(self) -> str:
+        return self.arguments[-1] if self.arguments else ""
+
+
+class _Protocol(IrcProtocol):  # type: ignore[misc]
+    def connection_made(self, transport: asyncio.Transport) -> None:
+        self.connection.transport = transport  # the server may speak before `connect` returns
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self.connection.lost(error)
+
+
+class Link(AioConnection):  # type: ignore[misc]
+    """The library's connection, with every line guarded on the way in and paced on the way out."""
+
+    buffer_class = LenientDecodingLineBuffer
+    protocol_class = _Protocol
+
+    def __init__(self, settings: IrcSettings) -> None:
+        self.clock = asyncio.get_running_loop().time
+        reactor = AioReactor(on_connect=lambda *_: self.send_raw("CAP LS 302"))
+        super().__init__(reactor)
+        self.settings = settings
+        self.on_event: Callable[[Event], None] = lambda _: None
+        self.on_spare: Callable[[], None] = lambda: None  # called when a line could go
+        self.capabilities: set[str] = set()
+        self.transport: asyncio.Transport | None = None
+        self.closed: asyncio.Future[str] = asyncio.get_running_loop().create_future()  # why
+        allowance = max(settings.burst, REGISTRATION_LINES)
+        self.budget = Budget(settings.burst, settings.lines_per_second, allowance, self.clock())
+        self.unconfirmed: list[Any] = []  # what the caller wrote since the server was last heard
+        self._queue: deque[str] = deque()
+        self._timer: asyncio.TimerHandle | None = None
+        self._heard_at = self.clock()
+        self._blind_since: float | None = None
+        self._pinged_at: float | None = None
+        self._line = self._farewell = ""
+
+    async def open(self, folder: Path, password: str | None) -> None:
+        """Connect, and begin to register. A relative `ca_file` is looked for in `folder`."""
+        settings = self.settings
+        factory = AioFactory(ssl=await _tls(settings, folder) if settings.tls else None)
+        owner = f", run by {settings.owner}" if settings.owner else ""
+        about = " ".join(clean(f"mentorbot, a study-group bot{owner}").split())
+        address = (settings.host, settings.port)
+        try:
+            await self.connect(
+                *address, settings.nick, password and f":{password}", "mentorbot", about, factory
+            )
+        except ssl.SSLCertVerificationError as error:
+            raise Unsuitable(
+                f"the certificate of {settings.host} is not trusted ({error.verify_message}): use "
+                "the host name that it was issued for, or name your own CA in ca_file."
+            ) from None
+        except (ssl.SSLError, ConnectionResetError):
+            raise Trouble(
+                f"port {settings.port} did not answer in TLS: use the server's TLS port (usually "
+                "6697), or irc:// for plain text."
+            ) from None
+        except OSError as error:
+            raise Trouble(
+                f"cannot reach {settings.host} on port {settings.port} ({error.strerror or error}):"
+                " check the address in url, and that the server is up."
+            ) from None
+
+    def send_raw(self, string: str) -> None:
+        """Queue a line of the protocol. These go before all that the bot has to say."""
+        self._queue.append(string)
+        self.flush()
+
+    def has_room(self) -> bool:
+        """Whether a line can be written now."""
+        if self._queue or self.closed.done() or self._is_blind():
+            return False
+        return self.budget.spare(self.clock()) >= 1
+
+    def write(self, line: str) -> None:
+        """Send a line at once, and pay for it."""
+        if self.transport and not self.closed.done():
+            self.budget.spend(self.clock(), _COSTS.get(line.partition(" ")[0], 1))
+            self._blind_since = self._blind_since or self.clock()
+            self.transport.write(self._prep_message(line))
+
+    def flush(self) -> None:
+        while self._queue and self.budget.spare(self.clock()) >= 1:
+            self.write(self._queue.popleft())
+        if self._queue:
+            self.flush_later()
+        else:
+            self.on_spare()
+
+    def flush_later(self) -> None:
+        """Flush again when the next line has been earned, or else in a moment."""
+        if self._timer:
+            self._timer.cancel()
+        if not self.closed.done():
+            delay = self.budget.wait(self.clock()) or 0.05
+            self._timer = asyncio.get_running_loop().call_later(delay, self.flush)
+
+    def watch(self) -> None:
+        """Ping a silent server, and hang up on one that stays silent. Call it often."""
+        now, timeout = self.clock(), self.settings.timeout
+        if self._pinged_at is not None:
+            if now - self._pinged_at > timeout / 2:
+                self.hang_up("the server stopped answering")
+        elif (now - self._heard_at > timeout or self._is_blind()) and self.budget.spare(now) >= 1:
+            self._pinged_at = now
+            self.write("PING :mentorbot")
+
+    def hang_up(self, why: str, farewell: str = "") -> None:
+        if self.closed.done():
+            return
+        if farewell:
+            self.write(f"QUIT :{farewell}")
+        self.closed.set_result(why)
+        if self._timer:
+            self._timer.cancel()
+        if self.transport and farewell:
+            self.transport.close()
+        elif self.transport:
+            self.transport.abort()
+
+    def lost(self, error: Exception | None) -> None:
+        if error is None:
+            self.unconfirmed.clear()  # a peer that closes with data unread causes a reset
+        said = f" ({clean(self._farewell)})" if self._farewell else ""
+        self.hang_up(f"the server closed the connection{said}")
+
+    def _is_blind(self) -> bool:
+        echo = "echo-message" in self.capabilities
+        limit = _BLIND_SECONDS_WITH_ECHO if echo else _BLIND_SECONDS
+        return self._blind_since is not None and self.clock() - self._blind_since > limit
+
+    def process_data(self, new_data: bytes) -> None:
+        self._heard_at, self._blind_since, self._pinged_at = self.clock(), None, None
+        self.unconfirmed.clear()
+        self.buffer.feed(new_data)
+        for self._line in filter(None, self.buffer):
+            try:
+                self._process_line(self._line)
+            except Exception:  # the line stays out of the log: it may be private
+                log.exception("%s: failed on a line from the server", self.settings.network)
+
+    def _handle_other(self, arguments: list[str], command: Any, source: Any, tags: Any) -> None:
+        """Hand a line over as it came. The library would unquote `\\x10n`, and fail on `QUIT :`."""
+        bare = self._line.partition(" ")[2] if tags else self._line
+        event = Event(
+            getattr(command, "code", command).upper(),
+            str(source or ""),
+            arguments,
+            {tag["key"]: tag["value"] for tag in tags or ()},
+            at_limit=len(bare.encode()) >= LINE_BYTES - 3,  # a cut may fall before a character
+        )
+        if event.command == "PING":
+            self.send_raw(f"PONG :{event.text}")
+        elif event.command == "ERROR":
+            self._farewell = event.text
+        self.on_event(event)
+
+    _handle_message = _handle_other
+
+    def _handle_event(self, event: object) -> None:
+        """The library's own handlers are not used."""
+
+
+async def _tls(settings: IrcSettings, folder: Path) -> ssl.SSLContext:
+    file = settings.ca_file and folder / settings.ca_file.expanduser()
+    try:
+        return await asyncio.to_thread(ssl.create_default_context, cafile=file)
+    except OSError:
+        raise UserError(
+            f"cannot read a certificate from {file}: set ca_file to a PEM file, or leave it out."
+        ) from None

@@ -1,0 +1,102 @@
+"""Which person is behind a connection.
+
+A services account is one person. So is a nick at one user@host, give or take trailing underscores.
+That second rule is a convenience and no proof, so it never makes a mentor, and what it gives is
+provably a guest's only while their connection is unbroken and is the only one to act as them.
+"""
+
+import hashlib
+import logging
+import re
+import secrets
+import sqlite3
+from weakref import WeakValueDictionary
+
+from bot.adapters.irc.roster import Peer
+from bot.chat import Person
+from bot.services.hub import Hub
+from bot.store import irc_people
+
+log = logging.getLogger(__name__)
+
+_SAVE_SECONDS = 60
+_BRIDGED = re.compile(r"[^/]+/[^/]+/[^/]+")
+
+
+def behind_bridge(bridge: Person, name: str, now: float) -> Person:
+    """Their id hangs on the bridge's, so that whoever takes its nick speaks for nobody known."""
+    digest = hashlib.sha256(name.casefold().encode()).hexdigest()[:12]
+    return Person(f"{bridge.id}/{digest}", name, proven_since=now)
+
+
+def is_bridged(person_id: str) -> bool:
+    return bool(_BRIDGED.fullmatch(person_id))
+
+
+class People:
+    def __init__(self, hub: Hub, network: str) -> None:
+        self._hub, self._network = hub, network
+        self._acting: WeakValueDictionary[str, Peer] = WeakValueDictionary()  # by person
+
+    def acting(self, peer: Peer, *, mentor: bool = False) -> Person:
+        """The person, for a connection that says or does something now."""
+        now = self._hub.now()
+        self._identify(peer)
+        if peer.since is None or self._acting.get(peer.person) is not peer:
+            peer.is_new &= peer.since is None
+            peer.since = now
+            self._acting[peer.person] = peer
+        if abs(now - peer.saved) > _SAVE_SECONDS:
+            self.save(peer)
+        return Person(peer.person, peer.nick, mentor, peer.account_since if peer.account else peer.since)
+
+    def passing(self, peer: Peer) -> Person:
+        """The person, for a connection that only leaves. A ghost's end disturbs nobody."""
+        self._identify(peer)
+        if peer.userhost:
+            self.save(peer)
+        return Person(peer.person, peer.nick, proven_since=self._hub.now())
+
+    def peer_of(self, person_id: str) -> Peer | None:
+        """Where someone was last seen. `Roster.confirms` tells whether they are still there."""
+        if peer := self._acting.get(person_id):
+            return peer
+        if found := irc_people.last_seen(self._hub.db, person_id):
+            peer = self._acting[person_id] = Peer(*found, person=person_id)
+        return peer
+
+    def save(self, peer: Peer) -> None:
+        db, peer.saved = self._hub.db, self._hub.now()
+        try:
+            irc_people.save_name(db, self._network, peer.userhost, peer.nick, peer.person, peer.saved)
+            if peer.account:
+                owner = (peer.person, peer.account_since)
+                irc_people.save_account(db, self._network, peer.account, owner, peer.saved)
+        except sqlite3.Error as error:
+            log.error("%s: cannot save who is who: %s", self._network, error)
+
+    def _identify(self, peer: Peer) -> None:
+        if not peer.person:
+            known = irc_people.by_name(self._hub.db, self._network, peer.userhost, peer.nick)
+            peer.person, peer.is_new = known or self._new_id(), not known
+        if peer.account and peer.account != peer.person_account:
+            self._log_in(peer)
+            peer.person_account, peer.is_new = peer.account, False
+            self.save(peer)
+
+    def _log_in(self, peer: Peer) -> None:
+        db = self._hub.db
+        if owner := irc_people.by_account(db, self._network, peer.account):
+            if peer.is_new and peer.since is not None:
+                irc_people.merge(db, peer.person, into=owner[0])
+            peer.person, peer.account_since = owner
+        elif irc_people.has_account(db, peer.person):
+            peer.person, peer.account_since = self._new_id(), 0.0
+        elif peer.is_new:
+            peer.account_since = 0.0
+        else:  # a new account proves nothing about the guests who had this nick before
+            alone = self._acting.get(peer.person) is peer
+            peer.account_since = peer.since if alone and peer.since else self._hub.now()
+
+    def _new_id(self) -> str:
+        return f"{self._network}/{secrets.token_hex(6)}"

@@ -1,0 +1,277 @@
+"""What the server tells one connection, passed on to the roster, transcript and dispatcher."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Callable, Iterable
+from fnmatch import fnmatchcase
+
+from bot.adapters.irc.channels import HOUR, Channel, cannot_speak, join_lines, join_problem
+from bot.adapters.irc.link import Event, Link
+from bot.adapters.irc.people import People, behind_bridge
+from bot.adapters.irc.roster import Peer, Roster
+from bot.chat import Message, Person, RoomId
+from bot.services.dispatcher import Dispatcher
+from bot.services.hub import Hub
+from bot.services.transcript import Transcript
+from bot.store.lines import Kind
+from bot.text import clean
+
+log = logging.getLogger(__name__)
+
+# The digits of a colour code must go with it, or they would join the number that follows.
+_COLOUR = re.compile(r"\x03(\d\d?(,\d\d?)?)?|\x04([\dA-Fa-f]{6}(,[\dA-Fa-f]{6})?)?")
+_RELAYED = re.compile(r"(?:\[[^\]]{1,30}\] ?)?<([^<>]{1,50})> (.*)")
+_CALLED = re.compile(r"\s*(@?)([^\s:,]+)\s*([:,]?)\s*(.*)")
+_OFF_RECORD = re.compile(r"\s*\[off\]", re.I)
+
+
+class Session:
+    def __init__(
+        self,
+        hub: Hub,
+        link: Link,
+        people: People,
+        channels: Iterable[Channel],
+        on_barred: Callable[[Channel], None],
+    ) -> None:
+        self.link, self.roster = link, Roster(vars(link.features))
+        self.userhost = "x" * 75  # the longest there is, until the server shows the real one
+        self._hub, self._people, self._on_barred = hub, people, on_barred
+        self._settings, self._fold = link.settings, self.roster.fold
+        self._transcript, self._dispatcher = hub.get(Transcript), hub.get(Dispatcher)
+        self._channels = {self._fold(channel.name): channel for channel in channels}
+        self._mentors = {self._fold(account) for account in self._settings.mentors}
+        self._whois: dict[str, list[str]] = {}
+        self._whois_ended = asyncio.Event()
+
+    @property
+    def nick(self) -> str:
+        return str(self.link.real_nickname)
+
+    def begin(self) -> None:
+        self.link.on_event = self._handle
+        if bot_mode := getattr(self.link.features, "bot", ""):
+            self.link.send_raw(f"MODE {self.nick} +{bot_mode}")
+        self._join(channel for channel in self._channels.values() if not channel.kicked)
+
+    def rooms_of(self, peer: Peer) -> list[RoomId]:
+        """Someone who has only been listed is taken at their nick, which opens nothing private."""
+        holder = self.roster.get(peer.nick)
+        if holder and not peer.gone and holder.userhost in ("", peer.userhost):
+            return [self._channels[name].room for name in holder.channels]
+        return []
+
+    async def look_up(self, nick: str) -> None:
+        """Ask the server who holds a nick now. The caller has room for the line."""
+        self._whois.clear()
+        self._whois_ended.clear()
+        self.link.write(f"WHOIS {nick}")
+        await self._whois_ended.wait()
+
+    def _handle(self, event: Event) -> None:
+        if "!" in event.source:
+            self._from_user(event)
+        elif event.command == "MODE" or event.command == "KICK":
+            self._from_anyone(event, None)
+        elif event.command.isdigit():
+            self._from_server(event)
+
+    def _from_server(self, event: Event) -> None:
+        words = event.arguments[1:]
+        match event.command:
+            case "353" if self._fold(words[1]) in self._channels:
+                self.roster.list_names(self._fold(words[1]), event.text)
+            case "354" if peer := self.roster.get(words[0]):
+                peer.account = "" if words[1] == "0" else words[1]
+            case "311" | "330":
+                self._whois[event.command] = words
+            case "318":
+                if found := self._whois.get("311"):
+                    account = self._whois.get("330", ["", ""])[1]
+                    self.roster.meet("{}!{}@{}".format(*found), account, self.link.clock())
+                self._whois_ended.set()
+            case "396":
+                user = "" if "@" in words[0] else self.userhost.partition("@")[0][:12] + "@"
+                self.userhost = user + words[0]
+            case _ if words and (channel := self._channels.get(self._fold(words[0]))):
+                self._refused(event, channel)
+
+    def _refused(self, event: Event, channel: Channel) -> None:
+        if channel.joined and event.command in ("404", "477") and not channel.muted:
+            channel.muted = True
+            log.error("%s: %s", self._settings.network, cannot_speak(channel.name))
+        elif not channel.joined and (problem := join_problem(event)):
+            log.error("%s: %s", self._settings.network, problem)
+            self._bar(channel)
+
+    def _from_user(self, event: Event) -> None:
+        nick = event.text if event.command == "NICK" else event.nick  # the link has renamed us
+        if self._fold(nick) == self._fold(self.nick):
+            return self._from_myself(event)
+        peer = self.roster.meet(event.source, self._account(event), self.link.clock())
+        match event.command:
+            case "PRIVMSG" | "NOTICE":
+                self._said(event, peer)
+            case "QUIT":
+                self._note(peer.channels, f"{peer.nick} quit{_reason(event, 0)}", peer)
+                self.roster.remove(peer)
+                self._regain(event.nick)
+            case "NICK":
+                self._note(peer.channels, f"{peer.nick} is now known as {event.text}", peer)
+                self.roster.rename(peer, event.text)
+                self._people.save(peer)
+                self._regain(event.nick)
+            case "CHGHOST":
+                peer.userhost = "@".join(event.arguments)
+            case "INVITE" if channel := self._channels.get(self._fold(event.arguments[1])):
+                self._join([channel] if channel.barred else [])
+            case _:
+                self._from_anyone(event, peer)
+        return None
+
+    def _from_myself(self, event: Event) -> None:
+        self.userhost = event.source.partition("!")[2]
+        name = self._fold(event.arguments[0]) if event.arguments else ""
+        match event.command:
+            case "JOIN" if name in self._channels:
+                self._channels[name].enter(self.nick)
+                notify = self.link.capabilities & {"account-notify", "account-tag"}
+                if notify == {"account-notify"}:  # no line will name the account, so ask once
+                    self.link.send_raw(f"WHO {name} %na")
+                self.link.flush()
+            case "PART" if name in self._channels:
+                self._thrown_out(name, "the server")
+            case "CHGHOST":
+                self.userhost = "@".join(event.arguments)
+            case "NICK":
+                if peer := self.roster.get(event.nick):
+                    self.roster.rename(peer, self.nick)
+                for channel in self._channels.values():
+                    self._transcript.open(channel.room, channel.name, self.nick)
+            case "MODE" | "KICK":
+                self._from_anyone(event, None)
+
+    def _from_anyone(self, event: Event, peer: Peer | None) -> None:
+        """Events in a channel. A server, too, may set modes and kick."""
+        name = self._fold(event.arguments[0]) if event.arguments else ""
+        if name not in self._channels:
+            return
+        match event.command:
+            case "JOIN" if peer:
+                peer.channels[name] = set()
+                person = self._people.acting(peer)
+                channel = self._channels[name]
+                self._transcript.note(channel.room, Kind.EVENT, f"{peer.nick} joined", person)
+                if peer.is_new:
+                    channel.announce(HOUR)
+            case "PART" if peer:
+                self._note([name], f"{peer.nick} left{_reason(event, 1)}", peer)
+                peer.channels.pop(name, None)
+            case "KICK" if self._fold(event.arguments[1]) == self._fold(self.nick):
+                self._thrown_out(name, event.nick + _reason(event, 2))
+            case "KICK" if victim := self.roster.get(event.arguments[1]):
+                text = f"{victim.nick} was kicked by {event.nick}{_reason(event, 2)}"
+                self._note([name], text, victim)
+                victim.channels.pop(name, None)
+            case "MODE":
+                self.roster.change_modes(name, event.arguments[1], event.arguments[2:])
+
+    def _said(self, event: Event, peer: Peer) -> None:
+        name, text = self._fold(event.arguments[0]), _COLOUR.sub("", event.text)
+        channel = self._channels.get(name)
+        if text.startswith("\x01ACTION "):
+            kind, text = Kind.ACTION, text.removeprefix("\x01ACTION ")
+        elif text.startswith("\x01"):
+            return
+        else:
+            kind = Kind.MESSAGE
+        text = clean(text)
+        is_bot = "bot" in event.tags or "draft/bot" in event.tags
+        asks = event.command == "PRIVMSG" and kind is Kind.MESSAGE
+        is_bridge = self._is_bridge(peer)
+        if not (channel or (name == self._fold(self.nick) and asks and not is_bridge)):
+            return
+        person = self._people.acting(peer, mentor=self._is_mentor(peer, name if channel else None))
+        if is_bridge:
+            relayed = _RELAYED.fullmatch(text.replace("\u200b", ""))
+            is_bot = not relayed
+            if relayed:
+                person, text = behind_bridge(person, relayed[1], self._hub.now()), relayed[2]
+        room = channel.room if channel else RoomId(self._settings.network, person.id, private=True)
+        if asks and not is_bot:
+            self._ask(room, person, text, peer, truncated=event.at_limit)
+        elif not _OFF_RECORD.match(text):
+            label = "[notice] " if event.command == "NOTICE" else ""
+            self._transcript.note(room, kind, label + text, person)
+
+    def _ask(self, room: RoomId, person: Person, text: str, peer: Peer, *, truncated: bool) -> None:
+        off = _OFF_RECORD.match(text)
+        addressed = None
+        if called := _CALLED.fullmatch(text, off.end() if off else 0):
+            at, nick, mark, rest = called.groups()
+            is_me = self._fold(nick) in (self._fold(self.nick), self._fold(self._settings.nick))
+            if is_me and (at or mark or rest.startswith(self._hub.config.prefix)):
+                addressed = rest
+        message = Message(room, person, text, addressed=addressed, truncated=truncated, origin=peer)
+        self._dispatcher.receive(message)
+
+    def _account(self, event: Event) -> str | None:
+        """The speaker's account, "" for none, and None where the line does not say."""
+        if event.command == "ACCOUNT":
+            return event.text.strip("*")
+        if event.command == "JOIN" and len(event.arguments) == 3:
+            return event.arguments[1].strip("*")
+        if event.command == "PRIVMSG" and "account-tag" in self.link.capabilities:
+            return event.tags.get("account") or ""
+        return event.tags.get("account")
+
+    def _is_mentor(self, peer: Peer, channel: str | None) -> bool:
+        """In private, an operator is a mentor only if they are one wherever the bot sees them."""
+        if peer.account and self._fold(peer.account) in self._mentors:
+            return True
+        places = [channel] if channel else list(peer.channels)
+        return bool(places) and all(map(peer.operates, places))
+
+    def _is_bridge(self, peer: Peer) -> bool:
+        for bridge in map(self._fold, self._settings.bridges):
+            mask = self._fold(f"{peer.nick}!{peer.userhost}")
+            names = map(self._fold, (peer.nick, peer.nick.rstrip("_"), peer.account))
+            if fnmatchcase(mask, bridge.replace("[", "[[]")) if "@" in bridge else bridge in names:
+                return True
+        return False
+
+    def _note(self, channels: Iterable[str], text: str, peer: Peer) -> None:
+        person = self._people.passing(peer)
+        for name in channels:
+            self._transcript.note(self._channels[name].room, Kind.EVENT, text, person)
+
+    def _join(self, channels: Iterable[Channel]) -> None:
+        names = []
+        for channel in channels:
+            channel.barred = False
+            names.append(channel.name)
+        for line in join_lines(self._settings, names):
+            self.link.send_raw(line)
+
+    def _thrown_out(self, name: str, by: str) -> None:
+        channel = self._channels[name]
+        channel.kicked = True
+        channel.leave(f"{self.nick} was kicked by {by}")
+        self.roster.empty(name)
+        self._bar(channel)
+        remedy = "/invite me, or restart me, to bring me back"
+        log.error("%s: kicked from %s by %s: %s.", self._settings.network, name, by, remedy)
+
+    def _bar(self, channel: Channel) -> None:
+        channel.barred = True
+        self._on_barred(channel)
+
+    def _regain(self, freed: str) -> None:
+        if self._fold(freed) == self._fold(self._settings.nick):
+            self.link.send_raw(f"NICK {self._settings.nick}")
+
+
+def _reason(event: Event, index: int) -> str:
+    reason = clean(_COLOUR.sub("", "".join(event.arguments[index:])))
+    return f" ({reason})" if reason and "[off]" not in reason.lower() else ""
