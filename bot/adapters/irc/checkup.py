@@ -40,7 +40,7 @@ def require_own_name(config: Config, settings: IrcSettings) -> None:
     first = next((other for other in config.irc if other.secret_name("SASL") == secret), settings)
     if first is not settings:
         raise UserError(
-            "two [[irc]] tables have this name: list all channels in one, or give each its own name."
+            "two [[irc]] tables have this name: list all channels in one, or give each a name."
         )
 
 
@@ -68,7 +68,7 @@ async def _visit_channels(link: Link) -> list[str]:
     for line in [*lines, "PING :checked"]:
         link.send_raw(line)
     patience = settings.timeout + len(lines) / settings.lines_per_second
-    await asyncio.wait([answered, link.closed], timeout=patience, return_when="FIRST_COMPLETED")
+    await link.wait_for(answered, patience)
     if not answered.done():
         problems.append("the server did not answer about the channels: try again later.")
     return problems

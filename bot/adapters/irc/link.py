@@ -114,6 +114,10 @@ class Link(AioConnection):  # type: ignore[misc]
                 " check the address in url, and that the server is up."
             ) from None
 
+    async def wait_for(self, future: asyncio.Future[Any], timeout: float | None = None) -> None:
+        """Wait until the future is done, the connection has closed or the time is up."""
+        await asyncio.wait([future, self.closed], timeout=timeout, return_when="FIRST_COMPLETED")
+
     def send_raw(self, string: str) -> None:
         """Queue a line of the protocol. These go before all that the bot has to say."""
         self._queue.append(string)
@@ -186,9 +190,10 @@ class Link(AioConnection):  # type: ignore[misc]
         self._heard_at, self._blind_since, self._pinged_at = self.clock(), None, None
         self.unconfirmed.clear()
         self.buffer.feed(new_data)
-        for self._line in filter(None, self.buffer):
+        for line in filter(None, self.buffer):
+            self._line = line
             try:
-                self._process_line(self._line)
+                self._process_line(line)
             except Exception:  # the line stays out of the log: it may be private
                 log.exception("%s: failed on a line from the server", self.settings.network)
 

@@ -33,7 +33,7 @@ async def log_in(link: Link, config: Config, folder: Path) -> None:
     try:
         async with asyncio.timeout(link.settings.timeout):
             await link.open(folder, login.server_password)
-            await asyncio.wait([login.ready, link.closed], return_when=asyncio.FIRST_COMPLETED)
+            await link.wait_for(login.ready)
     except TimeoutError:
         raise Trouble(
             f"no answer from {login.awaited} in {link.settings.timeout:g} s: check that it is up, "
@@ -43,7 +43,9 @@ async def log_in(link: Link, config: Config, folder: Path) -> None:
         return login.ready.result()
     if "password" in link.closed.result().lower():
         raise login.bad_server_password()
-    raise Trouble(f"{link.closed.result()}: check that url has the right port, with ircs:// for TLS.")
+    raise Trouble(
+        f"{link.closed.result()}: check that url has the right port, with ircs:// for TLS."
+    )
 
 
 class _Login:

@@ -105,7 +105,9 @@ class Network(Platform):
                 self.deliver(Outgoing(asked.room, _NO_PRIVACY, asked.person, asked))
             return settled(False)
         result: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-        self._outbox.add(place, outgoing, lambda out: None if result.done() else result.set_result(out))
+        self._outbox.add(
+            place, outgoing, lambda out: None if result.done() else result.set_result(out)
+        )
         self._flush()
         return result
 

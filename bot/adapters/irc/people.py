@@ -48,7 +48,9 @@ class People:
             self._acting[peer.person] = peer
         if abs(now - peer.saved) > _SAVE_SECONDS:
             self.save(peer)
-        return Person(peer.person, peer.nick, mentor, peer.account_since if peer.account else peer.since)
+        return Person(
+            peer.person, peer.nick, mentor, peer.account_since if peer.account else peer.since
+        )
 
     def passing(self, peer: Peer) -> Person:
         """The person, for a connection that only leaves. A ghost's end disturbs nobody."""
@@ -68,7 +70,9 @@ class People:
     def save(self, peer: Peer) -> None:
         db, peer.saved = self._hub.db, self._hub.now()
         try:
-            irc_people.save_name(db, self._network, peer.userhost, peer.nick, peer.person, peer.saved)
+            irc_people.save_name(
+                db, self._network, peer.userhost, peer.nick, peer.person, peer.saved
+            )
             if peer.account:
                 owner = (peer.person, peer.account_since)
                 irc_people.save_account(db, self._network, peer.account, owner, peer.saved)

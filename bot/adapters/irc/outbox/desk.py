@@ -89,7 +89,9 @@ class Desk:
         """About how many lines the words need, in full or else shortened and packed."""
         script = sum(lines_for(item.text, width) + len(item.rows) for item in self._script)
         texts = (_address([i], i.form(short=short)) for lane in self._lanes.values() for i in lane)
-        return script + sum(size(text) / width if short else lines_for(text, width) for text in texts)
+        return script + sum(
+            size(text) / width if short else lines_for(text, width) for text in texts
+        )
 
     def is_gathering(self, width: int) -> bool:
         """Whether to expect more: a plot is next, or others' answers that don't fill a line yet."""

@@ -32,7 +32,7 @@ class Outbox(Generic[Peer]):
         return sum(desk.answers for desk in self._desks.values())
 
     def add(self, place: str | Peer, outgoing: Outgoing, done: Callable[[bool], None]) -> None:
-        """Queue a reply. `done` is called once: when it is out, or with false if it never will be."""
+        """Queue a reply. `done` is called once: when it is out, or with false if it can't be."""
         item = _as_item(outgoing, done, addressed=isinstance(place, str))
         if not (item.text or item.rows):
             return done(True)
