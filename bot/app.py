@@ -18,13 +18,14 @@ from bot.services.dispatcher import Dispatcher
 from bot.services.doubts import Doubts
 from bot.services.hub import Hub
 from bot.services.record import Record
+from bot.services.search import Scrubber
 from bot.services.timetable import Timetable
 from bot.store import database
 from bot.workers import Workers
 
 log = logging.getLogger(__name__)
 
-SERVICES = (Classroom, Timetable, Doubts, Record)
+SERVICES = (Classroom, Timetable, Doubts, Record, Scrubber)
 RESTART_SECONDS = 5
 
 

@@ -44,6 +44,7 @@ class Reply:
     prompt: str = ""  # names the question that the buttons answer, so that they can be closed
     audience: Audience = Audience.ROOM
     refused: bool = False
+    logged_as: str | None = None  # what the transcript keeps in place of the text
     values: Mapping[str, Any] = field(default_factory=dict)  # the result in full, as JSON types
 
 
@@ -57,6 +58,7 @@ class Outgoing:
     answers: Message | None = None
     picture_url: str = ""  # links that work from anywhere, where the group has a public address
     file_url: str = ""
+    line: int = 0  # its line in the transcript, if it has one
 
     @property
     def private(self) -> bool:

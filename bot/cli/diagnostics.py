@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Collection
 
+from bot.services import tokens
 from bot.text import plain
 
 
@@ -12,7 +13,7 @@ class _Redacting(logging.Formatter):
         self._secrets = sorted(secrets, key=len, reverse=True)
 
     def format(self, record: logging.LogRecord) -> str:
-        text = plain(super().format(record))
+        text = tokens.blanked(plain(super().format(record)))
         for secret in self._secrets:
             text = text.replace(secret, "[secret]")
         return text

@@ -24,6 +24,10 @@ log = logging.getLogger(__name__)
 
 _OFF_RECORD = re.compile(r"\A\s*\[off\]\s*", re.I)
 _COMMAND = re.compile(r"([^\W\d]+)(?:[:?]?(?:[ \t]|$)|(?=[\n(\[{`=\d.+−-]))(.*)", re.S)
+_CUT_OFF = (
+    "That line is at IRC's length limit, so its end may be cut off. Nothing was changed. "
+    f"Send the points a few at a time with {code('!add')}, then {code('!train')}."
+)
 _WORKING = Reply("Working on it…", audience=Audience.PROGRESS)
 
 
@@ -33,6 +37,10 @@ class Listener:
     def claim(self, message: Message) -> str | None:
         """Take a message that has no prefix as a command line ("a b"), or as dealt with ("")."""
         return None
+
+    def rewrite(self, invocation: Invocation) -> Invocation:
+        """Have another command run in place of one that a person sent."""
+        return invocation
 
     def heard(self, message: Message, invocation: Invocation | None) -> None:
         """Any message, before its command runs."""
@@ -69,6 +77,8 @@ class Dispatcher(Service):
             self._tell(lambda listener: listener.heard(message, invocation))
         if invocation is None or (message.edited and command and not command.reruns):
             return None
+        for listener in self.listeners:
+            invocation = listener.rewrite(invocation)
         return self._schedule(invocation, send=True)
 
     def evaluate(self, message: Message, *, announce: bool = False) -> asyncio.Task[list[Reply]]:
@@ -82,13 +92,24 @@ class Dispatcher(Service):
             self._tell(lambda listener: listener.heard(message, invocation))
         return self._schedule(invocation, send=False, announce=announce)
 
-    def record(self, message: Message, command: Command | None) -> None:
+    def command_of(self, message: Message) -> Command | None:
+        """The command that a message would run. An adapter asks before it downloads files."""
+        invocation = self._read(self._tidy(message))
+        return self.commands.get(invocation.name) if invocation else None
+
+    def recall(self, message: Message, at: float) -> Message:
+        """Record a message at its own time without running it. Returns it as it was read."""
+        tidied = self._tidy(message)
+        self.record(tidied, self.command_of(message), at)
+        return tidied
+
+    def record(self, message: Message, command: Command | None, at: float | None = None) -> None:
         """Put a message in the transcript, as far as it belongs there."""
         text = message.text + "".join(f" [{clean(file.name)}]" for file in message.attachments)
         if command and command.logged_as is not None:
             text = command.logged_as
         if message.logged and text:
-            self._transcript.message(message, text)
+            self._transcript.message(message, text, at)
         elif message.edited:
             self._transcript.deleted(message.room, message.ref)
 
@@ -129,6 +150,8 @@ class Dispatcher(Service):
         message = invocation.message
         try:
             command = self._find(invocation.name)
+            if message.truncated and command.name != "ask":
+                raise UserError(_CUT_OFF)
             arguments = bind(command, invocation)
             lanes = self._lanes[message.room] if command.uses is not Uses.NOTHING else None
             given = message.attachments or (command.text and command.text.name in arguments)
@@ -163,7 +186,8 @@ class Dispatcher(Service):
             message = invocation.message
             question = Invocation(message, "ask", message.addressed or message.text)
             return await self._schedule(question, send=send, announce=announce)
-        if command and command.private:
+        late_tap = invocation.message.via is Via.BUTTON and any(each.refused for each in replies)
+        if late_tap or (command and command.private):
             replies = [
                 replace(reply, audience=Audience.PRIVATE)
                 if reply.audience is Audience.ROOM

@@ -68,6 +68,8 @@ class Post(Service):
         outgoing = Outgoing(room, reply, to, answers)
         on_record = reply.audience is Audience.ROOM and (answers is None or answers.logged)
         line = self._transcript.reply(outgoing) if on_record else None
+        if line:
+            outgoing = replace(outgoing, line=line.id)
         if self.add_links and (reply.picture or reply.file):
             outgoing = self.add_links(outgoing, line)
         return platform.deliver(outgoing)

@@ -8,7 +8,7 @@ from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
 from bot.chat import Message, Outgoing, Person, RoomId
-from bot.services import logfiles
+from bot.services import logfiles, tokens
 from bot.services.hub import Hub, Service
 from bot.store import lines
 from bot.store.lines import Kind, Line
@@ -49,12 +49,12 @@ class Transcript(Service):
         name, who = (person.name, person.id) if person else ("", "")
         self.add(Line(room, self.hub.now(), kind, clean(text), clean(name), who))
 
-    def message(self, message: Message, text: str) -> None:
+    def message(self, message: Message, text: str, at: float | None = None) -> None:
         """Record a message as `text`. An edit replaces the old words and the replies to them."""
         room, person = message.room, message.person
         if message.edited and self._replace(room, message.ref, Kind.MESSAGE, text):
             return
-        now, name = self.hub.now(), clean(person.name)
+        now, name = self.hub.now() if at is None else at, clean(person.name)
         self.add(Line(room, now, Kind.MESSAGE, text, name, person.id, ref=message.ref))
 
     def reply(self, outgoing: Outgoing) -> Line | None:
@@ -67,7 +67,7 @@ class Transcript(Service):
             outgoing.room,
             self.hub.now(),
             Kind.REPLY,
-            reply.text,
+            reply.text if reply.logged_as is None else reply.logged_as,
             bot_name,
             person=to.id if to else "",
             recipient=clean(to.name) if to else "",
@@ -88,7 +88,7 @@ class Transcript(Service):
         if line.room not in self._open:
             return None
         try:
-            line = lines.insert(self.hub.db, line)
+            line = lines.insert(self.hub.db, replace(line, text=tokens.blanked(line.text)))
             if line.at < self._latest.get(line.room, 0):
                 self._write_day(line.room, self._day(line))
             else:
@@ -104,6 +104,12 @@ class Transcript(Service):
     def deleted(self, room: RoomId, ref: str) -> None:
         """Erase the text of a message that was deleted, and the replies, which may quote it."""
         self._replace(room, ref, Kind.DELETED, "")
+
+    def retract(self, line_id: int) -> None:
+        """Erase something that the bot said, which was deleted on the platform."""
+        found = lines.with_id(self.hub.db, line_id)
+        lines.delete(self.hub.db, found)
+        self.refresh(found)
 
     def refresh(self, changed: list[Line]) -> None:
         """Bring `logs/` up to date after these lines were changed or deleted in the database."""
@@ -122,7 +128,9 @@ class Transcript(Service):
         with self.hub.db.transaction():
             lines.delete(self.hub.db, [line for line in found if line.kind is Kind.REPLY])
             for line in found:
-                new = replace(line, kind=kind, text=text, edited=kind is Kind.MESSAGE)
+                new = replace(
+                    line, kind=kind, text=tokens.blanked(text), edited=kind is Kind.MESSAGE
+                )
                 lines.reword(self.hub.db, new)
         self.refresh(found)
         return bool(found)

@@ -86,6 +86,10 @@ def with_ref(db: Database, room: RoomId, ref: str) -> list[Line]:
     return [from_row(row) for row in rows]
 
 
+def with_id(db: Database, line_id: int) -> list[Line]:
+    return [from_row(row) for row in db.execute("SELECT * FROM lines WHERE id = ?", (line_id,))]
+
+
 def reword(db: Database, line: Line) -> None:
     db.execute(
         "UPDATE lines SET kind = ?, text = ?, edited = ? WHERE id = ?",
