@@ -39,7 +39,9 @@ class Wire:
             place = self.outbox.due(self.now, self.budget, lambda p: p not in self.closed)
             if place is None:
                 return
-            self.sent.append((self.now, place, self.outbox.take(place, WIDTH, self.now, self.budget)))
+            self.sent.append(
+                (self.now, place, self.outbox.take(place, WIDTH, self.now, self.budget))
+            )
             self.budget.spend(self.now)
 
     def run(self, seconds=None):
@@ -83,7 +85,7 @@ def test_thirty_sigmoids_fit_in_the_burst_even_if_they_trickle_in():
 def test_numbers_go_before_pictures_and_stale_ones_are_owned_up_to():
     wire = Wire()
     for n in range(30):
-        wire.add("long " * 60, f"p{n}", short=f"result {n}; ".ljust(90, "x"), picture=plot(n))
+        wire.add(f"long {n} " * 45, f"p{n}", short=f"result {n}; ".ljust(90, "x"), picture=plot(n))
         wire.run(0.04)
     wire.run()
     assert wire.when("result 29") < 12 < wire.when("row 7")

@@ -210,6 +210,10 @@ class Client:
         await self.expect("^ERROR")
         self.close()
 
+    def deafen(self):
+        """Throw away all that arrives from now on, at almost no cost."""
+        self._writer.transport.set_protocol(asyncio.Protocol())
+
     def close(self):
         self._reading.cancel()
         self._writer.close()

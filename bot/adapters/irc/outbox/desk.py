@@ -122,7 +122,8 @@ class Desk:
 
     def let_go(self, now: float) -> None:
         """Once a plot has waited too long, give up all that have waited half as long."""
-        if all(now - plot.moved < STALE_SECONDS for plot in self._plots):
+        begun = [plot for plot in self._plots if plot.sent]  # the note must not cut through one
+        if all(now - plot.moved < STALE_SECONDS for plot in begun or self._plots):
             return
         text = (
             f"I skipped your plot to keep up. {self._prefix}plot brings back your model's; for "

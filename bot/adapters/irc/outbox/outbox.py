@@ -12,7 +12,7 @@ Peer = TypeVar("Peer")
 
 BACKLOG_SECONDS = 4.0  # a longer wait for full answers brings the short ones
 GATHER_SECONDS = 0.3  # how long the rest of a crowd gets to arrive, after its first answer
-PLENTY = 10  # with this many lines to spare, nothing waits for a crowd
+PLENTY = 10  # with this many lines to spare, nothing is packed or waits for a crowd
 _USUAL_WIDTH = 420
 
 
@@ -69,7 +69,8 @@ class Outbox(Generic[Peer]):
         lines = sum(each.lines(width, short=False) for each in self._desks.values())
         several = self.answers > 1
         short = several and budget.wait(now, lines) > BACKLOG_SECONDS
-        return desk.take(width, now, pack=several and lines >= budget.spare(now), short=short)
+        pack = several and budget.spare(now) - lines < PLENTY
+        return desk.take(width, now, pack=pack, short=short)
 
     def drawing(self, place: str | Peer) -> bool:
         return self._desks[place].drawing
