@@ -35,7 +35,7 @@ def ours(l2, given):
 async def rows() -> AsyncIterator[Row]:
     for points, features, classes, goal in SIZES:
         for l2 in (None, 1.0):
-            mine, *peers = await race(
+            mine, usual, newton = await race(
                 partial(ours, l2),
                 partial(peer, "lbfgs", l2),
                 partial(peer, "newton-cholesky", l2),
@@ -43,7 +43,8 @@ async def rows() -> AsyncIterator[Row]:
                 rounds=7 if points > 5000 else 31,
             )
             work = f"Fit, {points:,} × {features}, {classes} classes" + (", l2=1" if l2 else "")
-            yield Row(work, mine, min(peers), "scikit-learn, its faster solver", goal)
+            yield Row(work, mine, usual, "scikit-learn", goal)
+            yield Row(work, mine, newton, "scikit-learn with newton-cholesky", goal)
     for points in (30, 3000):
         mine, other = await race(
             lambda given: linear.train(*given).weights,

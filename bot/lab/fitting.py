@@ -130,11 +130,11 @@ def seconds(kind: Kind, data: Dataset, how: Settings) -> float:
     width = terms.count(len(data.names), how.degree) + 1
     if how.solver in ("gd", "sgd"):
         return descent.seconds(rows, width - 1, outputs, cast(Solver, how.solver), how.steps or 20)
-    untangling = 2.5e-10 * width**2 * (rows + 4 * width) + 1e-8 * rows * width
+    untangling = 2.5e-10 * width**2 * (rows + 4 * width) + 2e-8 * rows * width
     if kind is Kind.LINEAR:
         return untangling
     tables, solving = outputs, outputs * width**3
     if kind is Kind.SOFTMAX:
         tables, solving = math.comb(max(outputs, 2), 2), (outputs * width) ** 3
     step = tables * rows * (4e-11 * width**2 + 1e-9 * width + 2e-8) + 3e-11 * solving
-    return untangling + 25 * step
+    return untangling + (25 + 3 * how.degree) * step

@@ -6,7 +6,7 @@ import numpy as np
 
 from bot.ml.basis import Basis, Frame
 from bot.ml.functions import Array
-from bot.ml.newton import Ending, Loss, minimise
+from bot.ml.newton import SETTLED, Ending, Loss, minimise
 
 _LADDER = [float(f"1e-{power}") for power in range(2, 41)]
 _THINNING = 12
@@ -19,6 +19,9 @@ class Labelled(Protocol):
     width: int
 
     def loss(self, design: Array) -> Loss: ...
+
+    def guess(self, frame: Frame) -> Array:
+        """Weights to start from: (models, width, terms)."""
 
     def only(self, models: list[int] | slice, points: slice) -> Self: ...
 
@@ -54,7 +57,7 @@ def maximise(labelled: Labelled, basis: Basis, l2: float | None) -> tuple[Array,
 
 
 def _search(
-    labelled: Labelled, frame: Frame, start: Array, settled: float = 1e-5
+    labelled: Labelled, frame: Frame, start: Array, settled: float = SETTLED
 ) -> tuple[Array, list[Ending]]:
     penalty = frame.penalty
     if penalty is not None and labelled.width > 1:
@@ -65,14 +68,14 @@ def _search(
 
 
 def _head_start(labelled: Labelled, frame: Frame) -> Array:
-    """Where to start: at zero, or with many points at a rough fit to a few of them."""
-    zeros = np.zeros((labelled.models, labelled.width, len(frame.forward)))
+    """Where to start: at a guess, or with many points at a rough fit to a few of them."""
     coordinates, points = frame.design.shape
     if points < max(3000, 20 * _THINNING * coordinates * labelled.width):
-        return zeros
+        return labelled.guess(frame)
     few = slice(None, None, _THINNING)
     penalty = None if frame.penalty is None else frame.penalty / _THINNING
     thinned = Frame(np.ascontiguousarray(frame.design[:, few]), penalty, frame.back, frame.forward)
-    weights, endings = _search(labelled.only(slice(None), few), thinned, zeros, settled=0.4)
+    part = labelled.only(slice(None), few)
+    weights, endings = _search(part, thinned, part.guess(thinned), settled=1.0)
     weights[[ending is not Ending.MINIMUM for ending in endings]] = 0
     return weights

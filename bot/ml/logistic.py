@@ -5,11 +5,12 @@ With the margin t = z for a point of class 1 and t = -z for one of class 0:
     loss = ln(1 + e^-t)        dloss/dt = -σ(-t)        d²loss/dt² = σ(t)·σ(-t)
 """
 
+import math
 from typing import Self
 
 import numpy as np
 
-from bot.ml.basis import Basis
+from bot.ml.basis import Basis, Frame
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array, Labels
 from bot.ml.likelihood import maximise
@@ -34,6 +35,30 @@ class OneVsAll:
     def __init__(self, signs: Array) -> None:
         self._signs = signs
         self.models = len(signs)
+
+    def guess(self, frame: Frame) -> Array:
+        """Fisher's discriminant: a line through the signs, made steeper the better it fits.
+
+        For bell-shaped classes that is nearly the answer, and it saves about half of the steps.
+        """
+        design, m = frame.design, self._signs.shape[1]
+        overlap = design @ design.T
+        overlap.flat[:: len(design) + 1] += 1e-10 * overlap.trace()  # a term may be all zeros
+        if frame.penalty is not None:
+            overlap += 4 * frame.penalty
+        sums = self._signs @ design.T
+        lines = np.linalg.solve(overlap, sums.T).T
+        explained = (np.vecdot(lines, sums) / m).tolist()
+        lines = lines @ frame.back
+        for line, total, fitted in zip(
+            lines, self._signs.sum(axis=1).tolist(), explained, strict=True
+        ):
+            mean = total / (m + 1)
+            steepness = 2 / max(1 - fitted, 0.1)
+            line *= steepness
+            middle = mean * (1 - fitted) / (1 - mean**2)  # of the two classes, along the line
+            line[0] += 2 * math.atanh(mean) - steepness * middle
+        return np.asarray(lines[:, None, :])
 
     def loss(self, design: Array) -> "LogLoss":
         return LogLoss(design, self._signs)

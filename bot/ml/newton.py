@@ -11,6 +11,7 @@ minimum, as larger weights are always better. That shows in one of two ways:
 """
 
 from enum import Enum, auto
+from functools import lru_cache
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -18,7 +19,7 @@ import numpy as np
 from bot.ml.functions import Array
 
 _MOST_STEPS = 200
-_SETTLED = 1e-5  # after a step that moves no margin further, about ten digits are right
+SETTLED = 2e-4  # after a step that moves no margin further, about eight digits are right
 _SAFE = 0.9  # a step that moves no margin further cannot raise the loss
 
 
@@ -42,25 +43,26 @@ class Loss(Protocol):
 
 
 def minimise(
-    loss: Loss, start: Array, penalty: Array | None = None, settled: float = _SETTLED
+    loss: Loss, start: Array, penalty: Array | None = None, settled: float = SETTLED
 ) -> tuple[Array, list[Ending]]:
     """The weights that minimise loss + ½·w @ penalty @ w, and how each model's search ended."""
     result, endings = start.copy(), [Ending.MINIMUM] * len(start)
     models = list(range(len(start)))
     weights, margins = start, loss.margins(start)
     cost = _cost(loss, weights, margins, penalty)
+    judging = penalty is None and settled <= SETTLED
     idle = [0] * len(start)  # each model's steps that have not lowered its cost
-    eye = np.eye(start.shape[1])
-    lift, floor = 1 + 1e-14 * eye, 1e-290 * eye + (0 if penalty is None else penalty)
+    lift, floor = _safeguards(start.shape[1])
+    floor = floor if penalty is None else floor + penalty
     for left in reversed(range(_MOST_STEPS)):
         gradient, curvature = loss.slopes(margins)
         if penalty is not None:
             gradient += weights @ penalty
-        # The lift keeps H solvable where the loss has gone flat.
-        step: Any = np.linalg.solve((curvature + floor) * lift, -gradient[:, :, None])[:, :, 0]
+        step: Any = np.linalg.solve((curvature + floor) * lift, gradient[:, :, None])[:, :, 0]
+        gains = (np.vecdot(gradient, step) / cost).tolist()
+        step = -step
         change = loss.margins(step)
         sizes = np.abs(change).max(axis=1).tolist()
-        gains = (-np.vecdot(gradient, step) / cost).tolist()
         if max(sizes) > _SAFE:
             weights, margins, cost = _downhill(loss, weights, margins, step, change, cost, penalty)
         else:
@@ -74,7 +76,7 @@ def minimise(
             elif sizes[row] > settled and idle[model] < 3 and left:
                 going.append(row)
                 continue
-            elif penalty is None and sizes[row] > settled and _growing(margins[row], change[row]):
+            elif judging and _bottomless(margins[row], change[row], curvature[row]):
                 endings[model] = Ending.PARTLY_SEPARATED
             result[model] = weights[row]
         if not going:
@@ -85,8 +87,20 @@ def minimise(
     return result, endings
 
 
-def _growing(margins: Array, change: Array) -> bool:
-    return bool((np.abs(change) > _SETTLED * (1 + np.abs(margins))).any())
+@lru_cache(maxsize=4)
+def _safeguards(size: int) -> tuple[Array, Array]:
+    """A factor and an addition, too small to matter, that keep H solvable where it is flat."""
+    return 1 + 1e-14 * np.eye(size), 1e-290 * np.eye(size)
+
+
+def _bottomless(margins: Array, change: Array, curvature: Array) -> bool:
+    """Whether some margins are still growing, or are so wide that the loss no longer feels them."""
+    if margins.max() < 10:
+        return False
+    if (np.abs(change) > 10 * SETTLED + 1e-5 * np.abs(margins)).any():
+        return True
+    size = np.sqrt(curvature.diagonal()) + 1e-150
+    return bool(np.linalg.eigvalsh(curvature / size / size[:, None])[0] < 1e-14)
 
 
 def _cost(loss: Loss, weights: Array, margins: Array, penalty: Array | None) -> Array:

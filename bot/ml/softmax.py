@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from bot.ml.basis import Basis
+from bot.ml.basis import Basis, Frame
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array, Labels
 from bot.ml.likelihood import maximise
@@ -34,6 +34,9 @@ class Together:
         self.width = classes - 1
         # (classes, classes - 1): columns of length 1, at right angles, that each add up to 0.
         self.spread: Array = np.linalg.qr(np.eye(classes) - 1 / classes)[0][:, :-1]
+
+    def guess(self, frame: Frame) -> Array:
+        return np.zeros((1, self.width, len(frame.forward)))
 
     def loss(self, design: Array) -> "SoftmaxLoss":
         return SoftmaxLoss(design, self.labels, self.spread)

@@ -119,11 +119,13 @@ def test_the_ladder_goes_down_for_each_model_by_itself():
     assert ((fit.scores(x)[:, 2] > 0) == (labels == 2)).all()
 
 
-def test_one_rare_category_among_many_points_is_partial_separation():
+@pytest.mark.parametrize("degree", [1, 2])
+@pytest.mark.parametrize("first", range(0, 12, 2))
+def test_one_rare_category_among_many_points_is_partial_separation(first, degree):
     x, labels = problem(1, points=20_000)
     rare = np.zeros(len(x))
-    rare[np.flatnonzero(labels)[:2]] = 1
-    assert logistic.train(np.column_stack([x, rare]), labels, 2).penalties == (0.01,)
+    rare[np.flatnonzero(labels)[first : first + 2]] = 1
+    assert logistic.train(np.column_stack([x, rare]), labels, 2, degree).penalties == (0.01,)
 
 
 @pytest.mark.parametrize("far", [40, 1e3, 1e6, 1e9, 1e11])
