@@ -1,7 +1,10 @@
 """The `[course]` table: how lessons run."""
 
+from pydantic import Field
+
 from bot.config.section import Section
 
 
 class CourseSettings(Section):
-    words_per_minute: float = 175
+    words_per_minute: float = Field(default=175, ge=30, le=100_000)
+    quiz_questions: int = Field(default=5, ge=1, le=50)

@@ -1,7 +1,7 @@
 """Runs the lessons and quizzes of every room."""
 
-from bot.services.hub import Service
+from bot.services.classroom.course import Course
+from bot.services.classroom.minute_book import MinuteBook
+from bot.services.classroom.rooms import Classroom
 
-
-class Classroom(Service):
-    pass
+__all__ = ["Classroom", "Course", "MinuteBook"]

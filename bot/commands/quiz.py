@@ -1,0 +1,77 @@
+"""Quizzes, answers, hints and scores."""
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import Annotated
+
+from bot.chat import Audience, Reply, Via
+from bot.services.classroom import Classroom, Course
+from bot.services.classroom.acts import act
+from bot.services.context import Context
+from bot.services.declaration import Example, Option, command
+from bot.store import classes
+from bot.teaching.state import Voted, WantsHint
+from bot.text import code
+
+Topic = Annotated[str, Option("A topic or a lesson", suggest=lambda hub: hub.get(Course).topics())]
+Vote = Annotated[str, Option("A letter, a number or a word")]
+
+
+@command("Quiz", examples=[Example("!quiz logistic", "Quiz 1/")], reruns=False)
+async def quiz(ctx: Context, topic: Topic = "") -> list[Reply]:
+    """A few questions, on a topic or on what this room has been taught.
+
+    During a class, a learner's quiz comes in private, and a mentor's makes the lesson wait.
+    """
+    classroom, room = ctx.hub.get(Classroom), ctx.room
+    found = classroom.current(room)
+    if found and found[0].lesson.name and not ctx.person.mentor:
+        room = classroom.own_room(room, ctx.person)
+    await classroom.quiz(room, await classroom.pick(room, topic), ctx.person)
+    moved = Reply("A class is on, so your quiz is in private.", audience=Audience.RECEIPT)
+    return [moved] if room != ctx.room else []
+
+
+@command(
+    "Quiz",
+    examples=[Example("!a 0.5", "Got it", ("!quiz sigmoid value",))],
+    logged_as="(answered)",
+    reruns=False,
+)
+async def a(ctx: Context, answer: Vote) -> list[Reply]:
+    """Answer the open question. A bare letter or number works too, here or in private.
+
+    Your last answer counts. Nothing is marked until the question closes, and the room never
+    learns who was wrong.
+    """
+    return await act(ctx, lambda who: Voted(who, answer))
+
+
+@command("Quiz", examples=[Example("!hint", "int", ("!quiz logistic",))], reruns=False)
+async def hint(ctx: Context) -> list[Reply]:
+    """The next hint for the open question or exercise. In private, it is for you alone."""
+    tapped = ctx.message.via is Via.BUTTON
+    replies = await act(ctx, lambda who: WantsHint(who, private=ctx.room.private or tapped))
+    return [replace(reply, audience=Audience.PRIVATE) for reply in replies] if tapped else replies
+
+
+@command("Quiz", examples=[Example("!score", "!quiz")], private=True)
+async def score(ctx: Context) -> Reply:
+    """Your own progress by topic, in private. Your latest answer to each question counts."""
+    latest = {each.question: each for each in classes.answers_of(ctx.hub.db, ctx.person.id)}
+    if not latest:
+        return Reply(f"You have answered nothing yet. Try {code('!quiz')}.")
+    topics: defaultdict[str, list[bool]] = defaultdict(list)
+    for answer in latest.values():
+        topics[answer.topic].append(answer.correct)
+    right = sum(map(sum, topics.values()))
+    total = f"You have {right} of {len(latest)} right."
+    rows = ", ".join(f"{topic} {sum(marks)}/{len(marks)}" for topic, marks in topics.items())
+    offered = ctx.hub.get(Course).topics()
+    weak = [topic for topic, marks in topics.items() if not all(marks) and topic in offered]
+    weakest = min(weak, key=lambda topic: sum(topics[topic]) / len(topics[topic]), default="")
+    by_topic = {topic: {"right": sum(m), "answered": len(m)} for topic, m in topics.items()}
+    return Reply(
+        f"{total} By topic: {rows}. To practise: {code(f'!quiz {weakest}'.strip())}.",
+        values={"right": right, "answered": len(latest), "topics": by_topic},
+    )

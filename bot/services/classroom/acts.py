@@ -1,0 +1,60 @@
+"""From a command to an event in the right class, and back to its replies."""
+
+from collections.abc import Callable
+
+from bot.chat import Audience, Reply, Via
+from bot.errors import UserError
+from bot.services.classroom.ears import Found, as_reply, who
+from bot.services.classroom.rooms import Classroom
+from bot.services.classroom.sitting import Sitting
+from bot.services.context import Context
+from bot.teaching.state import Act, Control, State, Who
+from bot.text import from_markdown
+
+_NO_CLASS = from_markdown("No class or quiz is running. Try `!lesson list` or `!quiz`.")
+_CLOSED = Reply("That one has closed.", audience=Audience.PRIVATE, refused=True)
+
+
+def own_class(ctx: Context) -> Found:
+    """The class of the room in which the command was sent."""
+    if (found := ctx.hub.get(Classroom).current(ctx.room)) is None:
+        raise UserError(_NO_CLASS.replace("running", "running here"))
+    return found
+
+
+async def control(ctx: Context, event: Control) -> list[Reply]:
+    """Steer the room's own class, which speaks for itself."""
+    await own_class(ctx)[0].settle()
+    sitting, state = own_class(ctx)
+    if _is_stale(ctx, sitting, state):
+        return [_CLOSED]
+    sitting.apply(event)
+    await _settle(ctx, sitting)
+    return []
+
+
+async def act(ctx: Context, event: Callable[[Who], Act]) -> list[Reply]:
+    """Take part in the speaker's class, which from a private room may be in a channel."""
+    if (found := ctx.hub.get(Classroom).class_of(ctx.room, ctx.person)) is None:
+        raise UserError(_NO_CLASS)
+    sitting, state = found
+    if _is_stale(ctx, sitting, state):
+        return [_CLOSED]
+    replies = [as_reply(response) for response in sitting.apply(event(who(ctx.person)))]
+    if state.solo:
+        await _settle(ctx, sitting)
+    return replies
+
+
+def _is_stale(ctx: Context, sitting: Sitting, state: State) -> bool:
+    """Whether this is a tap on the buttons of an earlier activity."""
+    message = ctx.message
+    current = sitting.prompt(state.opened) if state.open_card else None
+    return message.via is Via.BUTTON and bool(message.prompt) and message.prompt != current
+
+
+async def _settle(ctx: Context, sitting: Sitting) -> None:
+    """Let the class say what it can say at once, and a lesson that a quiz gave way to as well."""
+    await sitting.settle()
+    if found := ctx.hub.get(Classroom).current(sitting.held.room):
+        await found[0].settle()

@@ -1,0 +1,29 @@
+"""What can be tapped under an activity, where the platform has buttons."""
+
+from bot.chat import Button
+from bot.teaching.cards import Card
+from bot.teaching.lesson import CHECKS, Kind
+from bot.teaching.marking import letters
+from bot.text import plain
+
+_LONGEST_LABEL = 80
+
+
+def under(card: Card, *, solo: bool) -> tuple[Button, ...]:
+    if card.kind is Kind.ROLL:
+        return (Button("I'm here", "here"),)
+    if card.kind in CHECKS:
+        return Button("Go on", "here"), Button("Explain again", "lost")
+    hint = (Button("Hint", "hint"),) if card.hints else ()
+    skip = (Button("Next", "next"),) if solo else ()
+    return (*_answers(card), *hint, *skip)
+
+
+def _answers(card: Card) -> list[Button]:
+    if task := card.task:
+        return [Button(f"Try {task.command}", task.command, asks="What follows the command")]
+    options = zip(letters(card), card.options, strict=False)
+    return [
+        Button(f"{letter}) {plain(option.text)}"[:_LONGEST_LABEL], f"a {letter}")
+        for letter, option in options
+    ] or [Button("Answer", "a", asks="Your answer")]

@@ -1,0 +1,110 @@
+"""The lessons on disk: those that ship, and the home's, which add to or replace them."""
+
+import logging
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from bot import config
+from bot.errors import UserError
+from bot.services.arguments import nearest
+from bot.services.hub import Service
+from bot.teaching.lesson import Kind, Lesson, LessonError, Step
+from bot.teaching.parser import parse
+from bot.text import code, listing, quote
+
+log = logging.getLogger(__name__)
+parsed = lru_cache(maxsize=64)(parse)
+
+
+def source_of(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise LessonError(path.name, 1, "Save this file as UTF-8.") from None
+    except OSError as error:
+        raise UserError(f"Cannot read {path.name}: {error.strerror}.") from None
+
+
+def name_of(path: Path) -> str:
+    return "-".join(path.stem.lower().split())
+
+
+class Course(Service):
+    """Files are read at each use, so an edit needs no restart."""
+
+    def files(self) -> dict[str, Path]:
+        return {
+            name_of(path): path
+            for folder in (config.SHIPPED_LESSONS, self.hub.home.lessons)
+            for path in sorted(folder.glob("*.md"))
+            if path.stem.lower() != "readme" and not path.name.startswith(".")
+        }
+
+    def lessons(self) -> dict[str, Lesson]:
+        """Those that can be taught, in the course's order."""
+        found = []
+        for name in self.files():
+            try:
+                found.append(self.find(name))
+            except UserError as error:
+                log.warning("%s", error)
+        return {each.name: each for each in sorted(found, key=lambda each: each.order)}
+
+    def find(self, name: str) -> Lesson:
+        """The lesson of this name or title."""
+        files, wanted = self.files(), "-".join(name.lower().strip("\"'.!").split())
+        if path := files.get(wanted.removesuffix(".md")):
+            return parsed(name_of(path), source_of(path), path.name)
+        lessons = self.lessons()
+        for lesson in lessons.values():
+            if "-".join(lesson.title.lower().split()) == wanted:
+                return lesson
+        raise _unknown("lesson", name, lessons, "!lesson start")
+
+    def questions(self) -> dict[str, Step]:
+        return {step.id: step for each in self.lessons().values() for step in each.questions}
+
+    def topics(self) -> list[str]:
+        """What a quiz can be about: each lesson, then the topics within."""
+        steps = self.questions().values()
+        return [*dict.fromkeys([*(s.lesson for s in steps), *sorted(s.topic for s in steps)])]
+
+    def about(self, topic: str) -> list[Step]:
+        """The questions on a topic, or in the lesson of that name or title."""
+        wanted = _squeezed(topic)
+        found = [
+            step
+            for lesson in self.lessons().values()
+            for step in lesson.questions
+            if wanted in map(_squeezed, (step.topic, lesson.name, lesson.title))
+        ]
+        if not found:
+            raise _unknown("topic", topic, self.topics(), "!quiz")
+        return found
+
+    def quiz(self, title: str, ids: Sequence[str]) -> Lesson:
+        """A lesson of questions only. One that is no longer in the course keeps its place."""
+        known = self.questions()
+        steps = [
+            replace(known[id_], section=-1, helps=(), heading=f"[{title} {n}/{len(ids)}]")
+            if id_ in known
+            else Step(Kind.SAY)
+            for n, id_ in enumerate(ids, start=1)
+        ]
+        return Lesson("", title, (*steps, Step(Kind.RESULT)))
+
+
+def _squeezed(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
+
+
+def _unknown(what: str, given: str, known: Collection[str], command: str) -> UserError:
+    meant = nearest(given.lower(), known)
+    hint = (
+        f"Did you mean {code(f'{command} {meant}')}?"
+        if meant
+        else f"I have {listing(known, most=12) or 'none'}."
+    )
+    return UserError(f"I have no {what} {quote(given)}. {hint}")

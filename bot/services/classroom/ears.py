@@ -1,0 +1,125 @@
+"""What a class makes of the conversation around it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+from bot.chat import Audience, Invocation, Message, Person, Reply, RoomId, Via
+from bot.services.classroom.sitting import Sitting
+from bot.services.declaration import Uses
+from bot.services.dispatcher import Dispatcher, Listener
+from bot.services.hub import Hub
+from bot.services.post import Post
+from bot.teaching import attention, marking
+from bot.teaching.attention import Mood
+from bot.teaching.cards import Task, command_in
+from bot.teaching.lesson import CHECKS, VOTES, Kind
+from bot.teaching.state import Heard, Lost, Ran, Respond, State, Who
+
+Found = tuple[Sitting, State]
+
+
+def who(person: Person) -> Who:
+    return Who(person.id, person.name, person.mentor)
+
+
+def as_reply(response: Respond) -> Reply:
+    audience = Audience.RECEIPT if response.kind == "receipt" else Audience.ROOM
+    return Reply(response.text, audience=audience, refused=response.kind == "refusal")
+
+
+class Ears(Listener):
+    def __init__(
+        self,
+        hub: Hub,
+        current: Callable[[RoomId], Found | None],
+        class_of: Callable[[RoomId, Person], Found | None],
+    ) -> None:
+        self._hub = hub
+        self._dispatcher = hub.get(Dispatcher)
+        self._current = current
+        self._class_of = class_of
+        # Who has been handed a task's starting model: a hash of activity, room and person.
+        self._started: WeakKeyDictionary[Sitting, set[int]] = WeakKeyDictionary()
+
+    def claim(self, message: Message) -> str | None:
+        """A vote is `!a`, and "yep" is `!here`. Confusion is left to `heard`, and so on record."""
+        found = self._class_of(message.room, message.person)
+        if found is None or found[1].paused in ("mentor", "quiz"):
+            return None
+        state, card = found[1], found[1].open_card
+        text = (message.text if message.addressed is None else message.addressed).strip()
+        to_us = state.solo or message.room.private or message.addressed is not None
+        if card and card.kind in VOTES and marking.read(card, text, meant=False):
+            return f"a {text}"
+        if to_us and text and command_in(text) in self._dispatcher.commands.keys() - {"a"}:
+            return None
+        checking = card is not None and card.kind in CHECKS
+        if attention.is_confused(text):
+            return "" if to_us or not message.person.mentor else None
+        if checking or state.solo:
+            roll = card and card.kind is Kind.ROLL
+            mood = attention.read(text, "either" if roll or not card else card.go_on)
+            if mood is Mood.FOLLOWING:
+                return "here"
+            if mood is Mood.LOST and not roll and not (card and card.kind in VOTES):
+                return ""
+        if card and card.kind in VOTES and to_us and not text.endswith("?"):
+            guessed = marking.read(card, text, meant=True)
+            return f"a {text}" if guessed or marking.is_hedge(card, text) else None
+        return None
+
+    def heard(self, message: Message, invocation: Invocation | None) -> None:
+        command = self._dispatcher.commands.get(invocation.name) if invocation else None
+        lost = invocation is None and message.via is Via.TEXT and self.claim(message) == ""
+        aside = command is not None and command.group in ("Class", "Quiz")
+        found = self._current(message.room)
+        # Alone, `!lesson` and the like say for themselves whether the class is to wake.
+        if found and not (aside and found[1].solo):
+            heard = Heard(who(message.person), "command" if invocation else "talk")
+            quiet = aside or message.via is Via.BOARD
+            found[0].apply(replace(heard, kind="aside") if quiet else heard)
+        if lost and (found := self._class_of(message.room, message.person)):
+            self._respond(message, found[0].apply(Lost(who(message.person))))
+        if command and command.uses in (Uses.MODEL, Uses.DATA):
+            self._hand_out(message)
+
+    def rewrite(self, invocation: Invocation) -> Invocation:
+        """Turn a learner's command into what the open task `means` by it."""
+        typed = invocation.arguments.strip()
+        task = self._task(invocation.message)
+        if not (task and task.means and typed and invocation.name == task.command):
+            return invocation
+        arguments = task.line_for(typed).split(maxsplit=1)[1]
+        return replace(invocation, name=task.runs, arguments=arguments, options={})
+
+    def answered(self, invocation: Invocation, replies: list[Reply]) -> None:
+        message = invocation.message
+        task = self._task(message)
+        if not (task and task.runs == invocation.name and replies and not replies[0].refused):
+            return
+        if found := self._class_of(message.room, message.person):
+            ran = Ran(who(message.person), invocation.name, replies[0].values)
+            self._respond(message, found[0].apply(ran))
+
+    def _task(self, message: Message) -> Task | None:
+        if message.via is Via.BOARD:
+            return None
+        found = self._class_of(message.room, message.person)
+        card = found[1].open_card if found and found[1].paused != "quiz" else None
+        return card.task if card else None
+
+    def _hand_out(self, message: Message) -> None:
+        """Queue the task's starting model as the speaker's own, ahead of their command."""
+        task, found = self._task(message), self._class_of(message.room, message.person)
+        if not (task and found):
+            return
+        started = self._started.setdefault(found[0], set())
+        if (key := hash((found[1].opened, message.room, message.person))) not in started:
+            started.add(key)
+            for line in task.start:
+                self._dispatcher.evaluate(Message(message.room, message.person, line, Via.LESSON))
+
+    def _respond(self, message: Message, responses: list[Respond]) -> None:
+        for response in responses:
+            self._hub.get(Post).send(message.room, as_reply(response), message.person, message)

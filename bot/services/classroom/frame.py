@@ -1,0 +1,98 @@
+"""The bot's own steps around a lesson: the opening, and the close."""
+
+from bot.chat import RoomId
+from bot.services.classroom.minute_book import MinuteBook
+from bot.services.hub import Hub
+from bot.services.links import Links
+from bot.services.transcript import Transcript
+from bot.store import classes
+from bot.store.classes import Class
+from bot.teaching.cards import Card
+from bot.teaching.lesson import Kind, Lesson
+from bot.teaching.wording import sentence
+from bot.text import code, count, from_markdown, listing, quote
+
+KINDS = (Kind.WELCOME, Kind.ROLL, Kind.RECALL, Kind.FAREWELL, Kind.RESULT)
+
+_ROLL = from_markdown("Who is here? Say `!here`, or anything at all.")
+_TOGETHER = from_markdown(
+    "Say `!lost` whenever I lose you (in private, nobody will know), and `!ask` at any time."
+)
+_ALONE = from_markdown(
+    "You set the pace: `!next` moves on, `!lost` brings another explanation, and `!lesson stop` "
+    "ends it."
+)
+
+
+def card(hub: Hub, held: Class, lesson: Lesson, kind: Kind, *, solo: bool) -> Card | None:
+    """The card for one of `KINDS`, or None if this class has no use for it."""
+    if kind is Kind.RECALL:
+        return _recall(hub, held, solo=solo)
+    if kind is Kind.WELCOME:
+        text = _welcome(hub, held.room, lesson, solo=solo)
+    elif kind is Kind.FAREWELL:
+        text = _farewell(hub, held, lesson, solo=solo)
+    elif kind is Kind.RESULT:
+        text = _result(hub, held, solo=solo)
+    else:
+        text = "" if solo else _ROLL
+    return Card(kind, text) if text else None
+
+
+def _welcome(hub: Hub, room: RoomId, lesson: Lesson, *, solo: bool) -> str:
+    opening = f"Welcome! Today: {lesson.title}, in {count(len(lesson.sections), 'part')}."
+    if solo:
+        return f"{opening} {_ALONE}"
+    if not hub.get(Transcript).is_open(room):
+        return f"{opening} {_TOGETHER}"
+    link = hub.get(Links).record(room)
+    where = f" Read it at {link}" if link else ""
+    return f"{opening} {_TOGETHER} {hub.config.record.notice()}{where}"
+
+
+def _recall(hub: Hub, held: Class, *, solo: bool) -> Card | None:
+    """What the room missed last time, and its open doubts."""
+    book, db = hub.get(MinuteBook), hub.db
+    earlier = [each for each in classes.lessons_in(db, held.room) if each.id < held.id]
+    last = next((book.of(e.id) for e in reversed(earlier) if classes.results(db, e.id)), None)
+    doubts = [quote(doubt, 100) for doubt in book.open_doubts(held.room)]
+    said = []
+    if last and last.missed:
+        worst = last.missed[0]
+        said.append(f"Last time ({last.title}) this was the hard one: {worst.question}")
+        said.append(worst.solution)
+    elif last and not solo:
+        said.append(f"Last time we did {sentence(last.title)}")
+    if doubts:
+        said.append(f"Still open in {code('!doubts')}: {listing(doubts, most=2)}.")
+    if not said:
+        return None
+    points = [part.points[0] for part in last.sections if part.points] if last else []
+    again = (" ".join(points[-3:]),) if points else ()
+    text = " ".join([*said, "Anything unclear before we start?"])
+    return Card(Kind.RECALL, text, again=again, go_on="no")
+
+
+def _farewell(hub: Hub, held: Class, lesson: Lesson, *, solo: bool) -> str:
+    book = hub.get(MinuteBook)
+    said = ["That is the lesson. Well done!" if solo else "That is the class. Thank you all!"]
+    if lesson.reading:
+        said.append(f"Further reading: {sentence(from_markdown('; '.join(lesson.reading)))}")
+    if lesson.next:
+        said.append(f"Next: {sentence(book.describe_next(lesson.next))}")
+    said.append(from_markdown("Practise with `!quiz`, and bring doubts to `!ask`."))
+    if path := book.path(held):
+        link = hub.get(Links).record(held.room)
+        file = code(path.relative_to(hub.home.state).as_posix())
+        said.append(f"Reread the class and its minutes at {link}" if link else f"Minutes: {file}")
+    return " ".join(said)
+
+
+def _result(hub: Hub, held: Class, *, solo: bool) -> str:
+    results = classes.results(hub.db, held.id)
+    right, given = sum(each.right for each in results), sum(each.answered for each in results)
+    score = f"{right} of {given} right" if right else ""
+    if not solo and max((each.answered for each in results), default=0) < 2:
+        score = ""  # it would be one person's
+    ending = f"That's all: {score}." if score else "That's all."
+    return f"{ending} {code('!score')} shows your progress by topic."

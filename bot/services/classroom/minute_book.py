@@ -1,0 +1,90 @@
+"""Each class's minutes, built from the rows as they are now, so that an erasure shows."""
+
+import logging
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+
+from bot.chat import RoomId
+from bot.errors import UserError
+from bot.services.classroom.course import Course, parsed
+from bot.services.hub import Hub, Service
+from bot.services.logfiles import safe_name
+from bot.services.transcript import Transcript
+from bot.store import classes, lines
+from bot.store.classes import Class
+from bot.teaching.minutes import Minutes, Part, Plot, as_markdown
+from bot.text import clean, code, from_markdown
+
+log = logging.getLogger(__name__)
+
+
+class MinuteBook(Service):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.open_doubts: Callable[[RoomId], list[str]] = lambda room: []  # oldest first
+
+    def of(self, class_id: int) -> Minutes:
+        """The minutes of a class, as far as it has got. KeyError if there is no such class."""
+        db = self.hub.db
+        if (held := classes.get(db, class_id)) is None:
+            raise KeyError(class_id)
+        try:
+            lesson = parsed(held.lesson, held.source)
+            reading, following = lesson.reading, lesson.next
+        except UserError:  # a quiz has no source
+            reading, following = (), ""
+        return Minutes(
+            held.title,
+            held.at,
+            held.ended,
+            tuple(clean(seat.name) for seat in classes.seats(db, class_id).values()),
+            self._parts(held),
+            tuple(classes.results(db, class_id)),
+            tuple(self.open_doubts(held.room)),
+            tuple(map(from_markdown, reading)),
+            self.describe_next(following),
+        )
+
+    def describe_next(self, following: str) -> str:
+        """A lesson's `next`, as a title and a command if it names a lesson."""
+        course = self.hub.get(Course)
+        if following in course.files() and (lesson := course.lessons().get(following)):
+            return f"{lesson.title} ({code(f'!lesson start {following}')})"
+        return from_markdown(following)
+
+    def path(self, held: Class) -> Path | None:
+        """Where a class's minutes go. A room with no transcript has none."""
+        if not held.lesson or lines.folder(self.hub.db, held.room) is None:
+            return None
+        day = datetime.fromtimestamp(held.at, self.hub.config.timezone).date()
+        name = safe_name(f"minutes-{day}-{held.id}-{held.lesson}")
+        return self.hub.get(Transcript).folder(held.room) / f"{name}.md"
+
+    def write(self, held: Class) -> None:
+        if path := self.path(held):
+            settings = self.hub.config
+            text = as_markdown(self.of(held.id), settings.timezone, settings.prefix)
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_text(text, "utf-8")
+            except OSError as error:
+                log.error("Cannot write the minutes %s: %s", path, error)
+
+    def rewrite(self, room: RoomId) -> None:
+        """Bring a room's files up to date, as after someone was erased."""
+        for held in classes.lessons_in(self.hub.db, room):
+            if held.ended is not None:
+                self.write(held)
+
+    def _parts(self, held: Class) -> tuple[Part, ...]:
+        """Each section once, with the plots that the lesson showed in it."""
+        reached = classes.sections(self.hub.db, held.id)
+        ends = [*(each.at for each in reached[1:]), (held.ended or self.hub.now()) + 1e-3]
+        plots: dict[str, dict[Plot, None]] = {each.title: {} for each in reached}
+        for section, end in zip(reached, ends, strict=False):
+            for line in lines.between(self.hub.db, held.room, section.at, end):
+                if line.picture and not line.person:
+                    plots[section.title][Plot(line.picture, line.alt)] = None
+        points = {each.title: each.points for each in reached}
+        return tuple(Part(title, points[title], tuple(plots[title])) for title in plots)

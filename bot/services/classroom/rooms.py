@@ -1,0 +1,176 @@
+"""Which class each room is in. A quiz may lie on top of a lesson, which waits for it."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from random import random
+
+from bot.chat import Person, RoomId
+from bot.errors import UserError
+from bot.services.classroom.course import Course, parsed
+from bot.services.classroom.ears import Ears
+from bot.services.classroom.minute_book import MinuteBook
+from bot.services.classroom.sitting import Hooks, Sitting
+from bot.services.classroom.stage import Stage
+from bot.services.dispatcher import Dispatcher
+from bot.services.hub import Hub, Service
+from bot.services.post import Post
+from bot.services.transcript import Transcript
+from bot.store import classes, lines
+from bot.store.classes import Answer, Class
+from bot.teaching import pace
+from bot.teaching.lesson import Lesson, Step
+from bot.teaching.state import Goto, Pause, Resume, State, Stop
+from bot.text import code
+
+log = logging.getLogger(__name__)
+
+Found = tuple[Sitting, State]
+
+
+class Classroom(Service):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self.on_answer: list[Callable[[Answer], None]] = []
+        self._course = hub.get(Course)
+        self._post = hub.get(Post)
+        self._hooks = Hooks(self._answered, self._finished)
+        hub.get(Dispatcher).listeners.append(Ears(hub, self.current, self.class_of))
+
+    async def run(self) -> None:
+        self._rooms  # noqa: B018 (takes up the classes that the last run left)
+
+    def current(self, room: RoomId) -> Found | None:
+        """The room's own lesson or quiz, and where it stands."""
+        while stack := self._rooms.get(room):
+            if state := stack[-1].state():
+                return stack[-1], state
+            stack.pop()  # it has ended, or was erased
+        return None
+
+    def class_of(self, room: RoomId, person: Person) -> Found | None:
+        """The class that a message is for: from a private room, it may be one in a channel."""
+        own = self.current(room)
+        if not room.private or (own and self.hub.now() - own[1].since < pace.PRESENT):
+            return own
+        platform = self._post.platforms.get(room.network)
+        theirs = classes.attending(self.hub.db, person.id)
+        for channel in (*theirs, *(platform.rooms_of(person) if platform else ())):
+            found = None if channel.private else self.current(channel)
+            if found and not (own and (found[1].paused or channel not in theirs)):
+                return found
+        return own
+
+    def is_solo(self, room: RoomId) -> bool:
+        platform = self._post.platforms.get(room.network)
+        return room.private or (platform is not None and platform.local)
+
+    def own_room(self, room: RoomId, person: Person) -> RoomId:
+        """Where someone who was met in `room` can be taught alone."""
+        if self.is_solo(room):
+            return room
+        return self._post.platforms[room.network].private_room(room, person)
+
+    async def start(self, room: RoomId, name: str, by: Person | None = None) -> None:
+        """Begin a lesson. It replaces a quiz, a paused class, or a lone learner's own."""
+        lesson = self._course.find(name)
+        for sitting in self._rooms.get(room, ()):
+            state = sitting.state()
+            if state and sitting.lesson.name and not state.solo and state.paused in (None, "quiz"):
+                stop = code("!lesson stop")
+                raise UserError(f"{sitting.lesson.title} is running here. {stop} ends it.")
+        for sitting in list(self._rooms.get(room, ())):  # from below, so that none resumes
+            sitting.apply(Stop())
+        self.hub.get(Transcript).note(room, lines.Kind.LESSON, lesson.title)
+        await self._begin(room, lesson, (), by)
+
+    async def quiz(
+        self, room: RoomId, ids: Sequence[str], by: Person | None = None, title: str = "Quiz"
+    ) -> None:
+        """Ask these questions. A lesson in the room waits, and goes on afterwards."""
+        if (found := self.current(room)) and not found[0].lesson.name:
+            if not found[1].solo:
+                raise UserError("A quiz is running here already.")
+            found[0].apply(Stop())
+        if found := self.current(room):
+            found[0].apply(Pause("quiz"))
+        await self._begin(room, self._course.quiz(title, ids), ids, by)
+
+    async def pick(self, room: RoomId, topic: str) -> list[str]:
+        """A quiz's questions: on the topic, else on what the room has been taught."""
+        if topic:
+            steps = self._course.about(topic)
+        else:
+            taught = {each.lesson for each in classes.lessons_in(self.hub.db, room)}
+            steps = list(self._course.questions().values())
+            steps = [step for step in steps if step.lesson in taught] or steps
+        last = classes.last_asked(self.hub.db, room)
+        picked: list[str] = []
+        for step in sorted(steps, key=lambda step: (last.get(step.id, 0), random())):
+            if len(picked) < self.hub.config.course.quiz_questions and await self._suits(
+                room, step
+            ):
+                picked.append(step.id)
+        if not picked:
+            needs = f" They need a model: try {code('!train flowers')} first." if steps else ""
+            raise UserError(f"I have no questions to ask here yet.{needs}")
+        return picked
+
+    async def _suits(self, room: RoomId, step: Step) -> bool:
+        if step.optional:
+            try:
+                bare = replace(step, heading="", helps=())
+                await Stage(self.hub, room).prepare(Lesson("", "", ()), bare)
+            except UserError:
+                return False
+        return True
+
+    async def _begin(
+        self, room: RoomId, lesson: Lesson, ids: Sequence[str], by: Person | None
+    ) -> None:
+        stack = self._rooms.setdefault(room, [])
+        state = State(self.is_solo(room), self.hub.config.course.words_per_minute)
+        held = Class(
+            0, room, self.hub.now(), None, lesson.name, lesson.title, lesson.source, (*ids,)
+        )
+        owner = (by.id if by else room.name) if room.private else ""
+        held = replace(held, id=classes.add(self.hub.db, held, owner, state))
+        sitting = Sitting(self.hub, held, lesson, self._hooks)
+        stack.append(sitting)
+        sitting.apply(Goto(0))
+        await sitting.settle()
+
+    @cached_property
+    def _rooms(self) -> dict[RoomId, list[Sitting]]:
+        rooms: dict[RoomId, list[Sitting]] = {}
+        for held in classes.unfinished(self.hub.db):
+            try:
+                lesson = (
+                    parsed(held.lesson, held.source)
+                    if held.lesson
+                    else self._course.quiz(held.title, held.questions)
+                )
+            except UserError as error:
+                log.error("The class in %s cannot go on: %s", held.room.name, error)
+                classes.end(self.hub.db, held.id, self.hub.now())
+                continue
+            sitting = Sitting(self.hub, held, lesson, self._hooks)
+            rooms.setdefault(held.room, []).append(sitting)
+            # Someone who has their question in private is not sent it again at every restart.
+            state = sitting.state()
+            if state and not (held.room.private and state.open_card and not state.unsent):
+                sitting.interrupt()
+        return rooms
+
+    def _answered(self, answer: Answer) -> None:
+        for notify in self.on_answer:
+            try:
+                notify(answer)
+            except Exception:
+                log.exception("A listener for answers failed")
+
+    def _finished(self, sitting: Sitting) -> None:
+        self.hub.get(MinuteBook).write(sitting.held)
+        if (below := self.current(sitting.held.room)) and below[1].paused == "quiz":
+            below[0].apply(Resume())

@@ -1,0 +1,239 @@
+"""One unfinished class: feeds the engine its events, saves, and then carries out its effects."""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from bot.chat import Picture, Reply
+from bot.errors import UserError
+from bot.services.classroom import buttons, frame
+from bot.services.classroom.stage import Stage
+from bot.services.hub import Hub
+from bot.services.post import Post
+from bot.services.transcript import Transcript
+from bot.store import classes, lines
+from bot.store.classes import Answer, Class, Reached
+from bot.teaching import pace, wording
+from bot.teaching.cards import Card
+from bot.teaching.engine import advance
+from bot.teaching.lesson import QUESTIONS, Kind, Lesson, Step
+from bot.teaching.state import (
+    Delivered,
+    Effect,
+    Entered,
+    Event,
+    Finished,
+    Marked,
+    Pause,
+    Phase,
+    Prepare,
+    Prepared,
+    Respond,
+    Resume,
+    Say,
+    State,
+    Tally,
+    Tick,
+)
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 2.0  # how soon a lost or regained connection is noticed
+BUSY_BACKLOG = 4.0  # seconds of waiting replies at which the class lets them go first
+
+
+@dataclass(frozen=True, slots=True)
+class Hooks:
+    answered: Callable[[Answer], None]
+    finished: Callable[["Sitting"], None]
+
+
+class Sitting:
+    """The state is read from the database for each event, so an erased person stays erased."""
+
+    def __init__(self, hub: Hub, held: Class, lesson: Lesson, hooks: Hooks) -> None:
+        self.held = held
+        self.lesson = lesson
+        self._hub = hub
+        self._hooks = hooks
+        self._post = hub.get(Post)
+        self._stage = Stage(hub, held.room)
+        self._preparing: set[asyncio.Task[None]] = set()
+        self._sending = 0
+        self._stalled = False  # an event of the class's own could not be saved
+        self._changed = asyncio.Event()
+        hub.spawn(self._keep_time())
+
+    def state(self) -> State | None:
+        return classes.state(self._hub.db, self.held.id)
+
+    def prompt(self, opened: int) -> str:
+        """The name of an activity's buttons."""
+        return f"{self.held.id}.{opened}"
+
+    def apply(self, event: Event, picture: Picture | None = None) -> list[Respond]:
+        """Let something happen. Returns what is to be said to the person whose act it was."""
+        db, now = self._hub.db, self._hub.now()
+        if (before := self.state()) is None:
+            return []
+        after, effects = advance(self.lesson, before, event, now)
+        with db.transaction():
+            classes.save(db, self.held, before, after)
+            if picture and isinstance(event, Prepared) and after.card is event.card:
+                classes.keep_picture(db, self.held.id, picture)
+            answers = [answer for effect in effects for answer in self._keep(effect, now)]
+        self._changed.set()
+        for answer in answers:
+            self._hooks.answered(answer)
+        deliveries = [each for effect in effects if (each := self._carry_out(effect, after))]
+        for ticket, delivery in deliveries:
+            if delivery.done():
+                self._delivered(ticket, arrived=delivery.result())
+            else:
+                self._sending += 1
+                self._hub.spawn(self._await_delivery(ticket, delivery))
+        return [effect for effect in effects if isinstance(effect, Respond)]
+
+    def interrupt(self) -> None:
+        """Wait until the room can be reached, and then say where the class was."""
+        self._proceed(Pause("away"))
+
+    async def settle(self) -> None:
+        """Wait until no step's commands are running."""
+        while running := [task for task in self._preparing if not task.done()]:
+            await asyncio.wait(running)
+
+    def _keep(self, effect: Effect, now: float) -> list[Answer]:
+        """Save what an effect adds to the record, in the same transaction as the state."""
+        db, held = self._hub.db, self.held
+        match effect:
+            case Entered(section, points):
+                title = self.lesson.sections[section].title
+                classes.add_section(db, held.id, Reached(now, title, points))
+            case Finished():
+                classes.end(db, held.id, now)
+            case Marked(card, results):
+                asked = None
+                if card.kind in QUESTIONS:
+                    text, solution = card.text, wording.solution(card)
+                    asked = classes.add_question(db, held.id, card.id, text, solution)
+                answers = [
+                    Answer(held.id, held.room, r.person, now, card.id, card.topic, r.right, r.slip)
+                    for r in results
+                ]
+                classes.add_answers(db, answers, asked)
+                return answers
+        return []
+
+    def _carry_out(self, effect: Effect, state: State) -> tuple[int, asyncio.Future[bool]] | None:
+        room = self.held.room
+        match effect:
+            case Say():
+                delivery = self._post.send(room, self._reply(effect, state))
+                return (effect.ticket, delivery) if effect.ticket else None
+            case Prepare(step):
+                task = self._hub.spawn(self._prepare(step, solo=state.solo))
+                self._preparing.add(task)
+                task.add_done_callback(self._preparing.discard)
+            case Tally(opened, status, closed):
+                if platform := self._post.platforms.get(room.network):
+                    platform.update_prompt(room, self.prompt(opened), status, closed=closed)
+            case Entered(section):
+                title = self.lesson.sections[section].title
+                self._hub.get(Transcript).note(room, lines.Kind.SECTION, title)
+            case Finished():
+                self._hooks.finished(self)
+        return None
+
+    def _reply(self, said: Say, state: State) -> Reply:
+        picture = classes.picture(self._hub.db, self.held.id) if said.picture else None
+        if said.asks and (card := state.open_card):
+            taps = buttons.under(card, solo=state.solo)
+            return Reply(said.text, picture=picture, buttons=taps, prompt=self.prompt(state.opened))
+        return Reply(said.text, picture=picture)
+
+    async def _prepare(self, index: int, *, solo: bool) -> None:
+        step, card, picture = self.lesson.steps[index], None, None
+        try:
+            if step.kind in frame.KINDS:
+                card = frame.card(self._hub, self.held, self.lesson, step.kind, solo=solo)
+            elif step.text or step.settings:
+                card, picture = await self._stage.prepare(self.lesson, step)
+        except UserError as error:
+            card = _apology(step, error)
+        except sqlite3.Error as error:
+            return self._stall(error)
+        return self._proceed(Prepared(index, card), picture)
+
+    async def _await_delivery(self, ticket: int, delivery: asyncio.Future[bool]) -> None:
+        arrived = await asyncio.shield(delivery)
+        self._sending -= 1
+        self._delivered(ticket, arrived=arrived)
+
+    def _delivered(self, ticket: int, *, arrived: bool) -> None:
+        if arrived:
+            self._proceed(Delivered(ticket))
+        else:  # where the bot is connected and still not heard, it waits for a sign of life
+            self._proceed(Pause("silence" if self._post.reaches(self.held.room) else "away"))
+
+    def _proceed(self, event: Event, picture: Picture | None = None) -> None:
+        """Apply an event that nobody would send again if it were lost."""
+        try:
+            self.apply(event, picture)
+        except sqlite3.Error as error:
+            self._stall(error)
+
+    def _stall(self, error: sqlite3.Error) -> None:
+        if not self._stalled:
+            log.error(
+                "The class in %s waits, as it cannot be saved: %s", self.held.room.name, error
+            )
+        self._stalled = True
+        self._changed.set()
+
+    async def _keep_time(self) -> None:
+        while state := self.state():
+            self._changed.clear()
+            while not self._changed.is_set():
+                if event := self._next_event(state):
+                    self._proceed(event)
+                    if self._stalled:
+                        await asyncio.sleep(POLL_SECONDS)
+                    break
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._changed.wait(), self._patience(state))
+
+    def _next_event(self, state: State) -> Event | None:
+        """What the clock and the connection call for now."""
+        room, now = self.held.room, self._hub.now()
+        platform = self._post.platforms.get(room.network)
+        if self._stalled and state.paused:
+            self._stalled = False
+        if self._stalled:
+            return Pause("away")
+        if platform is None or not platform.reaches(room):
+            return None if state.paused or state.solo else Pause("away")
+        if state.paused == "away":
+            return None if self._sending else Resume()
+        if state.deadline is None or now < state.deadline:
+            return None
+        busy = platform.backlog(room) > BUSY_BACKLOG and now < state.deadline + pace.MOST_BUSY
+        return None if busy else Tick()
+
+    def _patience(self, state: State) -> float | None:
+        if state.paused == "silence":
+            return pace.PRESENT
+        if state.paused != "away" and (state.paused or state.solo or state.phase is Phase.DONE):
+            return None
+        left = (state.deadline or 0) - self._hub.now()
+        return max(left, 0.01) if 0 < left < POLL_SECONDS else POLL_SECONDS
+
+
+def _apology(step: Step, error: UserError) -> Card | None:
+    if step.optional:
+        return None
+    log.warning("%s", error)
+    return Card(Kind.SAY, f"I have to leave out a step here. For the lesson's author: {error}")

@@ -1,0 +1,134 @@
+"""Runs a step's commands, out of the learners' reach, and deals its card."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any
+
+from bot.chat import Message, Person, Picture, Reply, RoomId, Via
+from bot.errors import UserError
+from bot.services.declaration import Uses
+from bot.services.dispatcher import Dispatcher
+from bot.services.hub import Hub
+from bot.store import scratch
+from bot.teaching import cards
+from bot.teaching.cards import Card, located
+from bot.teaching.formulas import command_line, work_out
+from bot.teaching.lesson import TASKS, Kind, Lesson, Setting, Step
+from bot.text import plain
+
+_GROUPS = ("Basics", "Data", "Models", "Seeing it learn")
+_ONLY_LOOK = ("predict", "explain", "eval")
+
+
+@dataclass(frozen=True, slots=True)
+class Bench:
+    """An empty room, and a stranger to run commands in it."""
+
+    hub: Hub
+    room: RoomId
+    person: Person
+
+    async def run(self, line: str, room: RoomId | None = None) -> Reply:
+        dispatcher, name = self.hub.get(Dispatcher), cards.command_in(line)
+        if name in dispatcher.commands and dispatcher.commands[name].group not in _GROUPS:
+            raise UserError(f"A lesson cannot run !{name}: only commands on numbers and models.")
+        message = Message(room or self.room, self.person, line, Via.LESSON, logged=False)
+        reply, *_ = await dispatcher.evaluate(message) or [Reply("")]
+        if reply.refused:
+            raise UserError(f"!{name} was refused: {plain(reply.text)}")
+        return reply
+
+
+@contextmanager
+def bench(hub: Hub) -> Iterator[Bench]:
+    name = secrets.token_hex(8)
+    room, person = RoomId("lesson", name), Person(f"lesson/{name}", "the lesson", mentor=True)
+    try:
+        yield Bench(hub, room, person)
+    finally:
+        scratch.erase(hub.db, room, person.id)
+
+
+class Stage:
+    """For one class. With no `room`, a question's `start:` stands in for the room's model."""
+
+    def __init__(self, hub: Hub, room: RoomId | None, dice: Random | None = None) -> None:
+        self._hub = hub
+        self._room = room
+        self._dice = dice or Random()
+        self._ran: dict[tuple[str, int], Reply] = {}
+
+    async def prepare(self, lesson: Lesson, step: Step) -> tuple[Card, Picture | None]:
+        scope, picture, said = await self._scope(step), None, ""
+        if step.kind is Kind.RUN:
+            reply = await self.result(step)
+            scope[step.name], picture, said = dict(reply.values), reply.picture, reply.text
+        elif step.kind in TASKS:
+            self._check_start(step)
+        elif step.all("let", "run", "plot", "room", "if"):
+            picture = await self._draw(step, scope)
+        card = cards.deal(step, scope)
+        again = [t for s in step.helps for t in cards.texts(s, "again", await self._scope(s))]
+        begins = step.heading and step.section >= 0
+        points = lesson.sections[step.section].points if begins else ()
+        return replace(
+            card,
+            text=card.text or said,
+            picture=picture is not None,
+            again=tuple(again),
+            points=tuple([cards.deal(each, await self._scope(each)).text for each in points]),
+        ), picture
+
+    async def result(self, step: Step) -> Reply:
+        """What a `run` block's last command gives. It runs when it is first needed."""
+        if (key := (step.lesson, step.line)) not in self._ran:
+            scope = await self._scope(step)
+            with bench(self._hub) as place:
+                for each in step.all("command"):
+                    with located(step, each):
+                        reply = await place.run(command_line(each.value, scope))
+            self._ran[key] = reply
+        return self._ran[key]
+
+    async def _scope(self, step: Step) -> dict[str, Any]:
+        values = {run.name: dict((await self.result(run)).values) for run in step.needs}
+        return {**step.pieces, **values}
+
+    def _check_start(self, step: Step) -> None:
+        commands = self._hub.get(Dispatcher).commands
+        for each in step.all("start", "means"):
+            command = commands.get(cards.command_in(each.value))
+            if command and (command.uses is Uses.BOARD or command.group not in _GROUPS):
+                raise step.error(f"!{command.name} would change the learners' room.", each)
+
+    async def _draw(self, step: Step, scope: dict[str, Any]) -> Picture | None:
+        """Add a question's fresh values to its scope. Returns its plot."""
+        picture = None
+        with bench(self._hub) as place:
+            for each in sorted(step.settings, key=lambda each: each.key != "start"):
+                with located(step, each):
+                    picture = await self._settle(each, scope, place) or picture
+        if picture:
+            # The plot's own alt text states its finding, which may be the answer.
+            alt = plain("".join(cards.texts(step, "alt", scope)))
+            return replace(picture, alt=alt or picture.alt)
+        return None
+
+    async def _settle(self, each: Setting, scope: dict[str, Any], place: Bench) -> Picture | None:
+        if each.key == "let":
+            scope[each.name] = work_out(each.value, scope, self._dice)
+        elif each.key == "if" and not work_out(each.value, scope):
+            raise UserError(f'"{each.value}" does not hold.')
+        elif each.key == "room" and cards.command_in(each.value) not in _ONLY_LOOK:
+            raise UserError('"room" runs only !predict, !explain or !eval.')
+        elif each.key in ("run", "plot", "room") or (each.key == "start" and not self._room):
+            where = self._room if each.key == "room" else None
+            reply = await place.run(command_line(each.value, scope), where)
+            scope[each.name] = dict(reply.values)
+            if each.key == "plot" and not reply.picture:
+                raise UserError("This command draws no plot.")
+            return reply.picture if each.key == "plot" else None
+        return None

@@ -1,0 +1,147 @@
+"""A class as a pure function: `advance(lesson, state, event, now) -> (state, effects)`.
+
+Invariants:
+- Each step is prepared, then said, and then either read or, if it is an activity, left open.
+- A timer starts when the last thing said has been delivered. Until then it is in `unsent`.
+- A running class always waits for something: a preparation, a delivery or its deadline. Only a
+  learner who is alone is waited for without end, and only at an open activity.
+- Nothing is marked before its activity closes, and nothing is marked twice.
+"""
+
+from dataclasses import replace
+
+from bot.teaching import learners, pace, wording
+from bot.teaching.cards import Card
+from bot.teaching.lesson import ACTIVITIES, CHECKS, Kind, Lesson
+from bot.teaching.state import (
+    Act,
+    Control,
+    Delivered,
+    Effect,
+    Entered,
+    Event,
+    Goto,
+    Pause,
+    Phase,
+    Prepared,
+    Resume,
+    Say,
+    Skip,
+    State,
+    Stop,
+    Tick,
+)
+from bot.teaching.turn import Turn
+
+
+def advance(lesson: Lesson, state: State, event: Event, now: float) -> tuple[State, list[Effect]]:
+    """What follows from an event. A class begins with `Goto(0)` on a new `State`."""
+    if state.phase is Phase.DONE:
+        return state, []
+    turn = Turn(lesson, replace(state, seats=dict(state.seats)), now)
+    if isinstance(event, Act):
+        learners.act(turn, event)
+    else:
+        _control(turn, event)
+    return turn.state, turn.effects
+
+
+def _control(turn: Turn, event: Control) -> None:
+    state = turn.state
+    match event:
+        case Goto(step):
+            turn.withdraw()
+            state.paused = None
+            turn.goto(step)
+        case Prepared(step, card):
+            if state.phase is Phase.PREPARING and step == state.step and not state.paused:
+                _present(turn, card)
+        case Delivered(ticket):
+            _delivered(turn, ticket)
+        case Tick():
+            if state.deadline is not None and turn.now >= state.deadline:
+                _due(turn)
+        case Pause(why):
+            if not state.paused or why == "mentor":
+                turn.pause(why)
+        case Resume():
+            turn.resume()
+        case Skip():
+            _skip(turn)
+        case Stop():
+            _stop(turn)
+
+
+def _present(turn: Turn, card: Card | None) -> None:
+    state = turn.state
+    if card is None:
+        return turn.goto(state.step + 1)
+    step = turn.lesson.steps[state.step]
+    if step.heading and step.section >= 0:
+        state.explained = ()
+        turn.effects.append(Entered(step.section, card.points))
+    if card.kind in ACTIVITIES:
+        return turn.open(card)
+    state.card, state.phase = card, Phase.READING
+    turn.say(f"{card.heading} {card.text}".strip(), picture=card.picture)
+    if state.step == len(turn.lesson.steps) - 1:
+        state.wait = 0
+    return None
+
+
+def _delivered(turn: Turn, ticket: int) -> None:
+    state = turn.state
+    waiting = state.unsent
+    state.unsent = tuple(say for say in waiting if say.ticket > ticket)
+    if state.unsent or not waiting or state.paused:
+        return
+    if state.phase is Phase.READING and (state.solo or not state.wait):
+        turn.goto(state.step + 1)
+    elif state.phase is not Phase.PREPARING and not state.solo:
+        state.deadline = state.due = turn.now + state.wait
+        turn.hurry()
+
+
+def _due(turn: Turn) -> None:
+    state = turn.state
+    held = max(state.mentor_until, min(state.busy_until, state.due + pace.MOST_BUSY))
+    if state.paused:
+        _stop(turn)
+    elif turn.now < held:
+        state.deadline = held
+    elif (card := turn.open_card) is None:
+        turn.goto(state.step + 1)
+    else:
+        _time_up(turn, card)
+
+
+def _time_up(turn: Turn, card: Card) -> None:
+    state = turn.state
+    alive = any(seat.seen > state.since for seat in state.seats.values())
+    if turn.finishers() or (state.nudged and alive) or (card.kind in CHECKS and alive):
+        turn.close(may_discuss=True)
+    elif not state.nudged:
+        state.nudged = True
+        hint = "" if card.kind is Kind.TRY else "".join(card.hints[state.hints : state.hints + 1])
+        state.hints += bool(hint)
+        turn.say(wording.nudge(card, hint), extra=pace.NUDGE)
+    elif turn.lesson.name:
+        turn.effects.append(Say(wording.PAUSED))
+        turn.pause("silence")
+    else:
+        turn.effects.append(Say(wording.QUIZ_DROPPED))
+        _stop(turn)
+
+
+def _skip(turn: Turn) -> None:
+    state = turn.state
+    state.paused, step = None, state.step
+    if turn.open_card:
+        turn.close(may_discuss=False)
+    if state.step == step and state.phase is not Phase.DONE:
+        turn.goto(step if state.phase is Phase.PREPARING else step + 1)
+
+
+def _stop(turn: Turn) -> None:
+    turn.withdraw()
+    turn.goto(len(turn.lesson.steps))

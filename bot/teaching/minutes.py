@@ -1,0 +1,98 @@
+"""What a class leaves behind: study notes, as a value and as Markdown."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from urllib.parse import quote as url_quote
+
+from bot.text import count, spans, with_prefix
+
+
+@dataclass(frozen=True, slots=True)
+class Plot:
+    path: str  # from the room's folder
+    alt: str
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A section that the class reached."""
+
+    title: str
+    points: tuple[str, ...]
+    plots: tuple[Plot, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    """A question that has closed."""
+
+    question: str
+    solution: str  # "The answer is …", and why
+    right: int
+    answered: int
+
+    @property
+    def tally(self) -> str:
+        """The count to show. There is none for "0 of 3", which would tell who was wrong."""
+        return f"{self.right} of {self.answered} got it." if self.right else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Minutes:
+    """Its texts may hold `bot.text.code` spans. Names and doubts are people's own words."""
+
+    title: str
+    started: float
+    ended: float | None
+    attendance: tuple[str, ...]
+    sections: tuple[Part, ...]
+    results: tuple[Asked, ...]  # in the order of asking
+    doubts: tuple[str, ...]
+    reading: tuple[str, ...]
+    next: str
+
+    @property
+    def missed(self) -> tuple[Asked, ...]:
+        """The few questions that most people missed, the worst first."""
+        missed = (each for each in self.results if each.right < each.answered)
+        return tuple(sorted(missed, key=lambda each: each.right - each.answered))[:3]
+
+
+def as_markdown(minutes: Minutes, zone: tzinfo, prefix: str = "!") -> str:
+    def bullets(items: tuple[str, ...]) -> str:
+        return "\n".join(f"- {_escape(with_prefix(item, prefix))}" for item in items)
+
+    when = f"{datetime.fromtimestamp(minutes.started, zone):%Y-%m-%d %H:%M %Z}"
+    if minutes.ended is not None:
+        when += f", {count(round((minutes.ended - minutes.started) / 60), 'minute')}"
+    names = ", ".join(map(_escape, minutes.attendance)) or "nobody"
+    parts = [
+        f"# {_escape(minutes.title)}",
+        when,
+        f"Attendance ({len(minutes.attendance)}): {names}",
+    ]
+    for section in minutes.sections:
+        parts += [f"## {_escape(section.title)}", bullets(section.points)]
+        parts += [f"![{_escape(plot.alt)}]({url_quote(plot.path)})" for plot in section.plots]
+    lists = {
+        "Most-missed questions": tuple(
+            f"{each.question} {each.solution} {each.tally}" for each in minutes.missed
+        ),
+        "Open doubts": minutes.doubts,
+        "Further reading": minutes.reading,
+        "Next": (minutes.next,) if minutes.next else (),
+    }
+    for title, items in lists.items():
+        parts += [f"## {title}", bullets(items)] if items else []
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _escape(text: str) -> str:
+    """One line of Markdown in which nothing but the bot's own code spans is markup."""
+    return "".join(
+        f"`{piece.replace('`', ' ')}`"
+        if is_code
+        else re.sub(r"[\\`*_\[\]<>&|~#]", r"\\\g<0>", piece)
+        for is_code, piece in spans(" ".join(text.split()))
+    )

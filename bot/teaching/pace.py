@@ -1,0 +1,29 @@
+"""How long things take in a class, in seconds."""
+
+from bot.teaching.lesson import Kind
+from bot.text import spans
+
+WORDS_PER_MINUTE = 175.0
+
+# The longest that an activity stays open, and what it usually takes when people take part.
+LIMIT = {Kind.ROLL: 45, Kind.RECALL: 40, Kind.CHECK: 40, Kind.GUESS: 60, Kind.TRY: 75}
+LIMIT |= {Kind.CHOICE: 75, Kind.WORD: 75, Kind.NUMBER: 120, Kind.EXERCISE: 180}
+USUAL = {kind: seconds * 0.6 for kind, seconds in LIMIT.items()}
+
+LOOK = 12  # at a plot
+NUDGE = 45  # from the nudge to the pause
+DISCUSSION = 90
+SECOND_THOUGHTS = 3  # from the last answer to the close
+ARRIVALS = 15  # likewise for the first activity, when nobody knows yet who is here
+PLAY = 12  # likewise after a command, whose reply is still to be read
+AFTER_COMMAND = 8
+AFTER_MENTOR = 20
+MOST_BUSY = 60  # commands hold the class no longer than this, so that nobody can stall it
+PRESENT = 360  # after which someone silent is no longer waited for
+ABANDONED = 12 * 3600  # after which a class that fell silent is closed
+
+
+def reading(text: str, words_per_minute: float, *, picture: bool = False) -> float:
+    """A formula is read sign by sign: three characters of it count as a word."""
+    words = sum(len(piece) / 3 if is_code else len(piece.split()) for is_code, piece in spans(text))
+    return max(2.0, words * 60 / words_per_minute) + LOOK * picture

@@ -1,0 +1,223 @@
+"""What the engine remembers, what can happen to it, and what it can ask for."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal
+
+from bot.teaching import pace
+from bot.teaching.cards import Card
+from bot.teaching.formulas import Scope
+
+# A mentor asked; nobody answered; the bot cannot reach the room; a quiz came in between.
+Why = Literal["mentor", "silence", "away", "quiz"]
+
+
+class Phase(StrEnum):
+    PREPARING = "preparing"  # the step's commands are running
+    READING = "reading"  # it has been said, and the next step follows
+    OPEN = "open"  # learners have something to do
+    DONE = "done"
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    """One person in the class."""
+
+    name: str
+    mentor: bool
+    seen: float
+    vote: str = ""  # on the open card
+    round: int = 0  # in which they cast it
+    hints: int = 0  # taken in private
+
+
+@dataclass(frozen=True, slots=True)
+class Say:
+    """Tell the room. When one with a ticket is out, the engine expects `Delivered`."""
+
+    text: str
+    ticket: int = 0
+    picture: bool = False  # with the card's picture
+    asks: bool = False  # with the card's buttons
+
+
+@dataclass(slots=True)
+class State:
+    """Stored as JSON, apart from `seats`: nothing else in it is about a person."""
+
+    solo: bool = False  # one learner sets the pace, so no timer runs
+    words_per_minute: float = pace.WORDS_PER_MINUTE
+    step: int = 0
+    phase: Phase = Phase.PREPARING
+    card: Card | None = None
+    paused: Why | None = None
+    seats: dict[str, Seat] = field(default_factory=dict)
+
+    ticket: int = 0
+    unsent: tuple[Say, ...] = ()  # said again after a restart
+    wait: float = 0  # the timer that starts once they are out
+    deadline: float | None = None
+    due: float = 0  # the deadline, before anything held it up
+    mentor_until: float = 0
+    busy_until: float = 0
+
+    opened: int = 0  # counts the activities, and so names the open one
+    since: float = 0  # when it was put to the room
+    round: int = 1
+    nudged: bool = False
+    hints: int = 0
+    explained: tuple[str, ...] = ()  # the section's second explanations that are used up
+    explained_until: float = 0  # the last of them is still being read
+
+    @property
+    def open_card(self) -> Card | None:
+        return self.card if self.phase is Phase.OPEN else None
+
+
+# Events.
+
+
+@dataclass(frozen=True, slots=True)
+class Who:
+    id: str
+    name: str
+    mentor: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Goto:
+    step: int
+
+
+@dataclass(frozen=True, slots=True)
+class Prepared:
+    step: int
+    card: Card | None  # none, if the step is to be left out
+
+
+@dataclass(frozen=True, slots=True)
+class Delivered:
+    ticket: int
+
+
+@dataclass(frozen=True, slots=True)
+class Tick:
+    """Time has passed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    why: Why
+
+
+@dataclass(frozen=True, slots=True)
+class Resume:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Skip:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    """Any message in the room. `aside` is for the class's own commands, which make no noise."""
+
+    who: Who
+    kind: Literal["talk", "command", "aside"]
+
+
+@dataclass(frozen=True, slots=True)
+class Here:
+    who: Who
+
+
+@dataclass(frozen=True, slots=True)
+class Lost:
+    who: Who
+
+
+@dataclass(frozen=True, slots=True)
+class Voted:
+    who: Who
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class WantsHint:
+    who: Who
+    private: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Ran:
+    who: Who
+    command: str
+    values: Scope
+
+
+Control = Goto | Prepared | Delivered | Tick | Pause | Resume | Skip | Stop
+Act = Heard | Here | Lost | Voted | WantsHint | Ran
+Event = Control | Act
+
+
+# Effects, beside `Say`.
+
+
+@dataclass(frozen=True, slots=True)
+class Prepare:
+    """Run a step's commands, and come back with `Prepared`."""
+
+    step: int
+
+
+@dataclass(frozen=True, slots=True)
+class Respond:
+    """Answer the person whose act this was."""
+
+    text: str
+    kind: Literal["reply", "receipt", "refusal"] = "reply"
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """Show a count under an activity, where that costs no line."""
+
+    opened: int
+    status: str
+    closed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Entered:
+    section: int
+    points: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    person: str
+    right: bool
+    slip: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Marked:
+    """Keep the results of a question or an exercise."""
+
+    card: Card
+    results: tuple[Result, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    pass
+
+
+Effect = Say | Prepare | Respond | Tally | Entered | Marked | Finished

@@ -1,0 +1,157 @@
+"""The engine's moves. A turn works on its own copy of the state, and collects the effects."""
+
+from dataclasses import dataclass, field, replace
+
+from bot.teaching import pace, wording
+from bot.teaching.cards import Card
+from bot.teaching.lesson import CHECKS, QUESTIONS, TASKS, Kind, Lesson
+from bot.teaching.marking import mark
+from bot.teaching.state import (
+    Effect,
+    Finished,
+    Marked,
+    Phase,
+    Prepare,
+    Result,
+    Say,
+    State,
+    Tally,
+    Why,
+)
+from bot.text import plain
+
+SPLIT = (0.3, 0.7)  # the shares of right answers between which a discussion helps
+
+
+@dataclass(slots=True)
+class Turn:
+    lesson: Lesson
+    state: State
+    now: float
+    effects: list[Effect] = field(default_factory=list)
+
+    @property
+    def open_card(self) -> Card | None:
+        return self.state.open_card
+
+    def votes(self) -> dict[str, str]:
+        return {person: seat.vote for person, seat in self.state.seats.items() if seat.vote}
+
+    def finishers(self) -> set[str]:
+        """Those who have done what the open card asks."""
+        return {person for person, vote in self.votes().items() if vote != wording.TRIED}
+
+    def say(
+        self, text: str, *, extra: float = 0, picture: bool = False, asks: bool = False
+    ) -> None:
+        """Speak, and set the timer to the time it takes to read, and `extra` on top."""
+        state = self.state
+        state.ticket += 1
+        said = Say(text, state.ticket, picture, asks)
+        state.unsent, state.deadline = (*state.unsent, said), None
+        state.wait = pace.reading(text, state.words_per_minute, picture=picture) + extra
+        self.effects.append(said)
+
+    def goto(self, step: int) -> None:
+        state = self.state
+        state.step, state.deadline = step, None
+        # What is still on its way belongs to the step that is left, as do its picture and buttons.
+        state.unsent = tuple(Say(said.text, said.ticket) for said in state.unsent)
+        if step < len(self.lesson.steps):
+            state.phase = Phase.PREPARING
+            self.effects.append(Prepare(step))
+        else:
+            state.phase, state.card, state.unsent = Phase.DONE, None, ()
+            self.effects.append(Finished())
+
+    def open(self, card: Card) -> None:
+        state = self.state
+        state.card, state.phase = card, Phase.OPEN
+        state.opened, state.round, state.hints = state.opened + 1, 1, 0
+        self.ask(card, wording.asking(card, solo=state.solo), picture=card.picture)
+
+    def ask(self, card: Card, text: str, *, picture: bool = False) -> None:
+        self.state.since, self.state.nudged = self.now, False
+        self.say(text, extra=pace.LIMIT[card.kind], picture=picture, asks=True)
+
+    def hurry(self) -> None:
+        """Close early once everyone who is here has answered, with a moment to think again."""
+        state, card = self.state, self.open_card
+        if card is None or state.deadline is None or state.paused:
+            return
+        here = {p: s for p, s in state.seats.items() if self.now - s.seen < pace.PRESENT}
+        awaited = {p for p, seat in here.items() if not seat.mentor} or set(here)
+        done = {p for p in self.finishers() if state.seats[p].round == state.round}
+        if not awaited or awaited - done:
+            return
+        grace = pace.PLAY if card.kind in TASKS else pace.SECOND_THOUGHTS
+        grace = pace.ARRIVALS if state.opened == 1 else grace
+        state.deadline = state.due = min(state.deadline, self.now + grace)
+
+    def close(self, *, may_discuss: bool) -> None:
+        """Mark the open card, say what there is to say, and go on."""
+        state, card, votes = self.state, self.open_card, self.votes()
+        assert card is not None
+        text = ""
+        if card.kind in QUESTIONS:
+            marks = {person: mark(card, vote) for person, vote in votes.items()}
+            share = sum(each.right for each in marks.values()) / max(len(marks), 1)
+            if may_discuss and state.round == 1 and SPLIT[0] <= share <= SPLIT[1]:
+                state.round = 2
+                return self.say(wording.DISCUSS, extra=pace.DISCUSSION, asks=True)
+            results = (
+                Result(person, each.right, plain(each.slip.text) if each.slip else "")
+                for person, each in marks.items()
+            )
+            self.effects.append(Marked(card, tuple(results)))
+            text = wording.verdict(card, [*marks.values()], solo=state.solo, turn=state.opened)
+        elif card.kind is Kind.EXERCISE:
+            solved = self.finishers()
+            self.effects.append(Marked(card, tuple(Result(p, p in solved) for p in votes)))
+            text = wording.exercise_closed(card, len(solved), solo=state.solo)
+        elif card.kind is Kind.GUESS:
+            text = wording.guesses(card, [*votes.values()], solo=state.solo)
+        elif card.kind is Kind.ROLL and votes:
+            text = wording.roll_closed(len(votes))
+        self.withdraw()
+        return self.say(text) if text else self.goto(state.step + 1)
+
+    def withdraw(self) -> None:
+        """Take the open card away, if there is one, with its votes."""
+        state = self.state
+        if self.open_card:
+            self.tally(closed=True)
+            state.phase = Phase.READING
+            state.unsent = tuple(said for said in state.unsent if not said.asks)
+            state.seats = {p: replace(s, vote="", round=0, hints=0) for p, s in state.seats.items()}
+
+    def tally(self, *, closed: bool = False) -> None:
+        if card := self.open_card:
+            did = "here" if card.kind in CHECKS else "done" if card.kind in TASKS else "answered"
+            self.effects.append(Tally(self.state.opened, f"{len(self.finishers())} {did}", closed))
+
+    def pause(self, why: Why) -> None:
+        self.state.paused = why
+        self.state.deadline = self.now + pace.ABANDONED if why == "silence" else None
+
+    def resume(self) -> None:
+        """Say again what may not have arrived, and the open question, whose votes stand."""
+        state, card = self.state, self.open_card
+        why, state.paused = state.paused, None
+        unsent, state.unsent = state.unsent, ()
+        greeting = wording.RESUMED[why or "mentor"]
+        if card:
+            if state.solo and why == "away":
+                greeting = wording.unfinished(self.lesson.title)
+            for said in unsent:
+                if not said.asks:
+                    self.say(said.text)
+            if state.round > 1 and card.kind in QUESTIONS:
+                greeting = f"{greeting} {wording.DISCUSS}"
+            question = wording.asking(card, solo=state.solo)
+            return self.ask(card, f"{greeting} {question}", picture=card.picture)
+        self.say(greeting)
+        for said in unsent:
+            if said.text not in wording.RESUMED.values():
+                self.say(said.text, picture=said.picture)
+        return self.goto(state.step) if state.phase is Phase.PREPARING else None

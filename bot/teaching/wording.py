@@ -1,0 +1,164 @@
+"""The mentor's own sentences around a card. None of them ever names a learner."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import median
+
+from bot.teaching.cards import Card
+from bot.teaching.lesson import CHECKS, TASKS, Kind
+from bot.teaching.marking import Mark, letters
+from bot.text import code, count, from_markdown, listing, number
+
+SOLVED, TRIED = "solved", "tried"  # the votes on a task
+
+NEXT = code("!next")
+RESUMED = {
+    "mentor": "On we go.",
+    "silence": "Welcome back. On we go.",
+    "away": "I was away for a moment, and nothing was lost. On we go.",
+    "quiz": "Back to the lesson.",
+}
+PAUSED = "It has gone quiet, so I will wait here. Say anything when you are back."
+QUIZ_DROPPED = from_markdown("It has gone quiet, so the quiz ends here. `!quiz` starts another.")
+CLEARER = "Is that clearer?"
+NO_OTHER_WAY = from_markdown(
+    "That is a fair place to be stuck. Tell me which part with `!ask`, here or in private, and "
+    "if I can't answer, a mentor will."
+)
+DISCUSS = (
+    "The room is split, which makes this worth a talk. Tell each other why you chose as you did, "
+    "then vote again. Your vote stands unless you change it."
+)
+_PRAISE = ("Well done.", "Nicely done.", "Good thinking.")
+
+
+def asking(card: Card, *, solo: bool) -> str:
+    """The card's whole message."""
+    options = " ".join(
+        f"({letter}) {option.text}"
+        for letter, option in zip(letters(card), card.options, strict=False)
+    )
+    label = {Kind.GUESS: "Guess:", Kind.EXERCISE: "Exercise:"}.get(card.kind, "")
+    if label[:-1].lower() in card.text.lower():
+        label = ""
+    how = how_to_answer(card, solo=solo)
+    return " ".join(filter(None, (card.heading, label, card.text, options, how and f"[{how}]")))
+
+
+def how_to_answer(card: Card, *, solo: bool) -> str:
+    if card.kind in CHECKS:
+        return "yes or no" if solo else ""
+    if card.kind in TASKS:
+        ways = [f"{code('!hint')} helps"] * bool(card.hints) + [f"{NEXT} goes on"] * solo
+        return "; ".join(ways)
+    if letters(card):
+        return f"type {listing(letters(card), 'or')}"
+    if card.kind is Kind.WORD:
+        return "type a word or two" if solo else f"answer with {code('!a WORD')}"
+    return "type a number"
+
+
+def no_answer(card: Card) -> str:
+    """Why a vote was not taken. It does not quote the vote, which stays out of the transcript."""
+    if letters(card):
+        return f"I need one letter: {listing(letters(card), 'or')}."
+    if card.kind is Kind.WORD:
+        return "I need one answer, in a word or two."
+    return f"I need one number, such as {code('0.25')}, {code('1/4')} or {code('25%')}."
+
+
+def waiting_for(card: Card, *, solo: bool) -> str:
+    """What to do now, for someone who did something else."""
+    if card.task:
+        what = f"This one is done with {code('!' + card.task.command)}"
+    elif card.kind in CHECKS:
+        what = f"Say {code('!here')} to go on, or {code('!lost')} for another explanation"
+    else:
+        what = f"I am waiting for an answer: {how_to_answer(card, solo=solo)}"
+    return f"{what}. {NEXT} skips it." if solo else f"{what}."
+
+
+def nudge(card: Card, hint: str) -> str:
+    if card.kind in CHECKS:
+        return f"Anyone there? A quick {code('!here')} is all I need."
+    if card.kind is Kind.TRY and card.task:
+        return f"Have a go: {code(card.task.example)} will do, and nothing can break."
+    return f"Take your time: a wrong try costs nothing. {f'Hint: {hint}' if hint else ''}".strip()
+
+
+def solution(card: Card) -> str:
+    """The right answer, and why."""
+    if card.task:
+        return f"One way: {code(card.task.example)}. {card.explain}".strip()
+    if card.kind is Kind.NUMBER:
+        return f"The answer is {number(card.answer)}. {card.explain}"
+    index, right = next(pair for pair in enumerate(card.options) if pair[1].right)
+    answer = f"({letters(card)[index]}) {right.text}" if letters(card) else right.text
+    return " ".join(filter(None, (f"The answer is {sentence(answer)}", right.why, card.explain)))
+
+
+def verdict(card: Card, marks: Sequence[Mark], *, solo: bool, turn: int) -> str:
+    """What is said as a question closes.
+
+    The room knows who answered, so "0 of 3" would tell who was wrong: it is never said.
+    """
+    right = sum(each.right for each in marks)
+    slips = [slip for slip, _ in Counter(e.slip for e in marks if e.slip).most_common()]
+    if solo and marks and not right:
+        return " ".join(["Not quite.", *(slip.why for slip in slips), solution(card)])
+    praise = _PRAISE[turn % len(_PRAISE)]
+    if not right:
+        score = ""
+    elif solo:
+        score = "Right!"
+    elif right == len(marks):
+        score = praise if right == 1 else f"{right} of {right} got it. {praise}"
+    else:
+        score = f"{right} of {len(marks)} got it."
+    traps = [
+        f"Why not ({letters(card)[card.options.index(slip)]})? {slip.why}"
+        if letters(card)
+        else f"A common slip gives {number(slip.value)} ({slip.text}). {slip.why}"
+        if card.kind is Kind.NUMBER
+        else f"Why not {slip.text}? {slip.why}"
+        for slip in slips
+    ]
+    return " ".join(filter(None, (score, solution(card), *traps)))
+
+
+def unfinished(title: str) -> str:
+    return f"We were in the middle of {sentence(title)} {code('!lesson stop')} ends it."
+
+
+def roll_closed(present: int) -> str:
+    return f"{present} here, so let's begin. Anyone who comes late can say {code('!recap')}."
+
+
+def guesses(card: Card, votes: Sequence[str], *, solo: bool) -> str:
+    if solo or not votes:
+        return ""
+    if letters(card):
+        counts = sorted(Counter(votes).items())
+        return f"Your guesses: {listing(f'{n} for ({vote})' for vote, n in counts)}. Let's see."
+    values = sorted(map(float, votes))
+    if values[0] == values[-1]:
+        return f"You guess {number(values[0])}. Let's see."
+    low, middle, high = map(number, (values[0], median(values), values[-1]))
+    return f"Your guesses run from {low} to {high}, with {middle} in the middle. Let's see."
+
+
+def exercise_closed(card: Card, solved: int, *, solo: bool) -> str:
+    if solo and solved:
+        return ""
+    praise = f"{count(solved, 'person', 'people')} solved it. " if solved else ""
+    return praise + solution(card)
+
+
+def solved(card: Card, *, solo: bool) -> str:
+    if not solo:
+        return "That does it. Well done!"
+    return " ".join(filter(None, ("That does it!", card.explain, f"{NEXT} goes on.")))
+
+
+def sentence(text: str) -> str:
+    return text if text.endswith((".", "?", "!")) else f"{text}."
