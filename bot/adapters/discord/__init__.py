@@ -1,9 +1,10 @@
-"""Discord."""
+"""Discord.
 
-from bot.config.discord import DiscordSettings
-from bot.services.hub import Hub
+`client` takes the gateway's events. `inbox` and `interactions` turn them into messages for the
+dispatcher, and `outbox` sends the replies. `history` fills in what an outage hid.
+"""
 
+from bot.adapters.discord.checks import check
+from bot.adapters.discord.client import serve
 
-async def serve(hub: Hub, settings: DiscordSettings) -> None:
-    """Serve Discord until cancelled. Raises UserError for what only the operator can mend."""
-    raise NotImplementedError
+__all__ = ["check", "serve"]

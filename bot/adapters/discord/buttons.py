@@ -1,0 +1,58 @@
+"""Buttons and their forms. What a button does is in the database, so it outlives the process.
+
+Each view is stopped before it is sent: discord.py then neither keeps it nor lets it expire.
+"""
+
+import hashlib
+
+import discord
+
+from bot.adapters.discord.markup import clip
+from bot.chat import Button, Outgoing
+from bot.services.hub import Hub
+from bot.store import discord as store
+from bot.text import plain
+
+MOST = 25
+LABEL = 80
+FORM_LABEL = 45
+
+
+def save(hub: Hub, outgoing: Outgoing) -> list[str]:
+    """Store a reply's buttons, and give the ids by which Discord will name them."""
+    reply, person = outgoing.reply, outgoing.to.id if outgoing.to else ""
+    keys = []
+    for button in list(dict.fromkeys(reply.buttons))[:MOST]:
+        whole = (button.label, button.command, button.asks, reply.prompt, person)
+        keys.append(hashlib.sha256(repr(whole).encode()).hexdigest()[:32])
+        store.add_button(hub.db, keys[-1], button, reply.prompt, person, hub.now())
+    return keys
+
+
+def view(hub: Hub, keys: list[str], *, closed: bool = False) -> discord.ui.View | None:
+    shown = discord.ui.View(timeout=None)
+    for key in keys:
+        if found := store.button(hub.db, key):
+            button, prompt = found
+            style = discord.ButtonStyle.primary if prompt else discord.ButtonStyle.secondary
+            label = clip(plain(button.label), LABEL)
+            shown.add_item(
+                discord.ui.Button(style=style, label=label, custom_id=key, disabled=closed)
+            )
+    shown.stop()
+    return shown if shown.children else None
+
+
+def form(key: str, button: Button) -> discord.ui.Modal:
+    """The one-field form of a button that asks. It comes back under the button's own id."""
+    shown = discord.ui.Modal(title=clip(plain(button.label), FORM_LABEL), custom_id=key)
+    asks = plain(button.asks)
+    shown.add_item(
+        discord.ui.Label(
+            text=clip(asks, FORM_LABEL),
+            description=clip(asks, 100) if len(asks) > FORM_LABEL else None,
+            component=discord.ui.TextInput(custom_id="value"),
+        )
+    )
+    shown.stop()
+    return shown

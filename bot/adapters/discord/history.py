@@ -1,0 +1,173 @@
+"""Keeps the transcript of each class channel true to the channel, across outages too.
+
+Discord replays what a resumed session missed. A new session starts blank, so each room is first
+caught up from its history, while its new messages wait in the room's queue.
+"""
+
+import logging
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+import discord
+
+from bot.adapters.discord import checks, reading
+from bot.adapters.discord.directory import Directory, channel_room
+from bot.adapters.discord.origins import REF
+from bot.adapters.discord.queues import Queues
+from bot.chat import Reply, RoomId
+from bot.services.dispatcher import Dispatcher
+from bot.services.hub import Hub
+from bot.services.post import Post
+from bot.services.transcript import Transcript
+from bot.store import discord as store
+from bot.store import lines
+from bot.text import count
+
+log = logging.getLogger(__name__)
+
+MOST_MISSED = 5000
+RECHECKED = 100  # messages from before an outage, for edits and deletions during it
+
+Channel = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | discord.Thread
+
+
+class History:
+    def __init__(
+        self, hub: Hub, client: discord.Client, directory: Directory, queues: Queues
+    ) -> None:
+        self._hub = hub
+        self._client = client
+        self._directory = directory
+        self._queues = queues
+        self._transcript = hub.get(Transcript)
+        self._ends: dict[RoomId, int] = {}  # each room's last message from before this session
+        self._current: set[RoomId] = set()
+
+    def forget(self, server: int, channel: int | None = None) -> None:
+        """Events may have been missed in a server, or in one channel, so it must catch up again."""
+        for room in list(self._ends):
+            if room == channel_room(server, channel or int(room.name)):
+                del self._ends[room]
+        self._current &= self._ends.keys()
+
+    def is_behind(self, room: RoomId) -> bool:
+        return room in self._ends and room not in self._current
+
+    def enter(self, channel: Any) -> RoomId | None:
+        """If a channel is logged, give its room, and see that it is open and catching up."""
+        if not (
+            isinstance(channel, Channel) and (parent := self._directory.class_channel(channel))
+        ):
+            return None
+        room = channel_room(channel.guild.id, channel.id)
+        if room not in self._ends:
+            title = f"#{channel.name}"
+            if isinstance(channel, discord.Thread) and channel.parent:
+                title = f"#{channel.parent.name}.{channel.name}"
+            self._transcript.open(room, title, channel.guild.me.display_name)
+            self._ends[room] = channel.last_message_id or channel.id
+            self._queues.add(room, lambda: self._catch_up(channel, room, parent))
+        return room
+
+    def follow(self, room: RoomId, message: discord.Message, *, edited: bool) -> None:
+        """Note a message that came live, so that it is never filled in as well."""
+        if not edited:
+            self._ends[room] = min(self._ends[room], message.id - 1)
+
+        async def move() -> None:
+            self._move(room, message)
+
+        self._queues.add(room, move)
+
+    def erase(self, room: RoomId, message: int) -> None:
+        sent = store.pop_sent(self._hub.db, message)
+        if sent is None:
+            self._transcript.deleted(room, str(message))
+        elif sent.ref.startswith(REF):  # the response was the only place that showed the command
+            self._transcript.deleted(room, sent.ref)
+        else:
+            self._transcript.retract(sent.line)
+
+    async def _catch_up(self, channel: Channel, room: RoomId, parent: int) -> None:
+        db = self._hub.db
+        try:
+            if not (mark := store.bookmark(db, room)):
+                # Nothing from before the notice is logged. A thread has its channel's notice.
+                above = store.bookmark(db, channel_room(channel.guild.id, parent))
+                first = above.first if above else self._ends[room]
+                mark = store.Bookmark(room.key, parent, first, first, heard=0)
+                store.add_bookmark(db, mark)
+            await self._fill_gap(channel, room, mark)
+        finally:
+            self._current.add(room)
+        if parent == channel.id or isinstance(
+            self._client.get_channel(parent), discord.ForumChannel
+        ):
+            self._hub.spawn(self._announce(room, mark))
+
+    async def _fill_gap(self, channel: Channel, room: RoomId, mark: store.Bookmark) -> None:
+        latest = lines.latest(self._hub.db, room)
+        outcome = "nothing was said meanwhile"
+        missed = self._ends[room] > max(mark.last, channel.id)
+        readable = channel.permissions_for(channel.guild.me).read_message_history
+        try:
+            if latest and readable:
+                await self._recheck(channel, room, mark)
+            if missed and readable and self._client.intents.message_content:
+                outcome = await self._backfill(channel, room, mark)
+            elif missed:
+                outcome = "it may not read what was said meanwhile"
+        except checks.FAILURES as error:
+            log.warning("Cannot read the history of #%s: %s", channel.name, error)
+            outcome = "what was said meanwhile could not be read"
+        if latest and (missed or channel.id == mark.channel):
+            back = datetime.fromtimestamp(self._hub.now(), self._hub.config.timezone)
+            text = f"the bot was away until {back:%Y-%m-%d %H:%M}; {outcome}"
+            self._transcript.add(lines.Line(room, latest.at, lines.Kind.GAP, text))
+        store.move_bookmark(self._hub.db, room, self._ends[room], 0)
+
+    async def _backfill(self, channel: Channel, room: RoomId, mark: store.Bookmark) -> str:
+        read = filled = 0
+        async for message in channel.history(limit=MOST_MISSED, after=discord.Object(mark.last)):
+            if message.id > self._ends[room]:
+                break
+            read += 1
+            if not lines.with_ref(self._hub.db, room, str(message.id)):
+                filled += self._recall(message)
+            self._move(room, message)
+        rest = ", and any later ones are missing" if read == MOST_MISSED else ""
+        return f"{count(filled, 'message')} filled in from Discord's history{rest}"
+
+    async def _recheck(self, channel: Channel, room: RoomId, mark: store.Bookmark) -> None:
+        end = discord.Object(mark.last + 1)
+        found = [message async for message in channel.history(limit=RECHECKED, before=end)]
+        if not found:  # which is also how Discord answers those who may not read it
+            return
+        first = found[-1].id if len(found) == RECHECKED else 1
+        logged = store.logged_refs(self._hub.db, room, first, mark.last)
+        for gone in logged - {message.id for message in found}:
+            self.erase(room, gone)
+        for message in found if self._client.intents.message_content else ():
+            edited = message.edited_at.timestamp() if message.edited_at else 0
+            if message.id in logged and edited > mark.heard:
+                self._recall(message, edited=True)
+                self._move(room, message)
+
+    def _recall(self, posted: discord.Message, *, edited: bool = False) -> bool:
+        assert self._client.user
+        if not reading.is_spoken(posted, self._client.user):
+            return False
+        message = reading.read(posted, self._directory, self._client.user.id)
+        at = posted.created_at.timestamp()
+        return self._hub.get(Dispatcher).recall(replace(message, edited=edited), at).logged
+
+    def _move(self, room: RoomId, message: discord.Message) -> None:
+        heard = (message.edited_at or message.created_at).timestamp()
+        store.move_bookmark(self._hub.db, room, message.id, heard)
+
+    async def _announce(self, room: RoomId, mark: store.Bookmark) -> None:
+        notice = self._hub.config.record.notice()
+        reply = Reply(f"{notice} The same goes for public threads here.")
+        if notice != mark.notice and await self._hub.get(Post).send(room, reply):
+            store.note_notice(self._hub.db, room, notice)

@@ -1,0 +1,124 @@
+"""Slash commands, autocomplete, buttons and forms."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable
+from dataclasses import replace
+from typing import Any, cast
+
+import discord
+
+from bot.adapters.discord import buttons, reading, slash
+from bot.adapters.discord.checks import FAILURES
+from bot.adapters.discord.directory import Directory
+from bot.adapters.discord.inbox import Inbox, Running
+from bot.adapters.discord.origins import REF, Exchange
+from bot.chat import Invocation, Message, Via
+from bot.services.declaration import Command
+from bot.services.dispatcher import Dispatcher
+from bot.services.hub import Hub
+from bot.store import discord as store
+
+log = logging.getLogger(__name__)
+
+_OFF_RECORD = "[off]"
+_GONE = "That is from an older version of me, or was erased. `/help` lists my commands."
+
+
+class Interactions:
+    def __init__(self, hub: Hub, directory: Directory, inbox: Inbox) -> None:
+        self._hub = hub
+        self._directory = directory
+        self._inbox = inbox
+        self._commands = hub.get(Dispatcher).commands
+
+    async def handle(self, interaction: discord.Interaction) -> None:
+        """Awaits nothing until the interaction has its place in the room's queue."""
+        data = cast(dict[str, Any], interaction.data)
+        if interaction.guild_id and interaction.channel:
+            self._inbox.history.enter(interaction.channel)
+        try:
+            if "custom_id" in data:
+                await self._button(interaction, data)
+            elif (command := self._commands.get(data["name"])) is None:
+                if interaction.type is not discord.InteractionType.autocomplete:
+                    await interaction.response.send_message(_GONE, ephemeral=True)
+            elif interaction.type is discord.InteractionType.autocomplete:
+                option = next(each for each in data["options"] if each.get("focused"))
+                choices = slash.suggest(self._hub, command, option["name"], option["value"])
+                await interaction.response.autocomplete(choices)
+            else:
+                await self._slash(interaction, command, data)
+        except FAILURES as error:
+            log.warning("Discord did not take the response to a command or button: %s", error)
+
+    async def _slash(
+        self, interaction: discord.Interaction, command: Command, data: dict[str, Any]
+    ) -> None:
+        given = {option["name"]: str(option["value"]) for option in data.get("options", ())}
+        text = given.get(command.text.name, "").strip() if command.text else ""
+        off = text.lower().startswith(_OFF_RECORD)
+        text = text[len(_OFF_RECORD) :].lstrip() if off else text
+        options = {name: value.strip() for name, value in given.items() if name in command.options}
+        files = [
+            discord.Attachment(data=file, state=interaction._state)
+            for file in data.get("resolved", {}).get("attachments", {}).values()
+        ]
+        words = [f"/{command.name}", text, *(f"{name}={value}" for name, value in options.items())]
+        message = self._message(interaction, command, " ".join(filter(None, words)), Via.SLASH)
+        message = replace(message, logged=message.logged and not off)
+        await self._run(message, files, Invocation(message, command.name, text, options))
+
+    async def _button(self, interaction: discord.Interaction, data: dict[str, Any]) -> None:
+        if not (found := store.button(self._hub.db, data["custom_id"])):
+            await interaction.response.send_message(_GONE, ephemeral=True)
+            return
+        button, prompt = found
+        line = self._hub.config.prefix + button.command
+        if interaction.type is discord.InteractionType.modal_submit:
+            line += " " + data["components"][0]["component"]["value"]
+        elif button.asks:
+            await interaction.response.send_modal(buttons.form(data["custom_id"], button))
+            return
+        command = self._commands.get(button.command.partition(" ")[0])
+        message = self._message(interaction, command, line, Via.BUTTON)
+        await self._run(replace(message, prompt=prompt), [])
+
+    def _message(
+        self, interaction: discord.Interaction, command: Command | None, line: str, via: Via
+    ) -> Message:
+        server, user = interaction.guild_id, interaction.user
+        private = bool(command and command.private)
+        disguised = bool(command and command.logged_as is not None)
+        exchange = Exchange(interaction, secret=bool(server) and (private or disguised))
+        in_class = interaction.channel and self._directory.class_channel(interaction.channel)
+        return Message(
+            self._directory.room(server, interaction.channel_id or 0, user),
+            self._directory.person(user),
+            line,
+            via,
+            # The transcript shows no more than the room saw, or than the command allows it.
+            logged=bool(in_class) and not exchange.aside and (disguised or not private),
+            ref=f"{REF}{interaction.id}",
+            origin=exchange,
+        )
+
+    async def _run(
+        self,
+        message: Message,
+        files: list[discord.Attachment],
+        invocation: Invocation | None = None,
+    ) -> None:
+        exchange = cast(Exchange, message.origin)
+
+        async def complete() -> Message:
+            return replace(message, attachments=await reading.download(files))
+
+        entering = self._inbox.enter(message, exchange.interaction.user, complete, invocation)
+        await asyncio.gather(exchange.acknowledge(), _finish(exchange, entering))
+
+
+async def _finish(exchange: Exchange, entering: Awaitable[Running]) -> None:
+    if running := await entering:
+        await asyncio.wait([running])
+    await exchange.finish()

@@ -1,0 +1,208 @@
+"""Sends replies: in order for each room, and only to those who may see them."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+import discord
+
+from bot.adapters.discord import checks
+from bot.adapters.discord.directory import user_id
+from bot.adapters.discord.drafts import Draft
+from bot.adapters.discord.markup import with_slashes
+from bot.adapters.discord.origins import Exchange, Typed
+from bot.adapters.discord.parcel import Parcel
+from bot.adapters.discord.prompts import Prompts
+from bot.adapters.discord.queues import Queues
+from bot.chat import Audience, Outgoing, Reply, RoomId
+from bot.services.hub import Hub
+from bot.services.post import settled
+from bot.store import discord as store
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = (1, 4, 15)
+_CLOSED_DM = (50007, 50278)
+_OPEN_YOUR_DMS = (
+    "That answer is private and I cannot DM you: allow direct messages in this server's Privacy "
+    "Settings, or use the slash command, whose answer only you see."
+)
+
+
+class Outbox:
+    def __init__(self, hub: Hub, client: discord.Client) -> None:
+        self.prompts = Prompts(hub, client)
+        self._hub = hub
+        self._client = client
+        self._queues = Queues(hub)
+        self._warned: set[str] = set()
+
+    def deliver(self, outgoing: Outgoing) -> asyncio.Future[bool]:
+        origin = outgoing.answers.origin if outgoing.answers else None
+        if outgoing.reply.audience is Audience.PROGRESS:
+            if isinstance(origin, Typed):
+                self._hub.spawn(origin.show_typing())
+            return settled(True)
+        parcel = Parcel(self._hub, self._respelled(outgoing))
+        if isinstance(origin, Exchange) and self._can_answer(origin, outgoing):
+            # An interaction cannot wait behind the channel's rate limit, and is not under it.
+            task = self._hub.spawn(self._try(parcel, partial(self._answer, origin)))
+            if outgoing.room.private or not outgoing.private:
+                self._queues.hold(outgoing.room, task)
+        else:
+            task = self._queues.add(parcel.destination, partial(self._try, parcel, self._send))
+        return asyncio.shield(task)  # one who stops waiting does not call the message back
+
+    def backlog(self, room: RoomId) -> float:
+        """Discord publishes no rate for a channel. About one message a second is usual."""
+        return float(self._queues.waiting[room])
+
+    def warn(self, problem: str) -> None:
+        """Tell the operator, once."""
+        if problem not in self._warned:
+            self._warned.add(problem)
+            log.warning("%s", problem)
+
+    def withdraw(self, room: RoomId, typed: Typed) -> None:
+        """Delete the replies to earlier versions of a message that its rerun did not replace."""
+
+        async def delete() -> None:
+            for sent in self._outdated(typed):
+                if room.private or sent.channel == typed.message.channel.id:
+                    with suppress(*checks.FAILURES):
+                        await self._message(sent).delete()
+
+        self._queues.add(room, delete)
+
+    def _respelled(self, outgoing: Outgoing) -> Outgoing:
+        if self._client.intents.message_content:
+            return outgoing
+        reply, prefix = outgoing.reply, self._hub.config.prefix
+        text, short = with_slashes(reply.text, prefix), with_slashes(reply.short, prefix)
+        return replace(outgoing, reply=replace(reply, text=text, short=short))
+
+    def _can_answer(self, exchange: Exchange, outgoing: Outgoing) -> bool:
+        """A public response shows who used which command, so a secret one gets none."""
+        assert outgoing.answers
+        hidden = outgoing.private or exchange.aside
+        return outgoing.room == outgoing.answers.room and (hidden or not exchange.secret)
+
+    async def _try(self, parcel: Parcel, send: Callable[[Parcel], Awaitable[bool]]) -> bool:
+        try:
+            for pause in RETRY_SECONDS:
+                with suppress(*checks.NETWORK_ERRORS):
+                    return await send(parcel)
+                await asyncio.sleep(pause)
+            return await send(parcel)
+        except checks.NETWORK_ERRORS as error:
+            log.warning("A reply was lost. %s", checks.unreachable(error))
+        except discord.HTTPException as error:
+            if error.code == 10003 and not parcel.outgoing.private:
+                self.warn(checks.no_channel(int(parcel.outgoing.room.name)))
+            else:
+                log.warning("Discord refused a reply: %s", error)
+        except Exception:
+            log.exception("A reply to Discord failed")
+        return False
+
+    async def _answer(self, exchange: Exchange, parcel: Parcel) -> bool:
+        outgoing, interaction = parcel.outgoing, exchange.interaction
+        ephemeral = exchange.aside or (outgoing.private and not outgoing.room.private)
+        # Discord shows who used a slash command, but not who pressed a button.
+        made = parcel.draft(by_name=bool(interaction.message) and not ephemeral)
+        try:
+            message, handle = await exchange.send(made, ephemeral=ephemeral)
+        except (
+            checks.FAILURES
+        ):  # too late for the interaction: its 3 s or its 15 minutes have passed
+            if exchange.aside:
+                parcel.outgoing = replace(
+                    outgoing, reply=replace(outgoing.reply, audience=Audience.PRIVATE)
+                )
+            return await self._send(parcel)
+        self._remember(parcel, made, interaction.channel_id or 0, message, handle)
+        return True
+
+    async def _send(self, parcel: Parcel) -> bool:
+        outgoing = parcel.outgoing
+        if outgoing.reply.audience is Audience.RECEIPT and not outgoing.room.private:
+            return isinstance(parcel.origin, Typed) and await parcel.origin.react(outgoing.reply)
+        if outgoing.private:
+            return await self._send_direct(parcel)
+        channel_id = int(outgoing.room.name)
+        channel, held = self._client.get_channel(channel_id), discord.Permissions.all()
+        if isinstance(channel, checks.Channel):
+            if problem := checks.silenced(channel):
+                self.warn(problem)
+                return False
+            held = channel.permissions_for(channel.guild.me)
+        await self._post(parcel, channel_id, held)
+        return True
+
+    async def _send_direct(self, parcel: Parcel) -> bool:
+        room = parcel.destination
+        if not (parcel.origin or room in store.visited(self._hub.db, room.name)):
+            return False  # Discord's policy forbids DMs to people who never turned to the bot
+        try:
+            channel = await self._client.create_dm(discord.Object(user_id(room.name)))
+            await self._post(parcel, channel.id, discord.Permissions.all())
+        except discord.HTTPException as error:
+            if error.code not in _CLOSED_DM:
+                raise
+            asked = parcel.outgoing.answers
+            if asked and not asked.room.private and isinstance(parcel.origin, Typed):
+                self.deliver(Outgoing(asked.room, Reply(_OPEN_YOUR_DMS), asked.person, asked))
+            return False
+        return True
+
+    async def _post(self, parcel: Parcel, channel_id: int, held: discord.Permissions) -> None:
+        typed = parcel.origin if isinstance(parcel.origin, Typed) else None
+        reference = None
+        if typed and typed.message.channel.id == channel_id and held.read_message_history:
+            reference = typed.message.to_reference(fail_if_not_exists=False)
+        secret = isinstance(parcel.origin, Exchange) and parcel.origin.secret
+        made = parcel.draft(by_name=not (reference or secret), can_attach=held.attach_files)
+        sent = await self._replace(typed, channel_id, made) if typed else None
+        if sent is None:
+            arguments = made.to_send()
+            arguments.update(reference=reference, nonce=parcel.nonce)
+            sent = await self._client.get_partial_messageable(channel_id).send(**arguments)
+        if typed:
+            typed.replies.add(sent.id)
+        self._remember(parcel, made, channel_id, sent.id)
+
+    async def _replace(self, typed: Typed, channel_id: int, made: Draft) -> discord.Message | None:
+        """Put the answer to an edited command in the place of the old answer, if there is one."""
+        for old in self._outdated(typed):
+            if old.channel == channel_id:
+                with suppress(discord.HTTPException):  # deleted, or too old to edit
+                    quiet = discord.AllowedMentions.none()
+                    return await self._message(old).edit(**made.to_edit(), allowed_mentions=quiet)
+        return None
+
+    def _outdated(self, typed: Typed) -> list[store.Sent]:
+        earlier = store.answers_to(self._hub.db, str(typed.message.id)) if typed.edited else []
+        return [sent for sent in earlier if sent.message not in typed.replies]
+
+    def _message(self, sent: store.Sent) -> discord.PartialMessage:
+        return self._client.get_partial_messageable(sent.channel).get_partial_message(sent.message)
+
+    def _remember(
+        self,
+        parcel: Parcel,
+        made: Draft,
+        channel: int,
+        message: int,
+        handle: discord.Message | None = None,
+    ) -> None:
+        hub, outgoing = self._hub, parcel.outgoing
+        ref = outgoing.answers.ref if outgoing.answers else ""
+        store.drop_prompts_on(hub.db, message)  # an edit has replaced them
+        if outgoing.line or isinstance(parcel.origin, Typed):
+            sent = store.Sent(message, channel, ref, outgoing.line, parcel.person, hub.now())
+            store.add_sent(hub.db, sent)
+        if parcel.prompt:
+            self.prompts.sent(parcel.prompt, channel, message, made.content, handle)

@@ -1,0 +1,39 @@
+"""A reply in the outbox."""
+
+import secrets
+
+from bot.adapters.discord import buttons
+from bot.adapters.discord.directory import DIRECT, user_id
+from bot.adapters.discord.drafts import Draft, draft
+from bot.chat import Audience, Outgoing, RoomId
+from bot.services.hub import Hub
+from bot.store import discord as store
+
+
+class Parcel:
+    """A reply, with what was stored about it when it was queued."""
+
+    def __init__(self, hub: Hub, outgoing: Outgoing) -> None:
+        self.outgoing = outgoing
+        self.origin = outgoing.answers.origin if outgoing.answers else None
+        self.person = outgoing.to.id if outgoing.to else ""
+        self.nonce = secrets.token_hex(10)  # Discord drops a second message with the same one
+        self.prompt = 0
+        keys = buttons.save(hub, outgoing)
+        self._view = buttons.view(hub, keys)
+        if keys and (prompt := outgoing.reply.prompt):
+            room = outgoing.room
+            self.prompt = store.add_prompt(hub.db, room, prompt, keys, self.person, hub.now())
+
+    def draft(self, *, by_name: bool, can_attach: bool = True) -> Draft:
+        named = by_name and self.person.startswith(f"{DIRECT}/") and not self.outgoing.private
+        opening = f"<@{user_id(self.person)}> " if named else ""
+        return draft(self.outgoing.reply, self._view, opening=opening, can_attach=can_attach)
+
+    @property
+    def destination(self) -> RoomId:
+        """The room that it really goes to."""
+        room = self.outgoing.room
+        if self.outgoing.reply.audience is Audience.PRIVATE and not room.private:
+            return RoomId(DIRECT, self.person, private=True)
+        return room

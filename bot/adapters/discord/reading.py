@@ -1,0 +1,82 @@
+"""A Discord message as one of the bot's, and the files that come with it."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+import discord
+
+from bot import limits
+from bot.adapters.discord.checks import FAILURES
+from bot.adapters.discord.directory import Directory
+from bot.chat import Attachment, Message
+from bot.errors import UserError
+from bot.text import quote
+
+DOWNLOAD_SECONDS = 30
+_SPOKEN = (discord.MessageType.default, discord.MessageType.reply)
+
+
+def is_spoken(message: discord.Message, me: discord.ClientUser | None) -> bool:
+    """False for Discord's own notes, and for the bot's messages, which it recorded as it sent."""
+    return message.type in _SPOKEN and not message.flags.ephemeral and message.author != me
+
+
+def read(message: discord.Message, directory: Directory, me: int) -> Message:
+    """Its files have their names only, until a command wants them."""
+    server = message.guild.id if message.guild else None
+    return Message(
+        directory.room(server, message.channel.id, message.author),
+        directory.person(message.author),
+        _unescape(message.clean_content),
+        addressed=_addressed(message, me),
+        attachments=tuple(Attachment(file.filename, b"") for file in message.attachments),
+        logged=directory.class_channel(message.channel) is not None,
+        ref=str(message.id),
+    )
+
+
+async def replied_to(message: discord.Message, me: int) -> tuple[str, list[discord.Attachment]]:
+    """The text and the data files of the message that this one replies to."""
+    if not message.reference or message.type is not discord.MessageType.reply:
+        return "", []
+    earlier = message.reference.resolved
+    if earlier is None:  # Discord does not promise to send it along
+        with suppress(*FAILURES):
+            earlier = await message.channel.fetch_message(message.reference.message_id or 0)
+    if not isinstance(earlier, discord.Message) or not (earlier.content or earlier.attachments):
+        raise UserError(
+            "I cannot read the message that you replied to, so put the points or the file in the "
+            "command itself."
+        )
+    files = [f for f in earlier.attachments if not (f.content_type or "").startswith("image/")]
+    return "" if earlier.author.id == me else _unescape(earlier.content), files
+
+
+async def download(files: Sequence[discord.Attachment]) -> tuple[Attachment, ...]:
+    for file in files:
+        if file.size > limits.FILE_BYTES:
+            most = limits.FILE_BYTES // 2**20
+            raise UserError(f"{quote(file.filename)} is over my limit of {most} MB for a file.")
+    try:
+        async with asyncio.timeout(DOWNLOAD_SECONDS):
+            return tuple([Attachment(file.filename, await file.read()) for file in files])
+    except FAILURES:
+        raise UserError("Discord would not give me that file. Please attach it again.") from None
+
+
+def _addressed(message: discord.Message, me: int) -> str | None:
+    """The rest of a message that starts or ends with a mention of the bot."""
+    role = message.guild and message.guild.self_role  # has the bot's name, so people pick it too
+    name = f"<@(?:!?{me}|&{role.id if role else 0})>"
+    start = re.match(rf"\s*(?:\[off\]\s*)?{name}[:,]?\s*", message.content, re.I)
+    end = re.search(rf"{name}([?!.]*)\Z", message.content.rstrip())
+    if start:
+        return _unescape(message.content[start.end() :])
+    return _unescape(message.content[: end.start()].rstrip(" ,") + end[1]) if end else None
+
+
+def _unescape(text: str) -> str:
+    r"""People type `2\*3` to keep Discord from reading the star as italics."""
+    return re.sub(r"\\([*_~|])", r"\1", text)
