@@ -1,0 +1,124 @@
+"""Commands that each do one thing that a platform must carry, and nothing else."""
+
+import asyncio
+from typing import Annotated
+
+from bot.chat import Attachment, Audience, Button, Person, Picture, Reply
+from bot.services.declaration import Command, Example, Option, command
+from bot.services.dispatcher import Dispatcher, Listener
+from bot.services.post import Post
+from bot.text import code, from_markdown
+
+Words = Annotated[str, Option("Some words " * 20)]
+Fruit = Annotated[str, Option("A fruit", suggest=lambda _: [*map(str, range(40)), "pear", "apple"])]
+Seconds = Annotated[float, Option("How long to work", float)]
+
+
+def probe(**declaration):
+    return command("Basics", examples=[Example("!echo", "echo")], **declaration)
+
+
+def platform(ctx):
+    return ctx.hub.get(Post).platforms[ctx.room.network]
+
+
+@probe()
+async def echo(ctx, words: Words = "", *, wait: Seconds = 0, fruit: Fruit = ""):
+    """Say it back."""
+    await asyncio.sleep(wait)
+    return [Reply(f"echo {part}{fruit}") for part in words.split(" AND ")]
+
+
+@probe()
+async def maths(ctx, words: Words):
+    """Say it back, with its code spans."""
+    return Reply(from_markdown(words))
+
+
+@probe(takes_file=True)
+async def read(ctx, words: Words = ""):
+    """Say what came with it."""
+    files = [f"{file.name}={file.data.decode()}" for file in ctx.message.attachments]
+    return Reply(" ".join(filter(None, ["read", words, ctx.message.quoted, *files])))
+
+
+@probe()
+async def draw(ctx, words: Words = "png"):
+    """A picture, with a next step."""
+    picture = Picture(b"picture", "A line. " * 200, "o | x", words)
+    return Reply("drawn", picture=picture, buttons=(Button("Again", "echo again"),))
+
+
+@probe()
+async def large(ctx):
+    """More than a message holds."""
+    huge = Attachment("huge.bin", bytes(10 * 2**20 + 1))
+    return Reply("a_long_row\n" * 500, short="In short", file=huge)
+
+
+@probe(private=True)
+async def secret(ctx, *, wait: Seconds = 0):
+    """For the speaker alone."""
+    await asyncio.sleep(wait)
+    return Reply("your secret", buttons=(Button("Again", "echo again"),))
+
+
+@probe()
+async def whisper(ctx, *, wait: Seconds = 0):
+    """Private, which only its reply tells."""
+    await asyncio.sleep(wait)
+    return Reply("a whisper", audience=Audience.PRIVATE)
+
+
+@probe(logged_as="(voted)")
+async def vote(ctx, words: Words):
+    """Give a receipt."""
+    return Reply(f"got {words} for {ctx.message.prompt or 'nothing'}", audience=Audience.RECEIPT)
+
+
+@probe()
+async def poll(ctx, words: Words = "q1"):
+    """Ask a question. From now on `yes` is a vote."""
+    ctx.hub.get(Dispatcher).listeners.append(Votes())
+    buttons = (
+        Button("A", "vote alpha"),
+        Button("B" * 200, "vote " + "beta" * 50),
+        Button("Number", "vote", asks="Your number, which a long label asks for at length"),
+        *(Button(str(n), f"vote {n}") for n in range(30)),
+    )
+    ctx.hub.get(Post).send(ctx.room, Reply("Which one?", buttons=buttons, prompt=words))
+    return []
+
+
+@probe()
+async def tally(ctx, words: Words):
+    """Count up to a number under the question, or close it."""
+    for n in range(int(words)) if words.isdigit() else ():
+        platform(ctx).update_prompt(ctx.room, "q1", f"{n + 1} answered", closed=False)
+        await asyncio.sleep(0.005)
+    if words == "close":
+        platform(ctx).update_prompt(ctx.room, "q1", "Closed", closed=True)
+    return Reply("tallied")
+
+
+@probe()
+async def who(ctx):
+    """What the bot knows of the speaker."""
+    rooms = ",".join(room.name for room in platform(ctx).rooms_of(ctx.person))
+    return Reply(code(f"mentor={ctx.person.mentor} room={ctx.room.name} rooms={rooms}"))
+
+
+@probe()
+async def nudge(ctx, words: Words):
+    """Write to someone in private, unasked."""
+    person = Person(f"discord/{words}", "someone")
+    room = platform(ctx).private_room(ctx.room, person)
+    return Reply(f"sent {await ctx.hub.get(Post).send(room, Reply('psst'), person)}")
+
+
+class Votes(Listener):
+    def claim(self, message):
+        return "vote yes" if message.text == "yes" else None
+
+
+COMMANDS = {each.name: each for each in list(globals().values()) if isinstance(each, Command)}
