@@ -135,6 +135,20 @@ async def test_the_default_pace_never_floods_the_strict_server(tmp_path, insp):
         assert "gap" not in bot.log()
 
 
+async def test_the_strict_server_does_drop_a_flood(tmp_path, insp):
+    async with inside(tmp_path, insp) as bot:
+        for n in range(30):
+            bot.post.send(ROOM, Reply(f"line {n}"))
+        await bot.logged("gap: mentor is away")
+
+
+async def test_a_mentor_of_a_channel_with_an_accent(tmp_path, ng):
+    teacher = await ng.client("teacher", "#École")
+    async with inside(tmp_path, ng, channels=["#École"], join=False) as bot:
+        await teacher.hear("logged")
+        assert (await bot.message(teacher, to="#École")).person.mentor
+
+
 async def test_several_networks_and_channels_stay_apart(tmp_path, ng, teacher):
     async with ngircd(tmp_path / "other") as other:
         also = [table(other, name="other")]

@@ -22,7 +22,7 @@ _INVITE = "then /invite me"
 _REMEDIES = {
     "403": "check its name in channels",
     "405": "list fewer channels, or ask the network's staff to raise my limit",
-    "437": "wait a few minutes, then /invite me",
+    "437": f"wait a few minutes, {_INVITE}",
     "470": "put its new name in channels",
     "471": f"raise its limit (+l), {_INVITE}",
     "473": "/invite me",
@@ -51,9 +51,11 @@ def join_lines(settings: IrcSettings, names: Iterable[str]) -> Iterator[str]:
 
 def join_problem(event: Event) -> str | None:
     """What to tell the operator, if the event is a refusal to let the bot join."""
-    if remedy := _REMEDIES.get(event.command):
-        return f"cannot join {event.arguments[1]} ({clean(event.text)}): {remedy}."
-    return None
+    subject = "".join(event.arguments[1:2])
+    if not (event.command.startswith(("4", "5", "9")) and subject.startswith(("#", "&"))):
+        return None
+    remedy = _REMEDIES.get(event.command, f"ask its operators to let me in, {_INVITE}")
+    return f"cannot join {subject} ({clean(event.text)}): {remedy}."
 
 
 def cannot_speak(channel: str) -> str:

@@ -49,11 +49,14 @@ async def _visit_channels(link: Link) -> list[str]:
     if not settings.channels:
         return ['there is no class channel: add one, as in channels = ["#class"].']
     problems: list[str] = []
+    refused: set[str] = set()
     answered = asyncio.get_running_loop().create_future()
 
     def hear(event: Event) -> None:
         if problem := join_problem(event):
-            problems.append(problem)
+            if event.arguments[1] not in refused:
+                problems.append(problem)
+            refused.add(event.arguments[1])
         elif event.command == "353":
             roster.list_names(roster.fold(event.arguments[2]), event.text)
         elif event.command == "324" and "m" in event.arguments[2]:

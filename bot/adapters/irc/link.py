@@ -79,11 +79,11 @@ class Link(AioConnection):  # type: ignore[misc]
         self.closed: asyncio.Future[str] = asyncio.get_running_loop().create_future()  # why
         allowance = max(settings.burst, REGISTRATION_LINES)
         self.budget = Budget(settings.burst, settings.lines_per_second, allowance, self.clock())
-        self.unconfirmed: list[Any] = []  # what the caller wrote since the server was last heard
+        self.unconfirmed: list[Any] = []
         self._queue: deque[str] = deque()
         self._timer: asyncio.TimerHandle | None = None
         self._heard_at = self.clock()
-        self._blind_since: float | None = None
+        self._blind_since = 0.0
         self._pinged_at: float | None = None
         self._line = self._farewell = ""
 
@@ -133,8 +133,14 @@ class Link(AioConnection):  # type: ignore[misc]
         """Send a line at once, and pay for it."""
         if self.transport and not self.closed.done():
             self.budget.spend(self.clock(), _COSTS.get(line.partition(" ")[0], 1))
-            self._blind_since = self._blind_since or self.clock()
             self.transport.write(self._prep_message(line))
+
+    def say(self, line: str, receipt: Any) -> None:
+        """Write a line that matters. `receipt` stays in `unconfirmed` until the server is heard."""
+        if not self.unconfirmed:
+            self._blind_since = self.clock()
+        self.unconfirmed.append(receipt)
+        self.write(line)
 
     def flush(self) -> None:
         while self._queue and self.budget.spare(self.clock()) >= 1:
@@ -184,10 +190,10 @@ class Link(AioConnection):  # type: ignore[misc]
     def _is_blind(self) -> bool:
         echo = "echo-message" in self.capabilities
         limit = _BLIND_SECONDS_WITH_ECHO if echo else _BLIND_SECONDS
-        return self._blind_since is not None and self.clock() - self._blind_since > limit
+        return bool(self.unconfirmed) and self.clock() - self._blind_since > limit
 
     def process_data(self, new_data: bytes) -> None:
-        self._heard_at, self._blind_since, self._pinged_at = self.clock(), None, None
+        self._heard_at, self._pinged_at = self.clock(), None
         self.unconfirmed.clear()
         self.buffer.feed(new_data)
         for line in filter(None, self.buffer):

@@ -42,7 +42,9 @@ class Network(Platform):
         self._looking_up: asyncio.Task[None] | None = None
         self._channels: dict[str, Channel] = {}
         for name in settings.channels:
-            room = RoomId(settings.network, name.lower())
+            room = RoomId(
+                settings.network, name.encode().lower().decode()
+            )  # every server folds ASCII
             self._channels[room.name] = Channel(hub, name, room)
             hub.get(Transcript).open(room, name, settings.nick)
 
@@ -72,7 +74,7 @@ class Network(Platform):
 
     async def _serve(self, link: Link) -> str:
         """Until the connection ends. The result says why it did."""
-        session = Session(self._hub, link, self._people, self._channels.values(), self._give_up)
+        session = Session(self._hub, link, self._people, self._channels.values(), self._drop)
         self._session, link.on_spare = session, self._flush
         session.begin()
         while not link.closed.done():
@@ -143,9 +145,6 @@ class Network(Platform):
             return asked.origin
         return self._people.peer_of(person_id)
 
-    def _give_up(self, channel: Channel) -> None:
-        self._outbox.abandon(channel.room.name)
-
     def _is_open(self, place: Place) -> bool:
         return not isinstance(place, str) or self._channels[place].joined
 
@@ -181,9 +180,9 @@ class Network(Platform):
             self._drop(peer)
         self._flush()
 
-    def _drop(self, peer: Peer) -> None:
-        self._outbox.abandon(peer)
-        self._again = [(place, text) for place, text in self._again if place is not peer]
+    def _drop(self, place: Place) -> None:
+        self._outbox.abandon(place)
+        self._again = [line for line in self._again if line[0] != place]
 
     def _speak(self, session: Session, place: Place) -> None:
         link = session.link
@@ -194,5 +193,4 @@ class Network(Platform):
             text = clip(again[1], width)
         else:
             text = self._outbox.take(place, width, link.clock(), link.budget)
-        link.write(start + text)
-        link.unconfirmed.append((place, text))
+        link.say(start + text, (place, text))

@@ -54,8 +54,8 @@ class People:
 
     def passing(self, peer: Peer) -> Person:
         """The person, for a connection that only leaves. A ghost's end disturbs nobody."""
-        self._identify(peer)
         if peer.userhost:
+            self._identify(peer)
             self.save(peer)
         return Person(peer.person, peer.nick, proven_since=self._hub.now())
 

@@ -1,29 +1,20 @@
-"""What the server tells one connection, passed on to the roster, transcript and dispatcher."""
+"""What the server tells one connection, passed on to the roster and the transcript."""
 
 import asyncio
 import logging
-import re
 from collections.abc import Callable, Iterable
-from fnmatch import fnmatchcase
 
 from bot.adapters.irc.channels import HOUR, Channel, cannot_speak, join_lines, join_problem
 from bot.adapters.irc.link import Event, Link
-from bot.adapters.irc.people import People, behind_bridge
+from bot.adapters.irc.people import People
 from bot.adapters.irc.roster import Peer, Roster
-from bot.chat import Message, Person, RoomId
-from bot.services.dispatcher import Dispatcher
+from bot.adapters.irc.speech import Speech, unstyled
+from bot.chat import RoomId
 from bot.services.hub import Hub
 from bot.services.transcript import Transcript
 from bot.store.lines import Kind
-from bot.text import clean
 
 log = logging.getLogger(__name__)
-
-# The digits of a colour code must go with it, or they would join the number that follows.
-_COLOUR = re.compile(r"\x03(\d\d?(,\d\d?)?)?|\x04([\dA-Fa-f]{6}(,[\dA-Fa-f]{6})?)?")
-_RELAYED = re.compile(r"(?:\[[^\]]{1,30}\] ?)?<([^<>]{1,50})> (.*)")
-_CALLED = re.compile(r"\s*(@?)([^\s:,]+)\s*([:,]?)\s*(.*)")
-_OFF_RECORD = re.compile(r"\s*\[off\]", re.I)
 
 
 class Session:
@@ -33,15 +24,15 @@ class Session:
         link: Link,
         people: People,
         channels: Iterable[Channel],
-        on_barred: Callable[[Channel], None],
+        on_barred: Callable[[str], None],
     ) -> None:
         self.link, self.roster = link, Roster(vars(link.features))
         self.userhost = "x" * 75  # the longest there is, until the server shows the real one
-        self._hub, self._people, self._on_barred = hub, people, on_barred
+        self._people, self._on_barred = people, on_barred
         self._settings, self._fold = link.settings, self.roster.fold
-        self._transcript, self._dispatcher = hub.get(Transcript), hub.get(Dispatcher)
+        self._transcript = hub.get(Transcript)
+        self._speech = Speech(hub, link.settings, people, self._fold)
         self._channels = {self._fold(channel.name): channel for channel in channels}
-        self._mentors = {self._fold(account) for account in self._settings.mentors}
         self._whois: dict[str, list[str]] = {}
         self._whois_ended = asyncio.Event()
 
@@ -178,43 +169,11 @@ class Session:
                 self.roster.change_modes(name, event.arguments[1], event.arguments[2:])
 
     def _said(self, event: Event, peer: Peer) -> None:
-        name, text = self._fold(event.arguments[0]), _COLOUR.sub("", event.text)
-        channel = self._channels.get(name)
-        if text.startswith("\x01ACTION "):
-            kind, text = Kind.ACTION, text.removeprefix("\x01ACTION ")
-        elif text.startswith("\x01"):
-            return
-        else:
-            kind = Kind.MESSAGE
-        text = clean(text)
-        is_bot = "bot" in event.tags or "draft/bot" in event.tags
-        asks = event.command == "PRIVMSG" and kind is Kind.MESSAGE
-        is_bridge = self._is_bridge(peer)
-        if not (channel or (name == self._fold(self.nick) and asks and not is_bridge)):
-            return
-        person = self._people.acting(peer, mentor=self._is_mentor(peer, name if channel else None))
-        if is_bridge:
-            relayed = _RELAYED.fullmatch(text.replace("\u200b", ""))
-            is_bot = not relayed
-            if relayed:
-                person, text = behind_bridge(person, relayed[1], self._hub.now()), relayed[2]
-        room = channel.room if channel else RoomId(self._settings.network, person.id, private=True)
-        if asks and not is_bot:
-            self._ask(room, person, text, peer, truncated=event.at_limit)
-        elif not _OFF_RECORD.match(text):
-            label = "[notice] " if event.command == "NOTICE" else ""
-            self._transcript.note(room, kind, label + text, person)
-
-    def _ask(self, room: RoomId, person: Person, text: str, peer: Peer, *, truncated: bool) -> None:
-        off = _OFF_RECORD.match(text)
-        addressed = None
-        if called := _CALLED.fullmatch(text, off.end() if off else 0):
-            at, nick, mark, rest = called.groups()
-            is_me = self._fold(nick) in (self._fold(self.nick), self._fold(self._settings.nick))
-            if is_me and (at or mark or rest.startswith(self._hub.config.prefix)):
-                addressed = rest
-        message = Message(room, person, text, addressed=addressed, truncated=truncated, origin=peer)
-        self._dispatcher.receive(message)
+        name = self._fold(event.arguments[0])
+        if channel := self._channels.get(name):
+            self._speech.hear(event, peer, channel.room, self.nick)
+        elif name == self._fold(self.nick):
+            self._speech.hear(event, peer, None, self.nick)
 
     def _account(self, event: Event) -> str | None:
         """The speaker's account, "" for none, and None where the line does not say."""
@@ -225,21 +184,6 @@ class Session:
         if event.command == "PRIVMSG" and "account-tag" in self.link.capabilities:
             return event.tags.get("account") or ""
         return event.tags.get("account")
-
-    def _is_mentor(self, peer: Peer, channel: str | None) -> bool:
-        """In private, an operator is a mentor only if they are one wherever the bot sees them."""
-        if peer.account and self._fold(peer.account) in self._mentors:
-            return True
-        places = [channel] if channel else list(peer.channels)
-        return bool(places) and all(map(peer.operates, places))
-
-    def _is_bridge(self, peer: Peer) -> bool:
-        for bridge in map(self._fold, self._settings.bridges):
-            mask = self._fold(f"{peer.nick}!{peer.userhost}")
-            names = map(self._fold, (peer.nick, peer.nick.rstrip("_"), peer.account))
-            if fnmatchcase(mask, bridge.replace("[", "[[]")) if "@" in bridge else bridge in names:
-                return True
-        return False
 
     def _note(self, channels: Iterable[str], text: str, peer: Peer) -> None:
         person = self._people.passing(peer)
@@ -265,7 +209,7 @@ class Session:
 
     def _bar(self, channel: Channel) -> None:
         channel.barred = True
-        self._on_barred(channel)
+        self._on_barred(channel.room.name)
 
     def _regain(self, freed: str) -> None:
         if self._fold(freed) == self._fold(self._settings.nick):
@@ -273,5 +217,5 @@ class Session:
 
 
 def _reason(event: Event, index: int) -> str:
-    reason = clean(_COLOUR.sub("", "".join(event.arguments[index:])))
+    reason = unstyled("".join(event.arguments[index:]))
     return f" ({reason})" if reason and "[off]" not in reason.lower() else ""

@@ -66,11 +66,11 @@ class Outbox(Generic[Peer]):
         """The next line for a place that is due, of at most `width` bytes."""
         desk = self._desks[place] = self._desks.pop(place)
         self._after_private = not isinstance(place, str)
+        if self.answers < 2:
+            return desk.take(width, now, pack=False, short=False)
         lines = sum(each.lines(width, short=False) for each in self._desks.values())
-        several = self.answers > 1
-        short = several and budget.wait(now, lines) > BACKLOG_SECONDS
-        pack = several and budget.spare(now) - lines < PLENTY
-        return desk.take(width, now, pack=pack, short=short)
+        pack = budget.spare(now) - lines < PLENTY
+        return desk.take(width, now, pack=pack, short=budget.wait(now, lines) > BACKLOG_SECONDS)
 
     def drawing(self, place: str | Peer) -> bool:
         return self._desks[place].drawing

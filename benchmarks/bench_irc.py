@@ -1,0 +1,104 @@
+"""A class on ngIRCd, with the bot beside Sopel and Limnoria, each in a channel of its own."""
+
+import asyncio
+import random
+import re
+import statistics
+import tempfile
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+
+from benchmarks import irc_peers
+from benchmarks.measure import Row
+from tests.support.irc import UNTHROTTLED, Client, bot_process, ngircd
+
+BOTS = ("mentor", "sopel", "limnoria")
+REFILL_SECONDS = 12  # until every bot has its whole burst again
+Watchers = dict[str, Client]  # by bot: a client in its channel alone
+
+
+def sigmoid() -> str:
+    return f"!sigmoid {random.uniform(0.1, 4):.3f}"
+
+
+def train() -> str:
+    points = (
+        f"{random.gauss(2 + n % 2, 0.6):.1f},{random.gauss(1, 0.4):.1f},{('blue', 'red')[n % 2]}"
+        for n in range(20)
+    )
+    return f"!train {'; '.join(points)}"
+
+
+@asynccontextmanager
+async def classroom(size: int, *, throttled: bool) -> AsyncIterator[tuple[Watchers, list[Client]]]:
+    async with AsyncExitStack() as stack:
+        folder, *homes = (Path(stack.enter_context(tempfile.TemporaryDirectory())) for _ in BOTS)
+        server = await stack.enter_async_context(ngircd(folder))
+        channels = [f"#{bot}" for bot in BOTS]
+        watchers = {bot: await server.client(f"watch{bot}", f"#{bot}") for bot in BOTS}
+        learners = [await server.client(f"learner{n}", *channels) for n in range(size)]
+        for learner in learners:
+            learner.deafen()
+        pace = dict.fromkeys(UNTHROTTLED) if throttled else {}
+        ours = bot_process(folder / "home", server, channels=channels[:1], **pace)
+        await stack.enter_async_context(ours)
+        for make, home in zip((irc_peers.sopel, irc_peers.limnoria), homes, strict=True):
+            peer = make(home, server.port, throttled=throttled)
+            await peer.start()
+            stack.callback(peer.kill)
+        for bot, watcher in watchers.items():
+            await watcher.meet(bot, f"#{bot}")
+        await asyncio.sleep(REFILL_SECONDS)  # the workers warm up meanwhile
+        yield watchers, learners
+
+
+async def last_answer(
+    bot: str, watcher: Client, askers: list[Client], command: Callable[[], str]
+) -> float:
+    """Seconds until every command has its result. An asker may be listed several times."""
+    commands = [command() for _ in askers]
+    waiting, start = len(askers), asyncio.get_running_loop().time()
+    for asker, text in zip(askers, commands, strict=True):
+        asker.say(text, f"#{bot}")
+    while waiting > 0:
+        found = await watcher.expect(rf"^:{bot}!\S+ PRIVMSG \S+ :(.*)")
+        for part in found[1].split(" | "):
+            if answer := re.match(r"((?:\w+, )*\w+): (?=.*(σ\(|accuracy|\d+ of \d+|\d%))", part):
+                waiting -= answer[1].count(",") + 1
+    return watcher.times[-1] - start
+
+
+def row(work: str, seconds: list[float], goal: float) -> Row:
+    """Against the better of the peers."""
+    ours, *peers = seconds
+    best, name = min(zip(peers, ("Sopel", "Limnoria"), strict=True))
+    return Row(work, ours, best, name, goal)
+
+
+async def medians(
+    watchers: Watchers, askers: Callable[[Client], list[Client]], rounds: int
+) -> list[float]:
+    times: dict[str, list[float]] = {bot: [] for bot in BOTS}
+    for _ in range(rounds):
+        for bot, watcher in watchers.items():
+            times[bot].append(await last_answer(bot, watcher, askers(watcher), sigmoid))
+    return [statistics.median(each) for each in times.values()]
+
+
+async def rows() -> AsyncIterator[Row]:
+    async with classroom(0, throttled=False) as (watchers, _):
+        seconds = await medians(watchers, lambda watcher: [watcher], 300)
+        yield row("`!sigmoid` round trip, no throttle", seconds, 2)
+    async with classroom(50, throttled=False) as (watchers, learners):
+        seconds = await medians(watchers, lambda _: learners * 10, 5)
+        yield row("500 commands from 50 clients, no throttle", seconds, 2)
+    async with classroom(30, throttled=True) as (watchers, learners):
+        for command, what, goal in (
+            (sigmoid, "`!sigmoid` answers", 8),
+            (train, "`!train` results", 2),
+        ):
+            races = (last_answer(bot, watchers[bot], learners, command) for bot in BOTS)
+            seconds = await asyncio.gather(*races)
+            yield row(f"Last of 30 simultaneous {what}, default throttles", seconds, goal)
+            await asyncio.sleep(REFILL_SECONDS if command is sigmoid else 0)

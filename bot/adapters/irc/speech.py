@@ -1,0 +1,89 @@
+"""What people say: messages go to the dispatcher, and the rest to the transcript alone."""
+
+import re
+from collections.abc import Callable
+from fnmatch import fnmatchcase
+
+from bot.adapters.irc.link import Event
+from bot.adapters.irc.people import People, behind_bridge
+from bot.adapters.irc.roster import Peer
+from bot.chat import Message, RoomId
+from bot.config.irc import IrcSettings
+from bot.services.dispatcher import Dispatcher
+from bot.services.hub import Hub
+from bot.services.transcript import Transcript
+from bot.store.lines import Kind
+from bot.text import clean
+
+# The digits of a colour code must go with it, or they would join the number that follows.
+_COLOUR = re.compile(r"\x03(\d\d?(,\d\d?)?)?|\x04([\dA-Fa-f]{6}(,[\dA-Fa-f]{6})?)?")
+_RELAYED = re.compile(r"(?:\[[^\]]{1,30}\] ?)?<([^<>]{1,50})> (.*)")
+_CALLED = re.compile(r"\s*(@?)([^\s:,]+)\s*([:,]?)\s*(.*)")
+_OFF_RECORD = re.compile(r"\s*\[off\]", re.I)
+_ACTION = "\x01ACTION "
+
+
+def unstyled(text: str) -> str:
+    return clean(_COLOUR.sub("", text))
+
+
+class Speech:
+    def __init__(
+        self, hub: Hub, settings: IrcSettings, people: People, fold: Callable[[str], str]
+    ) -> None:
+        self._hub, self._settings, self._people, self._fold = hub, settings, people, fold
+        self._mentors = set(map(fold, settings.mentors))
+
+    def hear(self, event: Event, peer: Peer, room: RoomId | None, my_nick: str) -> None:
+        """A PRIVMSG or NOTICE in a class channel, or with no `room`, in private."""
+        is_action = event.text.startswith(_ACTION)
+        if event.text.startswith("\x01") and not is_action:
+            return
+        text = unstyled(event.text.removeprefix(_ACTION))
+        is_message = event.command == "PRIVMSG" and not is_action
+        is_bot, is_bridge = "bot" in event.tags or "draft/bot" in event.tags, self._is_bridge(peer)
+        if room is None and (is_bridge or not is_message):
+            return
+        person = self._people.acting(peer, mentor=self._is_mentor(peer, room))
+        if is_bridge:
+            relayed = _RELAYED.fullmatch(text.replace("\u200b", ""))  # bridges break up names
+            is_bot = not relayed
+            if relayed:
+                person, text = behind_bridge(person, relayed[1], self._hub.now()), relayed[2]
+        room = room or RoomId(self._settings.network, person.id, private=True)
+        if is_message and not is_bot:
+            addressed = self._addressed(text, my_nick)
+            self._hub.get(Dispatcher).receive(
+                Message(
+                    room, person, text, addressed=addressed, truncated=event.at_limit, origin=peer
+                )
+            )
+        elif not _OFF_RECORD.match(text):
+            label = "[notice] " if event.command == "NOTICE" else ""
+            kind = Kind.ACTION if is_action else Kind.MESSAGE
+            self._hub.get(Transcript).note(room, kind, label + text, person)
+
+    def _addressed(self, text: str, my_nick: str) -> str | None:
+        """What follows `mentor:`, `mentor,` or `@mentor`. "mentor is late" is only chatter."""
+        off = _OFF_RECORD.match(text)
+        if called := _CALLED.fullmatch(text, off.end() if off else 0):
+            at, nick, mark, rest = called.groups()
+            is_me = self._fold(nick) in (self._fold(my_nick), self._fold(self._settings.nick))
+            if is_me and (at or mark or rest.startswith(self._hub.config.prefix)):
+                return rest
+        return None
+
+    def _is_mentor(self, peer: Peer, room: RoomId | None) -> bool:
+        """In private, an operator is a mentor only if they are one wherever the bot sees them."""
+        if peer.account and self._fold(peer.account) in self._mentors:
+            return True
+        channels = [self._fold(room.name)] if room else list(peer.channels)
+        return bool(channels) and all(map(peer.operates, channels))
+
+    def _is_bridge(self, peer: Peer) -> bool:
+        for bridge in map(self._fold, self._settings.bridges):
+            mask = self._fold(f"{peer.nick}!{peer.userhost}")
+            names = map(self._fold, (peer.nick, peer.nick.rstrip("_"), peer.account))
+            if fnmatchcase(mask, bridge.replace("[", "[[]")) if "@" in bridge else bridge in names:
+                return True
+        return False
