@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.data.dataset import Dataset
 from bot.ml.fit import Fit
+from bot.text import count
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,3 +45,10 @@ class Model:
             source = f"{source.replace('your', 'their', 1)} (the room's latest model)"
         source += " as it is now" if self.refitted else ""
         return source + (", by a descent that went astray" if self.fit.astray else "")
+
+    def points(self) -> str:
+        """8 points from flowers; your 4 points."""
+        whose, typed, rest = self.source.partition(" points")
+        many = count(len(self.data), "point")
+        mine = typed and whose in ("your", "their")
+        return f"{whose} {many}{rest}" if mine else f"{many} from {self.source}"

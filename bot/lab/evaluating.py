@@ -10,6 +10,7 @@ from bot.data import Dataset
 from bot.data.model import Model, Settings
 from bot.errors import UserError
 from bot.lab import fitting, views
+from bot.lab.formula import called
 from bot.ml import metrics
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array, Labels, log_softmax
@@ -40,7 +41,7 @@ def evaluate(model: Model, exam: Exam) -> Reply:
     if exam.threshold is not None and len(model.data.classes) != 2:
         raise UserError(f"{code('threshold=')} is for a model of two classes.")
     known = asked = model.data
-    where = f"On the training data ({count(len(known), 'point')} from {model.source})"
+    where = f"On the training data, {model.points()}"
     if exam.test:
         known, asked = _split(model.data, exam.test, exam.seed)
         where = (
@@ -115,7 +116,7 @@ def _classification(fit: Fit, known: Dataset, asked: Dataset, exam: Exam) -> Sco
     }
     result = f"{correct:,} of {len(asked):,} right ({percent(correct / len(asked))})"
     at = "" if exam.threshold is None else f" at threshold {exact(exam.threshold)}"
-    said = [f"{result}{at}; always guessing {classes[commonest]} gets {percent(baseline)}."]
+    said = [f"{result}{at}; always guessing {called(classes[commonest])} gets {percent(baseline)}."]
     if positive is None:
         main = {key: _mean([it[key] for it in each.values()]) for key in each[classes[0]]}
         said.append(f"Averaged over the classes: {_measures(main)}.")
@@ -123,7 +124,7 @@ def _classification(fit: Fit, known: Dataset, asked: Dataset, exam: Exam) -> Sco
     else:
         main = each[classes[positive]]
         curves = {which: curve for which, curve in curves.items() if which == positive}
-        said.append(f"For {classes[positive]}: {_measures(main)}.")
+        said.append(f"For {called(classes[positive])}: {_measures(main)}.")
         said.append(_outcomes(counts, positive))
     values = main | {
         "classes": list(classes),
@@ -139,7 +140,7 @@ def _classification(fit: Fit, known: Dataset, asked: Dataset, exam: Exam) -> Sco
     }
     panels: list[Panel | Matrix] = [Matrix(counts)]
     if curves:
-        panels.append(_roc_panel(curves, counts, main["auc"]))
+        panels.append(_roc_panel(curves, counts, classes, main["auc"]))
     return said, values, Scene(result, panels, " ".join(said[:2]), classes)
 
 
@@ -182,24 +183,29 @@ def _by_class(classes: tuple[str, ...], counts: Labels, each: dict[str, Any]) ->
     said = []
     if len(classes) <= 5:
         shares = {
-            name: "/".join("-" if it[key] is None else number(it[key]) for key in list(it)[:3])
+            called(name): "/".join(
+                "-" if it[key] is None else number(it[key]) for key in list(it)[:3]
+            )
             for name, it in each.items()
         }
         said.append(f"Precision/recall/F1: {', '.join(' '.join(it) for it in shares.items())}.")
     mistakes = counts - np.diag(counts.diagonal())
     if mistakes.any():
-        was, called = np.unravel_index(mistakes.argmax(), mistakes.shape)
-        said.append(
-            f"Commonest mistake: {classes[was]} called {classes[called]} ({mistakes.max()})."
-        )
+        was, taken = np.unravel_index(mistakes.argmax(), mistakes.shape)
+        mistake = f"{called(classes[was])} taken for {called(classes[taken])}"
+        said.append(f"Commonest mistake: {mistake} ({mistakes.max()}).")
     return said
 
 
 def _roc_panel(
-    curves: dict[int, tuple[Array, Array, float]], counts: Labels, area: float | None
+    curves: dict[int, tuple[Array, Array, float]],
+    counts: Labels,
+    classes: tuple[str, ...],
+    area: float | None,
 ) -> Panel:
     layers: list[Layer] = [Curve([0, 1], [0, 1], "chance", "faint", dashed=True)]
-    layers += [Curve(false, true, ink=which) for which, (false, true, _) in curves.items()]
+    for which, (false, true, _) in curves.items():
+        layers.append(Curve(false, true, classes[which] if len(curves) <= 6 else "", which))
     if len(curves) == 1:
         (which,) = curves
         hits, are = counts[which, which], counts[which].sum()

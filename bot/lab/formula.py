@@ -41,6 +41,11 @@ def formulas(model: Model, whole: bool = False) -> list[str]:
     return [shape.format(*pair) for pair in zip(data.classes[-len(sums) :], sums, strict=True)]
 
 
+def called(name: str) -> str:
+    """A class in a sentence, where a bare 1 would pass for a probability."""
+    return f"class {name}" if re.fullmatch(r"[-+.\d]+", name) else name
+
+
 def shown_terms(fit: Fit) -> int:
     """How many terms of each formula fit in a reply."""
     return max(MOST_TERMS // fit.inner.shape[1], 2)

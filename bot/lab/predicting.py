@@ -5,19 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from bot.chat import Button, Reply
+from bot.chat import Attachment, Button, Reply
 from bot.data import Dataset
 from bot.data.model import Model
 from bot.errors import UserError
 from bot.lab import report, views
+from bot.lab.formula import called
 from bot.ml.fit import Kind
 from bot.ml.functions import Array
 from bot.plots import render
-from bot.text import code, count, exact, listing, number
+from bot.text import code, exact, listing, number, plain
 
 _TIE = 1e-9  # raw scores this close differ only by rounding
 _SPELLED_OUT = 4  # points that get their full scores in the text
-_LISTED = 20
+_LISTED = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,23 +34,30 @@ class Answer:
 
 def predict(model: Model, points: Array, draw: bool = True) -> Reply:
     answers = [answer(model, point) for point in points]
-    warnings = [_far_outside(model.data, point) for point in points]
+    low, high = model.data.x.min(axis=0), model.data.x.max(axis=0)
+    warnings = [_far_outside(model.data.names, low, high, point) for point in points]
     each = [
         it.values | {"far": bool(warning)} for it, warning in zip(answers, warnings, strict=True)
     ]
     said = [it.text if len(answers) <= _SPELLED_OUT else it.verdict for it in answers[:_LISTED]]
     text = "; ".join(said)
+    file = None
     if len(answers) > _LISTED:
-        text += f"; and {len(answers) - _LISTED} more, on the plot"
+        text += f"; and {len(answers) - _LISTED:,} more"
+        whole = "".join(f"{plain(it.text)}\n" for it in answers)
+        file = Attachment("predictions.txt", whole.encode())
     text += "."
     if far := [warning for warning in warnings if warning]:
-        which = "That is" if len(answers) == 1 else f"{count(len(far), 'point')} of these:"
+        which = (
+            "That is" if len(answers) == 1 else f"Of these, {len(far)} lie{'s' * (len(far) == 1)}"
+        )
         text += f" {which} far outside the data ({far[0]}), so treat it as a guess."
     title = answers[0].verdict if len(answers) == 1 else f"{len(answers)} predictions"
     return Reply(
-        f"{text} Fitted on {count(len(model.data), 'point')} from {model.source}.",
+        f"{text} Fitted on {model.points()}.",
         short=f"{text.rstrip('.')} ({model.source}).",
         picture=render(views.scene(model, points, title)) if draw else None,
+        file=file,
         buttons=(Button("Explain", "explain"), Button("Another…", "predict", asks="A point")),
         values=each[0] | {"predictions": each, "source": model.data.source},
     )
@@ -75,7 +83,11 @@ def answer(model: Model, point: Array) -> Answer:
     level = [names[c] for c in np.flatnonzero(rivals >= rivals.max() - _TIE * scale)]
     winner = level[-1] if len(raw) == 1 else level[0]
     tie = len(level) > 1
-    verdict = f"{where} is a tie between {listing(level)}" if tie else f"{where} is {winner}"
+    verdict = (
+        f"{where} is a tie between {listing(map(called, level))}"
+        if tie
+        else f"{where} is {called(winner)}"
+    )
     values |= {"winner": winner, "tie": tie}
     if fit.kind is Kind.KMEANS:
         distances = np.sqrt(-raw + 0.0).tolist()
@@ -91,10 +103,10 @@ def answer(model: Model, point: Array) -> Answer:
     if len(raw) == 1 or fit.kind is Kind.SOFTMAX:
         detail = ", ".join(code(f"P({names[c]}) = {shown_scores[c]}") for c in order)
     else:
-        detail = ", ".join(f"{names[c]} {shown_scores[c]}" for c in order)
+        detail = ", ".join(f"{called(names[c])} {shown_scores[c]}" for c in order)
         detail = f"the one-vs-all scores are {detail}"
     if tie and len(raw) == 1:
-        detail += f", right on the boundary (by convention, 0.5 counts as {winner})"
+        detail += f", right on the boundary (by convention, 0.5 counts as {called(winner)})"
     elif not tie and shown_scores[order[0]] == shown_scores[order[1]]:
         detail += ", very nearly a tie"
     return Answer(verdict, detail, values)
@@ -118,11 +130,10 @@ def as_typed(data: Dataset, point: Array) -> str:
     return f"({', '.join(parts if len(parts) <= 10 else [*parts[:6], '…'])})"
 
 
-def _far_outside(data: Dataset, point: Array) -> str:
+def _far_outside(names: tuple[str, ...], low: Array, high: Array, point: Array) -> str:
     """The feature that lies further beyond the data than half the data's own width, if any."""
-    low, high = data.x.min(axis=0), data.x.max(axis=0)
     for column in np.flatnonzero(np.maximum(low - point, point - high) > (high - low) / 2):
-        name = data.names[column]
+        name = names[column]
         if low[column] == high[column]:
             return f"{name} is always {exact(low[column])} there"
         return f"{name} runs from {number(low[column], 6)} to {number(high[column], 6)}"

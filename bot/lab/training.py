@@ -34,7 +34,12 @@ def train(kind: Kind, data: Dataset, settings: Settings, draw: bool = True) -> t
         if run.outcome == "diverged":
             result, short = [], f"{data.source}: {story}"
         result.insert(0 if model.fit.astray else len(result), story)
-    notes = [f"Read {data.summary()}.", *data.remarks, *report.remarks(model)]
+    notes = [
+        f"Read {data.summary()}.",
+        *data.remarks,
+        *report.remarks(model),
+        *_advice(model, values),
+    ]
     return model.fit, Reply(
         " ".join(result) + "\n" + " ".join(notes),
         short=" ".join([short.rstrip(".") + ".", *data.remarks]),
@@ -43,6 +48,20 @@ def train(kind: Kind, data: Dataset, settings: Settings, draw: bool = True) -> t
         buttons=_buttons(model),
         values=values,
     )
+
+
+def _advice(model: Model, values: dict[str, Any]) -> list[str]:
+    """One thing to try, where a straight boundary does little better than guessing."""
+    data, how = model.data, model.settings
+    straight = how.degree == 1 and how.solver == "exact" and not how.l2
+    if not (straight and data.classes and len(data.names) <= 2 and len(data) >= 4):
+        return []
+    if values["errors"] < 0.6 * (len(data) - max(data.sizes)) or len(data) > 5000:
+        return []
+    curved = fitting.fit_model(model.fit.kind, data, replace(how, degree=2))
+    if report.values(curved)["errors"] > values["errors"] / 2:
+        return []
+    return [f"A curved boundary does better here: try it with {code('degree=2')}."]
 
 
 def plot(model: Model, each: bool) -> Reply:
