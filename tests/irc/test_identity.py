@@ -149,6 +149,8 @@ async def test_people_behind_a_bridge(bot, ng, teacher):
 
     assert not await bot.whisper(one, "secret")
     await relay.hear("teacher: that answer is for you alone")
+    assert not await bot.post.send(RoomId("lab", two.person.id, private=True), Reply("secret"))
+    await relay.hear("Bo B: that answer is for you alone")
     assert not any("secret" in line for line in relay.lines + teacher.lines)
 
     assert (await bot.message(teacher, "<Bo B> hi")).person.name == "teacher"

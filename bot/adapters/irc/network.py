@@ -9,7 +9,7 @@ from bot.adapters.irc.link import LINE_BYTES, Link, Trouble, Unsuitable
 from bot.adapters.irc.login import log_in
 from bot.adapters.irc.outbox import Outbox
 from bot.adapters.irc.outbox.layout import clip, size
-from bot.adapters.irc.people import People, is_bridged
+from bot.adapters.irc.people import People
 from bot.adapters.irc.roster import Peer
 from bot.adapters.irc.session import Session
 from bot.chat import Audience, Outgoing, Person, Reply, RoomId
@@ -42,9 +42,8 @@ class Network(Platform):
         self._looking_up: asyncio.Task[None] | None = None
         self._channels: dict[str, Channel] = {}
         for name in settings.channels:
-            room = RoomId(
-                settings.network, name.encode().lower().decode()
-            )  # every server folds ASCII
+            # Every server folds the case of ASCII letters, and few fold more.
+            room = RoomId(settings.network, name.encode().lower().decode())
             self._channels[room.name] = Channel(hub, name, room)
             hub.get(Transcript).open(room, name, settings.nick)
 
@@ -102,9 +101,8 @@ class Network(Platform):
         if audience is Audience.PROGRESS and not self._is_idle():
             return settled(False)
         if (place := self._place(outgoing)) is None:
-            asked = outgoing.answers
-            if asked and outgoing.private and is_bridged(asked.person.id):
-                self.deliver(Outgoing(asked.room, _NO_PRIVACY, asked.person, asked))
+            if outgoing.private and (met := self._people.relayed.pop(_recipient(outgoing), None)):
+                self.deliver(Outgoing(met[0], _NO_PRIVACY, met[1]))
             return settled(False)
         result: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._outbox.add(
@@ -137,10 +135,7 @@ class Network(Platform):
         if not outgoing.private:
             channel = self._channels.get(outgoing.room.name)
             return channel.room.name if channel and not channel.barred else None
-        person_id = outgoing.to.id if outgoing.to else outgoing.room.name
-        if is_bridged(person_id):
-            return None
-        asked = outgoing.answers
+        person_id, asked = _recipient(outgoing), outgoing.answers
         if asked and asked.person.id == person_id and isinstance(asked.origin, Peer):
             return asked.origin
         return self._people.peer_of(person_id)
@@ -194,3 +189,8 @@ class Network(Platform):
         else:
             text = self._outbox.take(place, width, link.clock(), link.budget)
         link.say(start + text, (place, text))
+
+
+def _recipient(outgoing: Outgoing) -> str:
+    """The id of the person that a private reply is for."""
+    return outgoing.to.id if outgoing.to else outgoing.room.name

@@ -7,36 +7,26 @@ provably a guest's only while their connection is unbroken and is the only one t
 
 import hashlib
 import logging
-import re
 import secrets
 import sqlite3
 from weakref import WeakValueDictionary
 
 from bot.adapters.irc.roster import Peer
-from bot.chat import Person
+from bot.chat import Person, RoomId
 from bot.services.hub import Hub
 from bot.store import irc_people
 
 log = logging.getLogger(__name__)
 
 _SAVE_SECONDS = 60
-_BRIDGED = re.compile(r"[^/]+/[^/]+/[^/]+")
-
-
-def behind_bridge(bridge: Person, name: str, now: float) -> Person:
-    """Their id hangs on the bridge's, so that whoever takes its nick speaks for nobody known."""
-    digest = hashlib.sha256(name.casefold().encode()).hexdigest()[:12]
-    return Person(f"{bridge.id}/{digest}", name, proven_since=now)
-
-
-def is_bridged(person_id: str) -> bool:
-    return bool(_BRIDGED.fullmatch(person_id))
+_RELAYED_KEPT = 1000
 
 
 class People:
     def __init__(self, hub: Hub, network: str) -> None:
         self._hub, self._network = hub, network
         self._acting: WeakValueDictionary[str, Peer] = WeakValueDictionary()  # by person
+        self.relayed: dict[str, tuple[RoomId, Person]] = {}  # who lately spoke over a bridge
 
     def acting(self, peer: Peer, *, mentor: bool = False) -> Person:
         """The person, for a connection that says or does something now."""
@@ -58,6 +48,15 @@ class People:
             self._identify(peer)
             self.save(peer)
         return Person(peer.person, peer.nick, proven_since=self._hub.now())
+
+    def behind_bridge(self, bridge: Person, name: str, room: RoomId) -> Person:
+        """Their id hangs on the bridge's, so whoever takes its nick speaks for nobody known."""
+        digest = hashlib.sha256(name.casefold().encode()).hexdigest()[:12]
+        person = Person(f"{bridge.id}/{digest}", name, proven_since=self._hub.now())
+        if len(self.relayed) >= _RELAYED_KEPT:
+            del self.relayed[next(iter(self.relayed))]
+        self.relayed[person.id] = (room, person)
+        return person
 
     def peer_of(self, person_id: str) -> Peer | None:
         """Where someone was last seen. `Roster.confirms` tells whether they are still there."""

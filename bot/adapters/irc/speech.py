@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fnmatch import fnmatchcase
 
 from bot.adapters.irc.link import Event
-from bot.adapters.irc.people import People, behind_bridge
+from bot.adapters.irc.people import People
 from bot.adapters.irc.roster import Peer
 from bot.chat import Message, RoomId
 from bot.config.irc import IrcSettings
@@ -45,19 +45,17 @@ class Speech:
         if room is None and (is_bridge or not is_message):
             return
         person = self._people.acting(peer, mentor=self._is_mentor(peer, room))
+        room = room or RoomId(self._settings.network, person.id, private=True)
         if is_bridge:
             relayed = _RELAYED.fullmatch(text.replace("\u200b", ""))  # bridges break up names
             is_bot = not relayed
             if relayed:
-                person, text = behind_bridge(person, relayed[1], self._hub.now()), relayed[2]
-        room = room or RoomId(self._settings.network, person.id, private=True)
+                person, text = self._people.behind_bridge(person, relayed[1], room), relayed[2]
         if is_message and not is_bot:
-            addressed = self._addressed(text, my_nick)
-            self._hub.get(Dispatcher).receive(
-                Message(
-                    room, person, text, addressed=addressed, truncated=event.at_limit, origin=peer
-                )
-            )
+            rest, cut = self._addressed(text, my_nick), event.at_limit
+            origin = None if is_bridge else peer  # private answers go there
+            message = Message(room, person, text, addressed=rest, truncated=cut, origin=origin)
+            self._hub.get(Dispatcher).receive(message)
         elif not _OFF_RECORD.match(text):
             label = "[notice] " if event.command == "NOTICE" else ""
             kind = Kind.ACTION if is_action else Kind.MESSAGE
