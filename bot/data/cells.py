@@ -1,0 +1,115 @@
+"""What a cell of a table holds: a number in some spelling, a date, a word, or nothing."""
+
+import math
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.errors import UserError
+from bot.text import quote
+
+# What phones and word processors put in place of plain signs. NFKC would turn 10² into 102.
+PLAIN_SIGNS = {
+    **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
+    **str.maketrans("−–—‐‑“”„«»「」‘’、。【】", "-" * 5 + '"' * 7 + "'',.[]"),
+    **dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000"), ord(" ")),
+    **dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufe0f\ufeff")),
+}
+
+_MISSING = re.compile(r"|n/?a|n\.a\.|nan|nat|null|none|missing|<na>|\\n|[-–—?.…]+|#[a-z/0]+[!?]")
+_UNIT = r"[$€£¥₹%]|°[CF]?|[kmc]m|k?g|lbs?|USD|EUR"
+_NUMBER = re.compile(
+    rf"'?(?P<sign>[-+(]?)(?P<before>(?:[$€£¥₹] ?)?)(?P<inner>[-(]?)"
+    rf"(?P<digits>[.,]?\d(?:[\d.,]|[ '](?=\d{{3}}(?!\d)))*)(?P<power>(?:[eE][-+]?\d+)?)"
+    rf" ?(?P<after>(?:{_UNIT})?)(?P<end>[-)]?)"
+)
+# By decimal mark: the digits, perhaps in groups of thousands (or lakhs), then the fraction.
+_SPELLING = {
+    ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[, ']\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?"),
+    ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,\d+)?"),
+}
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?: ?(?:z|utc|gmt|[-+]\d\d:?\d\d))?"
+_DATE = re.compile(
+    r"(?:[a-z]{3,9},? )??(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d\d(?:\d\d)?"
+    rf"|\d{{4}}[-/][01]\d|[01]?\d/\d{{4}}|{_DAY}[- /]?{_MONTH}(?:,?[- /]?\d{{2,4}})?"
+    rf"|{_MONTH}[- ](?:{_DAY},? )?\d{{1,4}})(?:,?[ t]{_TIME})?|{_TIME}",
+    re.I,
+)
+
+
+def is_missing(cell: str) -> bool:
+    return _MISSING.fullmatch(cell.lower()) is not None or cell == "#N/A"
+
+
+def is_date(cell: str) -> bool:
+    return _DATE.fullmatch(cell) is not None
+
+
+def is_number(cell: str) -> bool:
+    return bool(_marks(cell))
+
+
+def is_word(cell: str) -> bool:
+    return not (is_missing(cell) or is_number(cell) or is_date(cell))
+
+
+def _marks(cell: str) -> set[str]:
+    """The decimal marks with which the cell is a number: both, for 12 and for 1,234."""
+    found = _NUMBER.fullmatch(cell.translate(PLAIN_SIGNS))
+    return {mark for mark, form in _SPELLING.items() if found and form.fullmatch(found["digits"])}
+
+
+def decimal_mark(cells: Sequence[str]) -> str:
+    """The decimal mark that these cells prove to be in use; "" for neither, or for both."""
+    proofs = [marks for cell in cells if len(marks := _marks(cell)) == 1]
+    proven = set().union(*proofs)
+    return proven.pop() if len(proven) == 1 else ""
+
+
+def numbers(cells: Sequence[str], mark: str) -> NDArray[np.float64]:
+    """A column as numbers, with NaN for all else. `mark` is the table's, if it is known."""
+    joined = "".join(cells)
+    if "_" not in joined and not (mark == "," and "." in joined):
+        plain = [cell.replace(",", ".") for cell in cells] if mark == "," else cells
+        with suppress(ValueError):
+            values = np.fromiter(map(float, plain), float, len(cells))
+            if "," not in joined or decimal_mark(cells[:200]) != ".":
+                return np.where(np.isfinite(values), values, np.nan)
+    distinct = list(dict.fromkeys(cells))
+    if "," in joined or mark == ",":
+        mark = decimal_mark(distinct) or mark
+    units: set[str] = set()
+    read = {cell: _value(cell, mark, units) for cell in distinct}
+    if len(units) > 1:
+        first, second, *_ = sorted(units)
+        raise UserError(f"One column mixes {first} and {second}. Please use one unit in it.")
+    values = np.fromiter(map(read.__getitem__, cells), float, len(cells))
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _value(cell: str, mark: str, units: set[str]) -> float:
+    if mark != "," and "_" not in cell:
+        with suppress(ValueError):
+            return float(cell)
+    found = _NUMBER.fullmatch(cell.translate(PLAIN_SIGNS))
+    if not found:
+        return math.nan
+    digits, sign = found["digits"], found["sign"] + found["inner"] + found["end"]
+    possible = [each for each, form in _SPELLING.items() if form.fullmatch(digits)]
+    if not possible or sign not in ("", "+", "-", "()"):
+        return math.nan
+    if len(possible) == 2 and "," in digits and not mark:
+        raise UserError(
+            f"{quote(cell)} could be {digits.replace(',', '')} or {digits.replace(',', '.')}. "
+            "Please write it in one of those two ways."
+        )
+    if unit := found["before"].strip() + found["after"]:
+        units.add(unit)
+    mark = mark if mark in possible else possible[0]
+    value = float(re.sub(rf"[^\d{mark}]", "", digits).replace(",", ".") + found["power"])
+    return -value if sign in ("-", "()") else value

@@ -1,0 +1,106 @@
+"""Labels as classes: their order, and what is odd about them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot import limits
+from bot.errors import UserError
+from bot.text import code, count, exact, listing, quote
+
+
+class OneClass(UserError):
+    """The points are fine, but they all have the same label."""
+
+
+class Continuous(UserError):
+    """The label is an amount, which calls for regression."""
+
+
+def _value(label: str) -> float | None:
+    return float(label) if re.fullmatch(r"[-+]?\d+\.?\d*(e[-+]?\d+)?", label) else None
+
+
+def _rank(label: str) -> tuple[bool, float, str]:
+    value = _value(label)
+    return value is None, value or 0.0, label.casefold()
+
+
+def in_order(labels: Sequence[str]) -> list[str]:
+    """The classes, sorted. Of two, the positive one is second."""
+    classes = sorted(set(labels), key=_rank)
+    if len(classes) == 2:
+        first, second = (name.casefold() for name in classes)
+        denied = re.fullmatch(rf"(?:not|non|no)[ _-]?{re.escape(first)}", second)
+        if denied or (first in ("yes", "true", "+") and second not in ("yes", "true")):
+            classes.reverse()
+    return classes
+
+
+def check(labels: Sequence[str], title: str, advice: str) -> None:
+    """Refuse labels that are no classes. `advice` says how to choose another column."""
+    classes = in_order(labels)
+    if len(classes) == 1:
+        raise OneClass(f"Every point is {quote(classes[0])}, and I need two classes to tell apart.")
+    values = [value for name in classes if (value := _value(name)) is not None]
+    shown = listing(map(quote, classes), most=3)
+    if len(values) == len(classes) and _is_continuous(values, len(labels)):
+        raise Continuous(
+            f"{title} has {count(len(classes), 'different number')} ({shown}), so it looks like "
+            f"an amount, not a class. {code('!regress')} predicts amounts.{advice}"
+        )
+    if len(classes) > limits.CLASSES:
+        raise UserError(
+            f"{title} has {count(len(classes), 'class')} ({shown}), and my limit is "
+            f"{limits.CLASSES}.{advice}"
+        )
+    if len(classes) == len(labels) > 4:
+        raise UserError(f"{title} is different for every point ({shown}).{advice}")
+
+
+def _is_continuous(values: list[float], points: int) -> bool:
+    whole = all(value.is_integer() for value in values)
+    if whole and values[0] in (-1, 0, 1) and values[-1] - values[0] == len(values) - 1:
+        return len(values) == points > 3 or len(values) > max(limits.CLASSES, points / 2)
+    if len(values) == 2:
+        return points == 2 and not whole
+    fractions = sum(not value.is_integer() for value in values)
+    return len(values) > min(limits.CLASSES, points * (0.2 if fractions > 1 else 0.6))
+
+
+def with_positive(labels: Sequence[str], wanted: str) -> tuple[Sequence[str], list[str]]:
+    """The labels and classes under `positive=`. Among three or more, it stands against the rest."""
+    classes = in_order(labels)
+    if not wanted:
+        return labels, classes
+    value = _value(wanted)
+    key = wanted.casefold() if value is None else exact(value)
+    chosen = next((name for name in classes if name.casefold() == key), None)
+    if chosen is None:
+        raise UserError(f"There is no class {quote(wanted)}. The classes are {listing(classes)}.")
+    classes.remove(chosen)
+    rest = classes[0] if len(classes) == 1 else f"not {chosen}"
+    return [label if label == chosen else rest for label in labels], [rest, chosen]
+
+
+def oddities(x: NDArray[np.float64], y: NDArray[np.float64], classes: Sequence[str]) -> list[str]:
+    """Remarks on classes of one point, and on points that have two labels."""
+    remarks = []
+    sizes = Counter(y.tolist())
+    lone = [quote(classes[int(index)]) for index, size in sizes.items() if size == 1]
+    if lone and len(lone) < len(classes) and (len(classes) > 2 or len(y) > 3):
+        has = "has" if len(lone) == 1 else "each have"
+        remarks.append(f"{listing(lone, most=3)} {has} only one point: is that a typo?")
+    # Among many rows, equal points with different labels are normal.
+    if len(y) <= 200:
+        seen: dict[tuple[float, ...], float] = {}
+        for point, index in zip(map(tuple, x.tolist()), y.tolist(), strict=True):
+            if (other := seen.setdefault(point, index)) != index:
+                both = listing(classes[int(each)] for each in sorted((other, index)))
+                place = ", ".join(map(exact, point[:6])) + ", …" * (len(point) > 6)
+                remarks.append(f"({place}) is both {both}, so no model can get all points right.")
+                break
+    return remarks

@@ -1,0 +1,204 @@
+"""From a table to a data set: which columns and rows are used, and what is said about the rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot import limits
+from bot.data import classes, label
+from bot.data.cells import is_missing
+from bot.data.dataset import Column, Dataset, Origin, Task
+from bot.data.fields import Field, find, read_fields
+from bot.data.table import Table
+from bot.errors import UserError
+from bot.text import code, count, listing, quote
+
+LARGEST = 1e100  # squares and sums of anything larger overflow
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """What a command wants of a table."""
+
+    task: Task = Task.CLASSIFY
+    label: str = ""
+    features: Sequence[str] = ()
+    positive: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """The chosen columns of the complete rows. Its labels may be anything yet."""
+
+    x: NDArray[np.float64]
+    columns: tuple[Column, ...]
+    target: Field | None
+    rows: NDArray[np.intp]
+    remarks: tuple[str, ...]
+    advice: str  # on choosing another label
+
+    @property
+    def labels(self) -> list[str]:
+        return [self.target.words[n] for n in self.rows.tolist()] if self.target else []
+
+
+def to_dataset(
+    table: Table, choice: Choice, origin: Origin = Origin.TYPED, source: str = "your points"
+) -> Dataset:
+    chosen = select(table, choice)
+    target, remarks = chosen.target, chosen.remarks
+    y = np.zeros(len(chosen.x))
+    names: list[str] = []
+    if target and choice.task is Task.REGRESS:
+        y = target.values[chosen.rows]
+    elif target:
+        title = f"The column {target.name}" if target.name else "The label"
+        classes.check(labels := chosen.labels, title, chosen.advice)
+        relabelled, names = classes.with_positive(labels, choice.positive)
+        y = _indices(relabelled, names)
+        if origin is not Origin.SET:
+            remarks += tuple(classes.oddities(chosen.x, y, names))
+    name = target.name if target else ""
+    return Dataset(
+        chosen.x, y, chosen.columns, choice.task, tuple(names), name, origin, source, remarks
+    )
+
+
+def _indices(words: Sequence[str], levels: Sequence[str]) -> NDArray[np.float64]:
+    index = {level: n for n, level in enumerate(levels)}
+    return np.fromiter(map(index.__getitem__, words), float, len(words))
+
+
+def select(table: Table, choice: Choice, *, numbers_only: bool = False) -> Selection:
+    fields = read_fields(table)
+    asked = list(dict.fromkeys(find(fields, name) for name in choice.features))
+    left_out = {
+        field: why
+        for field in fields
+        if field not in asked
+        and field.number - 1 != table.label
+        and (why := field.why_unfit(headed=bool(table.header)))
+    }
+    remarks = list(table.remarks)
+    target = _target(table, choice, [f for f in fields if f not in left_out], asked, fields)
+    if target in asked:
+        raise UserError(f"{quote(target.title)} cannot be both the label and a feature.")
+    clustering = choice.task is Task.CLUSTER
+    rest = [field for field in fields if field is not target]
+    for field in rest:
+        text = not field.is_numeric and (clustering or numbers_only)
+        left_out.setdefault(field, "not numbers" if text else field.why_no_feature())
+    features = asked or [field for field in rest if not left_out[field]]
+    if numbers_only and (text_columns := [f.title for f in asked if not f.is_numeric]):
+        raise UserError(f"The board only takes numbers, and {text_columns[0]} has words.")
+    if table.typed:
+        _check_typed(
+            table, asked or [field for field in rest if not field.name or field in features]
+        )
+    unused = [f"{field.title} ({left_out[field]})" for field in rest if left_out[field]]
+    if not features:
+        why = f" I cannot use {listing(unused, most=4)}." if unused else ""
+        raise UserError(
+            f"Each point needs at least one number{' and a label' * (not clustering)}.{why}"
+        )
+    if clustering:
+        target = None
+    elif target and table.label is None and not choice.label and (table.header or not table.typed):
+        remarks.append(f"I took {target.title} as the label.")
+    if unused and not asked:
+        remarks.append(f"I left out {listing(unused, most=6)}.")
+    if len(features) > 1 and not asked and features[0].counts_rows and len(table) >= 20:
+        remarks.append(f"If {features[0].title} only numbers the rows, use {code('features=')}.")
+    rows = _complete_rows(table, features, target, choice.task, remarks)
+    x, columns = _matrix(features, rows)
+    others = [f for f in rest if not left_out[f] and (table.header or f in (fields[0], fields[-1]))]
+    likely = [field for field in others if label.could_be_classes(field)]
+    advice = (
+        f" To predict another column, add {label.option('label', likely[0])}." if likely else ""
+    )
+    return Selection(x, columns, target, rows, tuple(remarks), advice)
+
+
+def _target(
+    table: Table, choice: Choice, usable: list[Field], asked: list[Field], fields: list[Field]
+) -> Field | None:
+    free = [field for field in usable if field not in asked]
+    if choice.label:
+        target = find(fields, choice.label)
+    elif table.label is not None:
+        target = next(field for field in fields if field.number - 1 == table.label)
+    elif choice.task is Task.CLUSTER:
+        return None
+    elif not free:
+        raise UserError("No column is left to be the label.")
+    else:
+        target = label.choose(free, choice.task, headed=bool(table.header))
+    if choice.task is Task.REGRESS and not target.is_numeric:
+        raise UserError(
+            f"I can only fit a line to numbers, and {target.name or 'the label'} has words such as "
+            f"{quote(next(iter(target.others), ''))}. {code('!train')} predicts classes."
+        )
+    return target
+
+
+def _check_typed(table: Table, features: Sequence[Field]) -> None:
+    """A word where other points have a number is a slip, and its author is here to fix it."""
+    for field in features:
+        if field.others and len(field.distinct):
+            word = next(iter(field.others))
+            place = table.place(field.cells.index(word))
+            raise UserError(f"{place.capitalize()} has {quote(word)} where others have a number.")
+
+
+def _complete_rows(
+    table: Table, features: Sequence[Field], target: Field | None, task: Task, remarks: list[str]
+) -> NDArray[np.intp]:
+    present = {field: field.present for field in features}
+    if target:
+        worded = task is Task.CLASSIFY and bool(target.others)
+        present[target] = np.array(target.words, object) != "" if worded else target.present
+    complete = np.logical_and.reduce(list(present.values()))
+    lacking = np.flatnonzero(~complete).tolist()
+    reasons = []
+    for row in lacking[:3]:
+        field = next(field for field in present if not present[field][row])
+        cell, what = field.cells[row], field.name or ("label" if field is target else field.title)
+        fault = f"no {what}" if is_missing(cell) else f"{quote(cell, 25)} for {what}"
+        reasons.append(f"{table.place(row)} has {fault}")
+    told = ", ".join(reasons) + ", …" * (len(lacking) > 3)
+    if not complete.any():
+        raise UserError(f"No row is complete: {told}.")
+    if lacking:
+        remarks.append(f"I left out {count(len(lacking), 'row')} ({told}).")
+    return np.flatnonzero(complete)
+
+
+def _matrix(
+    features: Sequence[Field], rows: NDArray[np.intp]
+) -> tuple[NDArray[np.float64], tuple[Column, ...]]:
+    columns, words = [], {}
+    for n, field in enumerate(features, 1):
+        name = field.name or (f"x{n}" if len(features) > 1 else "x")
+        if not field.is_numeric:
+            words[field] = [field.words[row] for row in rows.tolist()]
+        columns.append(Column(name, tuple(classes.in_order(words.get(field, [])))))
+    terms = sum(len(column.names) for column in columns)
+    if terms > limits.TERMS:
+        raise UserError(
+            f"With an indicator for each word, that is {terms:,} features, and my limit is "
+            f"{limits.TERMS}. Choose fewer with {code('features=')}."
+        )
+    x, at = np.empty((len(rows), terms)), 0
+    for field, column in zip(features, columns, strict=True):
+        width = len(column.names)
+        if column.levels:
+            indices = _indices(words[field], column.levels)
+            x[:, at : at + width] = indices[:, None] == np.arange(1, width + 1)
+        else:
+            x[:, at] = field.values[rows]
+        at += width
+    if np.abs(x).max() > LARGEST:
+        raise UserError(f"{np.abs(x).max():g} is too large for me; my limit is {LARGEST:g}.")
+    return x, tuple(columns)

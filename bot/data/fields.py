@@ -1,0 +1,163 @@
+"""A table's columns, each read as numbers or as words."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.data.cells import PLAIN_SIGNS, decimal_mark, is_date, is_missing, numbers
+from bot.data.table import SAMPLE, Table
+from bot.errors import UserError
+from bot.text import clean, exact, listing, quote
+
+LEVELS = 50  # a text column with more is names or notes
+
+_ID = re.compile(
+    r"(?i:(?:.*[ _.-])?(?:id|uuid)|id[ _.-].*|identifier|row ?names?)|.*[a-z](?:Id|ID)"
+)
+_COUNTER = re.compile(
+    r"|unnamed.*|v1|(?:.* )?(?:no|nr|num|number|index|idx)|n|i|sn|sno|obs|observation|row|line|case"
+    r"|sample|record|entry|item|serial|point|student|subject|patient|person|participant"
+)
+
+
+def words_of(name: str) -> str:
+    """A name without its case and punctuation."""
+    return " ".join(re.findall(r"[^\W_]+", name.casefold()))
+
+
+def spellings(cells: Sequence[str]) -> dict[str, str]:
+    """One word for all the ways of writing it: Spam and SPAM are spam. Missing ones are ""."""
+    counts = Counter(cells)
+    forms: dict[str, set[str]] = {}
+    tidy = {cell: " ".join(clean(cell).translate(PLAIN_SIGNS).split()) for cell in counts}
+    for cell, word in tidy.items():
+        if len(word) > 2 and word[0] == word[-1] == "'":
+            word = tidy[cell] = word[1:-1]
+        forms.setdefault(word.casefold(), set()).add(word)
+    chosen = {key: min(ways) if len(ways) == 1 else key for key, ways in forms.items()}
+    chosen |= {key: key for key in ("true", "false") if key in chosen}
+    meant = {"-"} if "+" in chosen else set()
+    meant |= {cell for cell in counts if cell.lower() == "none" and counts[cell] > 1}
+    return {
+        cell: "" if is_missing(word) and word not in meant else chosen[word.casefold()]
+        for cell, word in tidy.items()
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    number: int  # from 1, as users count
+    name: str  # "" without a header
+    cells: Sequence[str]
+    values: NDArray[np.float64]  # NaN where a cell is no number
+
+    @property
+    def title(self) -> str:
+        return self.name or f"column {self.number}"
+
+    @cached_property
+    def others(self) -> Counter[str]:
+        """The cells that are neither numbers nor missing."""
+        cells = Counter(self.cells[n] for n in np.flatnonzero(np.isnan(self.values)).tolist())
+        return Counter({cell: n for cell, n in cells.items() if not is_missing(cell)})
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Numbers, perhaps with a stray word."""
+        found, words = int(np.isfinite(self.values).sum()), self.others.total()
+        return found > words and (words <= 1 or found >= 4 * words or len(self.distinct) > 10)
+
+    @cached_property
+    def distinct(self) -> NDArray[np.float64]:
+        return np.unique(self.values[np.isfinite(self.values)])
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Each cell as a class or a level, "" if missing. A lone word among numbers is missing."""
+        known = np.isfinite(self.values)
+        spelled = spellings([self.cells[n] for n in np.flatnonzero(~known).tolist()])
+        if self.is_numeric:
+            spelled.update({cell: "" for cell, n in self.others.items() if n == 1})
+        shown = {value: exact(value) for value in self.distinct.tolist()}
+        pairs = zip(self.values.tolist(), self.cells, strict=True)
+        return [shown.get(value) or spelled[cell] for value, cell in pairs]
+
+    @cached_property
+    def levels(self) -> list[str]:
+        return sorted(set(self.words) - {""}, key=str.casefold)
+
+    @cached_property
+    def present(self) -> NDArray[np.bool_]:
+        if self.is_numeric:
+            return np.isfinite(self.values)
+        return np.fromiter(map(bool, self.words), bool, len(self.cells))
+
+    @property
+    def counts_rows(self) -> bool:
+        steps = np.diff(self.values)
+        return len(steps) > 0 and self.values[0] in (0, 1) and bool((steps == 1).all())
+
+    def why_unfit(self, *, headed: bool) -> str:
+        """Why it is neither a feature nor the label unless asked for; "" if it may be."""
+        if not self.present.any():
+            return "empty"
+        if _ID.fullmatch(self.name):
+            return "an id"
+        if self.is_numeric:
+            rising = bool((np.diff(self.values) > 0).all()) and not (self.values % 1).any()
+            marked = headed and _COUNTER.fullmatch(words_of(self.name))
+            unnamed = self.number == 1 and not self.name and len(self.distinct) == len(self.cells)
+            if marked and (self.counts_rows or unnamed or (rising and self.name.lower() == "obs")):
+                return "it only numbers the rows"
+            return "dates" if "date" in words_of(self.name).split() else ""
+        sample = list(self.others)[:SAMPLE]
+        return "dates" if sum(map(is_date, sample)) * 2 > len(sample) else ""
+
+    def why_no_feature(self) -> str:
+        if self.present.sum() * 2 < len(self.cells):
+            return "mostly empty"
+        if self.is_numeric:
+            return ""
+        if len(self.levels) == 1:
+            return "always the same"
+        many = len(self.levels) > min(LEVELS, max(3, 0.8 * self.present.sum()))
+        return "too many different texts" if many else ""
+
+
+def read_fields(table: Table) -> list[Field]:
+    sample = [cell for column in table.columns for cell in column[:SAMPLE]]
+    commas = table.mark == "," or any("," in cell for cell in sample)
+    mark = (decimal_mark(sample) if commas else "") or table.mark
+    if mark == "," and not any("," in cell for cell in sample):
+        mark = ""  # semicolons alone do not make 1.234 a thousand
+    fields, seen = [], Counter[str]()
+    for n, cells in enumerate(table.columns):
+        name = table.header[n] if table.header else ""
+        seen[name] += 1
+        if name and seen[name] > 1:
+            name = f"{name}_{seen[name]}"
+        if name or any(cells):
+            fields.append(Field(n + 1, name, cells, numbers(cells, mark)))
+    return fields
+
+
+def find(fields: Sequence[Field], wanted: str) -> Field:
+    """A column by its name, however it is spelled, or by its number."""
+    key = words_of(wanted).replace(" ", "")
+    for matches in (
+        [field for field in fields if field.name == wanted],
+        [field for field in fields if key and words_of(field.name).replace(" ", "") == key],
+        [field for field in fields if wanted.isdecimal() and str(field.number) == wanted],
+        [field for field in fields if not field.name and key == f"x{field.number}"],
+        [field for field in fields if words_of(field.name).startswith(words_of(wanted) + " ")],
+        {"first": fields[:1], "last": fields[-1:]}.get(key, []),
+    ):
+        if len(matches) == 1:
+            return matches[0]
+    names = listing((field.name or str(field.number) for field in fields), most=12)
+    raise UserError(f"There is no column {quote(wanted)}. The columns are {names}.")

@@ -1,0 +1,81 @@
+"""The things that can hold data, as plain values that a worker can be handed."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from bot.data import sets
+from bot.data.board import Board, Point, to_points
+from bot.data.classes import Continuous
+from bot.data.columns import Choice, to_dataset
+from bot.data.dataset import Dataset, Origin, Task
+from bot.data.files import check_bytes, read_file
+from bot.data.points import read_points
+from bot.data.table import Table
+from bot.errors import UserError
+from bot.text import quote
+
+_QUICK_CHARACTERS = 1_000
+_QUICK_POINTS = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    text: str
+    source: str = "your points"
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    source: str
+    content: bytes | Path = field(repr=False)  # a path only for a file that a mentor put in place
+
+
+Given = Text | File | sets.BuiltIn | Board
+
+
+def is_quick(given: Given) -> bool:
+    """Whether reading it takes less time than handing it to a worker."""
+    if isinstance(given, Text):
+        return len(given.text) <= _QUICK_CHARACTERS
+    if isinstance(given, Board):
+        return len(given.points) <= _QUICK_POINTS
+    return isinstance(given, sets.BuiltIn)
+
+
+def table_of(given: Text | File | sets.BuiltIn) -> Table:
+    if isinstance(given, Text):
+        return read_points(given.text)
+    if isinstance(given, sets.BuiltIn):
+        return given.table()
+    if isinstance(given.content, bytes):
+        return read_file(given.source, given.content)
+    try:
+        check_bytes(given.source, given.content.stat().st_size)
+        return read_file(given.source, given.content.read_bytes())
+    except OSError as error:
+        raise UserError(f"I cannot open the set {quote(given.source)}: {error.strerror}.") from None
+
+
+def dataset_of(given: Given, choice: Choice) -> Dataset:
+    if isinstance(given, Board):
+        return given.dataset(choice)
+    if isinstance(given, sets.BuiltIn):
+        return sets.load(given, choice)
+    origin = Origin.TYPED if isinstance(given, Text) else Origin.FILE
+    return to_dataset(table_of(given), choice, origin, given.source)
+
+
+def classes_or_amounts(given: Given, choice: Choice) -> Dataset:
+    """For classification, unless the label turns out to be an amount."""
+    try:
+        return dataset_of(given, choice)
+    except Continuous:
+        return dataset_of(given, replace(choice, task=Task.REGRESS))
+
+
+def points_of(
+    given: Text | File | sets.BuiltIn, choice: Choice
+) -> tuple[list[Point], tuple[str, ...]]:
+    if isinstance(given, sets.BuiltIn):
+        choice = given.complete(choice)
+    return to_points(table_of(given), choice)

@@ -1,0 +1,79 @@
+"""Which column to predict, when nobody said. It is picked only where that is clear."""
+
+import re
+from collections.abc import Sequence
+
+from bot import limits
+from bot.data.dataset import Task
+from bot.data.fields import Field, words_of
+from bot.errors import UserError
+from bot.text import code, listing
+
+_LABEL = re.compile(r"(?:.* )?(?:labels?|target)|class|outcome|output|out|response|result")
+_AMOUNT = re.compile(r"(?:.* )?(?:price|sales|profit|salary)(?: .*)?")
+
+
+def option(name: str, field: Field) -> str:
+    """The option that chooses this column, ready to type."""
+    value = field.name or str(field.number)
+    return code(f'{name}="{value}"' if re.search(r"[\s,;]", value) else f"{name}={value}")
+
+
+def choose(fields: Sequence[Field], task: Task, *, headed: bool) -> Field:
+    if not headed:
+        text = [field for field in fields if not field.is_numeric]
+        return fields[0] if text == [fields[0]] and task is Task.CLASSIFY else fields[-1]
+    fits = could_be_classes if task is Task.CLASSIFY else lambda field: field.is_numeric
+    candidates = [field for field in fields if fits(field)]
+    if not candidates:
+        return fields[-1]  # and reading it says why it will not do
+    clear = _clear_class if task is Task.CLASSIFY else _clear_amount
+    if field := _by_name(fields, candidates) or clear(fields, candidates):
+        return field
+    options = listing((option("label", field) for field in candidates), "or", most=8)
+    raise UserError(f"Which column should I predict? Send that again with {options}.")
+
+
+def could_be_classes(field: Field) -> bool:
+    rows = len(field.cells)
+    if not field.is_numeric:
+        return 1 < len(field.levels) <= min(limits.CLASSES, max(3, rows - 1))
+    kinds = len(field.distinct)
+    return 1 < kinds <= min(limits.CLASSES, max(2, rows // 2)) and not (field.distinct % 1).any()
+
+
+def _by_name(fields: Sequence[Field], candidates: Sequence[Field]) -> Field | None:
+    named = [field for field in fields if _LABEL.fullmatch(words_of(field.name))]
+    # In `x, y, colour`, y is a coordinate.
+    if fields[-1].name.lower() == "y" or not any(field.name.lower() == "x" for field in fields):
+        named = named or [field for field in candidates if field.name.lower() == "y"]
+    if len(named) != 1:
+        return None
+    # In the middle of a table, `class` may well be a passenger's.
+    at_end = named[0] in (fields[0], fields[-1])
+    return named[0] if at_end or named == candidates or named[0].name.lower() != "class" else None
+
+
+def _clear_class(fields: Sequence[Field], candidates: Sequence[Field]) -> Field | None:
+    # Words, 0 and 1, or -1 and 1 look like classes. Other small numbers may be counts or ranks.
+    likely = [
+        field
+        for field in candidates
+        if not field.is_numeric or field.distinct.tolist() in ([0, 1], [-1, 1])
+    ]
+    last = fields[-1]
+    truth_table = len(likely) == len(fields) and all(field.is_numeric for field in fields)
+    if likely == [last] or candidates == [last] or truth_table:
+        return last
+    if len(likely) == 1 and likely[0] is fields[0] and last not in candidates:
+        return likely[0]
+    return None
+
+
+def _clear_amount(fields: Sequence[Field], candidates: Sequence[Field]) -> Field | None:
+    amounts = [field for field in candidates if _AMOUNT.fullmatch(words_of(field.name))]
+    if len(amounts) == 1 and amounts[0] in (fields[0], fields[-1]):
+        return amounts[0]
+    last = candidates[-1]
+    pair = len(fields) == 2 and words_of(last.name) != "year"
+    return last if pair or len(candidates) == 1 else None

@@ -1,0 +1,123 @@
+"""Points without brackets or arrows, which only their gaps and their labels tell apart."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+
+from bot.data.cells import is_number
+from bot.data.tokens import Gap, Item, Kind, source
+from bot.errors import UserError
+
+
+@dataclass(slots=True)
+class Row:
+    cells: list[str]
+    items: list[Item]  # what it was read from
+    label: str | None = None  # where the way of writing marks one
+    names: list[str] = field(default_factory=list)  # where each cell came with a name
+    doubt: str = ""  # a remark on how it was read
+
+    @property
+    def has_word(self) -> bool:
+        return self.label is not None or not all(map(is_number, self.cells))
+
+
+def cut(items: list[Item], gap: Gap) -> list[list[Item]]:
+    """The runs of items between gaps of at least this strength."""
+    runs: list[list[Item]] = []
+    for item in items:
+        if item.gap >= gap or not runs:
+            runs.append([])
+        runs[-1].append(item)
+    return runs
+
+
+def _numbers(items: list[Item]) -> int:
+    return sum(item.kind is Kind.NUMBER for item in items)
+
+
+def flat_rows(items: list[Item]) -> list[Row]:
+    """Cut at the strongest gap, then again wherever a piece is itself several points."""
+    return [one_row(run) for run in _runs(items)]
+
+
+def _runs(items: list[Item]) -> list[list[Item]]:
+    gap = max((item.gap for item in items[1:]), default=Gap.NONE)
+    runs = cut(items, gap)
+    if gap >= Gap.SEMICOLON and any(len(run) > 1 for run in runs) and not _has_decimals(runs, gap):
+        return [each for run in runs for each in _runs(run)]
+    if labelled := _at_labels(items):
+        return labelled
+    # Weaker gaps part points only if each piece could be one: 1,2,0 3,4,1 or 1 2 0, 3 4 1.
+    whole = [run for run in runs if len(run) > 1]
+    if len(whole) > 1 and not _has_decimals(runs, gap):
+        return runs
+    return [items]
+
+
+def _has_decimals(runs: list[list[Item]], gap: Gap) -> bool:
+    """Whether these are the values of one point, as in `1,5 2,25 0`, and not several points."""
+    tight = all(len(run) <= 2 and all(item.gap is Gap.TIGHT for item in run[1:]) for run in runs)
+    pairs = all(_numbers(run) == 2 for run in runs if len(run) == 2)
+    lone = len(runs[0]) == 1 or len(runs[-1]) == 1
+    return tight and pairs and lone and gap not in (Gap.COMMA, Gap.LINE, Gap.BAR)
+
+
+def _at_labels(items: list[Item]) -> list[list[Item]]:
+    """`2 1 blue 3 1 red`, or `blue 2 1 red 3 1`: numbers and words in turn."""
+    parts = [list(part) for _, part in groupby(items, lambda item: item.is_text)]
+    if len(parts) < 4:
+        return []
+    return [[item for part in parts[n : n + 2] for item in part] for n in range(0, len(parts), 2)]
+
+
+def one_row(items: list[Item]) -> Row:
+    """The values of one point. Words with only spaces between them are one label."""
+    joined = [run for run in cut(items, Gap.SPACE) if _numbers(run) > 1]
+    gaps = {b.gap for a, b in pairwise(items) if a.kind is b.kind is Kind.NUMBER}
+    decimal = _is_decimal(items, joined, gaps)
+    cells: list[str] = []
+    for last, item in zip([None, *items], items, strict=False):
+        if last and last.kind is item.kind is Kind.WORD and item.gap is Gap.SPACE:
+            cells[-1] += " " + item.text
+        elif last and last.kind is item.kind is Kind.NUMBER and item.gap is Gap.TIGHT and decimal:
+            cells[-1] += "," + item.text
+        else:
+            cells.append(item.text)
+    if items and items[-1].kind is Kind.WORD:
+        cells[-1] = cells[-1].rstrip(".!") or cells[-1]
+    row = Row(cells, items)
+    if not decimal and joined and len(items) == 3 and _could_be_one(joined[0]):
+        row.doubt = f"I read {source(joined[0])} as two numbers; decimals take a point."
+    return row
+
+
+def _could_be_one(run: list[Item]) -> bool:
+    return _numbers(run) == len(run) and is_number(",".join(item.text for item in run))
+
+
+def _is_decimal(items: list[Item], joined: list[list[Item]], gaps: set[Gap]) -> bool:
+    """Whether the tight commas of a point are inside its numbers. Refuses it if that is unclear."""
+    if Gap.TIGHT not in gaps:
+        return False
+    single = all(map(_could_be_one, joined))
+    padded = any(re.match(r"0\d", item.text) for item in items[1:] if item.gap is Gap.TIGHT)
+    pieces = [run for run in cut(items, Gap.SPACE) if _numbers(run)]
+    if Gap.COMMA in {item.gap for item in items[1:]}:
+        thousands = any(re.fullmatch(r"\d{3}(\.\d*)?", run[-1].text) for run in joined)
+        if not (padded or (single and (thousands or len(joined) > 1))):
+            return False
+    elif single and (padded or len(pieces) > 2 or (len(pieces) == 2 and _has_label(items, joined))):
+        return True
+    elif not padded and (len(pieces) == 1 or (len(pieces) == 2 and len(joined) == 1)):
+        return False
+    raise UserError(
+        f"I cannot tell what the commas in {source(items)} mean. Please write numbers like 1200.5, "
+        "and put ; between points."
+    )
+
+
+def _has_label(items: list[Item], joined: list[list[Item]]) -> bool:
+    """Whether two pieces are two numbers, not a pair of them and its label as in `1,2 0`."""
+    strong = any(item.gap >= Gap.TAB for item in items[1:])
+    return len(joined) == 2 or strong or _numbers(items) < len(items)

@@ -1,0 +1,158 @@
+"""Typed text as numbers, words, arrows and brackets, each with the gap that comes before it."""
+
+import re
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum, auto
+
+from bot.data.cells import PLAIN_SIGNS
+from bot.errors import UserError
+from bot.text import quote
+
+DEPTH = 8
+
+
+class Gap(IntEnum):
+    """What parts two items. The stronger a gap, the likelier that it ends a point."""
+
+    NONE = auto()
+    TIGHT = auto()  # a comma with no space after it, which may be a decimal comma
+    SPACE = auto()
+    COMMA = auto()
+    TAB = auto()
+    SEMICOLON = auto()
+    BAR = auto()
+    LINE = auto()
+
+
+class Kind(Enum):
+    NUMBER = auto()
+    WORD = auto()
+    QUOTED = auto()
+    ARROW = auto()
+    GROUP = auto()
+
+
+@dataclass(slots=True)
+class Item:
+    kind: Kind
+    text: str  # a group's is all of it, with its brackets
+    gap: Gap
+    before: str = ""  # the gap as it was typed
+    items: list["Item"] = field(default_factory=list)
+
+    @property
+    def is_text(self) -> bool:
+        return self.kind in (Kind.WORD, Kind.QUOTED)
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether it is a pair of brackets around plain values."""
+        return self.kind is Kind.GROUP and all(
+            item.kind not in (Kind.GROUP, Kind.ARROW) for item in self.items
+        )
+
+
+_FENCE = re.compile(r"```(?:[a-z]+[ \t]*\n|(?:python|py|json|csv|js|text) )?|`")
+_COMMENT = re.compile(r"(?:^[ \t]*(?:#(?!\d)|//|% )|[ \t](?:#[ \t]|//)).*", re.M)
+_CODE = re.compile(
+    r"^[ \t]*(?:(?:from \S+ )?import .*|>>>|\.\.\. |(?:var|let|const)(?= ))"
+    r"|(?<=;) *(?:var|let|const)(?= )"
+    r"|\b(?:(?:np|numpy|pd|torch|tf)\.)?(?:(?:as)?array|matrix|tensor|constant|DataFrame)(?=\()"
+    r"|(?:(?<=[=-] )|(?<=[=-]))(?:c|list|data\.frame)(?=\()"
+    r"|,\s*dtype ?= ?[\w.'\"]+|\.reshape\(-1, ?1\)|(?<!\S)[:;]-?[)D](?!\S)",
+    re.M,
+)
+_BULLET = re.compile(r"^[ \t]*(?:[-*•>]|\d+[.)])[ \t]+", re.M)
+_ARROW = r"-+>|=+>|<-(?=[ c(\[])|[→⇒➡➔➜⟶↦:=]"
+_ENDS = rf"(?:[\s,;|()\[\]{{}}\"]|{_ARROW}|\Z)"
+_TOKEN = re.compile(
+    rf"(?P<gap>(?:[\s,;|]|(?<=\s)(?:/|&|and)(?=\s)|#\d+(?=[ :]):?|(?<=[)\]])\.(?=\s|\Z))+)"
+    rf"|(?P<arrow>{_ARROW}|(?<= )(?:-|is)(?= +(?:[^\W\d]|[\"'])))"
+    r"|(?P<open>[(\[{])|(?P<close>[)\]}])"
+    r"|\"(?P<quoted>[^\"\n]*)\"|'(?P<single>[^'\n]*)'"
+    rf"|(?P<number>[-+]?(?:\d+(?:_\d{{3}})*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"
+    rf"(?:\.\Z|(?={_ENDS}|[\u2600-\u27bf\U0001f300-\U0001faff]))"
+    rf"|(?P<word>(?i:class|type|group|cluster|category) \d+(?![.\d]| +[-\d])|(?:(?!{_ENDS}).)+)"
+    r"|(?P<stray>.)"
+)
+_CLOSER = {"(": ")", "[": "]", "{": "}"}
+_GAPS = {"\n": Gap.LINE, "|": Gap.BAR, "/": Gap.BAR, ";": Gap.SEMICOLON, "\t": Gap.TAB}
+
+
+def tidy(text: str) -> str:
+    """The text without code fences, comments, list marks and the trimmings of program code."""
+    text = _FENCE.sub("\n" if "\n" in text else " ", text.translate(PLAIN_SIGNS))
+    text = _CODE.sub("", text)
+    comment = _COMMENT.search(text) if "\n" not in text.strip() else None
+    if comment and re.search(r"\d[\s,]+[-.\d]", comment[0]):
+        raise UserError(f"I cannot tell whether {quote(comment[0])} is a comment or points.")
+    text = _COMMENT.sub("", text)
+    marks = [mark.strip() for mark in _BULLET.findall(text)]
+    rows = len(re.findall(r"^.*\d", text, re.M))
+    counted = [mark[:-1] for mark in marks] == [str(n + 1) for n in range(rows)]
+    unmarked = _BULLET.sub("", text)
+    if len(marks) == rows > 1 and not re.search(r"\d\.(?!\d)", unmarked):
+        return unmarked if counted or len(set(marks)) == 1 == len(marks[0]) else text
+    return text
+
+
+def tokenize(text: str) -> list[Item]:
+    """The items of tidied text, with those in brackets gathered into groups."""
+    items: list[Item] = []
+    outer: list[tuple[list[Item], Item, int]] = []
+    before = ""
+    for token in _TOKEN.finditer(text):
+        kind = token.lastgroup or ""
+        if kind == "gap":
+            before = token[0]
+            continue
+        near = text[max(0, token.start() - 15) : token.end() + 15]
+        if kind == "close":
+            if not outer or _CLOSER[outer[-1][1].text] != token[0]:
+                raise UserError(f"The {quote(token[0])} in {quote(near)} closes no bracket.")
+            items, group, start = outer.pop()
+            group.text = text[start : token.end()]
+        elif kind == "open":
+            if len(outer) == DEPTH:
+                raise UserError(f"The brackets in {quote(near)} go too deep for me.")
+            group = Item(Kind.GROUP, token[0], _gap(before, near), before)
+            items.append(group)
+            outer.append((items, group, token.start()))
+            items = group.items
+        elif kind == "stray":
+            raise UserError(f"The quotation mark in {quote(near)} is never closed.")
+        else:
+            items.append(_value(kind, token[kind], before, near))
+        before = ""
+    if outer:
+        raise UserError(f"The bracket at {quote(text[outer[-1][2] :])} is never closed.")
+    return items
+
+
+def _value(kind: str, text: str, before: str, near: str) -> Item:
+    gap = _gap(before, near)
+    if kind == "number":
+        return Item(Kind.NUMBER, text.replace("_", ""), gap, before)
+    if kind == "word" and re.match(r"[-+$€£]?\.?\d(?!\d*(?:st|nd|rd|th)\b)", text):
+        raise UserError(f"{quote(text)} in {quote(near)} is not a plain number.")
+    kinds = {"word": Kind.WORD, "arrow": Kind.ARROW}
+    return Item(kinds.get(kind, Kind.QUOTED), text.strip(), gap, before)
+
+
+def _gap(typed: str, near: str) -> Gap:
+    if typed in ("", ",", " "):
+        return {"": Gap.NONE, ",": Gap.TIGHT, " ": Gap.SPACE}[typed]
+    if re.search(r", *,", typed):
+        raise UserError(f"A value is missing between two commas in {quote(near)}.")
+    strong = (gap for sign, gap in _GAPS.items() if sign in typed)
+    return next(strong, Gap.COMMA if typed.strip() else Gap.SPACE)
+
+
+def spelled(items: list[Item]) -> str:
+    """The items as they were typed."""
+    return "".join(item.before * bool(n) + item.text for n, item in enumerate(items))
+
+
+def source(items: list[Item]) -> str:
+    """The same, to quote in a message."""
+    return quote(spelled(items[:60]))

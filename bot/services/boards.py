@@ -1,0 +1,117 @@
+"""Each room's board: who may change it, and who hears when it changes."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from bot.chat import Message, RoomId, Via
+from bot.data import Dataset, Task
+from bot.data.board import Board, Point
+from bot.data.columns import Choice
+from bot.errors import UserError
+from bot.services.hub import Hub, Service
+from bot.store import boards
+from bot.text import code, listing
+
+
+def in_charge(message: Message) -> bool:
+    """Whether the speaker may change a locked board, and other people's points."""
+    return message.person.mentor or message.room.private or message.via is Via.LESSON
+
+
+class Boards(Service):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self._db = hub.db
+        self._watchers: list[Callable[[RoomId], None]] = []
+
+    def get(self, room: RoomId) -> Board:
+        return boards.load(self._db, room)
+
+    def dataset(self, room: RoomId, task: Task = Task.CLASSIFY) -> Dataset:
+        """What a bare `!train` fits. Refuses, with the reason, until it can be fitted."""
+        return self.get(room).dataset(Choice(task))
+
+    def watch(self, callback: Callable[[RoomId], None]) -> Callable[[], None]:
+        """Call back after every change, locks and settings included. Gives the way to stop."""
+        self._watchers.append(callback)
+        return lambda: self._watchers.remove(callback)
+
+    def lock(self, room: RoomId, locked: bool) -> None:
+        with self._changing(room) as board:
+            boards.save_settings(self._db, room, replace(board, locked=locked))
+
+    def tune(self, room: RoomId, *, degree: int, l2: float | None) -> None:
+        with self._changing(room) as board:
+            boards.save_settings(self._db, room, replace(board, degree=degree, l2=l2))
+
+    def check_open(self, message: Message, board: Board) -> None:
+        if board.locked and not in_charge(message):
+            raise UserError(
+                f"A mentor has locked the board. You can still fit points of your own: "
+                f"{code('!train 2 1 blue; 4 1.5 red')}."
+            )
+
+    def add(self, message: Message, points: Sequence[Point]) -> tuple[list[Point], int]:
+        """Gives the points with their ids, and how many they replace, if this is an edit."""
+        room, person, now = message.room, message.person.id, self.hub.now()
+        with self._changing(room, message) as board:
+            replaced = boards.retract(self._db, room, person, message.ref) if message.edited else 0
+            (self.get(room) if replaced else board).check_fit(points)
+            owned = [replace(point, person=person, at=now) for point in points]
+            change = self._begin(message, "add")
+            return boards.add(self._db, room, change, owned, message.ref), replaced
+
+    def move(self, message: Message, number: int, to: Point) -> Point:
+        """Change a point's values. Moves of one point in a row, as in a drag, are undone as one."""
+        with self._changing(message.room, message) as board:
+            (old,) = self._own(message, board, [number], "move")
+            replace(board, points=(old,)).check_fit([to])
+            last = boards.last_change(self._db, message.room, message.person.id)
+            again = last and last.kind == "move" and last.added == (old,)
+            change = last.id if last and again else self._begin(message, "move")
+            moved = replace(old, x=to.x, label=to.label)
+            boards.move(self._db, message.room, change, moved)
+        return moved
+
+    def clear(self, message: Message, numbers: Sequence[int]) -> None:
+        with self._changing(message.room, message) as board:
+            points = self._own(message, board, numbers, "clear")
+            boards.remove(self._db, message.room, self._begin(message, "clear"), points)
+
+    def undo(self, message: Message) -> boards.Change:
+        with self._changing(message.room, message) as board:
+            change = boards.last_change(self._db, message.room, message.person.id)
+            if change is None:
+                raise UserError("You have no change to the board that I could take back.")
+            if change.kind == "clear" and change.removed:
+                board.check_fit(change.removed)
+            boards.revert(self._db, message.room, change)
+        return change
+
+    def _begin(self, message: Message, kind: boards.Kind) -> int:
+        return boards.begin(self._db, message.room, message.person.id, self.hub.now(), kind)
+
+    def _own(
+        self, message: Message, board: Board, numbers: Sequence[int], deed: str
+    ) -> list[Point]:
+        by_id = {point.id: point for point in board.points}
+        if absent := [f"#{number}" for number in numbers if number not in by_id]:
+            raise UserError(
+                f"The board has no point {listing(absent, 'or', most=5)}. {code('!points')} lists "
+                "them."
+            )
+        points = [by_id[number] for number in numbers]
+        if not in_charge(message) and any(point.person != message.person.id for point in points):
+            raise UserError(f"Only a mentor can {deed} other people's points.")
+        return points
+
+    @contextmanager
+    def _changing(self, room: RoomId, by: Message | None = None) -> Iterator[Board]:
+        with self._db.transaction():
+            board = self.get(room)
+            if by:
+                self.check_open(by, board)
+            yield board
+        for callback in list(self._watchers):
+            callback(room)

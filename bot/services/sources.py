@@ -1,0 +1,190 @@
+"""Which data a command means: typed points, a set, a file, the quoted message, or the board."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from bot.chat import Reply
+from bot.data import Dataset, Task
+from bot.data.board import Point
+from bot.data.classes import OneClass
+from bot.data.columns import Choice
+from bot.data.files import check_bytes
+from bot.data.given import File, Given, Text, classes_or_amounts, dataset_of, is_quick, points_of
+from bot.data.sets import SETS, BuiltIn
+from bot.errors import UserError
+from bot.services.arguments import nearest
+from bot.services.boards import Boards
+from bot.services.context import Context
+from bot.services.hub import Hub
+from bot.text import clean, code, count, listing, quote
+
+G = TypeVar("G", bound=Given)
+T = TypeVar("T")
+
+_SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xls", ".ods", ".json", ".jsonl"}
+_PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp|heic)\Z", re.I)
+_PLACE = re.compile(r"\w+://.*|(?:[~.]{0,2}|[a-z]:)[/\\].*|\S+\.[a-z]{3,5}", re.I)
+_AROUND_NAME = re.compile(r"\A(?:(?:on|with|the|data ?=) *)+\b| (?:data ?set|set|data)\Z|[`\"“”]")
+
+
+def named_sets(hub: Hub) -> dict[str, BuiltIn | File]:
+    """The built-in sets, then the home's. A file whose name is taken goes by its whole name."""
+    found: dict[str, BuiltIn | File] = dict(SETS)
+    for path in sorted(hub.home.datasets.glob("[!.~]*")):
+        if path.suffix.lower() in _SUFFIXES and path.is_file():
+            name = clean(path.name if path.stem.lower() in found else path.stem).lower()
+            found[name] = File(name, path)
+    return found
+
+
+def set_names(hub: Hub) -> list[str]:
+    return list(named_sets(hub))
+
+
+def find_set(hub: Hub, text: str) -> BuiltIn | File | None:
+    """The set that the text names. Refuses a text that can only be meant as a name."""
+    if len(text) > 200:
+        return None
+    sets, typed = named_sets(hub), text.strip().lower()
+    name = _AROUND_NAME.sub("", typed).strip(" .!")
+    stem, dot, suffix = name.rpartition(".")
+    for each in (typed, name, stem if dot + suffix in _SUFFIXES else name):
+        if each in sets:
+            return sets[each]
+    if _PLACE.fullmatch(name) and not re.search(r"[,;]", name):
+        raise UserError(
+            f"I open no paths or links. Attach the file, or ask a mentor to put it in my "
+            f"{code('datasets')} folder. {code('!data')} lists the sets."
+        )
+    if re.fullmatch(r"[^\W\d][\w-]*", name):
+        meant = nearest(name, sets)
+        hint = f"Did you mean {code(meant)}?" if meant else f"I have {listing(sets, most=12)}."
+        raise UserError(f"I have no data set {quote(name)}. {hint}")
+    return None
+
+
+def _quoted(ctx: Context) -> str:
+    """The quoted message without its command, if it holds points and not prose."""
+    text = re.sub(rf"\A\s*{re.escape(ctx.hub.config.prefix)}[a-z]+ ?", "", ctx.message.quoted)
+    text = re.sub(r"\b(?:degree|l2|solver|lr|steps|seed|k|multi|positive)=[\w.-]+", "", text)
+    numbers, words = re.findall(r"\d[\d.]*", text), set(re.findall(r"[^\W\d]{2,}", text))
+    return text if len(numbers) >= max(1, len(words)) or text.strip() in SETS else ""
+
+
+def is_given(ctx: Context, text: str) -> bool:
+    """Whether the command came with data of its own."""
+    return bool(text or ctx.message.attachments or _quoted(ctx))
+
+
+def brought(ctx: Context, text: str) -> Text | File | BuiltIn | None:
+    """The data that came with the command, if any."""
+    if ctx.message.truncated:
+        raise UserError(
+            "That line is so long that its end may have been cut off, so I did not use it. Send "
+            f"the points in several {code('!add')} lines."
+        )
+    if ctx.message.attachments:
+        return _attachment(ctx, text)
+    if text.strip().lower() in ("board", "the board"):
+        return None
+    if text:
+        return find_set(ctx.hub, text) or Text(text)
+    if quoted := _quoted(ctx):
+        return SETS.get(quoted.strip()) or Text(quoted, "the quoted message")
+    return None
+
+
+def _attachment(ctx: Context, text: str) -> File:
+    attached = ctx.message.attachments
+    files = [file for file in attached if not _PICTURE.search(file.name)]
+    if not files:
+        raise UserError("I cannot read points from a picture. Type them, or attach a CSV file.")
+    if len(files) > 1:
+        raise UserError(f"I read one file at a time, and that is {len(files)}.")
+    name = " ".join(clean(files[0].name).split())[:60]
+    if text != name and (re.search(r"\d", text) or text.lower() in named_sets(ctx.hub)):
+        raise UserError(f"You sent both {quote(name)} and {quote(text)}. Which should I use?")
+    check_bytes(name, len(files[0].data))
+    return File(name, files[0].data)
+
+
+async def read(ctx: Context, job: Callable[[G, Choice], T], given: G, choice: Choice) -> T:
+    """Run a reading job, in a worker unless it is quick."""
+    return job(given, choice) if is_quick(given) else await ctx.hub.workers.run(job, given, choice)
+
+
+async def get_data(
+    ctx: Context,
+    text: str,
+    task: Task | None,
+    *,
+    label: str | None = "",
+    features: Sequence[str] | None = (),
+    positive: str | None = "",
+    default: str = "",
+) -> Dataset:
+    """The command's own data, else the set `default`, else the board.
+
+    With no `task`, the label decides between classification and regression.
+    """
+    given: Given | None = brought(ctx, text) or (None if text else SETS.get(default))
+    if given is None:
+        if text:  # "board", which the dispatcher took for data and so did not wait for
+            await ctx.catch_up()
+        given = ctx.hub.get(Boards).get(ctx.room)
+    choice = Choice(task or Task.CLASSIFY, label or "", features or (), positive or "")
+    return await read(ctx, dataset_of if task else classes_or_amounts, given, choice)
+
+
+async def get_data_or_board(
+    ctx: Context,
+    text: str,
+    *,
+    label: str | None = "",
+    features: Sequence[str] | None = (),
+    positive: str | None = "",
+) -> Dataset | Reply:
+    """As `get_data`, but typed points of one class go on the board, which may then be fitted."""
+    try:
+        return await get_data(
+            ctx, text, Task.CLASSIFY, label=label, features=features, positive=positive
+        )
+    except OneClass:
+        given = brought(ctx, text)
+        if not isinstance(given, Text):
+            raise
+    await ctx.catch_up()
+    points, remarks = await read(
+        ctx, points_of, given, Choice(label=label or "", features=features or ())
+    )
+    added = put_on_board(ctx, points, remarks)
+    data = await board_data(ctx, positive or "")
+    if isinstance(data, str):
+        return replace(added, text=f"{added.text} {data}")
+    return replace(data, remarks=(added.text, *data.remarks))
+
+
+def put_on_board(ctx: Context, points: Sequence[Point], remarks: Sequence[str]) -> Reply:
+    added, replaced = ctx.hub.get(Boards).add(ctx.message, points)
+    instead = f", in place of {count(replaced, 'point')} before your edit" if replaced else ""
+    text = f"Added {in_brief(added)} to the board{instead}."
+    return Reply(" ".join([text, *remarks]), short=text, values={"ids": [p.id for p in added]})
+
+
+def in_brief(points: Sequence[Point]) -> str:
+    if len(points) <= 3 and len(points[0].x) <= 4:
+        return listing(f"#{point.id} {point}" for point in points)
+    return count(len(points), "point")
+
+
+async def board_data(ctx: Context, positive: str = "") -> Dataset | str:
+    """The board's data, or a sentence on why it cannot be fitted yet."""
+    board = ctx.hub.get(Boards).get(ctx.room)
+    try:
+        return await read(ctx, dataset_of, board, Choice(positive=positive))
+    except OneClass:
+        return "I will fit it as soon as it has a point of another class."
+    except UserError as error:
+        return str(error)
