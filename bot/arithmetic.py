@@ -25,8 +25,8 @@ _NAMES = {"e": math.e, "pi": math.pi}
 _FUNCTIONS = {"exp": math.exp, "ln": math.log, "log": math.log, "sqrt": math.sqrt, "abs": abs}
 _EVALUATOR = SimpleEval(
     operators={
-        ast.Add: operator.add,
-        ast.Sub: operator.sub,
+        ast.Add: lambda a, b: _add(a, b),
+        ast.Sub: lambda a, b: _add(a, -b),
         ast.Mult: operator.mul,
         ast.Div: operator.truediv,
         ast.Pow: math.pow,
@@ -70,6 +70,11 @@ def read_values(text: str) -> list[Value]:
 def has_decimal_comma(text: str) -> bool:
     """Whether `read_values` takes a comma in this text for a decimal point."""
     return any(found.count(",") == 1 for found in _COMMA_NUMBER.findall(text))
+
+
+def _add(a: float, b: float) -> float:
+    """a + b, where what is left of `0.1 + 0.2 - 0.3` by rounding is 0, as it is on paper."""
+    return 0.0 if math.isclose(a, -b, rel_tol=1e-15) else a + b
 
 
 def _decimal_comma(match: re.Match[str]) -> str:

@@ -25,6 +25,10 @@ class Platform(ABC):
         """The private conversation with someone who was met in `room`."""
         return RoomId(room.network, person.id, private=True)
 
+    def class_of(self, room: RoomId) -> RoomId:
+        """The channel whose group a room belongs to: itself, unless it is a thread."""
+        return room
+
     def rooms_of(self, person: Person) -> list[RoomId]:
         """The class channels that someone is known to be in."""
         return []
