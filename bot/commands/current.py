@@ -1,0 +1,63 @@
+"""Whose model a command uses: the speaker's latest in this room, else the room's latest."""
+
+from dataclasses import replace
+
+from bot.data import Dataset, Task
+from bot.data.model import Model
+from bot.errors import UserError
+from bot.lab import fitting
+from bot.services.context import Context
+from bot.services.sources import get_data
+from bot.store import models
+from bot.store.models import Saved
+from bot.text import code
+
+
+async def latest(ctx: Context) -> Model:
+    if model := await find(ctx):
+        return model
+    raise UserError(
+        f"There is no model here yet. Make one with {code('!train flowers')}, or with your own "
+        f"points, as in {code('!train 1 1 blue; 3 2 red')}."
+    )
+
+
+async def find(ctx: Context) -> Model | None:
+    """Like `latest`. A model of the board is fitted again first, if the board has changed."""
+    db, room, person = ctx.hub.db, ctx.room, ctx.person.id
+    saved = models.find(db, room, person)
+    if saved is None or saved.on_board:
+        await ctx.catch_up()
+        saved = models.find(db, room, person) or models.find(db, room, None)
+    if saved is None:
+        return None
+    data = await _board(ctx, saved) if saved.on_board else models.data_of(db, room, saved.person)
+    if data is None:
+        return None
+    point = models.prediction(db, room, person, saved.id)
+    point = point if point and len(point) == len(data.names) else None
+    own = saved.person == person
+    model = Model(saved.fit, data, saved.settings, saved.walk, point, saved.id, own)
+    if saved.on_board and models.digest(data) != saved.digest:
+        fit = await ctx.hub.workers.run(fitting.refit, model, data)
+        model = replace(model, fit=fit, walk={}, refitted=True)
+        models.save_refit(db, model)
+    return model
+
+
+async def _board(ctx: Context, saved: Saved) -> Dataset:
+    message = replace(ctx.message, attachments=(), quoted="")
+    bare = replace(ctx, invocation=replace(ctx.invocation, message=message))
+    how = saved.settings
+    positive = how.positive if saved.task is Task.CLASSIFY else ""
+    try:
+        return await get_data(
+            bare, "", saved.task, label=how.label, features=how.features, positive=positive
+        )
+    except UserError as error:
+        raise UserError(f"The model follows the board, which has changed. {error}") from None
+
+
+def save(ctx: Context, model: Model) -> None:
+    """Make it the speaker's model in this room."""
+    models.save(ctx.hub.db, ctx.room, ctx.person.id, ctx.hub.now(), model)

@@ -1,0 +1,88 @@
+"""`!predict` and `!plot`."""
+
+from typing import Annotated
+
+from bot.chat import Reply, Via
+from bot.commands.current import latest
+from bot.data import Dataset
+from bot.data.given import File
+from bot.data.query import read_query
+from bot.data.query_file import read_query_file
+from bot.errors import UserError
+from bot.lab import predicting, training
+from bot.ml.functions import Array
+from bot.services.context import Context
+from bot.services.declaration import Example, Option, Uses, command
+from bot.services.sources import brought
+from bot.store import models
+from bot.text import code, listing, number, quote
+
+MOST_POINTS = 1000
+
+
+@command(
+    "Models",
+    uses=Uses.MODEL,
+    takes_file=True,
+    examples=[
+        Example("!predict 4.5 1", "is red", given=("!train flowers",)),
+        Example("!predict length=2 width=1", "is blue", given=("!train flowers",)),
+    ],
+)
+async def predict(
+    ctx: Context, point: Annotated[str, Option("A value for each feature")] = ""
+) -> Reply:
+    """Ask the model about a new point, and mark it on the plot.
+
+    It uses your latest model, or else the room's. Split several points with `;`, or attach a file.
+    """
+    model = await latest(ctx)
+    data = model.data
+    if not (point or ctx.message.attachments):
+        typical = (
+            column.levels[0] if column.levels else number(data.x[0, data.names.index(column.name)])
+            for column in data.columns
+        )
+        example = f", as in {code('!predict ' + ' '.join(typical))}" if len(data.names) < 9 else ""
+        names = listing((column.name for column in data.columns), most=8)
+        raise UserError(f"Give me a point: its {names}{example}.")
+    points = await _read(ctx, data, point)
+    if len(points) > MOST_POINTS:
+        raise UserError(f"That is {len(points):,} points, and my limit is {MOST_POINTS:,} at once.")
+    draw = ctx.message.via is not Via.BOARD
+    reply = await ctx.hub.workers.run(predicting.predict, model, points, draw)
+    last = points[-1].tolist()
+    models.save_prediction(ctx.hub.db, ctx.room, ctx.person.id, ctx.hub.now(), model.id, last)
+    return reply
+
+
+async def _read(ctx: Context, data: Dataset, text: str) -> Array:
+    # `brought` also refuses a line that was cut off.
+    given = brought(ctx, text) if ctx.message.attachments or ctx.message.truncated else None
+    if isinstance(given, File):
+        return await ctx.hub.workers.run(read_query_file, data.columns, given)
+    return read_query(data.columns, text)
+
+
+@command(
+    "Models",
+    uses=Uses.MODEL,
+    examples=[
+        Example("!plot", "8 of 8", given=("!train flowers",)),
+        Example("!plot each", "one-vs-all", given=("!train vehicles",)),
+    ],
+)
+async def plot(
+    ctx: Context,
+    view: Annotated[str, Option("`each` for one panel a class", suggest=lambda _: ["each"])] = "",
+) -> Reply:
+    """Draw your latest model again, or else the room's.
+
+    `!plot each` shows the one-vs-all models one by one.
+    """
+    if view.lower() not in ("", "each"):
+        raise UserError(
+            f"{code('!plot')} draws the latest model, and has no use for {quote(view)}. "
+            f"To fit and draw data, give it to {code('!train')}."
+        )
+    return await ctx.hub.workers.run(training.plot, await latest(ctx), bool(view))

@@ -1,0 +1,146 @@
+"""`!train` and `!regress`."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from bot.chat import Reply, Via
+from bot.commands import current
+from bot.commands.options import (
+    L2,
+    Degree,
+    Features,
+    Label,
+    Lr,
+    Multi,
+    Positive,
+    Seed,
+    Solver,
+    Steps,
+)
+from bot.data import Dataset, Origin, Task
+from bot.data.model import Model, Settings
+from bot.errors import UserError
+from bot.lab import fitting, training
+from bot.ml.fit import Kind
+from bot.services.boards import Boards
+from bot.services.context import Context
+from bot.services.declaration import Example, Option, Uses, command
+from bot.services.sources import get_data, get_data_or_board, is_given, set_names
+from bot.store import models
+from bot.text import code
+
+Data = Annotated[str, Option("Points, or the name of a data set", suggest=set_names)]
+
+
+@command(
+    "Models",
+    uses=Uses.DATA,
+    takes_file=True,
+    examples=[
+        Example("!train flowers", "8 of 8"),
+        Example("!train 1 1 blue; 2 1 blue; 3 2 red; 4 2 red", "P(red)"),
+        Example("!train circles degree=2", "²"),
+        Example("!train spam solver=gd lr=0.3 steps=5000", "-3.953"),
+    ],
+)
+async def train(
+    ctx: Context,
+    data: Data = "",
+    *,
+    degree: Degree = None,
+    l2: L2 = None,
+    solver: Solver = None,
+    lr: Lr = None,
+    steps: Steps = None,
+    seed: Seed = None,
+    multi: Multi = None,
+    label: Label = "",
+    features: Features = (),
+    positive: Positive = "",
+) -> Reply:
+    """Fit logistic regression to points, a file or a data set, and draw it.
+
+    It becomes your model, for `!predict`. Alone, it fits the room's board. Three classes or more
+    get one model each (one-vs-all).
+    """
+    solver = _solver(solver, lr, steps)
+    how = Settings(degree or 1, l2, solver, lr, steps, seed or 0, None, label, features, positive)
+    found = _own_data(ctx, data, Task.CLASSIFY, how) or await get_data_or_board(
+        ctx, data, label=label, features=features, positive=positive
+    )
+    if isinstance(found, Reply):
+        return found
+    if found.origin is Origin.BOARD:
+        board = ctx.hub.get(Boards).get(ctx.room)
+        how = replace(how, degree=degree or board.degree, l2=board.l2 if l2 is None else l2)
+    return await _fit(ctx, Kind.SOFTMAX if multi == "softmax" else Kind.LOGISTIC, found, how)
+
+
+@command(
+    "Models",
+    uses=Uses.DATA,
+    takes_file=True,
+    examples=[
+        Example("!regress 1 3; 2 5; 3 7.5; 4 9", "R²"),
+        Example("!regress 1 1; 2 4; 3 9; 4 16 degree=2", "R² = 1"),
+    ],
+)
+async def regress(
+    ctx: Context,
+    data: Data = "",
+    *,
+    degree: Degree = None,
+    l2: L2 = None,
+    solver: Solver = None,
+    lr: Lr = None,
+    steps: Steps = None,
+    seed: Seed = None,
+    label: Label = "",
+    features: Features = (),
+) -> Reply:
+    """Fit linear regression, which predicts a number, and draw it with its residuals.
+
+    Each point ends in the number to predict. Alone, it fits the room's board.
+    """
+    solver = _solver(solver, lr, steps)
+    how = Settings(degree or 1, l2, solver, lr, steps, seed or 0, None, label, features)
+    found = _own_data(ctx, data, Task.REGRESS, how) or await get_data(
+        ctx, data, Task.REGRESS, label=label, features=features
+    )
+    return await _fit(ctx, Kind.LINEAR, found, how)
+
+
+async def fit_board(
+    ctx: Context, data: Dataset, *, degree: int, l2: float | None, draw: bool
+) -> Reply:
+    """What a bare `!train` does, for a command that has just changed the board."""
+    return await _fit(ctx, Kind.LOGISTIC, data, Settings(degree, l2), draw)
+
+
+async def _fit(ctx: Context, kind: Kind, data: Dataset, how: Settings, draw: bool = True) -> Reply:
+    fitting.check(kind, data, how)
+    draw = draw and ctx.message.via is not Via.BOARD
+    fit, reply = await ctx.hub.workers.run(training.train, kind, data, how, draw)
+    current.save(ctx, Model(fit, data, how))
+    return reply
+
+
+def _solver(solver: str | None, lr: float | None, steps: int | None) -> str:
+    descending = lr is not None or steps is not None
+    if solver == "exact" and descending:
+        raise UserError(
+            f"{code('lr=')} and {code('steps=')} are for gradient descent, and the exact fit takes "
+            f"neither. Try {code('solver=gd')}."
+        )
+    return solver or ("gd" if descending else "exact")
+
+
+def _own_data(ctx: Context, text: str, task: Task, how: Settings) -> Dataset | None:
+    """With an empty board, options by themselves can only mean the speaker's last data again."""
+    options_only = ctx.invocation.arguments.strip() or ctx.invocation.options
+    if not options_only or how.label or how.features or how.positive or is_given(ctx, text):
+        return None
+    if ctx.hub.get(Boards).get(ctx.room).points:
+        return None
+    data = models.data_of(ctx.hub.db, ctx.room, ctx.person.id)
+    return replace(data, remarks=()) if data and data.task is task else None

@@ -1,0 +1,77 @@
+import asyncio
+
+import numpy as np
+import pytest
+
+from bot.data import Column, Dataset
+from bot.data.model import Model
+from bot.ml.fit import Fit, Kind
+from bot.store import models
+from tests.support.chat import CLASS, chatting
+
+
+async def test_each_person_keeps_their_own_and_others_borrow_the_latest(chat):
+    await chat.say("!train flowers", by="ana")
+    await chat.say("!train 1 a; 2 b", by="bo")
+    assert "flowers" in await chat.say("!predict 4.5 1", by="ana")
+    assert "their 2 points (the room's latest model)" in await chat.say("!predict 2", by="cy")
+    await chat.say("!train spam", by="ana")
+    assert "spam" in await chat.say("!predict 2", by="cy")
+
+
+async def test_what_was_trained_in_private_stays_there(chat):
+    await chat.say("!train flowers", private=True)
+    assert "no model" in await chat.say("!plot")
+
+
+async def test_predict_waits_for_the_train_before_it(chat):
+    sent = [chat.send("!train flowers"), *(chat.send("!predict 4.5 1", by) for by in ("ana", "bo"))]
+    assert [it[0].values["winner"] for it in (await asyncio.gather(*sent))[1:]] == ["red", "red"]
+
+
+async def test_a_model_survives_a_restart(tmp_path):
+    async with chatting(tmp_path) as chat:
+        await chat.say("!train moons degree=3")
+        before = (await chat.reply("!predict 0.3 0.2")).values
+    async with chatting(tmp_path) as chat:
+        assert (await chat.reply("!predict 0.3 0.2")).values == before
+
+
+async def test_a_model_of_the_board_follows_it_with_its_own_options(chat):
+    await chat.say("!add 1 a; 2 a; 5 b; 6 b")
+    await chat.say("!train l2=1 positive=a")
+    chat.send("!add 3 b; 2.5 b; 2.2 b", by="bo")
+    reply = await chat.reply("!predict 3")
+    assert "7 points from the board as it is now" in reply.text
+    await chat.say("!train l2=1 positive=a", by="cy")
+    fresh = (await chat.reply("!predict 3", by="cy")).values
+    assert (reply.values["positive"], reply.values["probability"]) == ("a", fresh["probability"])
+
+
+async def test_a_cleared_board_gives_no_stale_numbers(chat):
+    await chat.say("!add flowers")
+    await chat.say("!train")
+    await chat.say("!clear", by="teacher")
+    assert (await chat.reply("!predict 4.5 1")).refused
+    await chat.say("!undo", by="teacher")
+    assert "is red" in await chat.say("!predict 4.5 1")
+
+
+async def test_options_alone_refit_ones_own_data_only_while_the_board_is_empty(chat):
+    await chat.say("!train circles")
+    assert (await chat.reply("!train")).refused
+    assert "circles" in await chat.say("!train degree=2")
+    await chat.say("!add flowers", by="bo")
+    assert "the board" in await chat.say("!train degree=2")
+
+
+async def test_big_data_is_written_once_and_the_oldest_makes_room(chat, monkeypatch):
+    monkeypatch.setattr(models, "ALL_BIG_BYTES", 700_000)
+    data = Dataset(np.ones((20_000, 1)), np.zeros(20_000), (Column("x"),))
+    model, db = Model(Fit.of(Kind.LINEAR, np.ones((2, 1)), 1), data), chat.hub.db
+    for at, person in enumerate(["a", "b", "a", "c"]):
+        models.save(db, CLASS, person, at, model)
+    kept = db.execute("SELECT person, at FROM model_data ORDER BY at")
+    assert [tuple(row) for row in kept] == [("a", 0), ("c", 3)]
+    assert models.find(db, CLASS, "b") is None
+    assert models.find(db, CLASS, None).fit.weights == pytest.approx(1)
