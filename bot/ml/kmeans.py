@@ -66,21 +66,27 @@ def inertia(X: Array, labels: Labels, centres: Array) -> float:
 
 
 def cluster(X: Array, k: int, seed: int = 0) -> Clustering:
-    """The best of several runs from k-means++ starts, with the centres in ascending order."""
+    """The best of several runs from k-means++ starts."""
     _check(X, k)
     middle = X.mean(axis=0)
     Z = np.asfortranarray(X - middle)  # each feature in one piece is faster
-    moves = [_best_start(Z, k, np.random.default_rng(seed))]
-    labels = nearest(Z, moves[-1])
-    costs = [inertia(Z, labels, moves[-1])]
-    for _ in range(min(MOVES, int(limits.WORK_SECONDS / 2 / _seconds_per_move(X, k)))):
-        moves.append(move(Z, labels, moves[-1]))
-        before, labels = labels, nearest(Z, moves[-1])
-        costs.append(inertia(Z, labels, moves[-1]))
+    run = settle(Z, _best_start(Z, k, np.random.default_rng(seed)))
+    return Clustering(run.moves + middle, run.costs, run.labels)
+
+
+def settle(X: Array, start: Array) -> Clustering:
+    """Assign and move until no point changes centre. The centres end in ascending order."""
+    moves = [start]
+    labels = nearest(X, moves[-1])
+    costs = [inertia(X, labels, moves[-1])]
+    for _ in range(min(MOVES, int(limits.WORK_SECONDS / 2 / _seconds_per_move(X, len(start))))):
+        moves.append(move(X, labels, moves[-1]))
+        before, labels = labels, nearest(X, moves[-1])
+        costs.append(inertia(X, labels, moves[-1]))
         if np.array_equal(before, labels):
             break
     order = np.lexsort(moves[-1].T[::-1])
-    return Clustering(np.array(moves)[:, order] + middle, np.array(costs), order.argsort()[labels])
+    return Clustering(np.array(moves)[:, order], np.array(costs), order.argsort()[labels])
 
 
 def elbow(X: Array, seed: int = 0) -> Array:
@@ -93,7 +99,7 @@ def elbow(X: Array, seed: int = 0) -> Array:
 def bend(costs: Array) -> int | None:
     """The k at the elbow: the drop that reaches it dwarfs all later ones. None if none does."""
     drops = -np.diff(costs)
-    if len(drops) < 2:
+    if len(drops) < 2 or not costs[0]:
         return None
     # Drops under 0.5% of the first cost all count as flat, or two tiny ones could make an elbow.
     later = np.maximum.accumulate(drops[:0:-1])[::-1] + 0.005 * costs[0]
@@ -114,6 +120,8 @@ def _check(X: Array, k: int) -> None:
             f"{count(k, 'cluster')} on {count(len(X), 'point')} with {count(X.shape[1], 'feature')}"
             f" is over my limit of {limits.WORK_SECONDS:.0f} seconds of work. Try fewer features."
         )
+    if 0 < X.max() - X.min() < 1e-100:
+        raise UserError("These values are too small to work with. Try them in other units.")
     if (different := distinct(X, k)) < k:
         raise UserError(
             f"{k} clusters need {k} different points, and this data has {different}. "

@@ -10,6 +10,7 @@ from operator import mul
 
 import numpy as np
 
+from bot.errors import UserError
 from bot.ml import descent
 from bot.ml.descent import Descent
 from bot.ml.functions import Array
@@ -28,6 +29,8 @@ def train(X: Array, y: Array, lr: float = RATE, steps: int = STEPS, seed: int = 
     """Train on features X, (m, n), and targets y, (m,), which are 0 or 1."""
     m, n = X.shape
     descent.check_work(descent.seconds(m, n, 1, "sgd", steps) / 2 + steps * n * 1e-7, steps, m)
+    if lr * max(float(np.abs(X).max()), 1) > 1e100:
+        raise UserError(f"That rate would make the weights too large to work with. Try {RATE}.")
     start = first_weights(n, seed)
     weights: list[float] = start[:, 0].tolist()
     inputs = np.column_stack([np.ones(m), X])  # the bias is a weight whose input is always 1

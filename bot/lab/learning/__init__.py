@@ -1,0 +1,1 @@
+"""Jobs that show a model learning: the neuron, k-means, one step, the cost surface, the GIF."""

@@ -1,0 +1,33 @@
+"""The cost, step by step, on axes that suit how long the run was and how far the cost moved."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from bot.ml.functions import Array, Labels
+from bot.plots import Axis, Curve, Layer, Marks, Panel, span
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class CostCurve:
+    x: Axis
+    y: Axis
+    at: Array
+    costs: Array
+
+    @classmethod
+    def of(cls, at: Labels | Array, costs: Array, name: str, *, log_steps: bool = False) -> Self:
+        steps = np.maximum(at, 0.7 if log_steps else 0.0)  # a log axis has no 0: it goes before 1
+        x = span("step", steps, log=log_steps, whole=True)
+        steep = costs.max() > 1000 * costs.min() > 0
+        y = span(name, costs, log=True) if steep else span(name, costs, 0)
+        return cls(x, y, steps, costs)
+
+    def panel(self, upto: int | None = None) -> Panel:
+        """The whole curve, or its part up to one entry, which is marked."""
+        end = len(self.at) if upto is None else upto + 1
+        layers: list[Layer] = [Curve(self.at[:end], self.costs[:end])]
+        if upto is not None:
+            layers.append(Marks(self.at[upto:end], self.costs[upto:end], "dot"))
+        return Panel(self.x, self.y, layers)

@@ -1,0 +1,140 @@
+"""A model as gradient descent sees it: terms, targets, a cost, and somewhere to start."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from bot.data.model import Model
+from bot.errors import UserError
+from bot.lab import formula
+from bot.ml import descent, neuron, terms
+from bot.ml.fit import Fit, Kind
+from bot.ml.functions import Array, targets
+from bot.text import code, count, listing, number
+
+OBJECTIVES: dict[Kind, descent.Objective] = {
+    Kind.LOGISTIC: "logistic",
+    Kind.SOFTMAX: "softmax",
+    Kind.LINEAR: "linear",
+    Kind.NEURON: "squared",
+}
+COST_NAMES: dict[descent.Objective, str] = {
+    "logistic": "log loss",
+    "softmax": "log loss",
+    "linear": "half the squared error",
+    "squared": "squared error",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Wishes:
+    """The options that were typed. None leaves the choice to the model, or to the bot."""
+
+    lr: float | None = None
+    steps: int | None = None
+    w: tuple[float, ...] | None = None
+    b: float | None = None
+
+    @property
+    def placed(self) -> bool:
+        return self.w is not None or self.b is not None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Problem:
+    model: Model
+    X: Array  # the terms, without the column of ones
+    Y: Array
+    objective: descent.Objective
+    solver: descent.Solver
+    l2: float
+
+    @classmethod
+    def of(cls, model: Model) -> Self:
+        data, kind = model.data, model.fit.kind
+        Y = data.y[:, None] if kind is Kind.LINEAR else targets(data.labels, len(data.classes))
+        stochastic = kind is Kind.NEURON or model.settings.solver == "sgd"
+        X = terms.expand(data.x, model.fit.degree)[:, 1:]
+        l2 = model.settings.l2 or 0.0
+        return cls(model, X, Y, OBJECTIVES[kind], "sgd" if stochastic else "gd", l2)
+
+    @property
+    def names(self) -> list[str]:
+        return terms.names(self.model.data.names, self.model.fit.degree)
+
+    @property
+    def cost_name(self) -> str:
+        summed = self.objective == "logistic" and self.Y.shape[1] > 1
+        return COST_NAMES[self.objective] + f", summed over {self.Y.shape[1]} models" * summed
+
+    def cost(self, W: Array) -> float:
+        return descent.cost(self.X, self.Y, W, self.objective, self.l2)
+
+    def fit(self, W: Array) -> Fit:
+        return Fit.of(self.model.fit.kind, W, len(self.model.data.names), self.model.fit.degree)
+
+    def errors(self, W: Array) -> int | None:
+        """How many points these weights put in the wrong class. None for a regression."""
+        if self.objective == "linear":
+            return None
+        guesses = self.model.fit.winners(self.X @ W[1:] + W[0])
+        return int((guesses != self.model.data.labels).sum())
+
+    def rate(self, typed: float | None) -> float:
+        usual = neuron.RATE if self.objective == "squared" else None
+        return typed or self.model.settings.lr or usual or self.safe_rate()
+
+    def safe_rate(self) -> float:
+        return descent.safe_rate(self.X, self.objective, self.solver, self.l2)
+
+    def start(self, wishes: Wishes) -> tuple[Array, str]:
+        """The first weights, and the words for them that follow "from"."""
+        n, outputs = self.X.shape[1], self.Y.shape[1]
+        if wishes.placed:
+            w = wishes.w or (0.0,) * n
+            if outputs > 1:
+                raise UserError(
+                    f"{code('w=')} and {code('b=')} set one line, and this model has {outputs}."
+                )
+            if len(w) != n:
+                raise UserError(
+                    f"{code('w=')} needs {count(n, 'number')} here, for "
+                    f"{listing(self.names, most=5)}, and has {len(w)}."
+                )
+            return np.array([wishes.b or 0.0, *w])[:, None], "your weights"
+        if self.model.settings.solver == "hand":
+            return self.model.fit.weights, "the weights you tried"
+        if self.objective == "squared":
+            return neuron.first_weights(n, self.model.settings.seed), "small random weights"
+        return np.zeros((n + 1, outputs)), "zero"
+
+
+def is_awkward(X: Array) -> bool:
+    """Whether these features make the cost a valley so narrow that descent only crawls."""
+    A = terms.expand(X, 1)
+    bends = np.linalg.eigvalsh(A.T @ A)
+    return bool(bends[-1] > 1000 * bends[0])
+
+
+def spread(X: Array) -> Array:
+    """Each column's standard deviation, or 1 where it is constant."""
+    return np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1.0)
+
+
+def weight_values(W: Array) -> dict[str, object]:
+    """For a reply's values: one bias and a list of weights, or a list of each for many classes."""
+    rows = W[:, 0] if W.shape[1] == 1 else W
+    return {"bias": rows[0].tolist(), "weights": rows[1:].T.tolist()}
+
+
+def coordinates(values: Array, most: int = 4) -> str:
+    """(2.094, 54.75), cut short after a few. A single number has no brackets."""
+    text = formula.point(values[:most])
+    return f"{text[:-1]}, …)" if len(values) > most else text
+
+
+def change(before: float, after: float) -> str:
+    """0.6931 → 0.6102, with more digits where four would hide the difference."""
+    digits = next((n for n in range(4, 9) if number(before, n) != number(after, n)), 4)
+    return f"{number(before, digits)} → {number(after, digits)}"

@@ -1,0 +1,219 @@
+"""`!step`: one update of the weights, worked through on one point."""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from bot.chat import Button, Picture, Reply
+from bot.data.model import Model
+from bot.lab import views
+from bot.lab.learning.problem import Problem, Wishes, change, coordinates, weight_values
+from bot.ml import descent
+from bot.ml.functions import Array, log_softmax, sigmoid
+from bot.plots import render
+from bot.text import code, exact, listing, number, probability
+
+SHOWN = 5  # weights spelled out, the bias included
+BUTTONS = (
+    Button("Next step", "step"),
+    Button("100 steps", "step steps=100"),
+    Button("Start over", "step reset"),
+    Button("Animate", "animate"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """The chain rule on one point, for one column of the weights."""
+
+    inputs: Array  # ∂z/∂w for each weight: 1 for the bias, then the point's terms
+    y: float
+    z: float
+    h: float
+    cost: float
+    formula: str  # of the cost
+    factors: list[tuple[str, str, float]]  # name in the values, how it is written, size
+
+    @property
+    def slopes(self) -> Array:
+        return self.inputs * float(np.prod([size for _, _, size in self.factors]))
+
+
+def take(model: Model, wishes: Wishes) -> tuple[Reply, dict[str, Any]]:
+    """The reply, and the `Model.walk` from which the next step goes on."""
+    problem = Problem.of(model)
+    walk = {} if wishes.placed else dict(model.walk)
+    W, origin = (np.array(walk["weights"]), "") if walk else problem.start(wishes)
+    lr = problem.rate(wishes.lr or walk.get("lr"))
+    taken, steps = walk.get("step", 0), wishes.steps or 1
+    with np.errstate(all="ignore"):
+        run = descent.descend(
+            problem.X, problem.Y, problem.objective, solver=problem.solver, lr=lr, steps=steps,
+            l2=problem.l2, seed=model.settings.seed, start=W, taken=taken,
+        )  # fmt: skip
+    if run.steps < steps or run.costs[-1] > 1e100:
+        return _ran_away(model, run, taken), {}
+    index = _worked_point(problem, run.path[-2], taken + steps)
+    reply = _explain(problem, run, index, taken + steps, origin)
+    return reply, {"step": taken + steps, "lr": lr, "weights": run.weights.tolist()}
+
+
+def _worked_point(problem: Problem, W: Array, step: int) -> int:
+    """The point that sgd drew. For gd, the one that pulls hardest on the weights."""
+    if problem.solver == "sgd":
+        picks = descent.picks(len(problem.X), problem.model.settings.seed)
+        return next(islice(picks, step - 1, None))
+    pulls = descent.LOSSES[problem.objective].slope(problem.X @ W[1:] + W[0], problem.Y)
+    return int((np.abs(pulls[:, 0]) * (1 + np.abs(problem.X).sum(axis=1))).argmax())
+
+
+def _chain(problem: Problem, W: Array, index: int) -> Chain:
+    inputs, Y = np.array([1.0, *problem.X[index]]), problem.Y[index : index + 1]
+    Z = inputs[None] @ W
+    y, z = float(Y[0, 0]), float(Z[0, 0])
+    h, rest = sigmoid(np.array([z, -z])).tolist()  # 1 - h would round to 0 long before σ(-z) does
+    losses = descent.LOSSES[problem.objective].value(Z, Y)
+    cost = float(losses.sum() if problem.objective == "softmax" else losses[0, 0])
+    squash = ("dh_dz", "∂h/∂z = h(1 - h)", h * rest)
+    match problem.objective:
+        case "linear":
+            h, formula = z, "½(h - y)²"
+            factors = [("dcost_dh", "∂cost/∂h = h - y", h - y)]
+        case "squared":
+            formula = "(h - y)²"
+            factors = [("dcost_dh", "∂cost/∂h = 2(h - y)", 2 * (-rest if y else h)), squash]
+        case "softmax":
+            h, formula = float(np.exp(log_softmax(Z))[0, 0]), "-ln P(its class)"
+            factors = [("dcost_dz", "∂cost/∂z = h - y", h - y)]
+        case "logistic":
+            formula = "-ln h" if y else "-ln(1 - h)"
+            if abs(z) > 700:  # one factor is too large for a float, but their product is not
+                factors = [("dcost_dz", "∂cost/∂z = h - y", h - y)]
+            elif y:
+                factors = [("dcost_dh", "∂cost/∂h = -1/h", -1 / h), squash]
+            else:
+                factors = [("dcost_dh", "∂cost/∂h = 1/(1 - h)", 1 / rest), squash]
+    return Chain(inputs, y, z, h, cost, formula, factors)
+
+
+def _explain(problem: Problem, run: descent.Descent, index: int, step: int, origin: str) -> Reply:
+    model, m = problem.model, len(problem.X)
+    before, after = run.path[-2:]
+    chain = _chain(problem, before, index)
+    rows = slice(index, index + 1) if problem.solver == "sgd" else slice(None)
+    X, Y = problem.X[rows], problem.Y[rows]
+    slopes = descent.gradient(X, Y, before, problem.objective, problem.l2 * len(X) / m)
+    names = ["b", "w"] if len(before) == 2 else ["b", *(f"w{i}" for i in range(1, len(before)))]
+    moves = ", ".join(
+        f"{name} {change(old, new)}"
+        for name, old, new in zip(names[:SHOWN], before[:, 0], after[:, 0], strict=False)
+    ) + (f" and {len(names) - SHOWN} more" if len(names) > SHOWN else "")
+    point_cost, errors = _chain(problem, after, index).cost, problem.errors(after)
+    costs = change(*run.costs[-2:])
+    score = "" if errors is None else f", {errors:,} of {m:,} wrong"
+    opening = f"Step {step:,} on {model.source}" + (f", starting from {origin}" if origin else "")
+    penalty = " plus the penalty's" if problem.l2 else ""
+    if problem.solver == "sgd":
+        update = f"Update: each weight moves by {code(f'-{exact(run.lr)} × its slope')}{penalty}"
+        own = f"This point's cost {change(chain.cost, point_cost)}; the mean over all"
+    else:
+        update = (
+            f"Update: the mean of all {m:,} points' slopes{penalty} is "
+            f"{coordinates(slopes[:, 0], SHOWN)}. "
+            f"Each weight moves by {code(f'-{exact(run.lr)} × that')}"
+        )
+        own = f"Mean cost ({problem.cost_name})"
+    lines = [
+        f"{opening}. {_forward(problem, chain, before[:, 0], index)}",
+        _backward(chain, names),
+        f"{update}: {moves}. {own} {costs}{score}. {_advice(problem, run)}",
+    ]
+    values = {
+        "step": step,
+        "model": model.fit.kind.value,
+        "solver": problem.solver,
+        "lr": run.lr,
+        "terms": problem.names,
+        "point": model.data.x[index].tolist(),
+        "point_number": index + 1,
+        "y": chain.y,
+        "z": chain.z,
+        "h": chain.h,
+        **{name: size for name, _, size in chain.factors},
+        "dz_dw": chain.inputs.tolist(),
+        "point_slopes": chain.slopes.tolist(),
+        "point_cost_before": chain.cost,
+        "point_cost": point_cost,
+        "gradient": (slopes[:, 0] if slopes.shape[1] == 1 else slopes.T).tolist(),
+        **{f"{name}_before": value for name, value in weight_values(before).items()},
+        **weight_values(after),
+        "cost_before": float(run.costs[-2]),
+        "cost": float(run.costs[-1]),
+        "errors": errors,
+        "points": m,
+        "diverged": False,
+    }
+    picture = _picture(problem, after, f"Step {step:,}: mean cost {costs}", f"{moves}{score}")
+    short = f"{opening}: {moves}; mean cost {costs}."
+    return Reply("\n".join(lines), short, picture, buttons=BUTTONS, values=values)
+
+
+def _forward(problem: Problem, chain: Chain, weights: Array, index: int) -> str:
+    data = problem.model.data
+    how = "It draws" if problem.solver == "sgd" else "Take"
+    lone = f"with {data.names[0]} = " if len(data.names) == 1 else ""
+    point = f"{how} the point {lone}{coordinates(data.x[index])}"
+    if data.classes:
+        point += f", which is {data.classes[data.labels[index]]}"
+    if problem.Y.shape[1] > 1:
+        point += f"; for the {data.classes[0]} model, one of {problem.Y.shape[1]}"
+    parts = [
+        f"{'-' if w < 0 else '+'} {number(abs(w))}·{f'({number(x)})' if x < 0 else number(x)}"
+        for w, x in zip(weights[1:SHOWN], chain.inputs[1:], strict=False)
+    ]
+    total = " ".join([number(weights[0]), *parts, *["+ …"] * (len(weights) > SHOWN)])
+    if problem.objective == "linear":
+        working = [f"h = {total} = {number(chain.h)}"]
+    else:
+        squash = "softmax" if problem.objective == "softmax" else "σ"
+        working = [f"z = {total} = {number(chain.z)}", f"h = {squash}(z) = {probability(chain.h)}"]
+    working.append(f"cost = {chain.formula} = {number(chain.cost)}")
+    return f"{point} (y = {number(chain.y)}). Forward: {', '.join(map(code, working))}."
+
+
+def _backward(chain: Chain, names: list[str]) -> str:
+    factors = [code(f"{written} = {number(size)}") for _, written, size in chain.factors]
+    link = "h" if len(chain.factors) == 1 and chain.factors[0][0] == "dcost_dh" else "z"
+    factors.append(code(f"∂{link}/∂w = the input = {coordinates(chain.inputs, SHOWN)}"))
+    whose = ", ".join(names[:SHOWN] + ["…"] * (len(names) > SHOWN))
+    return (
+        f"Backward, by the chain rule: {listing(factors)}. Multiplied, they give this point's "
+        f"slopes for ({whose}): {coordinates(chain.slopes, SHOWN)}."
+    )
+
+
+def _advice(problem: Problem, run: descent.Descent) -> str:
+    if problem.solver == "gd" and run.lr > run.safe_lr and run.costs[-1] > run.costs[-2] * 1.000001:
+        return f"It rose: the step overshot. Try {code(f'!step lr={exact(run.safe_lr)}')}."
+    if problem.solver == "sgd" and run.costs[-1] > run.costs[-2]:
+        return f"What helps one point can hurt others. {code('!step')} takes the next."
+    return f"{code('!step')} takes the next."
+
+
+def _ran_away(model: Model, run: descent.Descent, taken: int) -> Reply:
+    found = f"At rate {exact(run.lr)} the steps on {model.source} diverge"
+    retry = f"step lr={exact(run.safe_lr)}"
+    return Reply(
+        f"{found}: each overshoots further, until the numbers are too large to go on with. "
+        f"I have put the weights back to the start. Try {code('!' + retry)}.",
+        short=f"{found}. Try {code('!' + retry)}.",
+        buttons=(Button("A smaller rate", retry),),
+        values={"diverged": True, "step": taken + run.steps, "lr": run.lr, "safe_lr": run.safe_lr},
+    )
+
+
+def _picture(problem: Problem, W: Array, title: str, moves: str) -> Picture:
+    model = replace(problem.model, fit=problem.fit(W))
+    return render(replace(views.scene(model), title=title, alt=f"{title}; {moves}."))

@@ -1,0 +1,209 @@
+"""`!surface`: the cost as a map over two weights, with descent's path across it."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from bot.chat import Button, Reply
+from bot.data.model import Model
+from bot.lab.formula import weighted_sum
+from bot.lab.learning.landscape import SAMPLE, Landscape
+from bot.lab.learning.problem import Problem, Wishes, weight_values
+from bot.ml import descent
+from bot.ml.descent import Descent, Objective
+from bot.ml.functions import Array
+from bot.plots import Axis, Curve, Marks, Panel, Scene, Surface, grid, render, span
+from bot.text import code, count, exact, number
+
+BUTTONS = (
+    Button("Another start", "surface", asks="Weights, such as w=-1 b=2"),
+    Button("Animate", "animate"),
+    Button("Step by step", "step"),
+)
+
+
+def show(model: Model, wishes: Wishes) -> Reply:
+    problem = Problem.of(model)
+    land = Landscape.of(problem, wishes)
+    with np.errstate(all="ignore"):  # a typed start or rate may be far out
+        reply = (_bowl if problem.objective == "linear" else _both)(problem, land, wishes)
+    text = "\n".join(filter(None, [reply.text, " ".join(_caveats(problem, land))]))
+    shared = {"points": len(land.u), "slice": land.is_slice, "rescaled": land.rescaled}
+    return replace(reply, text=text, buttons=BUTTONS, values={**reply.values, **shared})
+
+
+def _descend(land: Landscape, objective: Objective, start: Array, wishes: Wishes) -> Descent:
+    u, y = land.sample()
+    return descent.descend(u, y, objective, lr=wishes.lr, steps=wishes.steps, start=start)
+
+
+def _race(land: Landscape, wishes: Wishes) -> tuple[Descent, Descent]:
+    """Descent on squared error and on log loss, with the same start, rate and steps."""
+    starts = [land.typed_place(wishes)] if wishes.placed else map(land.wrong_place, (5, 10, 20))
+    if land.separable:  # descent would run on, far past all that there is to see
+        wishes = replace(wishes, steps=wishes.steps or 200)
+    for start in starts:
+        log = _descend(land, "logistic", start, wishes)
+        same = Wishes(log.lr, log.steps or 1)
+        squared = _descend(land, "squared", start, same)
+        if _stalled(land, squared, log):
+            break
+    return squared, log
+
+
+def _stalled(land: Landscape, squared: Descent, log: Descent) -> bool:
+    """Whether squared error has all but stopped, well above where log loss got to."""
+    left = squared.costs[-1] - descent.cost(*land.sample(), log.weights, "squared")
+    lately = np.interp(squared.steps / 2, squared.at, squared.costs) - squared.costs[-1]
+    return bool(left > 0.005 and 0 <= lately + 1e-12 < left / 20)
+
+
+def _both(problem: Problem, land: Landscape, wishes: Wishes) -> Reply:
+    squared, log = _race(land, wishes)
+    stalled, m = _stalled(land, squared, log), len(land.u)
+    start = log.path[0]
+    wrong = [f"{land.errors(run.weights):,} of {m:,} wrong" for run in (squared, log)]
+    if stalled:
+        race = f"stalls on a flat stretch of squared error with {wrong[0]}, but on log loss"
+    else:
+        race = f"on squared error {_ending(squared)} with {wrong[0]}, and on log loss"
+    result = (
+        f"On {problem.model.source}, from {_place(land, start)}, descent {race} it "
+        f"{_ending(log)} with {wrong[1]}, at {_place(land, log.weights)}."
+    )
+    text = (
+        f"{result} Both took {count(log.steps, 'step')} at rate "
+        f"{exact(log.lr)}.\nLog loss is convex: one valley, with a slope towards it from "
+        "everywhere. Squared error through σ is not: it levels off where the model is sure and "
+        "wrong, leaving descent no slope to follow."
+    )
+    runs: dict[Objective, Descent] = {"squared": squared, "logistic": log}
+    x, y = _axes(land, squared, log)
+    titles = (f"Squared error: {'stalls' if stalled else wrong[0]}", f"Log loss: {wrong[1]}")
+    panels = [
+        _side(land, "squared", start, "Squared error: not convex"),
+        _side(land, "logistic", start, "Log loss: convex"),
+        *(_map(land, *each, x, y, title) for each, title in zip(runs.items(), titles, strict=True)),
+    ]
+    alt = f"Log loss is one valley, while squared error has flat stretches. {result}"
+    note = "Top row: each cost from the side. Bottom row: from above."
+    values = {
+        **_setup(land, log),
+        "stalled": stalled,
+        "squared_error": _end(land, "squared", squared) | {"errors": land.errors(squared.weights)},
+        "log_loss": _end(land, "logistic", log) | {"errors": land.errors(log.weights)},
+    }
+    scene = Scene("Only log loss is convex", panels, alt, note=note)
+    return Reply(text, result, render(scene), values=values)
+
+
+def _bowl(problem: Problem, land: Landscape, wishes: Wishes) -> Reply:
+    start = land.typed_place(wishes) if wishes.placed else np.zeros((2, 1))
+    run = _descend(land, "linear", start, wishes)
+    end = _end(land, "linear", run)
+    finding = (
+        f"From {_place(land, start)}, descent {_ending(run)} after {count(run.steps, 'step')} at "
+        f"rate {exact(run.lr)}, at {_place(land, run.weights)}, with cost {number(end['cost'])}."
+    )
+    bowl = f"On {problem.model.source}, a line's squared error is a convex bowl"
+    best = weighted_sum(land.weights(land.best)[:, 0], problem.names)
+    text = f"{bowl}, with its one bottom at {code(best)}. {finding}"
+    if run.outcome in ("diverged", "oscillating"):
+        text += f" Try {code(f'!surface lr={exact(run.safe_lr)}')}."
+    panels = [
+        _side(land, "linear", start, "From the side"),
+        _map(land, "linear", run, *_axes(land, run), "From above"),
+    ]
+    scene = Scene("Squared error is a bowl", panels, f"{bowl}. {finding}")
+    values = {**_setup(land, run), "squared_error": end}
+    return Reply(text, f"{bowl}. {finding}", render(scene), values=values)
+
+
+def _ending(run: Descent) -> str:
+    return {
+        "converged": "reaches the bottom",
+        "unfinished": "is still going down",
+        "oscillating": "keeps overshooting",
+        "diverged": "diverges",
+    }[run.outcome]
+
+
+def _place(land: Landscape, place: Array) -> str:
+    b, w = (place if land.is_slice else land.weights(place))[:, 0]
+    return code(f"b = {number(b)}, w = {number(w)}")
+
+
+def _setup(land: Landscape, run: Descent) -> dict[str, Any]:
+    return {
+        "start": weight_values(land.weights(run.path[0])),
+        "best": weight_values(land.weights(land.best)),
+        "lr": run.lr,
+        "steps": run.steps,
+    }
+
+
+def _end(land: Landscape, objective: Objective, run: Descent) -> dict[str, Any]:
+    cost = descent.cost(land.u, land.y, run.weights, objective)
+    return {**weight_values(land.weights(run.weights)), "cost": cost, "outcome": run.outcome}
+
+
+def _caveats(problem: Problem, land: Landscape) -> list[str]:
+    data, said = problem.model.data, []
+    if problem.Y.shape[1] > 1:
+        said.append(f"This is {data.classes[0]} against the rest.")
+    if land.is_slice:
+        said.append(
+            f"{len(land.direction) + 1} weights do not fit on a page, so this is a slice, and "
+            f"descent stays in it: {code('z = b + w·u')}, where u mixes the features in the best "
+            "fit's proportions, with mean 0 and spread 1."
+        )
+    elif land.rescaled:
+        said.append(
+            f"Descent and the picture use {data.names[0]} scaled to mean 0 and spread 1, as its "
+            "valley is otherwise too narrow to see. The numbers above are in your units."
+        )
+    if land.separable:
+        said.append("The classes separate, so the valley falls for ever; the star is a good fit.")
+    if problem.l2:
+        said.append("The l2 penalty is left out.")
+    if len(land.u) > SAMPLE:
+        said.append(f"Descent and the picture use an even sample of {SAMPLE} points.")
+    return said
+
+
+def _axes(land: Landscape, *runs: Descent) -> tuple[Axis, Axis]:
+    """Room for the start, the best fit and its far side, and for paths that do not run away."""
+    start = runs[0].path[0]
+    paths = [run.path[: 4 if run.outcome == "diverged" else None] for run in runs]
+    places = np.concatenate([[land.best, 1.6 * land.best - 0.6 * start, 0 * start], *paths])
+    scaled = " (scaled)" * land.rescaled
+    x = span(f"weight w{scaled}", places[:, 1], pad=0.15)
+    return x, span(f"bias b{scaled}", places[:, 0], pad=0.3)
+
+
+def _map(
+    land: Landscape, objective: Objective, run: Descent, x: Axis, y: Axis, title: str
+) -> Panel:
+    w, b = grid(x, y, 48).T
+    layers = (
+        Surface(land.costs(objective, b, w)),
+        Curve(run.path[:, 1, 0], run.path[:, 0, 0], "descent", ink="second"),
+        Marks(run.path[0, 1], run.path[0, 0], "dot", "start"),
+        Marks(land.best[1], land.best[0], "query", "best fit"),
+    )
+    return Panel(x, y, layers, title)
+
+
+def _side(land: Landscape, objective: Objective, start: Array, title: str) -> Panel:
+    """The cost along the straight line through the start, at 0, and the best fit, at 1."""
+    way = np.arange(-25, 201) / 100
+    b, w = start + way * (land.best - start)
+    costs = land.costs(objective, b, w)
+    layers = (
+        Curve(way, costs),
+        Marks([0], costs[way == 0], "dot", "start"),
+        Marks([1], costs[way == 1], "query", "best fit"),
+    )
+    x = Axis("weights", way[0], way[-1], ticks=((0, "start"), (1, "best")))
+    return Panel(x, span("cost", costs, 0, pad=0.12), layers, title)
