@@ -139,3 +139,17 @@ async def test_the_live_count_costs_few_edits_and_closing_disables(world, channe
     ana.say(channel, "!tally close")
     await world.until(lambda: question["content"] == "Which one?\n-# Closed")
     assert [each["disabled"] for each in buttons(question).values()] == [True] * 25
+
+
+async def test_a_private_question_is_closed_too(world, channel, ana):
+    question = await ana.slash(channel, "riddle").answer()
+    ana.say(channel, "!tally close")
+    await world.until(lambda: buttons(question)["A"]["disabled"])
+    assert question["flags"] == EPHEMERAL
+
+
+async def test_a_closed_dm_gets_the_remedy_in_private(world, channel, ana):
+    world.closed_dms[ana.id] = 50007
+    asked = ana.slash(channel, "nudge", words=ana.id)
+    await world.until(lambda: any("allow direct" in each["content"] for each in asked.messages))
+    assert all(each["flags"] == EPHEMERAL for each in asked.messages if "DM" in each["content"])

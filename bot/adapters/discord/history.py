@@ -115,7 +115,7 @@ class History:
             if latest and readable:
                 await self._recheck(channel, room, mark)
             if missed and readable and self._client.intents.message_content:
-                outcome = await self._backfill(channel, room, mark)
+                outcome = await self._backfill(channel, room, mark.last, latest.at if latest else 0)
             elif missed:
                 outcome = "it may not read what was said meanwhile"
         except checks.FAILURES as error:
@@ -127,14 +127,15 @@ class History:
             self._transcript.add(lines.Line(room, latest.at, lines.Kind.GAP, text))
         store.move_bookmark(self._hub.db, room, self._ends[room], 0)
 
-    async def _backfill(self, channel: Channel, room: RoomId, mark: store.Bookmark) -> str:
+    async def _backfill(self, channel: Channel, room: RoomId, last: int, gap: float) -> str:
+        """Nothing is put before the `gap`, even if this clock is ahead of Discord's."""
         read = filled = 0
-        async for message in channel.history(limit=MOST_MISSED, after=discord.Object(mark.last)):
+        async for message in channel.history(limit=MOST_MISSED, after=discord.Object(last)):
             if message.id > self._ends[room]:
                 break
             read += 1
             if not lines.with_ref(self._hub.db, room, str(message.id)):
-                filled += self._recall(message)
+                filled += self._recall(message, not_before=gap)
             self._move(room, message)
         rest = ", and any later ones are missing" if read == MOST_MISSED else ""
         return f"{count(filled, 'message')} filled in from Discord's history{rest}"
@@ -154,12 +155,14 @@ class History:
                 self._recall(message, edited=True)
                 self._move(room, message)
 
-    def _recall(self, posted: discord.Message, *, edited: bool = False) -> bool:
+    def _recall(
+        self, posted: discord.Message, *, edited: bool = False, not_before: float = 0
+    ) -> bool:
         assert self._client.user
         if not reading.is_spoken(posted, self._client.user):
             return False
         message = reading.read(posted, self._directory, self._client.user.id)
-        at = posted.created_at.timestamp()
+        at = max(posted.created_at.timestamp(), not_before)
         return self._hub.get(Dispatcher).recall(replace(message, edited=edited), at).logged
 
     def _move(self, room: RoomId, message: discord.Message) -> None:

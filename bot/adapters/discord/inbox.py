@@ -57,6 +57,7 @@ class Inbox:
         if not (message.text or message.attachments or edited):
             return
         command = self._dispatcher.command_of(message)
+        typed.reruns = command is None or command.reruns
 
         async def complete() -> Message:
             if not (command and command.takes_file):
@@ -71,7 +72,7 @@ class Inbox:
                     await asyncio.wait([running])
             finally:
                 typed.answered.set()
-            if edited and (command is None or command.reruns):
+            if edited and typed.reruns:
                 self._outbox.withdraw(message.room, typed)
 
         self._hub.spawn(see_through(self.enter(message, posted.author, complete)))
@@ -117,6 +118,7 @@ class Inbox:
             if ready.logged:
                 store.visit(self._hub.db, ready.person.id, ready.room, self._hub.now())
             if running := self._dispatcher.receive(ready, invocation):
+                self._outbox.note_request(ready)
                 private = direct_room(ready.person)
                 store.visit(self._hub.db, ready.person.id, private, self._hub.now())
             return running

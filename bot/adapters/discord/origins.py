@@ -20,6 +20,7 @@ REF = "interaction-"  # starts the `Message.ref` of a slash command or a button
 class Typed:
     message: discord.Message
     edited: bool = False
+    reruns: bool = True  # an edit will replace its replies, so they must be remembered
     answered: asyncio.Event = field(default_factory=asyncio.Event)
     replies: set[int] = field(default_factory=set)  # those to this version of the message
 

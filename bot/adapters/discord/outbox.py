@@ -17,7 +17,7 @@ from bot.adapters.discord.origins import Exchange, Typed
 from bot.adapters.discord.parcel import Parcel
 from bot.adapters.discord.prompts import Prompts
 from bot.adapters.discord.queues import Queues
-from bot.chat import Audience, Outgoing, Reply, RoomId
+from bot.chat import Audience, Message, Outgoing, Reply, RoomId
 from bot.services.hub import Hub
 from bot.services.post import settled
 from bot.store import discord as store
@@ -25,11 +25,9 @@ from bot.store import discord as store
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = (1, 4, 15)
+REQUEST_SECONDS = 60
 _CLOSED_DM = (50007, 50278)
-_OPEN_YOUR_DMS = (
-    "That answer is private and I cannot DM you: allow direct messages in this server's Privacy "
-    "Settings, or use the slash command, whose answer only you see."
-)
+_ALLOW = "allow direct messages in the server's Privacy Settings"
 
 
 class Outbox:
@@ -39,6 +37,7 @@ class Outbox:
         self._client = client
         self._queues = Queues(hub)
         self._warned: set[str] = set()
+        self._requests: dict[str, Message] = {}  # each person's latest command, for a while
 
     def deliver(self, outgoing: Outgoing) -> asyncio.Future[bool]:
         origin = outgoing.answers.origin if outgoing.answers else None
@@ -55,6 +54,16 @@ class Outbox:
         else:
             task = self._queues.add(parcel.destination, partial(self._try, parcel, self._send))
         return asyncio.shield(task)  # one who stops waiting does not call the message back
+
+    def note_request(self, message: Message) -> None:
+        """A command may lead to a DM. If that fails, this is where its sender can be told."""
+
+        def expire() -> None:
+            if self._requests.get(message.person.id) is message:
+                del self._requests[message.person.id]
+
+        self._requests[message.person.id] = message
+        asyncio.get_running_loop().call_later(REQUEST_SECONDS, expire)
 
     def backlog(self, room: RoomId) -> float:
         """Discord publishes no rate for a channel. About one message a second is usual."""
@@ -152,11 +161,23 @@ class Outbox:
         except discord.HTTPException as error:
             if error.code not in _CLOSED_DM:
                 raise
-            asked = parcel.outgoing.answers
-            if asked and not asked.room.private and isinstance(parcel.origin, Typed):
-                self.deliver(Outgoing(asked.room, Reply(_OPEN_YOUR_DMS), asked.person, asked))
+            self._tell_of_closed_dm(self._requests.pop(room.name, None))
             return False
         return True
+
+    def _tell_of_closed_dm(self, asked: Message | None) -> None:
+        if asked is None or asked.room.private:
+            self.warn(
+                f"Someone's DMs are closed, so a message to them was lost: ask them to {_ALLOW}."
+            )
+            return
+        if isinstance(asked.origin, Typed):
+            reply = Reply(
+                f"That is private and I cannot DM you: {_ALLOW}, or use the slash command."
+            )
+        else:
+            reply = Reply(f"I cannot DM you: {_ALLOW}, and try again.", audience=Audience.RECEIPT)
+        self.deliver(Outgoing(asked.room, reply, asked.person, asked))
 
     async def _post(self, parcel: Parcel, channel_id: int, held: discord.Permissions) -> None:
         typed = parcel.origin if isinstance(parcel.origin, Typed) else None
@@ -201,7 +222,7 @@ class Outbox:
         hub, outgoing = self._hub, parcel.outgoing
         ref = outgoing.answers.ref if outgoing.answers else ""
         store.drop_prompts_on(hub.db, message)  # an edit has replaced them
-        if outgoing.line or isinstance(parcel.origin, Typed):
+        if outgoing.line or (isinstance(parcel.origin, Typed) and parcel.origin.reruns):
             sent = store.Sent(message, channel, ref, outgoing.line, parcel.person, hub.now())
             store.add_sent(hub.db, sent)
         if parcel.prompt:

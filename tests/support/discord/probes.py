@@ -90,6 +90,12 @@ async def poll(ctx, words: Words = "q1"):
     return []
 
 
+@probe(private=True)
+async def riddle(ctx):
+    """Ask a question of the speaker alone."""
+    return Reply("Yours?", buttons=(Button("A", "vote alpha"),), prompt="q1")
+
+
 @probe()
 async def tally(ctx, words: Words):
     """Count up to a number under the question, or close it."""
