@@ -16,6 +16,7 @@ from bot.errors import UserError
 from bot.services.classroom import Classroom
 from bot.services.dispatcher import Dispatcher
 from bot.services.doubts import Doubts
+from bot.services.doubts.library import Library
 from bot.services.hub import Hub
 from bot.services.record import Record
 from bot.services.search import Scrubber
@@ -71,6 +72,7 @@ async def serve(hub: Hub) -> None:
     """Every network of the config, until cancelled or until none is left."""
     from bot.adapters import irc, web
 
+    hub.get(Library).prepare()
     async with web.serving(hub), asyncio.TaskGroup() as networks:
         for settings in hub.config.irc:
             networks.create_task(_keep_up("IRC", partial(irc.serve, hub, settings)))

@@ -43,7 +43,16 @@ def locate(ctx: typer.Context, file: Path | None, home: Path | None) -> "tuple[C
 
 def _is_ours(file: Path) -> bool:
     """Many programs call their config `config.toml`; another's must not stop this one."""
-    keys = (b"prefix", b"[irc]", b"[discord]", b"[web]", b"[record]", b"[course]", b"timezone")
+    keys = (
+        b"prefix",
+        b"[irc]",
+        b"[discord]",
+        b"[web]",
+        b"[record]",
+        b"[course]",
+        b"[ask]",
+        b"timezone",
+    )
     return file.is_file() and any(key in file.read_bytes() for key in keys)
 
 

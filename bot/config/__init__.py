@@ -9,6 +9,7 @@ from dotenv import dotenv_values
 from pydantic import Field, PrivateAttr, ValidationError
 from tzlocal import get_localzone
 
+from bot.config.ask import AskSettings
 from bot.config.course import CourseSettings
 from bot.config.discord import DiscordSettings
 from bot.config.home import SHIPPED_LESSONS, Home
@@ -30,6 +31,7 @@ class Config(Section):
     web: WebSettings = Field(default_factory=WebSettings)
     record: RecordSettings = Field(default_factory=RecordSettings)
     course: CourseSettings = Field(default_factory=CourseSettings)
+    ask: AskSettings = Field(default_factory=AskSettings)
 
     _dotenv: dict[str, str | None] = PrivateAttr(default_factory=dict)
 

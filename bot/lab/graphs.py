@@ -4,12 +4,16 @@ import numpy as np
 
 from bot.chat import Picture
 from bot.ml.functions import sigmoid
-from bot.plots import Axis, Curve, Guide, Marks, Panel, Scene, render
+from bot.plots import Axis, Curve, Guide, Layer, Marks, Panel, Scene, render
 
 
 def sigmoid_graph() -> Picture:
     z = np.linspace(-8, 8, 161)
-    layers = [Guide("y", 0.5), Curve(z, sigmoid(z)), Marks([0], [0.5], "dot", "σ(0) = 0.5")]
+    layers: list[Layer] = [
+        Guide("y", 0.5),
+        Curve(z, sigmoid(z)),
+        Marks([0], [0.5], "dot", "σ(0) = 0.5"),
+    ]
     panel = Panel(Axis("z", -8, 8), Axis("σ(z)", -0.05, 1.05), layers)
     alt = "An S-curve: near 0 for z below -4, 0.5 at z = 0, and near 1 for z above 4."
     return render(Scene("The sigmoid stays between 0 and 1", [panel], alt))
@@ -17,7 +21,11 @@ def sigmoid_graph() -> Picture:
 
 def logit_graph() -> Picture:
     z = np.linspace(-6, 6, 161)
-    layers = [Guide("y", 0), Curve(sigmoid(z), z), Marks([0.5], [0], "dot", "logit(0.5) = 0")]
+    layers: list[Layer] = [
+        Guide("y", 0),
+        Curve(sigmoid(z), z),
+        Marks([0.5], [0], "dot", "logit(0.5) = 0"),
+    ]
     panel = Panel(Axis("probability p", 0, 1), Axis("logit(p)", -6, 6), layers)
     alt = "The sigmoid on its side: far below 0 near p = 0, 0 at p = 0.5, far above 0 near p = 1."
     return render(Scene("The logit undoes the sigmoid", [panel], alt))

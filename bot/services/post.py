@@ -78,6 +78,13 @@ class Post(Service):
             outgoing = self.add_links(outgoing, line)
         return platform.deliver(outgoing)
 
+    def is_present(self, room: RoomId, person: Person) -> bool:
+        """Whether a message to this person there would find them, as far as can be known."""
+        platform = self.platforms.get(room.network)
+        if platform is None:
+            return False
+        return room.private or platform.class_of(room) in platform.rooms_of(person)
+
     def reaches(self, room: RoomId) -> bool:
         platform = self.platforms.get(room.network)
         return platform is not None and platform.reaches(room)

@@ -22,6 +22,7 @@ class Transcript(Service):
         super().__init__(hub)
         self.on_line: list[Callable[[Line], None]] = []
         self.on_rewrite: list[Callable[[RoomId], None]] = []  # earlier lines changed or went
+        self.on_withdrawn: list[Callable[[RoomId, str], None]] = []  # a message was deleted
         self._open: dict[RoomId, tuple[Path, str]] = {}  # each room's folder, and the bot's name
         self._latest: dict[RoomId, float] = {}
 
@@ -103,6 +104,8 @@ class Transcript(Service):
 
     def deleted(self, room: RoomId, ref: str) -> None:
         """Erase the text of a message that was deleted, and the replies, which may quote it."""
+        for notify in self.on_withdrawn:
+            notify(room, ref)
         self._replace(room, ref, Kind.DELETED, "")
 
     def retract(self, line_id: int) -> None:

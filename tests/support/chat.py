@@ -79,7 +79,7 @@ class Chat(Platform):
 async def chatting(folder, workers=None, now=None, **settings):
     """Start the bot on a home; again on the same one for a restart. Its clock is the loop's."""
     loop = asyncio.get_running_loop()
-    config = Config.model_validate({"timezone": "UTC", **settings})
+    config = Config.model_validate({"timezone": "UTC", "ask": {"embeddings": False}, **settings})
     clock = now or (lambda: EPOCH + loop.time())
     async with app.running(config, Home(folder, folder), workers or InlineWorkers(), clock) as hub:
         yield Chat(hub)

@@ -1,7 +1,75 @@
-"""Answers questions from the notes, and keeps those that it cannot answer."""
+"""Questions that the notes could not answer: they wait for a mentor, whose answer goes back."""
 
-from bot.services.hub import Service
+from bot.chat import Invocation, Message, Person, Reply, RoomId
+from bot.services.classroom import MinuteBook
+from bot.services.dispatcher import Dispatcher, Listener
+from bot.services.hub import Hub, Service
+from bot.services.post import Post
+from bot.services.transcript import Transcript
+from bot.store import doubts
+from bot.store.doubts import Doubt
+from bot.text import count, quote
+
+MAX_WAITING = 20  # for one person in one room
 
 
-class Doubts(Service):
-    pass
+class Doubts(Service, Listener):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self._sending: set[int] = set()
+        hub.get(Dispatcher).listeners.append(self)
+        hub.get(MinuteBook).open_doubts = self._for_the_record
+        hub.get(Transcript).on_withdrawn.append(
+            lambda room, ref: doubts.withdraw(hub.db, room, ref)
+        )
+
+    def class_of(self, room: RoomId, person: Person) -> RoomId | None:
+        """The class that a message belongs to. In private, that is only known if it is clear."""
+        platform = self.hub.get(Post).platforms.get(room.network)
+        if platform is None or not room.private:
+            return platform.class_of(room) if platform else room
+        rooms = list(dict.fromkeys(map(platform.class_of, platform.rooms_of(person))))
+        return rooms[0] if len(rooms) == 1 else doubts.latest_attended(self.hub.db, person, rooms)
+
+    def file(self, message: Message, question: str) -> int | None:
+        """Keep a question for the mentors, and give its number; None if it cannot be kept."""
+        room = self.class_of(message.room, message.person)
+        off_record = not message.logged and self.hub.get(Transcript).is_open(message.room)
+        if room is None or off_record:
+            return None
+        own = [each for each in doubts.waiting(self.hub.db, room) if each.asker == message.person]
+        for each in own:
+            if each.question.casefold() == question.casefold() and each.asked_in == message.room:
+                return each.number
+        if len(own) >= MAX_WAITING:
+            return None
+        return doubts.add(self.hub.db, room, message, question, self.hub.now())
+
+    def heard(self, message: Message, invocation: Invocation | None) -> None:
+        for doubt in doubts.undelivered(self.hub.db, message.person):
+            self.deliver(doubt, message.person)
+
+    def deliver(self, doubt: Doubt, to: Person) -> None:
+        """Send an answer to where it was asked for. If they are away, their next word brings it."""
+        if doubt.id in self._sending:
+            return
+        self._sending.add(doubt.id)
+        reply = Reply(f"You asked {quote(doubt.question, 120)}. A mentor says: {doubt.answer}")
+        sent = self.hub.get(Post).send(doubt.asked_in, reply, to)
+
+        async def confirm() -> None:
+            try:
+                if await sent:
+                    doubts.mark_delivered(self.hub.db, doubt)
+            finally:
+                self._sending.discard(doubt.id)
+
+        self.hub.spawn(confirm())
+
+    def _for_the_record(self, room: RoomId) -> list[str]:
+        """The open doubts for a class's opening and minutes, where no private words belong."""
+        waiting = doubts.waiting(self.hub.db, room)
+        texts = [doubt.question for doubt in waiting if doubt.on_record]
+        if private := len(waiting) - len(texts):
+            texts.append(f"{count(private, 'question')} asked in private")
+        return texts

@@ -1,0 +1,113 @@
+"""Matching by words: SQLite's FTS5, after slang and typos are put right."""
+
+import math
+import re
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from bot.teaching.notes import Note
+
+_WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?")
+_SLANG = {
+    word: meant
+    for meant, words in {
+        "what": "wat wut wht wtf wth",
+        "what is": "whats what's wats wuts",
+        "what do you mean": "wdym",
+        "explain": "eli5",
+        "i don't know": "idk",
+        "because": "bc cuz coz",
+        "difference": "diff",
+        "between": "btwn",
+        "you": "u",
+        "your": "ur",
+        "gradient descent": "gd",
+        "learning rate": "lr",
+        "logistic regression": "logreg",
+        "linear regression": "linreg",
+        "k-means": "kmeans",
+        "backpropagation": "backprop",
+        "machine learning": "ml",
+        "probability": "prob",
+        "accuracy": "acc",
+        "neural network": "nn",
+        "center": "centre",
+        "centers": "centres",
+        "": "lol lmao pls plz thx tho tbh ngl btw bro guys um uh hmm noob sorry",
+    }.items()
+    for word in words.split()
+}
+_FILLER = frozenset(
+    re.findall(
+        r"\w+",
+        """a about actually again also am an and any anyone are as at be been being but by can cant
+        could did do does doesnt doing dont dumb even exactly explain for from get gets getting go
+        got had has have help here hey hi i if im in into is isnt it its just know like me mean
+        means my need of ok on or our please q question quick really s should so some someone
+        something still supposed t tell than that the their them then there these they thing this to
+        understand us use using was we were what when where which who will with would you
+        your""",
+    )
+)
+_BRITISH = re.compile(r"(?<=[a-z]{4})is(?=(?:e|ed|es|er|ing|ation)\b)")
+
+
+def _respell(text: str) -> str:
+    text = _BRITISH.sub("iz", text.lower().replace("’", "'").replace("`", ""))
+    return " ".join(_WORD.sub(lambda word: _SLANG.get(word[0], word[0]), text).split())
+
+
+def _words(text: str) -> list[str]:
+    words = re.findall(r"[^\W_]+", text.replace("'", ""))
+    return [word for word in dict.fromkeys(words) if word not in _FILLER and not word.isdigit()]
+
+
+class Keywords:
+    def __init__(self, notes: Sequence[Note]) -> None:
+        self._count = len(notes)
+        rows = [(_respell(" . ".join(note.questions)), _respell(note.answer)) for note in notes]
+        self._spellings = Counter(word for row in rows for word in _words(" ".join(row)))
+        self._commonest = [word for word, _ in self._spellings.most_common()]
+        self._db = sqlite3.connect(":memory:", check_same_thread=False)
+        self._db.execute("CREATE VIRTUAL TABLE notes USING fts5(asked, answer, tokenize=porter)")
+        self._db.executemany("INSERT INTO notes VALUES (?, ?)", rows)
+
+    @staticmethod
+    def plainly(text: str) -> str:
+        """The text in lower case, without slang, in one spelling."""
+        return _respell(text)
+
+    def corrected(self, question: str) -> str:
+        return re.sub(r"[a-z]{5,}", lambda word: self._correct(word[0]), _respell(question))
+
+    def _correct(self, word: str) -> str:
+        if word in self._spellings or word in _FILLER or self._hits(word):
+            return word
+        slips = 1 if len(word) < 9 else 2
+        alike = [known for known in self._commonest if known[0] == word[0]]
+        found = process.extractOne(word, alike, scorer=OSA.distance, score_cutoff=slips)
+        return found[0] if found else word
+
+    def _hits(self, word: str) -> list[tuple[int, float]]:
+        query = "SELECT rowid - 1, -bm25(notes, 3, 1) FROM notes WHERE notes MATCH ?"
+        return self._db.execute(query, (f'"{word}"',)).fetchall()
+
+    def scores(self, question: str) -> NDArray[np.float64]:
+        """Each note's BM25, from 0 to 1: the share of what all the question's words could give.
+
+        A word that no note has counts against every note, as a rare word would.
+        """
+        scores, possible = np.zeros(self._count), 1e-9
+        for word in _words(question):
+            hits = self._hits(word)
+            for index, score in hits:
+                scores[index] += score
+            found = min(max(len(hits), 2), self._count / 2)
+            possible += 2.2 * math.log((self._count - found + 0.5) / (found + 0.5))
+        return scores / possible

@@ -1,0 +1,88 @@
+"""The notes as they are now, and the model that searches them, kept off the event loop."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future
+from pathlib import Path
+
+from bot.config import SHIPPED_LESSONS
+from bot.services.doubts import embedder
+from bot.services.doubts.finder import Finder, Finding
+from bot.services.hub import Hub, Service
+from bot.store import doubts
+from bot.teaching.notes import Note, read_notes
+
+log = logging.getLogger(__name__)
+
+SHIPPED_NOTES = SHIPPED_LESSONS / "notes"
+PATIENCE_SECONDS = 20  # how long a question waits for the model, before keywords answer it
+
+
+def read_shelves(files: Sequence[Path]) -> list[list[Note]]:
+    """Each file's notes. A note replaces one with the same heading in an earlier file."""
+    shelves = [read_notes(file.read_text("utf-8-sig", errors="replace")) for file in files]
+    latest = {note.question.casefold(): note for shelf in shelves for note in shelf}
+    return [[n for n in shelf if latest[n.question.casefold()] is n] for shelf in shelves]
+
+
+class Library(Service):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self._model: Future[embedder.Embedder | None] | None = None
+        self._waited = False
+        self._turn = asyncio.Lock()
+        self._finder: tuple[object, Finder] | None = None  # and what it was built from
+
+    def prepare(self) -> None:
+        """Fetch the model now if it is missing, so that no learner waits for that."""
+        if not embedder.is_fetched():
+            self._load()
+
+    async def find(self, question: str, group: str) -> Finding:
+        async with self._turn:
+            model = await self._embedder()
+            kept = doubts.kept(self.hub.db)
+            return await asyncio.to_thread(lambda: self._current(model, kept).find(question, group))
+
+    def _files(self) -> list[Path]:
+        return [*sorted(SHIPPED_NOTES.glob("*.md")), *sorted(self.hub.home.notes.glob("*.md"))]
+
+    def _current(self, model: embedder.Embedder | None, kept: list[doubts.Doubt]) -> Finder:
+        files = self._files()
+        source = (model, kept, [(file, file.stat().st_mtime_ns) for file in files])
+        if self._finder is None or self._finder[0] != source:
+            own = [Note(doubt.question, doubt.answer, group=doubt.room.key) for doubt in kept]
+            self._finder = (source, Finder([own, *read_shelves(files)], model))
+        return self._finder[1]
+
+    async def _embedder(self) -> embedder.Embedder | None:
+        loading = self._load()
+        if not (loading.done() or self._waited):
+            self._waited = True
+            await asyncio.wait([asyncio.wrap_future(loading)], timeout=PATIENCE_SECONDS)
+        return loading.result() if loading.done() else None
+
+    def _load(self) -> Future[embedder.Embedder | None]:
+        if self._model is None:
+            loading = self._model = Future()
+            if self.hub.config.ask.embeddings:
+                # A daemon, so that a stalled download cannot hold up the exit.
+                threading.Thread(
+                    target=lambda: loading.set_result(self._open()), daemon=True
+                ).start()
+            else:
+                loading.set_result(None)
+        return self._model
+
+    def _open(self) -> embedder.Embedder | None:
+        try:
+            if not embedder.is_fetched():
+                embedder.fetch()
+            model = embedder.Embedder()
+            Finder(read_shelves(self._files()), model)  # fills the cache of vectors
+        except Exception as error:
+            log.warning("!ask goes by keywords alone, as its model is unavailable: %s", error)
+            return None
+        return model

@@ -1,0 +1,98 @@
+"""Questions that wait for a mentor, and their answers."""
+
+from dataclasses import dataclass
+
+from bot.chat import Message, Person, RoomId
+from bot.store.database import Database
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    id: int
+    room: RoomId
+    number: int
+    asked_in: RoomId
+    asker: Person
+    question: str
+    on_record: bool
+    answer: str
+
+    @property
+    def signed(self) -> str:
+        return "anonymous" if self.asked_in.private else self.asker.name
+
+
+def _select(db: Database, where: str, *values: object) -> list[Doubt]:
+    return [
+        Doubt(
+            row["id"],
+            RoomId.from_key(row["room"]),
+            row["number"],
+            RoomId.from_key(row["asked_in"]),
+            Person(row["person"], row["name"]),
+            row["question"],
+            bool(row["on_record"]),
+            row["answer"],
+        )
+        for row in db.execute(f"SELECT * FROM doubts WHERE {where} ORDER BY id", values)
+    ]
+
+
+def add(db: Database, room: RoomId, message: Message, question: str, at: float) -> int:
+    """Keep a question, and give its number."""
+    who = message.person
+    with db.transaction():
+        number: int = db.execute(
+            "INSERT INTO doubt_numbers VALUES (?, 1) "
+            "ON CONFLICT (room) DO UPDATE SET last = last + 1 RETURNING last",
+            (room.key,),
+        ).fetchall()[0][0]
+        asked = (room.key, number, message.room.key, who.id, who.name, at, question)
+        db.execute(
+            "INSERT INTO doubts (room, number, asked_in, person, name, at, question, on_record,"
+            " ref) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (*asked, message.logged, message.ref),
+        )
+    return number
+
+
+def waiting(db: Database, room: RoomId) -> list[Doubt]:
+    return _select(db, "room = ? AND answer = ''", room.key)
+
+
+def numbered(db: Database, room: RoomId, number: int) -> Doubt | None:
+    return next(iter(_select(db, "room = ? AND number = ?", room.key, number)), None)
+
+
+def undelivered(db: Database, person: Person) -> list[Doubt]:
+    return _select(db, "person = ? AND answer != '' AND NOT delivered", person.id)
+
+
+def kept(db: Database) -> list[Doubt]:
+    return _select(db, "kept")
+
+
+def answer(db: Database, doubt: Doubt, text: str) -> None:
+    db.execute("UPDATE doubts SET answer = ?, delivered = 0 WHERE id = ?", (text, doubt.id))
+
+
+def keep(db: Database, doubt: Doubt) -> None:
+    db.execute("UPDATE doubts SET kept = 1 WHERE id = ?", (doubt.id,))
+
+
+def mark_delivered(db: Database, doubt: Doubt) -> None:
+    db.execute("UPDATE doubts SET delivered = 1 WHERE id = ?", (doubt.id,))
+
+
+def drop(db: Database, doubt: Doubt) -> None:
+    db.execute("DELETE FROM doubts WHERE id = ?", (doubt.id,))
+
+
+def withdraw(db: Database, room: RoomId, ref: str) -> None:
+    """Forget the question in a message that was edited or deleted."""
+    db.execute("DELETE FROM doubts WHERE asked_in = ? AND ref = ? AND ref != ''", (room.key, ref))
+
+
+def latest_attended(db: Database, person: Person, rooms: list[RoomId]) -> RoomId | None:
+    rows = db.execute("SELECT room FROM attendance WHERE person = ? ORDER BY at DESC", (person.id,))
+    return next((room for (key,) in rows if (room := RoomId.from_key(key)) in rooms), None)

@@ -1,0 +1,127 @@
+import asyncio
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.chat import RoomId
+from bot.services.classroom import MinuteBook
+from bot.services.doubts import embedder
+from bot.services.transcript import Transcript
+from bot.teaching import sums
+from tests.support.chat import CLASS, chatting
+
+UNKNOWN = "how do transformers use attention?"
+
+
+async def test_the_two_questions_of_the_first_class(tmp_path):
+    async with chatting(tmp_path, ask={"embeddings": True}) as chat:
+        said = await chat.say("!ask lots of functions go from 0 to 1, so why pick the sigmoid?")
+        assert all(word in said for word in ("symmetric", "±4", "log-odds", "gradient"))
+        said = await chat.say("wdym the higest score wins", private=True)
+        assert "need not add up to 1" in said
+        assert (await chat.reply("!ask how do i make a css gradient")).refused
+    assert embedder.is_fetched()
+
+
+async def test_it_answers_when_the_model_cannot_be_had(tmp_path, monkeypatch, caplog):
+    def no_network():
+        raise OSError("no network")
+
+    monkeypatch.setattr(embedder, "is_fetched", lambda: False)
+    monkeypatch.setattr(embedder, "fetch", no_network)
+    async with chatting(tmp_path, ask={"embeddings": True}) as chat:
+        assert "vertical gap" in await chat.say("!ask whats a residul")
+    assert "keywords alone" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("question", "shown"),
+    [
+        ("sigmoid(0)?", "= 0.5"),
+        ("whats the sigmoid of -2", "0.1192"),
+        ("what is logit 0.8?", "1.386"),
+        ("log loss when p=0.9 and y=0?", "2.303"),
+        ("what's 2^10", "1024"),
+        ("TP=8 FP=2 FN=4, whats the precision", "precision = TP/(TP + FP) = 8/10 = 0.8."),
+        ("recall with 1,500 true positives and 500 false negatives", "1500/2000 = 0.75"),
+        ("precision 0.5 and recall 100%, f1?", "0.6667"),
+    ],
+)
+async def test_sums_are_worked_out(chat, question, shown):
+    assert shown in await chat.say(f"!ask {question}")
+
+
+@given(st.text("tpfn 0123456789=,.%-sigmoid()", max_size=40) | st.text(max_size=20))
+def test_any_text_is_a_sum_or_not(text):
+    worked = sums.work_out(text)
+    assert worked is None or not re.search(r"\bnan\b", worked.text)
+
+
+@pytest.mark.parametrize(
+    "sentence", ["loss vs cost vs error", "a chess bot that learns by playing is which kind?"]
+)
+async def test_a_private_sentence_that_starts_like_a_command_is_a_question(chat, sentence):
+    assert (await chat.reply(sentence, private=True)).values["note"]
+
+
+async def test_a_plot_with_an_answer_leaves_the_askers_model_alone(chat):
+    await chat.say("!train flowers")
+    assert (await chat.reply("!ask what is logistic regression?")).picture
+    assert "red" in await chat.say("!predict 4.5 1")
+
+
+async def test_a_private_doubt_is_anonymous_and_its_answer_goes_back_in_private(chat):
+    assert "doubt 1, without your name" in await chat.say(UNKNOWN, private=True)
+    listed = await chat.say("!doubts", by="teacher")
+    assert "transformers" in listed
+    assert "ana" not in listed
+    assert chat.hub.get(MinuteBook).open_doubts(CLASS) == ["1 question asked in private"]
+    assert "Only a mentor" in await chat.say("!answer 1 By magic.", by="bo")
+    await chat.say("!answer 1 They weigh each word.", by="teacher")
+    (back,) = [out for out in chat.sent if "A mentor says: They weigh" in out.reply.text]
+    assert back.room.private
+    assert back.to.name == "ana"
+    assert "transformers" not in chat.log()
+    assert "No doubts" in await chat.say("!doubts")
+
+
+async def test_an_answer_waits_for_an_asker_who_is_away_and_comes_once(chat):
+    await chat.say(f"!ask {UNKNOWN}")
+    chat.rooms_of = lambda person: []
+    assert "A mentor says" not in await chat.say("!answer 1 They weigh words.", by="teacher")
+    assert "A mentor says" in await chat.say("back again")
+    await asyncio.sleep(0)
+    assert await chat.say("hello") == ""
+
+
+async def test_a_kept_answer_serves_its_own_group_only(tmp_path):
+    async with chatting(tmp_path) as chat:
+        await chat.say("!ask when is the zorblax homework due?")
+        await chat.say("!answer 1 On Friday, with `lr=0.1`. keep=yes", by="teacher")
+    async with chatting(tmp_path) as chat:
+        assert "On Friday, with `lr=0.1`." in await chat.say(
+            "!ask zorblax homework due when", by="bo"
+        )
+        elsewhere = RoomId("test", "#other")
+        assert "Friday" not in await chat.say("!ask zorblax homework due when", room=elsewhere)
+
+
+async def test_chatter_off_record_and_deleted_questions_are_not_kept(chat):
+    await chat.say("brb dinner", private=True)
+    await chat.say(f"[off] !ask {UNKNOWN}")
+    await chat.say(f"!ask {UNKNOWN}", ref="7")
+    chat.hub.get(Transcript).deleted(CLASS, "7")
+    assert "No doubts" in await chat.say("!doubts")
+
+
+async def test_a_mentors_notes_add_and_override_without_a_restart(chat, tmp_path):
+    assert "log-odds" in await chat.say("!ask why sigmoid?")
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes" / "ours.md").write_text(
+        "## Where do we meet?\nIn the library.\n\n"
+        "## Why the sigmoid, and not some other function?\n- why sigmoid\n\nIt is pretty.\n"
+    )
+    assert "In the library" in await chat.say("!ask where do we meet")
+    assert "It is pretty" in await chat.say("!ask why sigmoid?")
