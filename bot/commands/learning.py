@@ -1,0 +1,102 @@
+"""`!neuron` and `!kmeans`."""
+
+import random
+from dataclasses import replace
+from typing import Annotated
+
+import numpy as np
+
+from bot.chat import Reply
+from bot.commands import current
+from bot.commands.options import Features, K, Label, Lr, Positive, Seed, Steps
+from bot.data import Dataset, Task
+from bot.data.model import Settings
+from bot.errors import UserError
+from bot.lab.learning import kmeans as clustering
+from bot.lab.learning import neuron as one_neuron
+from bot.services.context import Context
+from bot.services.declaration import Example, Option, Uses, command
+from bot.services.sources import get_data, is_given, set_names
+from bot.text import code
+
+Data = Annotated[str, Option("Points, or a data set's name", suggest=set_names)]
+
+
+@command(
+    "Models",
+    examples=[
+        Example("!neuron", "The unknown flower (4.5, 1) is red"),
+        Example("!neuron spam lr=0.1 steps=5000 seed=1", "squared error"),
+    ],
+    uses=Uses.DATA,
+    takes_file=True,
+)
+async def neuron(
+    ctx: Context,
+    data: Data = "",
+    *,
+    lr: Lr = None,
+    steps: Steps = None,
+    seed: Seed = None,
+    label: Label = "",
+    features: Features = (),
+    positive: Positive = "",
+) -> Reply:
+    """Train one neuron on squared error, one random point at a time.
+
+    With no data it learns the flowers. It takes 50,000 steps at rate 0.2 from small random
+    weights, so runs differ a little unless you give a `seed=`. `!step` shows one update.
+    """
+    points = await get_data(
+        ctx, data, Task.CLASSIFY, label=label, features=features, positive=positive,
+        default="flowers",
+    )  # fmt: skip
+    seed = random.randrange(1, 100) if seed is None else seed
+    settings = Settings(
+        solver="sgd",
+        lr=lr,
+        steps=steps,
+        seed=seed,
+        label=label,
+        features=features,
+        positive=positive,
+    )
+    reply, model = await ctx.hub.workers.run(one_neuron.train, points, settings)
+    current.save(ctx, model)
+    return reply
+
+
+@command(
+    "Models",
+    examples=[
+        Example("!kmeans 1 1; 1 2; 2 1; 8 8; 9 8; 8 9 k=2", "3 points around (1.333, 1.333)"),
+        Example("!kmeans iris", "elbow"),
+    ],
+    uses=Uses.DATA,
+    takes_file=True,
+)
+async def kmeans(
+    ctx: Context, data: Data = "", *, k: K = None, seed: Seed = None, features: Features = ()
+) -> Reply:
+    """Find groups in points that have no labels.
+
+    Without `k=` it draws the cost for each k, and takes the one at the curve's elbow. With no
+    data it groups your model's points, else the board's. `!step` shows one assign-and-move.
+    """
+    if data.isdecimal():
+        raise UserError(f"For a number of clusters, type {code(f'!kmeans k={data[:2]}')}.")
+    model = None if is_given(ctx, data) or features else await current.find(ctx)
+    if model:
+        points = without_labels(replace(model.data, source=model.source))
+    else:
+        points = await get_data(ctx, data, Task.CLUSTER, features=features)
+    settings = Settings(
+        seed=seed or 0, k=k, features=model.settings.features if model else features
+    )
+    reply, model = await ctx.hub.workers.run(clustering.cluster, points, settings)
+    current.save(ctx, model)
+    return reply
+
+
+def without_labels(data: Dataset) -> Dataset:
+    return replace(data, task=Task.CLUSTER, y=np.zeros(len(data)), classes=(), label="", remarks=())
