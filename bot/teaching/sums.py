@@ -9,7 +9,7 @@ from bot.text import code, exact, number
 
 _NUMBER = r"-?(?:\d+(?:\.\d+)?|\.\d+)%?"
 _OPENING = re.compile(
-    r"^(?:(?:so|ok|hey|pls|please|can you|what|whats|what's|wat|how much|is|does|do i get for|the"
+    r"^(?:(?:so|ok|hey|pls|please|can you|what'?s|what|wat|how much|is|does|do i get for|the"
     r"|value of|calculate|compute|work out)\b[ ,]*)*"
 )
 _CLOSING = re.compile(r"(?:[ ,?=!]|\b(?:pls|please|equal|equals|give|again|exactly)\b)*$")

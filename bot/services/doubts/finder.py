@@ -16,14 +16,15 @@ from bot.teaching.notes import Note
 
 @dataclass(frozen=True, slots=True)
 class Blend:
-    # Of the nearest wording, the mean of the wordings, the answer's text, and the keywords.
-    weights: tuple[float, float, float, float]
+    # By meaning: of the nearest wording, the mean of the wordings, and the answer's text.
+    # By words: of the whole note, and the nearest wording.
+    weights: tuple[float, float, float, float, float]
     sure: float  # the least score that is answered
     near: float  # the least that is offered as a topic
 
 
-BOTH = Blend((0.35, 0.3, 0.15, 0.2), sure=0.5, near=0.35)
-KEYWORDS = Blend((0, 0, 0, 1), sure=0.5, near=0.3)
+BOTH = Blend((0.35, 0.3, 0.15, 0.15, 0.05), sure=0.5, near=0.35)
+KEYWORDS = Blend((0, 0, 0, 0.6, 0.4), sure=0.5, near=0.3)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +48,12 @@ class Finder:
             for index, note in enumerate(self.notes)
             for wording in note.questions
         }
+        self._starts = np.cumsum([0, *(len(note.questions) for note in self.notes[:-1])])
         if embedder:
             rows = np.concatenate([self._embed(embedder, shelf) for shelf in shelves if shelf])
             ends = np.cumsum([len(note.questions) + 1 for note in self.notes])
             self._answers = rows[ends - 1]
             self._wordings = np.delete(rows, ends - 1, axis=0)
-            self._starts = np.cumsum([0, *(len(note.questions) for note in self.notes[:-1])])
             means = np.add.reduceat(self._wordings, self._starts)
             self._means = means / np.linalg.norm(means, axis=1, keepdims=True)
 
@@ -66,10 +67,11 @@ class Finder:
         return embedder.many(texts, keep=not any(note.group for note in notes))
 
     def evidence(self, question: str) -> NDArray[np.float64]:
-        """(4, notes): how well each note matches, in the order of `Blend.weights`."""
+        """(5, notes): how well each note matches, in the order of `Blend.weights`."""
         question = self._keywords.corrected(question)
-        evidence = np.zeros((4, len(self.notes)))
+        evidence = np.zeros((5, len(self.notes)))
         evidence[3] = self._keywords.scores(question)
+        evidence[4] = np.maximum.reduceat(self._keywords.likeness(question), self._starts)
         if self._embedder:
             vector = self._embedder.one(question)
             evidence[0] = np.maximum.reduceat(self._wordings @ vector, self._starts)

@@ -68,11 +68,16 @@ def _words(text: str) -> list[str]:
     return [word for word in dict.fromkeys(words) if word not in _FILLER and not word.isdigit()]
 
 
+def _gist(text: str) -> str:
+    return " ".join(sorted(_words(text)))
+
+
 class Keywords:
     def __init__(self, notes: Sequence[Note]) -> None:
         self._count = len(notes)
         rows = [(_respell(" . ".join(note.questions)), _respell(note.answer)) for note in notes]
         self._spellings = Counter(word for row in rows for word in _words(" ".join(row)))
+        self._wordings = [_gist(_respell(text)) for note in notes for text in note.questions]
         self._commonest = [word for word, _ in self._spellings.most_common()]
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         self._db.execute("CREATE VIRTUAL TABLE notes USING fts5(asked, answer, tokenize=porter)")
@@ -97,6 +102,11 @@ class Keywords:
     def _hits(self, word: str) -> list[tuple[int, float]]:
         query = "SELECT rowid - 1, -bm25(notes, 3, 1) FROM notes WHERE notes MATCH ?"
         return self._db.execute(query, (f'"{word}"',)).fetchall()
+
+    def likeness(self, question: str) -> NDArray[np.float64]:
+        """From 0 to 1, for each wording of each note: how alike its telling words look."""
+        ratios = process.cdist([_gist(question)], self._wordings, dtype=np.float64)
+        return np.asarray(ratios[0] / 100, dtype=np.float64)
 
     def scores(self, question: str) -> NDArray[np.float64]:
         """Each note's BM25, from 0 to 1: the share of what all the question's words could give.
