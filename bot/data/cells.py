@@ -20,6 +20,7 @@ PLAIN_SIGNS = {
 }
 
 _MISSING = re.compile(r"|n/?a|n\.a\.|nan|nat|null|none|missing|<na>|\\n|[-–—?.…]+|#[a-z/0]+[!?]")
+_PLAIN = re.compile(r"-?\d+(?:\.\d+)?")
 _UNIT = r"[$€£¥₹%]|°[CF]?|[kmc]m|k?g|lbs?|USD|EUR"
 _NUMBER = re.compile(
     rf"'?(?P<sign>[-+(]?)(?P<before>(?:[$€£¥₹] ?)?)(?P<inner>[-(]?)"
@@ -51,22 +52,32 @@ def is_date(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    return bool(_marks(cell))
+    return _PLAIN.fullmatch(cell) is not None or bool(_marks(cell))
 
 
 def is_word(cell: str) -> bool:
     return not (is_missing(cell) or is_number(cell) or is_date(cell))
 
 
+def _parts(cell: str) -> re.Match[str] | None:
+    found = _NUMBER.fullmatch(cell.translate(PLAIN_SIGNS))
+    return found if found and _sign(found) in ("", "+", "-", "()") else None
+
+
+def _sign(found: re.Match[str]) -> str:
+    return found["sign"] + found["inner"] + found["end"]
+
+
 def _marks(cell: str) -> set[str]:
     """The decimal marks with which the cell is a number: both, for 12 and for 1,234."""
-    found = _NUMBER.fullmatch(cell.translate(PLAIN_SIGNS))
+    found = _parts(cell)
     return {mark for mark, form in _SPELLING.items() if found and form.fullmatch(found["digits"])}
 
 
 def decimal_mark(cells: Sequence[str]) -> str:
     """The decimal mark that these cells prove to be in use; "" for neither, or for both."""
-    proofs = [marks for cell in cells if len(marks := _marks(cell)) == 1]
+    marked = (cell for cell in cells if "," in cell or "." in cell)
+    proofs = [marks for cell in marked if len(marks := _marks(cell)) == 1]
     proven = set().union(*proofs)
     return proven.pop() if len(proven) == 1 else ""
 
@@ -96,13 +107,10 @@ def _value(cell: str, mark: str, units: set[str]) -> float:
     if mark != "," and "_" not in cell:
         with suppress(ValueError):
             return float(cell)
-    found = _NUMBER.fullmatch(cell.translate(PLAIN_SIGNS))
-    if not found:
+    found, possible = _parts(cell), _marks(cell)
+    if not (found and possible):
         return math.nan
-    digits, sign = found["digits"], found["sign"] + found["inner"] + found["end"]
-    possible = [each for each, form in _SPELLING.items() if form.fullmatch(digits)]
-    if not possible or sign not in ("", "+", "-", "()"):
-        return math.nan
+    digits = found["digits"]
     if len(possible) == 2 and "," in digits and not mark:
         raise UserError(
             f"{quote(cell)} could be {digits.replace(',', '')} or {digits.replace(',', '.')}. "
@@ -110,6 +118,6 @@ def _value(cell: str, mark: str, units: set[str]) -> float:
         )
     if unit := found["before"].strip() + found["after"]:
         units.add(unit)
-    mark = mark if mark in possible else possible[0]
+    mark = mark if mark in possible else max(possible)
     value = float(re.sub(rf"[^\d{mark}]", "", digits).replace(",", ".") + found["power"])
-    return -value if sign in ("-", "()") else value
+    return -value if _sign(found) in ("-", "()") else value

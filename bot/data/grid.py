@@ -3,20 +3,24 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
 from bot import limits
-from bot.data.cells import is_date, is_number, is_word
+from bot.data.cells import is_number, is_word
 from bot.data.table import SAMPLE, Rows, Table, check_size, from_sheet, usual_width
 from bot.errors import UserError
 
+_HEAD_CHARACTERS = 100_000
 _ALIGNED, _SPACES = "  ", " "
 # Each delimiter, the likeliest first, and the decimal mark that usually goes with it.
 _DELIMITERS = {"\t": "", ";": ",", "|": "", ",": ".", _SPACES: "", _ALIGNED: ""}
 _HOLDS_NUMBER = re.compile(r"(?:^|[\s,;|:=>(\[/])[-+−]?\.?\d[\d.]*(?:$|[\s,;|:=)\]/])")
 _SYNTAX = re.compile(r"[(\[{][^)\]}]*$|^[^(\[{]*[)\]}]|->|=>|→|^[:=]$|^[-*•]\s|\w:$")
+# A line that opens a bracket of numbers, other than an accountant's negative number.
+_BRACKETED = re.compile(r"^[ \t]*(?!\([\d.]+\))[(\[{][ \t]*(?:[-\d(\[{\"'.]|$)", re.M)
+_SWALLOWED = re.compile(r"\d[,;\t]\S*\n\S*[,;\t]-?\d")  # rows behind a stray quotation mark
 _CLASS = re.compile(r"[^\W\d]+ \d+")
 
 
@@ -24,18 +28,22 @@ def read_grid(text: str, *, typed: bool = False) -> Table | None:
     """The table, or None if the text is not one value to a cell and one row to a line."""
     if hint := re.match(r'"?sep=(.)"?\r?\n', text):  # Excel's
         text = "\n" + text[hint.end() :]
-    scores = {each: _score(text, each, typed) for each in _DELIMITERS}
+    head = text[:_HEAD_CHARACTERS]
+    if _BRACKETED.search(head) or (typed and re.search(r":[ \t]*$", head, re.M)):
+        return None
+    present = [each for each in _DELIMITERS if each in head or each == ","]
+    scores = {each: _score(head, each, typed) for each in present}
     delimiter = max(scores, key=scores.__getitem__)
     if not scores[delimiter][0]:
         return None
-    sheet = []
+    sheet: list[Sequence[str]] = []
     filled = 0
     try:
         for row in _split(text, delimiter):
-            sheet.append(row if any(row) else [])
-            filled += any(row)
-            if filled > limits.ROWS + SAMPLE:
-                check_size(filled, 0)
+            sheet.append(row if (used := any(row)) else ())
+            filled += used
+            if filled > limits.ROWS + SAMPLE or len(row) > limits.COLUMNS + SAMPLE:
+                check_size(filled, len(row))
     except csv.Error:
         raise UserError(f"A quotation mark on line {len(sheet) + 1} is never closed.") from None
     return from_sheet(sheet, mark=_DELIMITERS[delimiter], typed=typed)
@@ -54,51 +62,51 @@ def _split(text: str, delimiter: str) -> Iterator[list[str]]:
 
 
 def _stripped(row: list[str]) -> list[str]:
-    cells = list(map(str.strip, row))
-    if any(cell.count("\n") > 20 or _swallowed(cell, len(row)) for cell in cells if "\n" in cell):
+    joined = "".join(row)
+    if "\n" in joined and _SWALLOWED.search(joined):
         raise csv.Error
-    return cells
-
-
-def _swallowed(cell: str, width: int) -> bool:
-    """Whether a cell of several lines is really rows, behind a stray quotation mark."""
-    return bool(re.search(r"\n.*\d[,;\t]|\n.*[,;\t]\d", cell))
+    return list(map(str.strip, row))
 
 
 def _score(text: str, delimiter: str, typed: bool) -> tuple[float, bool]:
     """The share of the first rows that the delimiter cuts cleanly, and whether the top one too."""
     rows: list[list[str]] = []
     with suppress(csv.Error):  # the rows so far will do; reading the whole names the line
-        rows.extend(islice(filter(any, _split(text[:200_000], delimiter)), SAMPLE))
+        rows.extend(islice(filter(any, _split(text, delimiter)), SAMPLE))
     if len(rows) < 2:
         return 0, False
-    width = usual_width([row[: limits.COLUMNS + 1] for row in rows])
-    check_size(0, len(rows[1]) if width > limits.COLUMNS and _is_grid(rows[1:2], False) else 0)
+    width = usual_width(rows)
     full = [row for row in rows if len(row) == width]
-    headed = len(full) > 1 and not any(map(is_number, full[0])) and _is_grid(full[:1], False)
-    if width == 1 and (typed or not all(map(is_number, full[-1]))):
-        return 0, False
-    headed = headed and not typed
-    if not _is_grid(full[headed:] if typed is False else _body(full), headed):
+    if width > limits.COLUMNS:
+        return float(any(map(is_number, full[-1][:SAMPLE]))), False
+    if width == 1:  # less likely than any other reading: 1,5 above 2,5 is two columns
+        return 0.01 * (not typed and is_number(full[-1][0])), False
+    start = next((n for n, row in enumerate(full) if any(map(is_number, row))), None)
+    if start is None:
+        return (0 if typed else 0.5 * len(full) / len(rows) * _are_values(full[1:])), False
+    # Under a file's header, a column may hold any text.
+    headed = start > 0 and not typed and _are_values(full[start - 1 : start])
+    body = full[min(start, 1) :] if typed else full[start:]
+    if not (headed or _are_values(body)) or (delimiter == _SPACES and _are_pairs(body)):
         return 0, False
     if typed and any(len(row) != width and _HOLDS_NUMBER.search(" ".join(row)) for row in rows):
         return 0, False
-    # One column of 1,5 and 2,5 is less likely than two columns.
-    return (len(_body(full)) / len(rows) if width > 1 else 0.01), len(rows[0]) == width
+    return len(body) / len(rows), len(rows[0]) == width
 
 
-def _body(rows: Rows) -> Rows:
-    return [row for row in rows if any(map(is_number, row))] or rows
+def _are_values(rows: Rows) -> bool:
+    """Whether each cell is one value, and not a piece of a point in another notation."""
+    return not any(
+        _SYNTAX.search(cell) or _HOLDS_NUMBER.search(cell) or cell[-1] in ",;"
+        for row in rows
+        for place, cell in enumerate(row)
+        if is_word(cell) and not (place and _CLASS.fullmatch(cell))
+    )
 
 
-def _is_grid(rows: Rows, headed: bool) -> bool:
-    """Whether each cell is one value. Under a header, a column may hold any text."""
-    if headed:
-        return any(is_number(cell) for row in rows for cell in row) or _is_grid(rows, False)
-    for row in rows:
-        for place, cell in enumerate(row):
-            if not is_word(cell) or is_date(cell) or (place and _CLASS.fullmatch(cell)):
-                continue
-            if _SYNTAX.search(cell) or _HOLDS_NUMBER.search(cell) or cell[-1] in ",;":
-                return False
-    return True
+def _are_pairs(rows: Rows) -> bool:
+    """Whether every row is like `2,1 blue`, where the comma is no decimal comma."""
+    return {tuple("," in cell for cell in row) for row in rows} in (
+        {(True, False)},
+        {(False, True)},
+    )

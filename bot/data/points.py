@@ -11,7 +11,7 @@ A group holds `points` again. Where two readings are possible, the text is refus
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from bot.data.cells import is_missing, is_number
@@ -35,6 +35,9 @@ _COLOURS = {"red", "blue", "green", "yellow", "orange", "purple", "black", "whit
 
 def read_points(text: str) -> Table:
     text = tidy(text)
+    first, _, rest = text.strip().partition("\n")
+    if rest and first.endswith(":") and _DATA.fullmatch(first[:-1].lower()) and "=" not in rest:
+        text = rest if ":" not in rest and len(first) > 2 else text  # "here are my points:"
     if "\n" in text.strip() and (table := read_grid(text, typed=True)):
         return table
     items = tokenize(text)
@@ -45,6 +48,11 @@ def read_points(text: str) -> Table:
         rows = rows[bool(header) :]
     if not any(is_number(cell) for row in rows for cell in row.cells):
         raise UserError(f"I found no numbers in {quote(text)}. {_EXAMPLE}")
+    if len(rows) == 1 and len(items) > 5 and not rows[0].has_word:
+        raise UserError(
+            f"I cannot tell where each point ends in {quote(text)}. Put ; between points, or "
+            "brackets around each."
+        )
     return _table(rows, header)
 
 
@@ -79,6 +87,8 @@ def _points(items: list[Item]) -> list[Row]:
 def _inside(group: Item) -> list[Row]:
     if not group.items:
         raise UserError(f"There is nothing in {quote(group.text)}. {_EXAMPLE}")
+    if group.text[0] == "{":  # its entries may each have a line
+        return _points([replace(item, gap=min(item.gap, Gap.COMMA)) for item in group.items])
     return _points(group.items)
 
 
@@ -103,10 +113,16 @@ def _groups(groups: list[Item]) -> list[Row]:
 def _as_label(items: list[Item]) -> str | None:
     if len(items) == 1 and items[0].is_flat:
         items = items[0].items
-    if items and all(item.kind not in (Kind.GROUP, Kind.ARROW) for item in items):
-        cells = one_row(items).cells
-        return cells[0] if len(cells) == 1 else None
-    return None
+    if not items or items[0].kind in (Kind.GROUP, Kind.ARROW):
+        return None
+    whole = _label_size(items, [item.gap for item in items[1:]]) == len(items)
+    return one_row(items).cells[0] if whole else None
+
+
+def _have_labels(rows: list[Row]) -> bool:
+    """Whether they plainly carry their own, so that a word beside them is none."""
+    binary = len(rows) > 3 and len(rows[0].cells) > 2 and {r.cells[-1] for r in rows} == {"0", "1"}
+    return binary or all(row.has_word for row in rows)
 
 
 def _labelled(rows: list[Row], label: str) -> list[Row]:
@@ -128,7 +144,8 @@ def _beside(items: list[Item]) -> list[Row]:
     rows = [row for each in found for row in each]
     if all(item.is_text for part in words for item in part):
         chat = all(_DATA.fullmatch(spelled(part).lower()) for part in words)
-        if all(row.has_word for row in rows) or (chat and len(runs) == 1 < len(rows)):
+        alone = len(runs) == 1 < len(rows)
+        if all(row.has_word for row in rows) or (alone and (chat or _have_labels(rows))):
             return rows
     if len(words) != len(runs):
         odd = parts[-1] if leading else runs[-1]
@@ -158,13 +175,12 @@ class _Named:
         while len(items) == 1 and items[0].kind is Kind.GROUP:
             items = items[0].items
         plain = all(item.kind not in (Kind.GROUP, Kind.ARROW) for item in items)
-        if (
-            plain
-            and self.items[0].kind is Kind.GROUP
-            and len(cut(items, Gap.SEMICOLON)) == len(items)
-        ):
-            return items
-        return items if plain and items and len(flat_rows(items)) == 1 else None
+        if not (plain and items):
+            return None
+        gaps = {item.gap for item in items[1:]}
+        bracketed = self.items[0].kind is Kind.GROUP
+        listed = gaps <= {Gap.TIGHT, Gap.COMMA} or min(gaps) >= Gap.SEMICOLON
+        return items if (bracketed and listed) or len(flat_rows(items)) == 1 else None
 
 
 def _arrows(items: list[Item]) -> list[Row]:
@@ -244,10 +260,8 @@ def _named(entries: list[_Named]) -> list[Row]:
 
 def _one_name(entry: _Named) -> list[Row]:
     rows, name = _points(entry.items), entry.name.lower()
-    ends = {row.cells[-1] for row in rows}
     variable = _DATA.fullmatch(name) or (entry.arrow in ("=", "<-") and name not in _COLOURS)
-    labelled = all(row.has_word for row in rows) or (len(rows) > 3 and ends == {"0", "1"})
-    return rows if variable or labelled else _labelled(rows, entry.name)
+    return rows if variable or _have_labels(rows) else _labelled(rows, entry.name)
 
 
 def _are_fields(entries: list[_Named]) -> bool:
@@ -282,7 +296,7 @@ def _are_columns(entries: list[_Named]) -> bool:
     if len(set(names)) < len(names):
         return False
     lists = [entry.values for entry in entries]
-    if (any(map(_LABELS.fullmatch, names)) and any(lists)) or "columns" in names:
+    if any(map(_LABELS.fullmatch, names)) and any(lists):
         return True
     if lists[-1] and all(item.is_text for item in lists[-1]):
         return True
@@ -298,8 +312,6 @@ def _are_columns(entries: list[_Named]) -> bool:
 
 def _side_by_side(entries: list[_Named]) -> list[Row]:
     """Join lists and matrices of equal length, as in `X=[…] y=[…]`."""
-    header = next((e.values for e in entries if e.name == "columns"), None)
-    entries = [entry for entry in entries if entry.name != "columns"]
     blocks = [
         [Row([item.text], [item]) for item in values] if (values := e.values) else _points(e.items)
         for e in entries
@@ -327,8 +339,6 @@ def _side_by_side(entries: list[_Named]) -> list[Row]:
             else:
                 row.cells += part.cells
                 row.names += _numbered(entry.name, len(part.cells))
-    for row in rows if header else ():
-        row.names = [item.text for item in header or []]
     return rows
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from bot.data.cells import is_number
-from bot.data.tokens import Gap, Item, Kind, source
+from bot.data.tokens import Gap, Item, Kind, source, spelled
 from bot.errors import UserError
 
 
@@ -41,18 +41,28 @@ def flat_rows(items: list[Item]) -> list[Row]:
     return [one_row(run) for run in _runs(items)]
 
 
-def _runs(items: list[Item]) -> list[list[Item]]:
+def _runs(items: list[Item], *, nested: bool = False) -> list[list[Item]]:
     gap = max((item.gap for item in items[1:]), default=Gap.NONE)
     runs = cut(items, gap)
+    if len(runs[0]) == 1 and gap < Gap.LINE and (inverted := _at_weaker_gap(items, gap)):
+        return inverted
     if gap >= Gap.SEMICOLON and any(len(run) > 1 for run in runs) and not _has_decimals(runs, gap):
-        return [each for run in runs for each in _runs(run)]
+        return [each for run in runs for each in _runs(run, nested=True)]
     if labelled := _at_labels(items):
         return labelled
     # Weaker gaps part points only if each piece could be one: 1,2,0 3,4,1 or 1 2 0, 3 4 1.
-    whole = [run for run in runs if len(run) > 1]
-    if len(whole) > 1 and not _has_decimals(runs, gap):
-        return runs
-    return [items]
+    decimals = _has_decimals(runs, gap) or (nested and all(map(_could_be_one, runs)))
+    return runs if sum(len(run) > 1 for run in runs) > 1 and not decimals else [items]
+
+
+def _at_weaker_gap(items: list[Item], strongest: Gap) -> list[list[Item]]:
+    """`2|1|0; 3|1|1`: the strongest gap is inside the points, if another cuts them evenly."""
+    for gap in (Gap.SEMICOLON, Gap.COMMA):
+        starts = [n for n, item in enumerate(items) if n == 0 or item.gap is gap]
+        runs = [items[start:end] for start, end in pairwise([*starts, len(items)])]
+        if gap < strongest and len({len(run) for run in runs}) == 1 < min(len(runs), len(runs[0])):
+            return runs
+    return []
 
 
 def _has_decimals(runs: list[list[Item]], gap: Gap) -> bool:
@@ -93,7 +103,7 @@ def one_row(items: list[Item]) -> Row:
 
 
 def _could_be_one(run: list[Item]) -> bool:
-    return _numbers(run) == len(run) and is_number(",".join(item.text for item in run))
+    return _numbers(run) == len(run) and is_number(spelled(run).replace(" ", "_"))
 
 
 def _is_decimal(items: list[Item], joined: list[list[Item]], gaps: set[Gap]) -> bool:

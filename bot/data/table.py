@@ -48,7 +48,7 @@ def check_size(rows: int, columns: int) -> None:
 
 def usual_width(rows: Rows) -> int:
     """The commonest length among the rows that hold a number; of equals, the later."""
-    body = [row for row in rows if any(map(is_number, row))] or rows
+    body = [row for row in rows if any(map(is_number, row[: limits.COLUMNS]))] or rows
     return Counter(map(len, reversed(body))).most_common(1)[0][0]
 
 

@@ -56,6 +56,7 @@ _FENCE = re.compile(r"```(?:[a-z]+[ \t]*\n|(?:python|py|json|csv|js|text) )?|`")
 _COMMENT = re.compile(r"(?:^[ \t]*(?:#(?!\d)|//|% )|[ \t](?:#[ \t]|//)).*", re.M)
 _CODE = re.compile(
     r"^[ \t]*(?:(?:from \S+ )?import .*|>>>|\.\.\. |(?:var|let|const)(?= ))"
+    r"|^\[\d+ rows x \d+ columns\]|\b(?i:point|row|sample|example) ?#?\d+ ?:"
     r"|(?<=;) *(?:var|let|const)(?= )"
     r"|\b(?:(?:np|numpy|pd|torch|tf)\.)?(?:(?:as)?array|matrix|tensor|constant|DataFrame)(?=\()"
     r"|(?:(?<=[=-] )|(?<=[=-]))(?:c|list|data\.frame)(?=\()"
@@ -82,7 +83,7 @@ _GAPS = {"\n": Gap.LINE, "|": Gap.BAR, "/": Gap.BAR, ";": Gap.SEMICOLON, "\t": G
 def tidy(text: str) -> str:
     """The text without code fences, comments, list marks and the trimmings of program code."""
     text = _FENCE.sub("\n" if "\n" in text else " ", text.translate(PLAIN_SIGNS))
-    text = _CODE.sub("", text)
+    text = re.sub(r"(\[[^][;\n]*\])'", r"\1", _CODE.sub("", text))  # Octave's upright vector
     comment = _COMMENT.search(text) if "\n" not in text.strip() else None
     if comment and re.search(r"\d[\s,]+[-.\d]", comment[0]):
         raise UserError(f"I cannot tell whether {quote(comment[0])} is a comment or points.")

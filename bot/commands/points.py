@@ -1,0 +1,201 @@
+"""`!add`, `!points`, `!undo` and `!clear`: the room's board."""
+
+import csv
+import io
+import re
+from collections import Counter
+from dataclasses import replace
+from typing import Annotated
+
+from bot.chat import Attachment, Reply, Via
+from bot.commands.options import Degree, Features, Label
+from bot.commands.train import fit_board
+from bot.data.board import Board
+from bot.data.cells import is_number
+from bot.data.columns import Choice
+from bot.data.given import points_of
+from bot.errors import UserError
+from bot.services.arguments import number, whole
+from bot.services.boards import Boards, in_charge
+from bot.services.context import Context
+from bot.services.declaration import Example, Option, Uses, command
+from bot.services.sources import board_data, brought, in_brief, put_on_board, read, set_names
+from bot.text import code, count, listing, quote
+
+LISTED_CHARACTERS = 700  # two lines on IRC
+AUTO = -1.0
+
+
+def _penalty(text: str) -> float:
+    return AUTO if text.lower() == "auto" else number(0)(text)
+
+
+def _point_id(text: str) -> int:
+    return whole(1, 10**9)(text.removeprefix("#"))
+
+
+@command(
+    "Data",
+    uses=Uses.BOARD,
+    takes_file=True,
+    examples=[
+        Example("!add 2 1 blue", "#1 (2, 1) blue"),
+        Example("!add flowers", "8 points"),
+        Example("!add 2.5 1 blue move=1", "(2.5, 1) blue", given=("!add 2 1 blue",)),
+    ],
+)
+async def add(
+    ctx: Context,
+    points: Annotated[str, Option("Points, or a data set's name", suggest=set_names)] = "",
+    *,
+    move: Annotated[int | None, Option("The number of a point to replace", _point_id)] = None,
+    label: Label = "",
+    features: Features = (),
+    degree: Degree = None,
+    l2: Annotated[float | None, Option("The board's penalty, or `auto`", _penalty)] = None,
+) -> Reply:
+    """Put points on the room's shared board.
+
+    I fit the board as soon as it has two classes. `degree=` and `l2=` stay set for the board.
+    """
+    boards = ctx.hub.get(Boards)
+    boards.check_open(ctx.message, before := boards.get(ctx.room))
+    given, tuned = brought(ctx, points), degree is not None or l2 is not None
+    if given:
+        found, remarks = await read(ctx, points_of, given, Choice(label=label, features=features))
+        if move is None:
+            reply = put_on_board(ctx, found, remarks)
+        elif len(found) == 1:
+            moved = boards.move(ctx.message, move, found[0])
+            reply = Reply(f"Point #{move} is now {moved}.", values={"ids": [move]})
+        else:
+            raise UserError(f"{code('move=')} takes one point, and that is {len(found)}.")
+    elif tuned and move is None:
+        reply = Reply("I changed the board's settings.")
+    else:
+        raise UserError(f"Add what? Try {code('!add 2 1 blue')} or {code('!add flowers')}.")
+    if tuned:
+        penalty = before.l2 if l2 is None else None if l2 == AUTO else l2
+        boards.tune(ctx.room, degree=degree or before.degree, l2=penalty)
+    return reply if ctx.message.via is Via.BOARD else await _with_fit(ctx, reply)
+
+
+async def _with_fit(ctx: Context, done: Reply) -> Reply:
+    """The change stands whether or not the board can be fitted."""
+    data, board = await board_data(ctx), ctx.hub.get(Boards).get(ctx.room)
+    if isinstance(data, str):
+        return replace(done, text=f"{done.text} {data}", short=done.short or done.text)
+    try:
+        fitted = await fit_board(ctx, data, degree=board.degree, l2=board.l2, draw=True)
+    except UserError as error:
+        return replace(done, text=f"{done.text} I could not fit the board. {error}")
+    return replace(
+        fitted,
+        text=f"{done.text} {fitted.text}",
+        short=f"{done.short or done.text} {fitted.short}",
+        values={**fitted.values, **done.values},
+    )
+
+
+@command(
+    "Data",
+    uses=Uses.BOARD,
+    examples=[Example("!points", "#2 (3, 1.5) red", given=("!add 2 1 blue; 3 1.5 red",))],
+)
+async def points(ctx: Context) -> Reply:
+    """List the board's points, each as I read it."""
+    board = ctx.hub.get(Boards).get(ctx.room)
+    values = {
+        "ids": [point.id for point in board.points],
+        "points": [list(point.x) for point in board.points],
+        "labels": [point.label for point in board.points],
+        "features": list(board.names),
+        "locked": board.locked,
+    }
+    if not board.points:
+        return Reply(f"The board is empty. Try {code('!add 2 1 blue')}.", values=values)
+    has = f"The {'locked ' * board.locked}board has {count(len(board.points), 'point')}"
+    sizes = (f"{name}: {n}" for name, n in Counter(p.label for p in board.points).items())
+    summary = f"{has} ({listing(sizes, most=6)})."
+    shown = [f"#{point.id} {point}" for point in board.points[: LISTED_CHARACTERS // 8]]
+    if len(listed := "; ".join(shown)) <= LISTED_CHARACTERS:
+        return Reply(f"{has} ({', '.join(board.names)}): {listed}", short=summary, values=values)
+    latest = "; ".join(f"#{point.id} {point}" for point in board.points[-3:])
+    text = f"{summary} The latest: {latest}. The file has them all."
+    return Reply(text, short=summary, file=_as_file(board), values=values)
+
+
+def _as_file(board: Board) -> Attachment:
+    def inert(cell: str) -> str:
+        """A spreadsheet would run text that starts like a formula."""
+        return f"'{cell}" if cell.startswith(tuple("=+-@")) and not is_number(cell) else cell
+
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["id", *map(inert, board.names), inert(board.label or "label")])
+    writer.writerows([point.id, *point.x, inert(point.label)] for point in board.points)
+    return Attachment("board.csv", text.getvalue().encode("utf-8-sig"))
+
+
+@command(
+    "Data",
+    uses=Uses.BOARD,
+    reruns=False,
+    examples=[Example("!undo", "(2, 1) blue", given=("!add 2 1 blue",))],
+)
+async def undo(ctx: Context) -> Reply:
+    """Take back your own last change to the board, `!clear` included."""
+    change = ctx.hub.get(Boards).undo(ctx.message)
+    if change.kind == "add" and change.added:
+        done = f"Took {in_brief(change.added)} off the board."
+    elif change.removed and (change.added or change.kind == "clear"):
+        done = f"Put {in_brief(change.removed)} back on the board."
+    else:
+        done = "Took back your last change, though others had changed those points since."
+    return _with_size(ctx, done)
+
+
+@command(
+    "Data",
+    uses=Uses.BOARD,
+    reruns=False,
+    examples=[
+        Example("!clear", "8 points", given=("!add flowers",)),
+        Example("!clear #3", "7 points", given=("!add flowers",)),
+    ],
+)
+async def clear(
+    ctx: Context, which: Annotated[str, Option("`mine`, `all`, or points' numbers")] = ""
+) -> Reply:
+    """Take points off the board: your own, or all of them if you are a mentor.
+
+    `!clear #3` takes one off, and `!clear mine` only yours. `!undo` brings them back.
+    """
+    boards, word = ctx.hub.get(Boards), which.lower()
+    boards.check_open(ctx.message, board := boards.get(ctx.room))
+    everyone = word in ("all", "board") or (not word and in_charge(ctx.message))
+    if everyone or word in ("", "mine"):
+        ids = [point.id for point in board.points if everyone or point.person == ctx.person.id]
+    elif re.fullmatch(r"(?:#?\d{1,9}(?:[\s,;]+|\Z))+", word):
+        ids = list(dict.fromkeys(map(int, re.findall(r"\d+", word))))
+    else:
+        raise UserError(
+            f"I can clear {code('mine')}, {code('all')} or {code('#3')}, not {quote(which)}."
+        )
+    if not board.points:
+        return _with_size(ctx, "There was nothing to clear.")
+    if not ids:
+        raise UserError("None of the points are yours. Only a mentor can clear other people's.")
+    boards.clear(ctx.message, ids)
+    wanted = set(ids)
+    gone = in_brief([point for point in board.points if point.id in wanted])
+    yours = " (only a mentor can clear other people's)" * (
+        not word and len(ids) < len(board.points)
+    )
+    return _with_size(ctx, f"Cleared {gone}{yours}; {code('!undo')} takes that back.")
+
+
+def _with_size(ctx: Context, done: str) -> Reply:
+    left = len(ctx.hub.get(Boards).get(ctx.room).points)
+    now = f"The board has {count(left, 'point')}." if left else "The board is empty."
+    return Reply(f"{done} {now}", values={"points": left})
