@@ -42,6 +42,9 @@ async def test_a_thread_is_a_room_under_its_channels_rules(bot, channel, ana):
     assert f"room={thread.id} rooms={thread.id}" in (await ana.ask(thread, "!who"))["content"]
     assert "<ana> !who" in bot.log(thread)
     assert "!who" not in bot.log(channel)
+    private = channel.add_thread("mentors", private=True)
+    for place, group in ((channel, channel), (thread, channel), (private, private)):
+        assert (await ana.ask(place, "!group"))["content"] == group.id
 
 
 async def test_elsewhere_commands_work_unlogged(bot, world, channel, ana):

@@ -176,6 +176,9 @@ class Network(Platform):
     def private_room(self, room: RoomId, person: Person) -> RoomId:
         return direct_room(person)
 
+    def class_of(self, room: RoomId) -> RoomId:
+        return self._client.directory.class_of(room)
+
     def rooms_of(self, person: Person) -> list[RoomId]:
         rooms = self._client.directory.rooms_of(person)
         return [room for room in rooms if self._name in (DIRECT, room.network)]

@@ -48,6 +48,16 @@ class Directory:
         public_thread = isinstance(channel, discord.Thread) and not channel.is_private()
         return channel.parent_id if public_thread and channel.parent_id in self._channels else None
 
+    def class_of(self, room: RoomId) -> RoomId:
+        """A public thread's channel. What is asked in a private thread stays there."""
+        if room.private:
+            return room
+        channel = self._client.get_channel(int(room.name))
+        if isinstance(channel, discord.Thread) and not channel.is_private():
+            return RoomId(room.network, str(channel.parent_id))
+        archived = store.bookmark(self._hub.db, room)
+        return RoomId(room.network, str(archived.channel)) if archived else room
+
     def person(self, user: User) -> Person:
         """In a DM, a mentor is one in all their classes: no server's role reaches another."""
         members = [user] if isinstance(user, discord.Member) else self._memberships.get(user.id)

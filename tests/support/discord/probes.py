@@ -115,6 +115,12 @@ async def who(ctx):
 
 
 @probe()
+async def group(ctx):
+    """The channel that the room belongs to."""
+    return Reply(platform(ctx).class_of(ctx.room).name)
+
+
+@probe()
 async def nudge(ctx, words: Words):
     """Write to someone in private, unasked."""
     person = Person(f"discord/{words}", "someone")
