@@ -20,7 +20,7 @@ ROWS = 6
 BLANK = 0x2800
 SHADES = "░▓▒█"
 _DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
-_LETTERS = "ABCDEFGHKNOPQRSTUVXYZLJMIW"  # the narrowest and the widest last
+_LETTERS = "ABCDEFGHKNOPQRSTUVXYZLMW"  # I and J are too narrow
 _MARKS = {"query": "?", "centre": "+", "dot": "¤"}
 _FEW = 100  # up to this many points, each mistake shows; past it, a cell shows its majority
 
@@ -88,7 +88,7 @@ class Sheet:
         if scores := geometry.class_scores(regions):
             winners = np.argmax([self._corners(score) for score in scores], axis=0)
             self._dots |= _edges(winners)
-            if len(scores) == len(self._letters) <= len(SHADES):
+            if len(scores) <= len(self._letters) <= len(SHADES):
                 self._shades = np.array(list(map(ord, SHADES)))[winners[2::4, 1::2]]
                 self.shaded = True
             if self._dots.any():
@@ -170,7 +170,7 @@ class Sheet:
             for _, at in self._labelled
         ]
         for (label, _), cells in zip(self._labelled, crossed, strict=True):
-            label = short(label, 40)
+            label = short(label, 48)
             if len(crossed) == 1:
                 self._key.setdefault(label, "⠒⠒")
                 continue

@@ -51,13 +51,12 @@ def _plots(panels: Sequence[Panel], scene: Scene) -> list[str]:
     if len(panels) == 1:
         caption = ranges[0]
     else:
-        shared = len(set(ranges)) == 1
         places = ("left", "right") if len(panels) == 2 else ("left", "middle", "right")
-        parts = [
-            f"{place}: " + ", ".join(filter(None, [short(panel.title, 48), "" if shared else own]))
-            for place, panel, own in zip(places, panels, ranges, strict=True)
-        ]
-        caption = "; ".join([*ranges[:shared], *parts])
+        parts = []
+        for place, panel, own, last in zip(places, panels, ranges, ["", *ranges], strict=False):
+            words = short(panel.title, 48), "same axes" if own == last else own
+            parts.append(f"{place}: {', '.join(filter(None, words))}")
+        caption = "; ".join(parts)
     if more := len(scene.panels) - len(panels):
         caption += f" (the picture has {count(more, 'more panel')})"
     signs, shaded = letters(scene.classes), any(sheet.shaded for sheet in sheets)

@@ -1,0 +1,186 @@
+"""The job behind `!explain`: one prediction, term by term."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bot.chat import Reply
+from bot.data.model import Model
+from bot.lab import predicting, report, views
+from bot.ml import terms
+from bot.ml.fit import Kind
+from bot.ml.functions import Array
+from bot.plots import Bars, Scene, render
+from bot.text import code, listing, number
+
+_MOST_TERMS = 6  # the smaller ones are added up
+
+
+@dataclass(frozen=True, slots=True)
+class _Sum:
+    """A bias and some products, as far as a reply has room for them."""
+
+    names: list[str]
+    weights: list[float]
+    inputs: list[float]
+    bias: float
+    others: int  # the number of terms that are left out
+    rest: float  # and their sum
+    total: float
+
+    @property
+    def parts(self) -> list[float]:
+        products = [w * x for w, x in zip(self.weights, self.inputs, strict=True)]
+        return [self.bias, *products, *([self.rest] if self.others else [])]
+
+    @property
+    def labels(self) -> list[str]:
+        return ["bias", *self.names, *([f"{self.others} more terms"] if self.others else [])]
+
+    def written(self) -> str:
+        """With enough digits that a calculator gives the total too."""
+        for digits in range(4, 16):
+            pairs = zip(self.weights, self.inputs, strict=True)
+            factors = [(number(w, digits), number(x, max(digits, 6))) for w, x in pairs]
+            parts = [number(part, digits) for part in self.parts]
+            products = [float(w) * float(x) for w, x in factors]
+            multiplied = sum(products) + float(parts[0]) + (float(parts[-1]) if self.others else 0)
+            sums = multiplied, sum(map(float, parts))
+            if all(math.isclose(found, self.total, rel_tol=2e-3) for found in sums):
+                break
+            if abs(self.total) < 1e-12 * max(map(abs, self.parts)):
+                break
+        shown = [f"{w}×{_bracketed(x)}" for w, x in factors]
+        rest = [f"{self.others} more terms"] if self.others else []
+        return f"{_added([parts[0], *shown, *rest])} = {_added(parts)} = {number(self.total)}"
+
+
+def _added(parts: Sequence[str]) -> str:
+    return " + ".join(parts).replace("+ -", "- ")
+
+
+def _bracketed(value: str) -> str:
+    return f"({value})" if value.startswith("-") else value
+
+
+def _sum(names: Sequence[str], weights: Array, inputs: Array, total: float) -> _Sum:
+    products = weights[1:] * inputs
+    most = len(names) if len(names) <= _MOST_TERMS + 1 else _MOST_TERMS
+    kept = np.sort(np.argsort(-np.abs(products), kind="stable")[:most])
+    return _Sum(
+        [names[n] for n in kept.tolist()],
+        weights[1:][kept].tolist(),
+        inputs[kept].tolist(),
+        float(weights[0]),
+        len(names) - most,
+        float(np.delete(products, kept).sum()),
+        total,
+    )
+
+
+def explain(model: Model, point: Array, opening: str = "") -> Reply:
+    answer = predicting.answer(model, point)
+    work = _by_distance if model.fit.kind is Kind.KMEANS else _by_terms
+    working, further, bars, values = work(model, point, answer.values)
+    source = f"Fitted on {model.source}."
+    scene = Scene(
+        answer.verdict,
+        [bars],
+        f"{answer.verdict}. {bars.title}: {_bars_in_words(bars)}",
+        model.data.classes,
+    )
+    return Reply(
+        " ".join(filter(None, [opening, f"{answer.verdict}: {working}.", further, source])),
+        short=f"{answer.verdict}: {working}. {source}",
+        picture=render(scene),
+        values=answer.values | values | {"source": model.data.source},
+    )
+
+
+def _bars_in_words(bars: Bars) -> str:
+    pairs = zip(bars.names, bars.values, strict=True)
+    return listing((f"{name} {number(value)}" for name, value in pairs), most=8)
+
+
+Working = tuple[str, str, Bars, dict[str, Any]]
+
+
+def _by_terms(model: Model, point: Array, answer: dict[str, Any]) -> Working:
+    fit, data = model.fit, model.data
+    z, weights = fit.scores(point[None, :])[0], fit.weights
+    inputs, names = (
+        terms.expand(point[None, :], fit.degree)[0, 1:],
+        terms.names(data.names, fit.degree),
+    )
+    output = int(z.argmax())
+    added = _sum(names, weights[:, output], inputs, float(z[output]))
+    products = weights[1:] * inputs[:, None]
+    values = {
+        "terms": names,
+        "inputs": inputs.tolist(),
+        "bias": weights[0].squeeze().tolist(),
+        "weights": (weights[1:, 0] if len(z) == 1 else weights[1:].T).tolist(),
+        "contributions": (products[:, 0] if len(z) == 1 else products.T).tolist(),
+    }
+    order = f"The terms are {listing(added.labels)}."
+    if fit.kind is Kind.LINEAR:
+        name = data.label or "y"
+        bars = Bars(added.labels, added.parts, f"What each term adds to {name}")
+        return code(f"{name} = {added.written()}"), order, bars, values
+
+    scores = report.scores(fit, z)
+    if len(z) == 1:
+        side = "exactly" if answer["tie"] else "above" if z[0] > 0 else "below"
+        chance = code(f"P({data.classes[1]}) = {_through_sigmoid(z[0])} = {scores[1]}")
+        bars = Bars(
+            added.labels,
+            added.parts,
+            f"Terms of z: left for {data.classes[0]}, right for {data.classes[1]}",
+            [int(part >= 0) for part in added.parts],
+        )
+        return f"{code('z = ' + added.written())}, and {chance}, {side} 0.5", order, bars, values
+
+    name = data.classes[output]
+    softmax = fit.kind is Kind.SOFTMAX
+    rule = f"e^{_bracketed(number(z[output]))}/Σe^z" if softmax else _through_sigmoid(z[output])
+    chance = code(f"P({name}) = {rule} = {scores[output]}")
+    rivals = [c for c in np.argsort(-z).tolist() if c != output]
+    others = listing(
+        (f"{data.classes[c]} {scores[c]} (z = {number(z[c])})" for c in rivals), most=4
+    )
+    bars = Bars(added.labels, added.parts, f"What each term adds to z({name})")
+    working = f"{code(f'z({name}) = {added.written()}')}, and {chance}"
+    return working, f"No other class scores higher: {others}. {order}", bars, values
+
+
+def _through_sigmoid(z: float) -> str:
+    return f"σ({number(z)}) = 1/(1 + e^{number(-z)})"
+
+
+def _by_distance(model: Model, point: Array, answer: dict[str, Any]) -> Working:
+    centres, distances = model.fit.centres, answer["distances"]
+    nearest = answer["cluster"] - 1
+    squares = [
+        f"({number(x, 10)} - {_bracketed(number(c, _digits_to_subtract(x, c)))})²"
+        for x, c in zip(point.tolist(), centres[nearest].tolist(), strict=True)
+    ]
+    if len(squares) > _MOST_TERMS + 1:
+        squares[_MOST_TERMS:] = [f"{len(squares) - _MOST_TERMS} more"]
+    names = [f"centre {name}" for name in views.class_names(model)]
+    distance = code(f"√({' + '.join(squares)}) = {number(distances[nearest])}")
+    rivals = [c for c in np.argsort(distances).tolist() if c != nearest]
+    others = listing((f"{names[c]} is {number(distances[c])} away" for c in rivals), most=4)
+    return (
+        f"its distance to {names[nearest]} is {distance}",
+        f"None is nearer: {others}." if others else "",
+        Bars(names, distances, "Distance to each centre"),
+        {"contributions": ((point - centres) ** 2).tolist()},
+    )
+
+
+def _digits_to_subtract(x: float, centre: float) -> int:
+    """Four, and one more for each leading digit that the two have in common."""
+    return min(15, 4 + int(math.log10(max(abs(centre) / (abs(x - centre) or math.inf), 1))))
