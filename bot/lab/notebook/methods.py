@@ -138,7 +138,7 @@ def _solving(model: Model) -> Method:
         words = "The penalty is λ, the same on each weight." if model.settings.l2 else ""
         strengths = f"np.full((Y.shape[1], A.shape[1]), {model.settings.l2 or 0.0})"
     lines = [f"penalties = {strengths}", "penalties[:, 0] = 0  # the bias is free"]
-    lines.append("R = [np.diag(np.sqrt(p)) for p in penalties]")
+    lines.append("R = [np.diag(np.sqrt(p)) for p in penalties]  # so that ‖R w‖² = Σ penalty·w²")
     centred = _is_tangled(model)
     if centred:
         words += (
