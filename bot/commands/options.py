@@ -35,7 +35,7 @@ Degree = Annotated[
     Option("Adds powers and products of the features, up to this degree", whole(1, limits.DEGREE)),
 ]
 L2 = Annotated[
-    float | None, Option("The penalty λ on large weights; scikit-learn's C is 1/λ", number(0))
+    float | None, Option("The penalty λ on large weights; scikit-learn's C is 1/λ", number(0, 1e15))
 ]
 Solver = Annotated[
     str | None,

@@ -34,7 +34,7 @@ class Basis:
         self._shift = sample[len(sample) // 2]
         centred = np.subtract(x.T, self._shift[:, None], order="C")
         reach = np.maximum(centred.max(axis=1), -centred.min(axis=1))
-        self._scale = np.where(reach > 0, reach, 1.0)
+        self._scale = np.where(reach > 0, reach, np.abs(self._shift) + 1)
         centred /= self._scale[:, None]
         self.rows = terms.expand(centred.T, degree).T
 
@@ -44,7 +44,8 @@ class Basis:
         strengths = np.linalg.eigvalsh(overlap / self._lengths / self._lengths[:, None])
         self._as_is = degree == 1 and strengths[0] > 1e-6 * strengths[-1]
         same = np.eye(len(overlap))
-        self.plain = Frame(self.rows, None, same, same) if self._as_is else self._untangled()
+        self.unmixed = Frame(self.rows, None, same, same)
+        self.plain = self.unmixed if self._as_is else self._untangled()
 
     def _untangled(self) -> Frame:
         """Mixtures at right angles to each other. Copies of a term come to share its weight."""
@@ -81,6 +82,7 @@ class Basis:
         rows = np.argsort(-np.abs(stack).max(axis=1))
         columns = np.argsort(-np.abs(stack).max(axis=0))
         q, r = np.linalg.qr(stack[rows][:, columns])
+        r += np.diag((r.diagonal() == 0) * 1e-16 * np.abs(r).max(axis=0))  # lost to rounding
         data, penalty = np.split(q[rows.argsort()], [len(plain.design)])
         back = np.linalg.inv(r)[columns.argsort()].T
         return Frame(data.T @ plain.design, penalty.T @ penalty, back, r[:, columns.argsort()].T)

@@ -8,7 +8,8 @@ from bot.ml.basis import Basis, Frame
 from bot.ml.functions import Array
 from bot.ml.newton import SETTLED, Ending, Loss, minimise
 
-_LADDER = [float(f"1e-{power}") for power in range(2, 41)]
+# Where the gap between the classes is too narrow for a float, it ends back on its first rung.
+_LADDER = [float(f"1e-{power}") for power in (*range(2, 41), 2)]
 _THINNING = 12
 
 
@@ -34,6 +35,8 @@ def maximise(labelled: Labelled, basis: Basis, l2: float | None) -> tuple[Array,
     """
     frame = basis.penalised(np.sqrt(l2) * basis.typed()) if l2 else basis.plain
     weights, endings = _search(labelled, frame, _head_start(labelled, frame))
+    if frame is not basis.unmixed and not l2 and len(frame.design) == len(basis.rows):
+        _look_again(labelled, basis, weights, endings)
     penalties = np.zeros(labelled.models)
     waiting = [model for model, ending in enumerate(endings) if ending is not Ending.MINIMUM]
     if not waiting:
@@ -54,6 +57,19 @@ def maximise(labelled: Labelled, basis: Basis, l2: float | None) -> tuple[Array,
         if not waiting:
             break
     return weights, penalties
+
+
+def _look_again(labelled: Labelled, basis: Basis, weights: Array, endings: list[Ending]) -> None:
+    """Go on with the terms unmixed, where a search ended flat.
+
+    The powers of one far point dwarf all others. Mixed into every coordinate, they hide the slope
+    that the other points still have, and that looks like separation.
+    """
+    if flat := [model for model, end in enumerate(endings) if end is Ending.PARTLY_SEPARATED]:
+        part = labelled.only(flat, slice(None))
+        weights[flat], second = _search(part, basis.unmixed, weights[flat])
+        for model, ending in zip(flat, second, strict=True):
+            endings[model] = ending
 
 
 def _search(

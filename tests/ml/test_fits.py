@@ -222,3 +222,16 @@ def test_powers_of_years_against_exact_fractions(degree, l2):
     fit = linear.train(x, y.astype(float), degree, l2)
     assert_allclose(fit.scores(x)[:, 0], (rows @ system[:, -1]).astype(float), rtol=1e-6)
     assert_allclose(fit.weights[-1, 0], float(system[-1, -1]), rtol=1e-5)
+
+
+@pytest.mark.parametrize("degree", [3, 5])
+@pytest.mark.parametrize("far", [50, 300])
+def test_the_powers_of_a_far_point_do_not_pass_for_separation(far, degree):
+    random = np.random.default_rng(0)
+    x = random.normal(size=(200, 1))
+    labels = (x[:, 0] + random.logistic(size=200) > 0).astype(int)
+    near = logistic.train(x, labels, 2, degree)
+    side = near.winners(near.scores(np.array([[far]])))
+    fit = logistic.train(np.vstack([x, [far]]), np.append(labels, side), 2, degree)
+    assert fit.penalties == (0,)
+    assert_allclose(fit.weights, near.weights, rtol=1e-6)
