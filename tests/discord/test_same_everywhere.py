@@ -16,7 +16,7 @@ from tests.support.discord import bot_process, stand_in
 from tests.support.irc import ngircd, until
 
 COMMANDS = commands.load()
-EXAMPLES = [(command, example) for command in COMMANDS.values() for example in command.examples]
+EXAMPLES = [example for command in COMMANDS.values() for example in command.examples]
 # The others draw questions at random, or tell of the time and the platform. They must answer.
 EXACT = ("Basics", "Data", "Models", "Seeing it learn")
 
@@ -38,10 +38,11 @@ async def in_the_console(home, example):
     async with chatting(home) as chat:
         shown = []
         local.Local(chat.hub, shown.append)
-        for line in (*example.given, example.line):
+        for given in (*example.given, example.line):
+            command = COMMANDS[given[1:].split()[0]]
+            line = given + " seed=1" * ("seed" in command.options and "seed=" not in given)
             shown.clear()
             replies = await chat.hub.get(Dispatcher).receive(local.message(line))
-            command = COMMANDS[line[1:].split()[0]]
             exact = command.group in EXACT and command.name != "board"  # its link is local
             silent = all(each.reply.audience is Audience.RECEIPT for each in shown)
             steps.append(Step(line, numbers(plain(replies[0].text)) if exact else None, silent))
@@ -92,7 +93,7 @@ async def on_irc(teacher, channel, steps):
 async def test_every_example(tmp_path):
     scripts = [
         await in_the_console(tmp_path / f"console{n}", example)
-        for n, (_, example) in enumerate(EXAMPLES)
+        for n, example in enumerate(EXAMPLES)
     ]
     assert any(step.numbers for steps in scripts for step in steps)
     names = [f"#room{n}" for n in range(len(scripts))]
