@@ -1,0 +1,121 @@
+from importlib.resources import files
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.errors import UserError
+from bot.teaching import rules
+from bot.teaching.formulas import command_line, prose, work_out
+from bot.teaching.lesson import Kind, LessonError
+from bot.teaching.parser import parse
+from bot.text import code
+
+TEMPLATE = (files("bot.teaching") / "template.md").read_text("utf-8")
+HEAD = '+++\ntitle = "T"\nsummary = "S"\n+++\n## One\n'  # five lines
+CHECK = "```check\nOk?\nagain: Again.\n```\n"
+
+
+def own_steps(body):
+    return [step for step in parse("t", HEAD + body).steps if step.section >= 0]
+
+
+def test_text_is_kept_as_it_was_typed():
+    (step,) = own_steps("#ml says no to \\theta * 2\nand _x_ <b>.\n")
+    assert step.text == "#ml says no to \\theta * 2 and _x_ <b>."
+
+
+def test_windows_line_ends_and_comments_change_nothing():
+    lesson = parse("t", TEMPLATE.replace("\n", "\r\n"))
+    assert lesson.steps == parse("t", TEMPLATE).steps
+    assert not any("Reword" in step.text for step in lesson.steps)
+
+
+def test_words_may_hold_a_colon_and_settings_may_run_on():
+    (step,) = own_steps("```check\nNote: this is hard.\nOk?\nagain: One\n  two.\n```")
+    assert (step.text, step.value("again")) == ("Note: this is hard. Ok?", "One two.")
+
+
+def test_extra_questions_are_for_quizzes_only():
+    lesson = parse("t", TEMPLATE)
+    assert Kind.WORD not in [step.kind for step in lesson.steps]
+    assert [step.id for step in lesson.questions] == ["t/range", "t/value", "t/name"]
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "says"),
+    [
+        ("```python\nprint(1)\n```", 6, "no kind of block"),
+        ("```run\nimport os\n```", 7, 'Start a command with "!"'),
+        ("```run\n!sigmoid 1\n", 6, "never closed"),
+        ("Hello\n\nIt is {{fit.bias}}.", 8, 'named "fit"'),
+        ("It is {{1 +}}.", 6, "as a formula"),
+        ("It is {{1.", 6, "never closed"),
+        ("```check\nOk?\n```", 6, 'needs "again:"'),
+        ("```check\nOk?\nagain: x\nagian: y\n```", 9, 'Did you mean "again:"'),
+        ("```choice q\nQ?\n- [x] a\n  why\n- [ ] b\n```", 10, "Explain it"),
+        ("```choice q\nQ?\n- [ ] a\n  why\n- [ ] b\n  why\n```", 6, "exactly one"),
+        ("```word\nQ?\nanswer: a\nexplain: e\n```", 6, "needs a name"),
+        ("```word q\nQ?\nanswer: a\nexplain: e\n```\n" * 2, 11, "is taken"),
+        ("## Two\nHello", 5, "is empty"),
+    ],
+)
+def test_a_fault_has_its_file_and_line(body, line, says):
+    with pytest.raises(LessonError) as caught:
+        parse("t", HEAD + body)
+    assert str(caught.value).startswith(f"t.md:{line}: ")
+    assert says in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("source", "start"),
+    [
+        ("## One", "t.md:1: A lesson starts"),
+        ('+++\ntitle = "T"\nsummary = S\n+++\n', "t.md:3: "),
+        ('+++\nsummary = "S"\ntitel = "T"\n+++\n', 't.md:3: unknown key "titel"'),
+    ],
+)
+def test_faults_in_the_front_matter(source, start):
+    with pytest.raises(LessonError) as caught:
+        parse("t", source)
+    assert str(caught.value).startswith(start)
+
+
+def test_no_more_than_five_messages_without_something_to_do():
+    def faults(before, after):
+        body = "> Point.\n\n" + "Talk.\n\n" * before + CHECK + "More.\n\n" * after
+        return [fault.line for fault in rules.faults(parse("t", HEAD + body))]
+
+    assert faults(4, 3) == []
+    assert faults(5, 0) == [16]
+    assert faults(0, 4) == [18]
+
+
+def test_formulas_in_text_and_in_commands():
+    scope = {"fit": {"weights": [1 / 3, 2], "name": "`x`"}}
+    assert prose("`w = {{fit.weights[0]}}` {{fit.name}}", scope) == f"{code('w = 0.3333')} `x`"
+    assert command_line("!try {{fit.weights}} {{2^3}}", scope) == "!try 0.333333333333333 2 8"
+
+
+@pytest.mark.parametrize(
+    "formula", ["fit.keys()", "'a'.upper()", "open('x')", "fit.__class__", "9^9^9", "random(1, 2)"]
+)
+def test_a_formula_is_never_code(formula):
+    with pytest.raises(UserError):
+        work_out(formula, {"fit": {}})
+
+
+@settings(max_examples=150)
+@given(
+    st.integers(0, len(TEMPLATE)),
+    st.integers(0, 80),
+    st.text("`{}[]()#>-+:!\n =\"x1\\", max_size=6) | st.text(max_size=3),
+)
+def test_any_edit_gives_a_lesson_or_a_located_fault(start, length, typed):
+    source = TEMPLATE[:start] + typed + TEMPLATE[start + length :]
+    try:
+        lesson = parse("t", source)
+    except LessonError as error:
+        assert 1 <= error.line <= source.count("\n") + 3
+    else:
+        assert all(fault.line > 0 for fault in rules.faults(lesson))
