@@ -21,7 +21,10 @@ _ASKS_TROUBLE = re.compile(
     r"|not (?:clear|follow\w*)|too (?:fast|quick\w*)|slow down|clarif\w+|repeat"
     r"|(?:explain|go over|go through|say|hear)\b.*\b(?:again|differently|another way))\b"
 )
-_GRASP = r"(?:get|got|getting|understand\w*|understood|follow\w*|see (?:it|why|how|what))"
+_GRASP = (
+    r"(?:(?:get|got|getting)(?= (?:it|th\w+|you|wh\w+|how|any\w*)\b|$)|understand\w*"
+    r"|understood|follow\w*|see (?:it|why|how|what))"
+)
 _CONFUSED = re.compile(
     r"^(?:(?:im|i am|am|were|still|so|now|a|bit|little|kinda|kind of|totally|completely|really"
     r"|very|quite|sorry|no|yes|yeah|wait|i|got|feel|ok|but|um|hmm) )*"
@@ -36,7 +39,8 @@ _CONFUSED = re.compile(
 _DOUBTFUL = re.compile(
     r"\b(?:not (?:really|quite|sure|yet|clear|so|fully|exactly|entirely|at all|much|ok|good|ready)"
     rf"|(?:dont|didnt|do not|did not|cant|not) (?:\w+ )?{_GRASP}|unclear|confusing|no (?:idea|clue)"
-    r"|too fast|slow down|slower|idk|dunno|(?:explain|say|go over)\b.*\bagain|repeat|rephrase"
+    r"|too fast|slow down|slower|idk|dunno|(?:explain|say|go over)\b.*\bagain|rephrase"
+    r"|repeat(?= (?:it|that|this|please|pls|the last)\b|$)"
     r"|(?:can|could) you explain|(?:i have|i got|got) (?:a|one|some) (?:doubt|question)s?)\b"
     r"|^(?:hu+h|wha+t|wat|wut|eh|wait what|come again|again|help|kinda|sort of|a bit|a little|-1)$"
 )

@@ -17,7 +17,8 @@ _MOST_WORDS = 4
 _BEFORE = re.compile(
     r"(?:(?:i (?:think|guess|say|got|get|vote|pick|choose)|i'?d say|i'?ll (?:say|go with)|maybe"
     r"|probably|perhaps|actually|it'?s|it is|is it|(?:my|the) (?:answer|guess)(?: is)?|answer|ans"
-    r"|option|about|around|roughly|approx(?:imately)?|hm+|um+|wait|oops)\b[\s,:.]*|[~≈=]\s*)*"
+    r"|option|about|around|roughly|approx(?:imately)?|hm+|um+|wait|oops)\b"
+    r"(?:[\s,:]|\.(?!\d))*|[~≈=]\s*)*"
 )
 _AFTER = re.compile(r"(?:[\s,]+(?:i think|i guess|maybe|probably|or so|for me)|-?ish)?[\s.!?]*$")
 _LETTER = re.compile(r"[(\[]?([a-z])[)\].:]?")

@@ -46,19 +46,25 @@ def test_the_edge_of_the_tolerance_is_inside():
     assert marked(Card(Kind.NUMBER, "", answer=0.3, within=0.1), "0.4").right
 
 
-@pytest.mark.parametrize("text", ["b", "B", "(b)", "b)", "b.", "b?", "I think b", "option B", "1/2"])
+@pytest.mark.parametrize(
+    "text", ["b", "B", "(b)", "b)", "b.", "b?", "I think b", "option B", "1/2"]
+)
 def test_a_letter_as_people_type_it(text):
     assert read(CHOICE, text, meant=False) == "b"
 
 
 def test_an_option_by_its_words():
-    votes = [read(CHOICE, text, meant=True) for text in ("it tilts", "a curve", "d) a curve", "-.5")]
+    votes = [
+        read(CHOICE, text, meant=True) for text in ("it tilts", "a curve", "d) a curve", "-.5")
+    ]
     assert votes == ["a", "d", "d", "c"]
     assert read(CHOICE, "b because it is the middle", meant=True) == "b"
 
 
 @pytest.mark.parametrize("meant", [True, False])
-@pytest.mark.parametrize("text", ["a b c d", "a or b", "a good question", "abcd", "e", "k", "2", ""])
+@pytest.mark.parametrize(
+    "text", ["a b c d", "a or b", "a good question", "abcd", "e", "k", "2", ""]
+)
 def test_what_is_no_choice(text, meant):
     assert read(CHOICE, text, meant=meant) is None
 
@@ -68,12 +74,16 @@ def test_what_is_no_number(text):
     assert read(SIGMOID, text, meant=False) is None
 
 
-@pytest.mark.parametrize("text", ["Supervised", "supervised learning", "superivsed", "it's supervised"])
+@pytest.mark.parametrize(
+    "text", ["Supervised", "supervised learning", "superivsed", "it's supervised"]
+)
 def test_right_words(text):
     assert marked(WORD, text).right
 
 
-@pytest.mark.parametrize("text", ["unsupervised", "un-supervised", "not supervised", "reinforcement"])
+@pytest.mark.parametrize(
+    "text", ["unsupervised", "un-supervised", "not supervised", "reinforcement"]
+)
 def test_wrong_words(text):
     assert not marked(WORD, text).right
 
@@ -84,7 +94,9 @@ def test_two_words_are_no_answer(text):
 
 
 def test_near_words_with_another_meaning_are_not_typos():
-    card = Card(Kind.WORD, "", options=(Option("symmetric", right=True), Option("degree 2", "", True)))
+    card = Card(
+        Kind.WORD, "", options=(Option("symmetric", right=True), Option("degree 2", "", True))
+    )
     assert not marked(card, "asymmetric").right
     assert not marked(card, "degree 3").right
 

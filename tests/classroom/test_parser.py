@@ -109,7 +109,7 @@ def test_a_formula_is_never_code(formula):
 @given(
     st.integers(0, len(TEMPLATE)),
     st.integers(0, 80),
-    st.text("`{}[]()#>-+:!\n =\"x1\\", max_size=6) | st.text(max_size=3),
+    st.text('`{}[]()#>-+:!\n ="x1\\', max_size=6) | st.text(max_size=3),
 )
 def test_any_edit_gives_a_lesson_or_a_located_fault(start, length, typed):
     source = TEMPLATE[:start] + typed + TEMPLATE[start + length :]
