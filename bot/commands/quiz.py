@@ -13,7 +13,12 @@ from bot.store import classes
 from bot.teaching.state import Voted, WantsHint
 from bot.text import code
 
-Topic = Annotated[str, Option("A topic or a lesson", suggest=lambda hub: hub.get(Course).topics())]
+Topic = Annotated[
+    str,
+    Option(
+        "A topic, a lesson, or choice, number or word", suggest=lambda hub: hub.get(Course).topics()
+    ),
+]
 Vote = Annotated[str, Option("A letter, a number or a word")]
 
 
@@ -34,7 +39,7 @@ async def quiz(ctx: Context, topic: Topic = "") -> list[Reply]:
 
 @command(
     "Quiz",
-    examples=[Example("!a 0.5", "Got it", ("!quiz sigmoid value",))],
+    examples=[Example("!a b", "Got it", ("!quiz choice",))],
     logged_as="(answered)",
     reruns=False,
 )

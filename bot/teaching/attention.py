@@ -39,7 +39,8 @@ _CONFUSED = re.compile(
 _DOUBTFUL = re.compile(
     r"\b(?:not (?:really|quite|sure|yet|clear|so|fully|exactly|entirely|at all|much|ok|good|ready)"
     rf"|(?:dont|didnt|do not|did not|cant|not) (?:\w+ )?{_GRASP}|unclear|confusing|no (?:idea|clue)"
-    r"|too fast|slow down|slower|idk|dunno|(?:explain|say|go over)\b.*\bagain|rephrase"
+    r"|too fast|slow down|slower|idk|dunno|dont know"
+    r"|(?:explain|say|go over)\b.*\bagain|rephrase"
     r"|repeat(?= (?:it|that|this|please|pls|the last)\b|$)"
     r"|(?:can|could) you explain|(?:i have|i got|got) (?:a|one|some) (?:doubt|question)s?)\b"
     r"|^(?:hu+h|wha+t|wat|wut|eh|wait what|come again|again|help|kinda|sort of|a bit|a little|-1)$"
@@ -62,6 +63,10 @@ _FILLER = (
 _PHRASE = re.compile(
     rf"(?:(?P<fine>{_FINE})|(?P<yes>{_YES})|(?P<no>{_NO})|(?P<filler>{_FILLER}))(?: |$)"
 )
+_REMARK = re.compile(
+    r"(?:whats?|why|how|when|where|which|who|can|could|is|are|does|do|tell me"
+    r"|hi|hello|hey|thanks?|thx|ty|lol|sorry|brb|bye)\b"
+)
 _SIGNS = str.maketrans(
     dict.fromkeys("👍👌✅✔🙂", " ok ") | dict.fromkeys("👎😕🤔❓", " huh ") | {"'": "", "’": ""}
 )
@@ -79,6 +84,11 @@ def go_on(question: str) -> GoOn:
 def is_confused(text: str) -> bool:
     """Whether someone says that they are lost, whatever was asked."""
     return len(text) <= _LONGEST and bool(_CONFUSED.search(_words(text)))
+
+
+def is_remark(text: str) -> bool:
+    """Whether a few words are a question or a courtesy, and so no try at an answer."""
+    return text.endswith("?") or bool(_REMARK.match(_words(text))) or bool(read(text, "either"))
 
 
 def read(text: str, go: GoOn) -> Mood | None:

@@ -30,6 +30,8 @@ def act(turn: Turn, event: Act) -> None:
     if isinstance(event, Heard):
         _hold(turn, event)
         if who.mentor and not state.solo:
+            if state.paused == "silence" and event.kind != "aside":
+                turn.resume()
             return  # a mentor is in the class only by taking part
     seat = state.seats.get(who.id) or Seat(who.name, who.mentor, turn.now)
     if who.id in state.seats or not isinstance(event, Lost):  # being lost lists nobody

@@ -61,6 +61,8 @@ class State:
     mentor_until: float = 0
     busy_until: float = 0
 
+    lead_in: str = ""  # goes in front of the next card, where it costs no line
+
     opened: int = 0  # counts the activities, and so names the open one
     since: float = 0  # when it was put to the room
     round: int = 1

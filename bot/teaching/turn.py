@@ -46,6 +46,7 @@ class Turn:
     ) -> None:
         """Speak, and set the timer to the time it takes to read, and `extra` on top."""
         state = self.state
+        text, state.lead_in = f"{state.lead_in} {text}".lstrip(), ""
         state.ticket += 1
         said = Say(text, state.ticket, picture, asks)
         state.unsent, state.deadline = (*state.unsent, said), None
@@ -113,6 +114,8 @@ class Turn:
             text = wording.guesses(card, [*votes.values()], solo=state.solo)
         elif card.kind is Kind.ROLL and votes:
             text = wording.roll_closed(len(votes))
+        elif card.kind in CHECKS and votes and not state.solo:
+            state.lead_in = wording.check_closed(len(votes))
         self.withdraw()
         return self.say(text) if text else self.goto(state.step + 1)
 

@@ -86,14 +86,14 @@ def nudge(card: Card, hint: str) -> str:
     return f"Take your time: a wrong try costs nothing. {f'Hint: {hint}' if hint else ''}".strip()
 
 
-def solution(card: Card) -> str:
-    """The right answer, and why."""
+def solution(card: Card, *, lettered: bool = True) -> str:
+    """The right answer, and why. Its letter means something only beside the options."""
     if card.task:
         return f"One way: {code(card.task.example)}. {card.explain}".strip()
     if card.kind is Kind.NUMBER:
         return f"The answer is {number(card.answer)}. {card.explain}"
     index, right = next(pair for pair in enumerate(card.options) if pair[1].right)
-    answer = f"({letters(card)[index]}) {right.text}" if letters(card) else right.text
+    answer = f"({letters(card)[index]}) {right.text}" if lettered and letters(card) else right.text
     return " ".join(filter(None, (f"The answer is {sentence(answer)}", right.why, card.explain)))
 
 
@@ -132,6 +132,10 @@ def unfinished(title: str) -> str:
 
 def roll_closed(present: int) -> str:
     return f"{present} here, so let's begin. Anyone who comes late can say {code('!recap')}."
+
+
+def check_closed(following: int) -> str:
+    return f"{following} with me, thanks." if following > 1 else "Thanks."
 
 
 def guesses(card: Card, votes: Sequence[str], *, solo: bool) -> str:

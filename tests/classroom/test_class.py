@@ -41,7 +41,7 @@ async def test_a_lively_class(home):
         assert "- One line separates all 8 flowers." in text
         assert "## Most-missed questions\n\n- Which flowers are longer?" in text
         plots = [p for part in chat.hub.get(MinuteBook).of(1).sections for p in part.plots]
-        assert len(plots) == 3
+        assert len(plots) == 2
         assert all((minutes_file(chat).parent / plot.path).is_file() for plot in plots)
         opened = {out.reply.prompt for out in chat.sent} - {""}
         assert opened == {prompt for prompt, _, closed in chat.prompts if closed}
@@ -73,7 +73,7 @@ async def test_a_confused_class_gets_a_different_explanation_each_time(home):
         assert "!ask" in await chat.say("huh?")
         for name in NAMES:
             await chat.say("ok", name)
-        assert "flower of your own" in " ".join(await during(chat, 10))
+        assert "3 with me, thanks. Ask about a flower" in " ".join(await during(chat, 10))
         assert "<ana> huh?" in chat.log()
 
 

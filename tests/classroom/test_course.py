@@ -43,7 +43,7 @@ async def test_a_shipped_lesson_passes_its_check_and_runs_to_its_end(tmp_path, n
     ("old", "new", "says"),
     [
         ("{{fit.correct}}", "{{fit.corect}}", 'no value "corect". It has'),
-        ("!regress {{mails}}\n", "!regress 1,2; 3\n", "!regress was refused"),
+        ("!regress {{mails}}\n", "!regress no such set\n", "!regress was refused"),
         ("!regress {{mails}}\n", "!lesson stop\n", "cannot run !lesson"),
         ("goal: you.weights[0] <", "goal: you.weights[0] >", "does not meet this goal"),
         ("slip flipped sign: sigmoid(-z)", "slip flipped sign: sigmoid(z)", "the right answer"),

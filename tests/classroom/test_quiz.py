@@ -122,3 +122,12 @@ async def test_given_questions_for_one_person_even_if_one_has_gone(home):
         assert "[Review 2/2]" in chat.sent[-1].reply.text
         chat.hub.db.execute("DELETE FROM classes WHERE person = 'test/ana'")
         assert "No class or quiz" in await chat.say("!a supervised", private=True)
+
+
+async def test_questions_and_courtesies_in_private_are_not_marked_as_answers(home):
+    async with chatting(home) as chat:
+        await chat.say("!quiz word", private=True)
+        for text in ("what is learning", "thanks", "ok", "I don't know", "sigmoid 1"):
+            assert await chat.say(text, private=True)
+        assert marks(chat, "ana") == []
+        assert "Not quite." in await chat.say("guided", private=True)

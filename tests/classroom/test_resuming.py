@@ -12,6 +12,7 @@ from tests.support.chat import chatting
 from tests.support.learner import Learner, attend, state_of
 
 pytestmark = pytest.mark.looptime
+FAREWELL = 13  # the last step, which ends the class as it is said
 ALL_RIGHT = [("longer", True, ""), ("break-it", True, ""), ("value", True, "")]
 
 
@@ -24,7 +25,7 @@ async def test_a_kill_and_restart_at_every_step_and_after_every_answer(home):
     async with chatting(home) as chat:
         await chat.say("!lesson start demo", "teacher")
         state = state_of(chat)
-    while state:
+    while state and state.step < FAREWELL:
         async with chatting(home) as chat:
             await asyncio.sleep(0.1)
             resumed = state_of(chat)
@@ -43,7 +44,7 @@ async def test_a_kill_and_restart_at_every_step_and_after_every_answer(home):
                 )
             results = [marks(chat, each.name) for each in learners]
     assert results == [ALL_RIGHT, ALL_RIGHT]
-    assert steps == set(range(13)) - {2}  # a first class has nothing to recall; the last is instant
+    assert steps == set(range(FAREWELL)) - {2}  # a first class has nothing to recall
 
 
 async def test_what_was_saved_but_never_sent_is_said_after_a_restart(home):

@@ -72,13 +72,13 @@ class Course(Service):
         return [*dict.fromkeys([*(s.lesson for s in steps), *sorted(s.topic for s in steps)])]
 
     def about(self, topic: str) -> list[Step]:
-        """The questions on a topic, or in the lesson of that name or title."""
+        """The questions on a topic, of a kind, or in the lesson of that name or title."""
         wanted = _squeezed(topic)
         found = [
             step
             for lesson in self.lessons().values()
             for step in lesson.questions
-            if wanted in map(_squeezed, (step.topic, lesson.name, lesson.title))
+            if wanted in map(_squeezed, (step.topic, step.kind, lesson.name, lesson.title))
         ]
         if not found:
             raise _unknown("topic", topic, self.topics(), "!quiz")

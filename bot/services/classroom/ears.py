@@ -12,7 +12,7 @@ from bot.services.hub import Hub
 from bot.services.post import Post
 from bot.teaching import attention, marking
 from bot.teaching.attention import Mood
-from bot.teaching.cards import Task, command_in
+from bot.teaching.cards import Card, Task, command_in
 from bot.teaching.lesson import CHECKS, VOTES, Kind
 from bot.teaching.state import Heard, Lost, Ran, Respond, State, Who
 
@@ -26,6 +26,25 @@ def who(person: Person) -> Who:
 def as_reply(response: Respond) -> Reply:
     audience = Audience.RECEIPT if response.kind == "receipt" else Audience.ROOM
     return Reply(response.text, audience=audience, refused=response.kind == "refusal")
+
+
+def _reply_to_check(card: Card, text: str) -> str | None:
+    roll = card.kind is Kind.ROLL
+    mood = attention.read(text, "either" if roll else card.go_on)
+    return "here" if mood is Mood.FOLLOWING else "" if mood is Mood.LOST and not roll else None
+
+
+def _said_to_us(card: Card, text: str, *, solo: bool) -> str | None:
+    """Words for the bot alone, while a question or a task is open."""
+    mood = attention.read(text, "yes")
+    if mood is Mood.LOST:
+        return "hint"
+    if solo and (mood or text.lower() in ("skip", "pass")):
+        return "here" if mood else "next"
+    if card.kind not in VOTES or attention.is_remark(text):
+        return None
+    tries = marking.read(card, text, meant=True) or marking.is_hedge(card, text)
+    return f"a {text}" if tries else None
 
 
 class Ears(Listener):
@@ -54,20 +73,11 @@ class Ears(Listener):
             return f"a {text}"
         if to_us and text and command_in(text) in self._dispatcher.commands.keys() - {"a"}:
             return None
-        checking = card is not None and card.kind in CHECKS
         if attention.is_confused(text):
             return "" if to_us or not message.person.mentor else None
-        if checking or state.solo:
-            roll = card and card.kind is Kind.ROLL
-            mood = attention.read(text, "either" if roll or not card else card.go_on)
-            if mood is Mood.FOLLOWING:
-                return "here"
-            if mood is Mood.LOST and not roll and not (card and card.kind in VOTES):
-                return ""
-        if card and card.kind in VOTES and to_us and not text.endswith("?"):
-            guessed = marking.read(card, text, meant=True)
-            return f"a {text}" if guessed or marking.is_hedge(card, text) else None
-        return None
+        if card and card.kind in CHECKS:
+            return _reply_to_check(card, text)
+        return _said_to_us(card, text, solo=state.solo) if card and to_us else None
 
     def heard(self, message: Message, invocation: Invocation | None) -> None:
         command = self._dispatcher.commands.get(invocation.name) if invocation else None

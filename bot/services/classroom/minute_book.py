@@ -81,10 +81,10 @@ class MinuteBook(Service):
         """Each section once, with the plots that the lesson showed in it."""
         reached = classes.sections(self.hub.db, held.id)
         ends = [*(each.at for each in reached[1:]), (held.ended or self.hub.now()) + 1e-3]
-        plots: dict[str, dict[Plot, None]] = {each.title: {} for each in reached}
+        plots: dict[str, dict[str, Plot]] = {each.title: {} for each in reached}
         for section, end in zip(reached, ends, strict=False):
             for line in lines.between(self.hub.db, held.room, section.at, end):
                 if line.picture and not line.person:
-                    plots[section.title][Plot(line.picture, line.alt)] = None
+                    plots[section.title].setdefault(line.picture, Plot(line.picture, line.alt))
         points = {each.title: each.points for each in reached}
-        return tuple(Part(title, points[title], tuple(plots[title])) for title in plots)
+        return tuple(Part(title, points[title], (*plots[title].values(),)) for title in plots)

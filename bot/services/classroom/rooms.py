@@ -9,7 +9,7 @@ from random import random
 from bot.chat import Person, RoomId
 from bot.errors import UserError
 from bot.services.classroom.course import Course, parsed
-from bot.services.classroom.ears import Ears
+from bot.services.classroom.ears import Ears, Found
 from bot.services.classroom.minute_book import MinuteBook
 from bot.services.classroom.sitting import Hooks, Sitting
 from bot.services.classroom.stage import Stage
@@ -25,8 +25,6 @@ from bot.teaching.state import Goto, Pause, Resume, State, Stop
 from bot.text import code
 
 log = logging.getLogger(__name__)
-
-Found = tuple[Sitting, State]
 
 
 class Classroom(Service):

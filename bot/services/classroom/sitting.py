@@ -118,7 +118,7 @@ class Sitting:
             case Marked(card, results):
                 asked = None
                 if card.kind in QUESTIONS:
-                    text, solution = card.text, wording.solution(card)
+                    text, solution = card.text, wording.solution(card, lettered=False)
                     asked = classes.add_question(db, held.id, card.id, text, solution)
                 answers = [
                     Answer(held.id, held.room, r.person, now, card.id, card.topic, r.right, r.slip)

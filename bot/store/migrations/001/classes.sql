@@ -12,6 +12,7 @@ CREATE TABLE classes (
     state TEXT NOT NULL  -- the engine's, as JSON
 );
 CREATE INDEX classes_by_room ON classes (room, id);
+CREATE INDEX classes_unfinished ON classes (id) WHERE ended IS NULL;
 
 -- The plot of the step that a class is at.
 CREATE TABLE class_pictures (
