@@ -204,7 +204,8 @@ class Sitting:
                         await asyncio.sleep(POLL_SECONDS)
                     break
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._changed.wait(), self._patience(state))
+                    async with asyncio.timeout(self._patience(state)):
+                        await self._changed.wait()
 
     def _next_event(self, state: State) -> Event | None:
         """What the clock and the connection call for now."""
