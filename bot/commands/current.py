@@ -31,7 +31,7 @@ async def find(ctx: Context) -> Model | None:
         saved = models.find(db, room, person) or models.find(db, room, None)
     if saved is None:
         return None
-    data = await _board(ctx, saved) if saved.on_board else models.data_of(db, room, saved.person)
+    data = await board_of(ctx, saved) if saved.on_board else models.data_of(db, room, saved.person)
     if data is None:
         return None
     point = models.prediction(db, room, person, saved.id)
@@ -45,7 +45,8 @@ async def find(ctx: Context) -> Model | None:
     return model
 
 
-async def _board(ctx: Context, saved: Saved) -> Dataset:
+async def board_of(ctx: Context, saved: Saved) -> Dataset:
+    """The board as it is now, read the way that this model read it."""
     message = replace(ctx.message, attachments=(), quoted="")
     bare = replace(ctx, invocation=replace(ctx.invocation, message=message))
     how = saved.settings

@@ -72,6 +72,12 @@ async def train(
         return found
     if found.origin is Origin.BOARD:
         board = ctx.hub.get(Boards).get(ctx.room)
+        chosen = how != Settings() or degree is not None or multi is not None
+        if not chosen and is_given(ctx, data):  # points that went on the board, as with !add
+            return await fit_board(
+                ctx, found, degree=board.degree, l2=board.l2, draw=True, keep=True
+            )
+        how = replace(how, chosen=chosen)
         how = replace(how, degree=degree or board.degree, l2=board.l2 if l2 is None else l2)
     return await _fit(ctx, Kind.SOFTMAX if multi == "softmax" else Kind.LOGISTIC, found, how)
 
@@ -111,9 +117,16 @@ async def regress(
 
 
 async def fit_board(
-    ctx: Context, data: Dataset, *, degree: int, l2: float | None, draw: bool
+    ctx: Context, data: Dataset, *, degree: int, l2: float | None, draw: bool, keep: bool = False
 ) -> Reply:
-    """What a bare `!train` does, for a command that has just changed the board."""
+    """What a bare `!train` does, for a command that has just changed the board.
+
+    With `keep`, a speaker who fitted the board with options of their own keeps those.
+    """
+    own = models.find(ctx.hub.db, ctx.room, ctx.person.id) if keep else None
+    if own and own.on_board and own.settings.chosen:
+        data = replace(await current.board_of(ctx, own), remarks=data.remarks)
+        return await _fit(ctx, own.fit.kind, data, own.settings, draw)
     return await _fit(ctx, Kind.LOGISTIC, data, Settings(degree, l2), draw)
 
 

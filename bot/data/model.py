@@ -24,6 +24,7 @@ class Settings:
     label: str = ""
     features: tuple[str, ...] = ()
     positive: str = ""
+    chosen: bool = False  # the user gave options, which their next `!add` must not undo
 
 
 @dataclass(frozen=True, slots=True, eq=False)

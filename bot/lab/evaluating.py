@@ -40,6 +40,11 @@ def evaluate(model: Model, exam: Exam) -> Reply:
         )
     if exam.threshold is not None and len(model.data.classes) != 2:
         raise UserError(f"{code('threshold=')} is for a model of two classes.")
+    if exam.test and model.settings.solver == "hand":
+        raise UserError(
+            "These weights were set by hand, so no point was learned from and none needs holding "
+            f"out. Try {code('!eval')}."
+        )
     known = asked = model.data
     where = f"On the training data, {model.points()}"
     if exam.test:

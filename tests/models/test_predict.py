@@ -115,3 +115,12 @@ async def test_many_features_get_a_view_that_says_what_it_shows(chat):
 async def test_a_file_of_new_points(chat, rows, says):
     await chat.say("!train flowers")
     assert says in await chat.say("!predict", attachments=(Attachment("new.csv", rows.encode()),))
+
+
+async def test_clusters_and_a_neuron_predict_too(chat):
+    await chat.say("!kmeans 0 0; 0 2; 8 0; 8 2 k=2")
+    values = (await chat.reply("!predict 5 1")).values
+    assert (values["cluster"], values["distances"]) == (2, [5, 3])
+    assert "is a tie" in await chat.say("!predict 4 7")
+    await chat.say("!neuron seed=1")
+    assert (await chat.reply("!predict 4.5 1")).values["scores"]["red"] > 0.999

@@ -75,3 +75,11 @@ async def test_big_data_is_written_once_and_the_oldest_makes_room(chat, monkeypa
     assert [tuple(row) for row in kept] == [("a", 0), ("c", 3)]
     assert models.find(db, CLASS, "b") is None
     assert models.find(db, CLASS, None).fit.weights == pytest.approx(1)
+
+
+async def test_a_point_put_on_the_board_keeps_the_speakers_options(chat):
+    await chat.say("!add 1 a; 2 b; 3 b; 4 a")
+    await chat.say("!train degree=2 positive=a")
+    values = (await chat.reply("!train 5 a")).values
+    assert (values["degree"], values["positive"], values["points"]) == (2, "a", 5)
+    assert (await chat.reply("!train")).values["degree"] == 1
