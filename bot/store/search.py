@@ -8,7 +8,7 @@ from bot.chat import RoomId
 from bot.store import lines
 from bot.store.database import Database
 from bot.store.lines import Line
-from bot.text import plain
+from bot.text import clean, plain
 
 MOST_WORDS = 16
 _MARK = "\x02"  # a control character, so in nobody's text
@@ -28,16 +28,23 @@ class Hit:
 
 def terms(query: str) -> list[str]:
     """The words and "quoted phrases" of a query. Nothing in it is an operator."""
-    found = (phrase or word for phrase, word in _TERM.findall(query))
+    found = (phrase or word for phrase, word in _TERM.findall(clean(query)))
     return [term for term in found if any(letter.isalnum() for letter in term)]
 
 
 def find(
-    db: Database, room: RoomId, query: str, limit: int, *, before: int = 2**62, width: int = 40
+    db: Database,
+    room: RoomId,
+    query: str,
+    limit: int,
+    *,
+    prefix: str,
+    before: int = 2**62,
+    width: int = 40,
 ) -> list[Hit]:
     """The newest lines that hold every term, with excerpts of `width` words.
 
-    Lines that are themselves searches are left out.
+    Lines that are themselves searches, typed with `prefix` or the bot's name, are left out.
     """
     phrases = " ".join('"' + term.replace('"', '""') + '"' for term in terms(query)[:MOST_WORDS])
     if not phrases:
@@ -49,10 +56,12 @@ def find(
     rows = db.execute(
         "SELECT rowid, snippet(search, 0, :mark, :mark, '…', :width) FROM search"
         " WHERE search MATCH :match AND rowid < :before"
-        " AND words NOT GLOB '*[^A-Za-z ]search *' AND words NOT GLOB '*[:,] search *'"
+        " AND instr(lower(words), :command) = 0 AND words NOT LIKE '/search %'"
+        " AND substr(words, instr(words, ' ') - 1) NOT LIKE ': search %'"
         " ORDER BY rowid DESC LIMIT :limit",
         {
             "match": f"place: r{room.key.encode().hex()}0 AND {{words name}}: ({phrases})",
+            "command": f"{prefix}search ",
             "mark": _MARK,
             "width": width,
             "before": before,

@@ -1,0 +1,114 @@
+"""The pages of one room's record. They name each other relatively:
+
+index.html, class-ID.html, minutes-ID.html, assets/, and the room's own plots/ and files/
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import pairwise
+from typing import Any
+
+from markupsafe import Markup
+
+from bot.chat import RoomId
+from bot.services.classroom import MinuteBook
+from bot.services.hub import Hub
+from bot.services.pages import render
+from bot.store import classes, lines, paging, search
+from bot.store.classes import Class
+from bot.store.lines import Kind, Line
+from bot.store.paging import Stretch
+
+HITS = 50
+_CLOSING_SECONDS = 1  # a class's last words are said just after it ends
+_PAUSE_SECONDS = 300
+
+
+class RoomSite:
+    """With `served` false, pages use no script, search or query, and work from a folder."""
+
+    def __init__(self, hub: Hub, room: RoomId, *, served: bool) -> None:
+        self._hub = hub
+        self.room = room
+        self.served = served
+        self.title = lines.titles(hub.db).get(room, room.name)
+        self.home = "./" if served else "index.html"
+
+    def lessons(self) -> dict[int, Class]:
+        """The room's classes by id, oldest first."""
+        return {each.id: each for each in classes.lessons_in(self._hub.db, self.room)}
+
+    def stretch(self, lesson: Class | None) -> Stretch:
+        """The lines of a class, or of the whole room."""
+        if lesson is None:
+            return Stretch(self.room)
+        end = paging.LAST if lesson.ended is None else (lesson.ended + _CLOSING_SECONDS, 2**62)
+        return Stretch(self.room, (lesson.at, 0), end)
+
+    def transcript(
+        self,
+        shown: Sequence[Line],
+        lesson: Class | None = None,
+        older: str = "",
+        newer: str = "",
+        live: str = "",
+    ) -> str:
+        """A page of lines. The last three are addresses: of its neighbours, and of its news."""
+        return self._render(
+            "transcript.html", lines=shown, lesson=lesson, older=older, newer=newer, live=live
+        )
+
+    def minutes(self, lesson: Class) -> str:
+        minutes = self._hub.get(MinuteBook).of(lesson.id)
+        return self._render("minutes.html", lesson=lesson, minutes=minutes)
+
+    def search(self, query: str, before: int = 0) -> str:
+        db, prefix = self._hub.db, self._hub.config.prefix
+        hits = search.find(db, self.room, query, HITS + 1, prefix=prefix, before=before or 2**62)
+        return self._render("search.html", query=query, hits=hits[:HITS], more=len(hits) > HITS)
+
+    def lines(self, shown: Sequence[Line], after: Line | None = None) -> Markup:
+        """Lines as a piece of a page, to follow the line `after`."""
+        rows = []
+        for last, line in pairwise([after, *shown]):
+            assert line is not None
+            new_day = last is None or self._time(last.at).date() != self._time(line.at).date()
+            rows.append((line, new_day, not new_day and _continues(last, line)))
+        return Markup(self._render("lines.html", rows=rows))
+
+    def outline(self, lesson: Class | None) -> Markup:
+        """A class's sections and quiz results, or the room's classes, as a piece of a page."""
+        if lesson is None:
+            return Markup(self._render("classes.html", lessons=[*self.lessons().values()][::-1]))
+        headings = paging.headings(self._hub.db, self.stretch(lesson))
+        sections = [line for line in headings if line.kind is Kind.SECTION]
+        results = classes.results(self._hub.db, lesson.id)
+        return Markup(self._render("outline.html", sections=sections, results=results))
+
+    def link(self, line: Line) -> str:
+        return f"?line={line.id}#L{line.id}" if self.served else f"#L{line.id}"
+
+    def day(self, at: float) -> str:
+        when = self._time(at)
+        return f"{when:%a} {when.day} {when:%b %Y}"
+
+    def clock(self, at: float) -> str:
+        return f"{self._time(at):%H:%M}"
+
+    def zone(self, at: float) -> str:
+        return f"{self._time(at):%Z}"
+
+    def _time(self, at: float) -> datetime:
+        return datetime.fromtimestamp(at, self._hub.config.timezone)
+
+    def _render(self, template: str, **values: Any) -> str:
+        return render(template, site=self, prefix=self._hub.config.prefix, **values)
+
+
+def _continues(last: Line | None, line: Line) -> bool:
+    """Whether the bot is just going on speaking, and need not be named again."""
+    return (
+        last is not None
+        and last.kind is line.kind is Kind.REPLY
+        and line.at - last.at < _PAUSE_SECONDS
+    )

@@ -1,0 +1,133 @@
+"""What a room's mentors may know: who came, how each is doing, and what trips people up.
+
+Only what happened in the room is in it: lessons and quizzes taken in private stay private.
+"""
+
+import csv
+import io
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from bot.chat import RoomId
+from bot.services.hub import Hub
+from bot.store import classes, lines
+from bot.store import report as sums
+from bot.text import plain
+
+Row = Sequence[str | int]
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    id: int
+    title: str
+    day: date
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    right: int
+    answered: int
+
+
+@dataclass(frozen=True, slots=True)
+class Learner:
+    name: str
+    attended: frozenset[int]  # ids of classes
+    progress: Mapping[str, Score]  # by topic
+
+
+@dataclass(frozen=True, slots=True)
+class Misconception:
+    mistake: str
+    question: str
+    topic: str
+    people: int
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    title: str
+    classes: tuple[Held, ...]  # oldest first
+    topics: tuple[str, ...]  # in the order in which they came up
+    learners: tuple[Learner, ...]  # by name
+    misconceptions: tuple[Misconception, ...]  # commonest first
+
+
+def of(hub: Hub, room: RoomId) -> Report:
+    held = {
+        each.id: Held(
+            each.id, each.title, datetime.fromtimestamp(each.at, hub.config.timezone).date()
+        )
+        for each in classes.lessons_in(hub.db, room)
+    }
+    progress: defaultdict[str, dict[str, Score]] = defaultdict(dict)
+    scores = sums.progress(hub.db, room)
+    for person, topic, right, answered in scores:
+        progress[person][topic] = Score(right, answered)
+    names: dict[str, str] = {}
+    attended: defaultdict[str, set[int]] = defaultdict(set)
+    for class_id, person, name, mentor in sums.attendance(hub.db, room):
+        if person in progress or not mentor:  # a mentor who answers is learning too
+            names[person] = name
+            attended[person].add(class_id)
+    learners = (
+        Learner(name, frozenset(attended[person] & held.keys()), progress[person])
+        for person, name in names.items()
+    )
+    return Report(
+        lines.titles(hub.db).get(room, room.name),
+        tuple(held.values()),
+        tuple(dict.fromkeys(row["topic"] for row in scores)),
+        tuple(sorted(learners, key=lambda learner: learner.name.casefold())),
+        tuple(
+            Misconception(plain(slip), plain(question), topic, people)
+            for slip, question, topic, people in sums.slips(hub.db, room)
+        ),
+    )
+
+
+def _attendance(report: Report) -> Iterator[Row]:
+    yield ["learner", "attended", *(f"{each.day} {each.title}" for each in report.classes)]
+    for learner in report.learners:
+        marks = (int(each.id in learner.attended) for each in report.classes)
+        yield [learner.name, len(learner.attended), *marks]
+
+
+def _progress(report: Report) -> Iterator[Row]:
+    """Two numbers, because a spreadsheet takes 3/4 for a date."""
+    yield ["learner", "topic", "right", "answered"]
+    for learner in report.learners:
+        for topic, score in learner.progress.items():
+            yield [learner.name, topic, score.right, score.answered]
+
+
+def _misconceptions(report: Report) -> Iterator[Row]:
+    yield ["learners", "topic", "mistake", "question"]
+    for each in report.misconceptions:
+        yield [each.people, each.topic, each.mistake, each.question]
+
+
+TABLES: dict[str, Callable[[Report], Iterator[Row]]] = {
+    "attendance": _attendance,
+    "progress": _progress,
+    "misconceptions": _misconceptions,
+}
+
+
+def as_csv(report: Report, table: str) -> bytes:
+    """One of `TABLES`, with the byte-order mark by which Excel knows UTF-8."""
+    text = io.StringIO()
+    rows = ([_inert(cell) for cell in row] for row in TABLES[table](report))
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _inert(cell: str | int) -> str | int:
+    """Text that no spreadsheet takes for a formula, not even one that splits at semicolons."""
+    if isinstance(cell, int):
+        return cell
+    return re.sub(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""", r"\1'", " ".join(cell.split()))

@@ -1,0 +1,33 @@
+"""A room's attendance and answers, summed up."""
+
+import sqlite3
+
+from bot.chat import RoomId
+from bot.store.database import Database
+
+
+def attendance(db: Database, room: RoomId) -> list[sqlite3.Row]:
+    """Each `class`, `person`, `name` and `mentor`, oldest first. Quizzes count as classes here."""
+    return db.execute(
+        "SELECT class, person, name, mentor FROM attendance WHERE room = ? ORDER BY at", (room.key,)
+    ).fetchall()
+
+
+def progress(db: Database, room: RoomId) -> list[sqlite3.Row]:
+    """Each `person` and `topic`, with how many were `correct` and `answered`."""
+    return db.execute(
+        "SELECT person, topic, sum(correct) AS correct, count(*) AS answered FROM answers"
+        " WHERE room = ? GROUP BY person, topic ORDER BY min(id)",
+        (room.key,),
+    ).fetchall()
+
+
+def slips(db: Database, room: RoomId) -> list[sqlite3.Row]:
+    """Each slip, with its question, its topic and how many people made it, commonest first."""
+    return db.execute(
+        "SELECT slip, coalesce(text, a.question), topic, count(DISTINCT person) AS people"
+        " FROM answers AS a LEFT JOIN class_questions AS q ON q.id = asked"
+        " WHERE room = ? AND slip != '' GROUP BY a.question, slip"
+        " ORDER BY people DESC, max(a.id) DESC",
+        (room.key,),
+    ).fetchall()
