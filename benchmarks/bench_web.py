@@ -1,0 +1,70 @@
+"""A tap on the whiteboard, and the transcript's page and search, over loopback.
+
+The clients share the bot's process, so their own work is in the figures.
+"""
+
+import asyncio
+import random
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks.measure import Row, race
+from bot.store import lines
+from bot.store.lines import Kind, Line
+from bot.workers import Pool
+from tests.support.chat import CLASS, EPOCH
+from tests.support.web import served
+
+BROWSERS = 30
+WORDS = ["the", "sigmoid", "loss", *(f"word{n}" for n in range(5000))]
+
+
+async def rows():
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(Pool(2, "bot.plots.warm:warm_up")) as pool,
+    ):
+        for name in ("flowers", "blobs"):
+            async with served(Path(folder, name), pool) as site:
+                yield await tap(site, name)
+        for size in (10_000, 100_000):
+            async with served(Path(folder, str(size)), pool) as site:
+                async for row in transcript(site, size):
+                    yield row
+
+
+async def tap(site, name):
+    await site.say(f"!add {name}")
+    pages = [await site.whiteboard(f"learner{n}") for n in range(BROWSERS)]
+
+    async def tap_and_wait(seed):
+        draw, board = random.Random(seed), pages[0].board
+        at = [draw.uniform(board[axis]["low"], board[axis]["high"]) for axis in "xy"]
+        label, fitted = board["classes"][0]["name"], f" of {len(board['points']) + 1} right"
+        await draw.choice(pages).socket.send_json({"do": "add", "at": at, "label": label})
+        await asyncio.gather(*(p.until(lambda p=p: fitted in p.fit["verdict"]) for p in pages))
+
+    (seconds,) = await race(tap_and_wait, rounds=30)
+    return Row(
+        f"A tap on {name}, to the new boundary on {BROWSERS} connections", seconds, limit=0.1
+    )
+
+
+async def transcript(site, size):
+    weights = [1 / rank for rank in range(1, len(WORDS) + 1)]  # as in real text
+    words = random.choices(WORDS, weights, k=12 * size)
+    with site.hub.db.transaction():
+        for n in range(size):
+            text, name = " ".join(words[12 * n : 12 * n + 12]), f"learner{n % 30}"
+            lines.insert(site.hub.db, Line(CLASS, EPOCH - size + n, Kind.MESSAGE, text, name, name))
+    link = await site.link("!log")
+    addresses = {
+        "The latest page": lambda seed: link,
+        "The page of any line": lambda seed: f"{link}?line={1 + seed % size}",
+        "A search for common words": lambda seed: f"{link}search?q=the+sigmoid",
+        "A search for a rare word": lambda seed: f"{link}search?q=the+word{1000 + seed % 4000}",
+    }
+    for work, address in addresses.items():
+        (seconds,) = await race(site.text, prepare=address)
+        yield Row(f"{work}, of {size:,} lines", seconds, limit=0.1)

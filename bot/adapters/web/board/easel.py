@@ -1,0 +1,126 @@
+"""A board that someone is looking at: it is read and fitted once a change, for all its pages."""
+
+import asyncio
+import json
+import logging
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from bot.adapters.web.board.view import View
+from bot.adapters.web.sockets import Sockets
+from bot.chat import RoomId
+from bot.errors import UserError
+from bot.lab import report
+from bot.lab.whiteboard import Sketch, sketch
+from bot.services.boards import Boards
+from bot.services.hub import Hub, Service
+from bot.services.transcript import Transcript
+from bot.text import count, spans, with_prefix
+
+log = logging.getLogger(__name__)
+
+
+class Easel:
+    """Points go out at once. The fit follows, and skips the changes that came while it ran."""
+
+    def __init__(self, hub: Hub, room: RoomId) -> None:
+        self._hub, self._room = hub, room
+        self._due = asyncio.Event()
+        self._sketch: Sketch | None = None
+        self.view = self._read(None)
+        self._fitter = hub.spawn(self._keep_fitting())
+
+    def changed(self) -> None:
+        self.view = self._read(self.view)
+        self._hub.get(Sockets).wake(self._room, "board")
+
+    def close(self) -> None:
+        self._fitter.cancel()
+
+    def scores(self, x: Sequence[float]) -> list[dict[str, Any]]:
+        """Each class's score for a point, under the fit that is on show."""
+        if self._sketch is None:
+            return []
+        fit = self._sketch.fit
+        z = fit.scores(np.array([x]))
+        texts, winner = report.scores(fit, z[0]), fit.winners(z)[0]
+        return [
+            {"name": name, "score": texts[index], "wins": bool(index == winner)}
+            for index, name in enumerate(self._sketch.classes)
+        ]
+
+    def _read(self, earlier: View | None) -> View:
+        board = self._hub.get(Boards).get(self._room)
+        view = View(board, earlier)
+        if not view.can_be_fitted:
+            self._show_no_fit("Now add another class" if board.points else "The board is empty")
+        elif not (earlier and _same_field(earlier, view)):
+            self._show_no_fit(f"Fitting {count(len(board.points), 'point')}…")
+        self._due.set()
+        return view
+
+    async def _keep_fitting(self) -> None:
+        while await self._due.wait():
+            self._due.clear()
+            if not (view := self.view).can_be_fitted:
+                continue
+            try:
+                drawn = await self._hub.workers.run(sketch, view.board, view.frame)
+            except Exception as error:
+                if not isinstance(error, UserError):
+                    log.exception("The whiteboard's fit failed")
+                    error = UserError("That went wrong on my side, not yours.")
+                if view is self.view:
+                    self._show_no_fit("I cannot fit this board", str(error))
+            else:
+                if self.view.can_be_fitted and _same_field(view, self.view):
+                    self._sketch = drawn
+                    self._show(drawn.verdict, drawn.working, drawn.paths, drawn.wrong)
+            self._hub.get(Sockets).wake(self._room, "board")
+
+    def _show_no_fit(self, verdict: str, *working: str) -> None:
+        self._sketch = None
+        self._show(verdict, working, [], [])
+
+    def _show(
+        self, verdict: str, working: Sequence[str], paths: list[dict[str, str]], wrong: list[int]
+    ) -> None:
+        lines = [list(spans(with_prefix(line, self._hub.config.prefix))) for line in working]
+        shown = {"verdict": verdict, "working": lines, "paths": paths, "wrong": wrong}
+        self.fit_json = json.dumps(shown)
+
+
+def _same_field(one: View, other: View) -> bool:
+    """Whether what was drawn for one view is in the right place on the other."""
+    return (one.frame.x, one.frame.y, one.names) == (other.frame.x, other.frame.y, other.names)
+
+
+class Easels(Service):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self._up: dict[RoomId, Easel] = {}
+        self._pages: Counter[RoomId] = Counter()
+        hub.get(Boards).watch(self._changed)
+        hub.get(Transcript).on_rewrite.append(self._changed)  # someone may have been erased
+
+    @contextmanager
+    def at(self, room: RoomId) -> Iterator[Easel]:
+        """A room's easel, which stays up while anyone has it."""
+        if room not in self._up:
+            self._up[room] = Easel(self.hub, room)
+        self._pages[room] += 1
+        try:
+            yield self._up[room]
+        finally:
+            self._pages[room] -= 1
+            if not self._pages[room]:
+                del self._pages[room]
+                self._up.pop(room).close()
+
+    def _changed(self, room: RoomId) -> None:
+        if easel := self._up.get(room):
+            easel.changed()

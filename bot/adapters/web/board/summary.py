@@ -1,0 +1,76 @@
+"""One line in the channel for a while of drawing, in place of a line for each tap."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from bot.adapters.web.board import requests
+from bot.chat import Person, Reply, RoomId
+from bot.services.boards import Boards
+from bot.services.hub import Hub, Service
+from bot.services.post import Post
+from bot.text import code, count, listing
+
+GATHER_SECONDS = 30
+REST_SECONDS = 180  # the least time between two summaries
+_OTHER_DEEDS = {
+    "clear": "cleared points",
+    "undo": "took a change back",
+    "degree": "changed the degree",
+    "penalty": "changed the penalty",
+}
+
+
+@dataclass
+class _Tally:
+    people: set[str] = field(default_factory=set)
+    added: int = 0
+    moved: set[int] = field(default_factory=set)
+    removed: int = 0
+    other: dict[str, str] = field(default_factory=dict)
+
+    def deeds(self) -> list[str]:
+        counts = {"added": self.added, "moved": len(self.moved), "removed": self.removed}
+        counted = [f"{verb} {count(n, 'point')}" for verb, n in counts.items() if n]
+        return [*counted, *self.other.values()]
+
+
+class Summaries(Service):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self._tallies: dict[RoomId, _Tally] = {}
+
+    def note(self, room: RoomId, person: Person, change: requests.Change) -> None:
+        if room.private:
+            return
+        if room not in self._tallies:
+            self._tallies[room] = _Tally()
+            self.hub.spawn(self._report(room))
+        tally = self._tallies[room]
+        tally.people.add(person.id)
+        match change:
+            case requests.Add() | requests.Type():
+                tally.added += 1
+            case requests.Move():
+                tally.moved.add(change.id)
+            case requests.Remove():
+                tally.removed += 1
+            case requests.Lock():
+                tally.other["lock"] = "locked it" if change.locked else "unlocked it"
+            case _:
+                tally.other[change.do] = _OTHER_DEEDS[change.do]
+
+    async def _report(self, room: RoomId) -> None:
+        try:
+            await asyncio.sleep(GATHER_SECONDS)
+            while (tally := self._tallies[room]).people:
+                self._tallies[room] = _Tally()
+                size = count(len(self.hub.get(Boards).get(room).points), "point")
+                who = count(len(tally.people), "person", "people")
+                text = (
+                    f"On the whiteboard, {who} {listing(tally.deeds())}. It now has {size}. "
+                    f"{code('!board')} lets you join in."
+                )
+                self.hub.get(Post).send(room, Reply(text))
+                await asyncio.sleep(REST_SECONDS)
+        finally:
+            del self._tallies[room]

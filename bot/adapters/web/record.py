@@ -1,0 +1,151 @@
+"""A room's record: its transcript, live, and its classes, minutes and search."""
+
+import json
+import re
+import secrets
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+from bot.adapters.web import responses
+from bot.adapters.web.sockets import Sockets
+from bot.chat import RoomId
+from bot.services.hub import Hub, Service
+from bot.services.pages.record import RoomSite
+from bot.services.transcript import Transcript
+from bot.store import links, paging
+from bot.store.classes import Class
+from bot.store.lines import Line
+
+ROOM_LINES = 200
+CLASS_LINES = 1000  # so that a whole class is one page
+_KEPT_MESSAGES = 8
+_KEPT_FILE = re.compile(r"[0-9a-f]{16}[\w#&+.%-]{1,150}")
+_RELOAD = json.dumps({"reload": True})
+
+
+@dataclass
+class _Feed:
+    """What a room's open pages share."""
+
+    # Changes when earlier lines do, so that a page which shows another edition loads itself again.
+    edition: str = field(default_factory=lambda: secrets.token_hex(4))
+    latest: float = 0.0
+    # The latest few messages, by class and by the last line that a page has.
+    rendered: dict[tuple[int, int], tuple[int, str]] = field(default_factory=dict)
+
+
+class RecordPages(Service):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self._feeds: dict[RoomId, _Feed] = {}
+        self._sockets = hub.get(Sockets)
+        hub.get(Transcript).on_line.append(self._on_line)
+        hub.get(Transcript).on_rewrite.append(self._on_rewrite)
+
+    async def transcript(self, request: web.Request) -> web.Response:
+        """The latest lines, or those at `?line=`, `?before=` or `?from=` a line."""
+        site = self._site(request)
+        lesson = _lesson(request, site)
+        size = CLASS_LINES if lesson else ROOM_LINES
+        at, before = (paging.FIRST, 0) if lesson and lesson.ended else (paging.LAST, size)
+        for key, lines_before in (("line", size // 2), ("before", size), ("from", 0)):
+            if line := paging.find(self.hub.db, site.room, _number(request, key)):
+                at, before = paging.place(line), lines_before
+        page = paging.page(
+            self.hub.db, site.stretch(lesson), at, before=before, onward=size - before
+        )
+        feed = self._feeds.setdefault(site.room, _Feed())
+        last = page.lines[-1] if page.lines else None
+        feed.latest = max(feed.latest, last.at if last else 0)
+        live = ""
+        if not (page.has_newer or (lesson and lesson.ended)):
+            address = f"live-{lesson.id}" if lesson else "live"
+            live = f"{address}?edition={feed.edition}&after={last.id if last else 0}"
+        older = f"?before={page.lines[0].id}" if page.has_older and last else ""
+        newer = f"?from={last.id}" if page.has_newer and last else ""
+        return responses.html(site.transcript(page.lines, lesson, older, newer, live))
+
+    async def minutes(self, request: web.Request) -> web.Response:
+        site = self._site(request)
+        lesson = _lesson(request, site)
+        assert lesson is not None  # the route names one
+        return responses.html(site.minutes(lesson))
+
+    async def search(self, request: web.Request) -> web.Response:
+        query = request.query.get("q", "")
+        return responses.html(self._site(request).search(query, _number(request, "before")))
+
+    async def file(self, request: web.Request) -> web.StreamResponse:
+        folder = self.hub.get(Transcript).folder(self._site(request).room)
+        if not _KEPT_FILE.fullmatch(name := request.match_info["name"]):
+            raise responses.gone()
+        return responses.file(folder / request.match_info["folder"] / name)
+
+    async def live(self, request: web.Request) -> web.WebSocketResponse:
+        site = self._site(request)
+        lesson = _lesson(request, site)
+        sent = _number(request, "after")
+
+        def allowed() -> bool:
+            return links.room(self.hub.db, request.match_info["token"]) is not None
+
+        def news() -> str:
+            nonlocal sent
+            feed = self._feeds.get(site.room)
+            if feed is None or feed.edition != request.query.get("edition"):
+                return _RELOAD
+            key = (lesson.id if lesson else 0, sent)
+            if key not in feed.rendered:
+                if len(feed.rendered) >= _KEPT_MESSAGES:
+                    feed.rendered.clear()
+                feed.rendered[key] = self._since(site, *key)
+            sent, text = feed.rendered[key]
+            return text
+
+        async with self._sockets.opened(request, site.room, "log", allowed, news) as wire:
+            async for _ in wire:
+                pass
+        return wire
+
+    def _since(self, site: RoomSite, class_id: int, sent: int) -> tuple[int, str]:
+        """The id of the last line, and the message that brings a page up to it."""
+        lesson = site.lessons().get(class_id)
+        last = paging.find(self.hub.db, site.room, sent)
+        at = (last.at, last.id + 1) if last else paging.FIRST
+        page = paging.page(self.hub.db, site.stretch(lesson), at, before=0, onward=ROOM_LINES)
+        if page.has_newer or (lesson and lesson.ended):
+            return sent, _RELOAD
+        parts = {"lines": site.lines(page.lines, last), "outline": site.outline(lesson)}
+        return page.lines[-1].id if page.lines else sent, json.dumps(parts)
+
+    def _site(self, request: web.Request) -> RoomSite:
+        if (room := links.room(self.hub.db, request.match_info["token"])) is None:
+            raise responses.gone()
+        return RoomSite(self.hub, room, served=True)
+
+    def _on_line(self, line: Line) -> None:
+        if feed := self._feeds.get(line.room):
+            if line.at < feed.latest:  # filled in after an outage
+                self._on_rewrite(line.room)
+                return
+            feed.latest = line.at
+            feed.rendered.clear()
+            self._sockets.wake(line.room, "log")
+
+    def _on_rewrite(self, room: RoomId) -> None:
+        self._feeds.pop(room, None)
+        self._sockets.wake(room, "log")
+
+
+def _lesson(request: web.Request, site: RoomSite) -> Class | None:
+    if "class" not in request.match_info:
+        return None
+    if (found := site.lessons().get(int(request.match_info["class"]))) is None:
+        raise responses.gone()
+    return found
+
+
+def _number(request: web.Request, key: str) -> int:
+    text = request.query.get(key, "")
+    return int(text) if re.fullmatch("[0-9]{1,18}", text) else 0

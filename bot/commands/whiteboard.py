@@ -1,0 +1,59 @@
+"""`!board`."""
+
+from typing import Annotated
+
+from bot.chat import Audience, Reply, Via
+from bot.errors import UserError
+from bot.services.boards import Boards
+from bot.services.context import Context
+from bot.services.declaration import Example, Option, Uses, command
+from bot.services.links import Links
+from bot.text import code, quote
+
+_ACTIONS = ("lock", "unlock")
+Action = Annotated[str, Option("For mentors: lock or unlock", suggest=lambda hub: _ACTIONS)]
+
+
+@command(
+    "Data",
+    examples=[Example("!board", "link"), Example("!board lock", "locked")],
+    uses=Uses.BOARD,
+    reruns=False,
+)
+async def board(ctx: Context, action: Action = "") -> Reply:
+    """Your own link to the whiteboard, where you tap to add points.
+
+    It is the board of `!add`, in a browser. After `!board lock` only mentors can change the
+    board, here or there, until `!board unlock`.
+    """
+    if not action:
+        return _link(ctx)
+    action = action.lower()
+    if action not in _ACTIONS:
+        raise UserError(
+            f"Send {code('!board')} alone, {code('!board lock')} or {code('!board unlock')}, "
+            f"not {quote(action)}. To put points on it, use {code('!add')}."
+        )
+    ctx.require_mentor(f"{action} the board")
+    locked = action == "lock"
+    ctx.hub.get(Boards).lock(ctx.room, locked)
+    text = "locked: only mentors can change it" if locked else "unlocked: anyone can add points"
+    return Reply(f"The board is {text}.", values={"locked": locked})
+
+
+def _link(ctx: Context) -> Reply:
+    links = ctx.hub.get(Links)
+    if links.base(ctx.room) is None:
+        return Reply(
+            f"There is no link to the whiteboard: {links.why_none(ctx.room)} "
+            f"You can still add points here, as in {code('!add 2 1 blue')}."
+        )
+    if ctx.message.via is Via.LESSON:  # it speaks to the whole room
+        return Reply(f"Send {code('!board')} for your own link to the whiteboard.")
+    url = links.personal("board", ctx.room, ctx.person)
+    which = "your private" if ctx.room.private else "the"
+    return Reply(
+        f"Your own link to {which} whiteboard, where you tap to add points: {url}",
+        audience=Audience.PRIVATE,
+        values={"url": url},
+    )

@@ -1,0 +1,112 @@
+"""The board's fit as the whiteboard draws it: SVG paths on a field of 1000 × 1000."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bot.data.board import Board
+from bot.data.columns import Choice
+from bot.data.model import Model, Settings
+from bot.errors import UserError
+from bot.lab.fitting import fit_model
+from bot.lab.formula import formulas
+from bot.ml.fit import Fit, Kind
+from bot.ml.functions import Array
+from bot.plots import Axis, along, grid, styles
+from bot.plots.axes import share
+from bot.plots.geometry import square
+from bot.text import code, listing, number
+
+FIELD = 1000
+_GRID = 96
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """What the field shows: the first two features, or one feature and a probability."""
+
+    x: Axis
+    y: Axis
+    features: int
+    rest: tuple[float, ...] = ()  # the values at which further features are held
+
+    def rows(self, places: Array) -> Array:
+        """The features at each (x, y) of the field."""
+        return np.hstack([places[:, : self.features], np.tile(self.rest, (len(places), 1))])
+
+
+@dataclass(frozen=True, slots=True)
+class Sketch:
+    fit: Fit
+    classes: tuple[str, ...]
+    wrong: list[int]  # ids of points
+    verdict: str
+    working: list[str]
+    paths: list[dict[str, str]]  # each with its kind, colour and `d`
+
+
+def sketch(board: Board, frame: Frame) -> Sketch:
+    """The fit of a bare `!train`, drawn on the frame."""
+    data = board.dataset(Choice())
+    if data.x.shape != (len(board.points), frame.features):
+        raise UserError(" ".join(data.remarks))  # they say what was left out
+    model = fit_model(Kind.LOGISTIC, data, Settings(board.degree, board.l2))
+    fit, z = model.fit, model.fit.scores(data.x)
+    wrong = [board.points[row].id for row in np.flatnonzero(fit.winners(z) != data.labels)]
+    losses = [number(loss) for loss in fit.log_losses(z, data.labels)]
+    verdict = f"{len(data) - len(wrong):,} of {len(data):,} right"
+    if len(losses) == 1:
+        verdict += f", log loss {losses[0]}"
+    colours = [style.colour for style in styles(data.classes)]
+    paths = list(_paths(fit, frame, colours))
+    return Sketch(fit, tuple(data.classes), wrong, verdict, list(_working(model, losses)), paths)
+
+
+def _working(model: Model, losses: list[str]) -> Iterator[str]:
+    for formula in formulas(model):
+        yield code(formula)
+    if len(losses) > 1:
+        yield (
+            f"One model for each class, with log losses {listing(losses)}. The highest score wins, "
+            "and the scores need not add up to 1."
+            + " A dashed line is where a class's own score is 0.5."
+            * (len(model.data.names) > 1)
+        )
+    if any(model.fit.penalties):
+        yield "A class separates from the rest, so a small penalty keeps the weights finite."
+
+
+def _paths(fit: Fit, frame: Frame, colours: list[str]) -> Iterator[dict[str, str]]:
+    from contourpy import contour_generator
+
+    def contours(values: Array) -> Any:
+        edge = np.linspace(0, FIELD, _GRID)
+        return contour_generator(
+            edge, edge, square(values), line_type="Separate", fill_type="OuterOffset"
+        )
+
+    z = fit.scores(frame.rows(grid(frame.x, frame.y, _GRID)))
+    scores = np.hstack([np.zeros_like(z), z]) if z.shape[1] == 1 else z
+    second, best = np.sort(scores, axis=1)[:, -2:].T
+    boundary = []
+    for own, colour in zip(scores.T, colours, strict=True):
+        lead = contours(own - np.where(own == best, second, best))
+        shapes = zip(*lead.filled(0, np.inf), strict=True)
+        rings = (ring for points, starts in shapes for ring in np.split(points, starts[1:-1]))
+        yield {"kind": "region", "colour": colour, "d": _path(rings)}
+        boundary += lead.lines(0)
+        if z.shape[1] > 1 and frame.features > 1:
+            yield {"kind": "versus", "colour": colour, "d": _path(contours(own).lines(0))}
+    yield {"kind": "boundary", "colour": "none", "d": _path(boundary)}
+    if frame.features == 1:
+        x = along(frame.x)
+        curves = fit.probabilities(fit.scores(x[:, None])).T
+        for curve, colour in list(zip(curves, colours, strict=True))[-z.shape[1] :]:
+            points = np.column_stack([share(frame.x, x), 1 - share(frame.y, curve)]) * FIELD
+            yield {"kind": "curve", "colour": colour, "d": _path([np.nan_to_num(points)])}
+
+
+def _path(lines: Iterable[Array]) -> str:
+    return "".join("M" + " ".join(map(str, line.round(1).ravel().tolist())) for line in lines)

@@ -1,0 +1,53 @@
+import csv
+import io
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.chat import RoomId
+from bot.services import report
+from bot.services.report import Learner, Misconception, Report, Score
+from tests.support.chat import CLASS
+from tests.support.web import begin_class, end_class
+
+FORMULA = "=HYPERLINK(<b>)"
+VOTES = {"ana": "b", "bo": "b", "cy": "b", "di": "b", FORMULA: "a"}
+
+
+async def test_the_report_of_a_class(site):
+    await begin_class(site, VOTES)
+    await end_class(site)
+    await site.say("!quiz sigmoid", "zed", private=True)
+    found = report.of(site.hub, CLASS)
+    assert [each.title for each in found.classes] == ["A short class"]
+    assert found.learners[:2] == (
+        Learner(FORMULA, frozenset({1}), {"sigmoid": Score(0, 1)}),
+        Learner("ana", frozenset({1}), {"sigmoid": Score(1, 1)}),
+    )
+    assert {each.name for each in found.learners} == set(VOTES)
+    question = "Which of these can the sigmoid give?"
+    assert found.misconceptions == (Misconception("-1 or 1", question, "sigmoid", 1),)
+    assert report.of(site.hub, RoomId("test", "#other")).learners == ()
+
+    link = await site.link("!log report", "teacher")
+    assert "=HYPERLINK(&lt;b&gt;)" in await site.text(link)
+
+    async def second_row(table):
+        return list(csv.reader(io.StringIO(await site.text(f"{link}{table}.csv"))))[1]
+
+    assert await second_row("attendance") == [f"'{FORMULA}", "1", "1"]
+    assert await second_row("progress") == [f"'{FORMULA}", "sigmoid", "0", "1"]
+    assert await second_row("misconceptions") == ["1", "sigmoid", "'-1 or 1", question]
+
+
+async def test_the_report_before_any_class(site):
+    assert "No class has been held" in await site.text(await site.link("!log report", "teacher"))
+
+
+@given(st.text(st.sampled_from('=+-@ \t\r\n",;a1é'), max_size=12), st.sampled_from(",;\t"))
+def test_no_cell_is_a_formula_whatever_the_spreadsheet_splits_at(name, separator):
+    learner = Learner(name, frozenset(), {name: Score(1, 2)})
+    data = report.as_csv(Report("", (), (name,), (learner,), ()), "progress")
+    rows = list(csv.reader(io.StringIO(data.decode("utf-8-sig")), delimiter=separator))
+    assert len(rows) == 2
+    assert not any(cell.strip().startswith(tuple("=+-@")) for cell in rows[1])
