@@ -2,7 +2,9 @@
 
 import io
 import json
+import re
 import zipfile
+import zlib
 from dataclasses import replace
 from typing import Any
 
@@ -14,8 +16,12 @@ from bot.errors import UserError
 from bot.text import clean, count, quote
 
 UNPACKED_BYTES = 10 * limits.FILE_BYTES
+CELLS = limits.FILE_BYTES // 2  # as many as the largest CSV file can hold
 TYPED_CHARACTERS = 1_000_000  # for a file of points in brackets, which are read more slowly
 
+_FAR_CELL = re.compile(
+    rb'<c r="((?:[A-Z]{3}|[I-Z][A-Z])\d+|[A-Z]+(?:1[1-9]|[2-9]\d|\d{3})\d{4})"[^>/]*>'
+)
 _KINDS = "I read CSV, TSV, columns of text, xlsx and JSON rows."
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
@@ -62,7 +68,7 @@ def _workbook(name: str, data: bytes) -> Table:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         sheets = [book.get_sheet_by_name(each) for each in shown]
-    except (CalamineError, zipfile.BadZipFile):
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError):
         raise UserError(f"I cannot open {quote(name)} as a workbook. {_KINDS}") from None
     filled = [sheet for sheet in sheets if sheet.height]
     if not filled:
@@ -70,6 +76,8 @@ def _workbook(name: str, data: bytes) -> Table:
     # The first sheet, unless it is only a cover page.
     sheet = next((each for each in filled if each.width > 1 and each.height > 3), filled[0])
     check_size(sheet.height - SAMPLE, sheet.width)
+    if sheet.height * sheet.width > CELLS:
+        raise UserError(f"{quote(name)} spans more than my limit of {CELLS:,} cells.")
     above = sheet.start[0] if sheet.start else 0
     rows = [[_cell(value) for value in row] for row in sheet.to_python()]
     table = from_sheet([[]] * above + rows, mark=".")
@@ -85,6 +93,13 @@ def _check_unpacked(name: str, data: bytes) -> None:
             raise UserError(
                 f"{quote(name)} unpacks to more than my limit of {UNPACKED_BYTES // 2**20} MB."
             )
+        # A sheet is read as one rectangle, so a single far cell could fill all memory.
+        for part in archive.namelist():
+            if "worksheets/" in part and (far := _FAR_CELL.search(archive.read(part))):
+                raise UserError(
+                    f"{quote(name)} has a value in cell {far[1].decode()}, beyond my limit of "
+                    f"{limits.ROWS:,} rows and {limits.COLUMNS} columns."
+                )
 
 
 def _cell(value: object) -> str:
@@ -128,6 +143,8 @@ def _unwrapped(whole: dict[str, Any]) -> Any:
     lists = [value for value in whole.values() if isinstance(value, list)]
     if len(lists) == 1 and lists[0] and isinstance(lists[0][0], dict):
         return lists[0]
+    if len(lists) == len(whole) and len({len(each) for each in lists}) == 1:
+        return [dict(zip(whole, row, strict=True)) for row in zip(*lists, strict=True)]
     if whole and all(isinstance(value, dict) for value in whole.values()):
         if all(key.isdigit() for key in whole):
             return list(whole.values())

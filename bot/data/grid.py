@@ -97,7 +97,7 @@ def _score(text: str, delimiter: str, typed: bool) -> tuple[float, bool]:
 def _are_values(rows: Rows) -> bool:
     """Whether each cell is one value, and not a piece of a point in another notation."""
     return not any(
-        _SYNTAX.search(cell) or _HOLDS_NUMBER.search(cell) or cell[-1] in ",;"
+        _SYNTAX.search(cell[:200]) or _HOLDS_NUMBER.search(cell[:200]) or cell[-1] in ",;"
         for row in rows
         for place, cell in enumerate(row)
         if is_word(cell) and not (place and _CLASS.fullmatch(cell))

@@ -65,7 +65,7 @@ def _clear_class(fields: Sequence[Field], candidates: Sequence[Field]) -> Field 
     truth_table = len(likely) == len(fields) and all(field.is_numeric for field in fields)
     if likely == [last] or candidates == [last] or truth_table:
         return last
-    if len(likely) == 1 and likely[0] is fields[0] and last not in candidates:
+    if (likely == [fields[0]] and last not in candidates) or len(likely) == len(candidates) == 1:
         return likely[0]
     return None
 

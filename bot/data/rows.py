@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from bot.data.cells import is_number
 from bot.data.tokens import Gap, Item, Kind, source, spelled
 from bot.errors import UserError
+from bot.text import quote
 
 
 @dataclass(slots=True)
@@ -131,3 +132,40 @@ def _has_label(items: list[Item], joined: list[list[Item]]) -> bool:
     """Whether two pieces are two numbers, not a pair of them and its label as in `1,2 0`."""
     strong = any(item.gap >= Gap.TAB for item in items[1:])
     return len(joined) == 2 or strong or _numbers(items) < len(items)
+
+
+def as_label(items: list[Item]) -> str | None:
+    if len(items) == 1 and items[0].is_flat:
+        items = items[0].items
+    if not items or items[0].kind in (Kind.GROUP, Kind.ARROW):
+        return None
+    whole = label_size(items, [item.gap for item in items[1:]]) == len(items)
+    return one_row(items).cells[0] if whole else None
+
+
+def have_labels(rows: list[Row]) -> bool:
+    """Whether they plainly carry their own, so that a word beside them is none."""
+    binary = len(rows) > 3 and len(rows[0].cells) > 2 and {r.cells[-1] for r in rows} == {"0", "1"}
+    return binary or all(row.has_word for row in rows)
+
+
+def labelled(rows: list[Row], label: str) -> list[Row]:
+    for row in rows:
+        if row.label is not None:
+            raise UserError(
+                f"{source(row.items)} has two labels, {quote(row.label)} and {quote(label)}."
+            )
+        row.label = label
+    return rows
+
+
+def label_size(items: list[Item], gaps: list[Gap]) -> int:
+    """How many items at the start are one label: a value, or words with spaces between."""
+    size = 1
+    while (
+        size < len(items)
+        and items[size].kind is items[0].kind is Kind.WORD
+        and gaps[size - 1] is Gap.SPACE
+    ):
+        size += 1
+    return size

@@ -1,12 +1,14 @@
 """Typed text as numbers, words, arrows and brackets, each with the gap that comes before it."""
 
+import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 
 from bot.data.cells import PLAIN_SIGNS
 from bot.errors import UserError
-from bot.text import quote
+from bot.text import clean, quote
 
 DEPTH = 8
 
@@ -136,6 +138,9 @@ def _value(kind: str, text: str, before: str, near: str) -> Item:
         return Item(Kind.NUMBER, text.replace("_", ""), gap, before)
     if kind == "word" and re.match(r"[-+$€£]?\.?\d(?!\d*(?:st|nd|rd|th)\b)", text):
         raise UserError(f"{quote(text)} in {quote(near)} is not a plain number.")
+    if kind == "quoted" and "\\u" in text:
+        with suppress(ValueError):
+            text = clean(json.loads(f'"{text}"'))
     kinds = {"word": Kind.WORD, "arrow": Kind.ARROW}
     return Item(kinds.get(kind, Kind.QUOTED), text.strip(), gap, before)
 

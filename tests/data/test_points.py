@@ -28,7 +28,8 @@ DIGITS = [(*point[:2], "0" if point[2] == "blue" else "1") for point in WORDS]
 
 # One point, what stands between two, and what stands around all.
 ROWS = [
-    "{x},{y},{c}", "{x}, {y}, {c}", "{x} {y} {c}", "{x}\t{y}\t{c}", "({x},{y},{c})", "[{x} {y} {c}]",
+    "{x},{y},{c}", "{x}, {y}, {c}", "{x} {y} {c}", "{x}\t{y}\t{c}", "({x},{y},{c})",
+    "[{x} {y} {c}]",
     "( {x} , {y} , {c} )", "[{x}, {y}, '{c}']", "({x}, {y}, “{c}”)", "（{x}，{y}，{c}）",
     "({x}, {y}) {c}", "({x},{y}),{c}", "(({x}, {y}), {c})", "[[{x}, {y}], [{c}]]", "{x} {y} -> {c}",
     "{x},{y}=>{c}", "({x}, {y}) → {c}", "{x}, {y}: {c}", "({x},{y})={c}", "{c}: ({x}, {y})",
@@ -151,7 +152,8 @@ def test_words_as_labels(text):
         "// a, b, kind\nconst p1 = [2, 1, 0];\nlet p2 = [3, -1.5, 0]; // 2nd\nvar q1 = [5, 2, 1];\n"
         "var q2 = [6.5, 4, 1];",
         "point 1: 2,1,0\npoint 2: 3,-1.5,0\npoint 3: 5,2,1\npoint 4: 6.5,4,1",
-        "pts = [\n  (2, 1, 0),  # row 1\n  (3, -1.5, 0),\n  # (9, 9, 9),\n  (5, 2, 1), (6.5, 4, 1),\n]",
+        "pts = [\n  (2, 1, 0),  # row 1\n  (3, -1.5, 0),\n  # (9, 9, 9),\n"
+        "  (5, 2, 1), (6.5, 4, 1),\n]",
         "     a    b  ok\n0  2.0  1.0   0\n1  3.0 -1.5   0\n2  5.0  2.0   1\n3  6.5  4.0   1",
         "a b ok\n7 2 1 0\n3 3 -1.5 0\n9 5 2 1\n4 6.5 4 1\n\n[4 rows x 3 columns]",
         "try these: (2,1,0) (3,-1.5,0) (5,2,1) (6.5,4,1)",

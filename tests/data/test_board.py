@@ -1,0 +1,145 @@
+"""The board and the ways to give a command data, as dialogues."""
+
+import asyncio
+
+from bot.chat import Attachment, Via
+from bot.data import board
+from bot.services.boards import Boards
+from bot.store.boards import HISTORY
+from tests.support.chat import CLASS, chatting
+
+
+def shown(chat):
+    return [f"#{point.id} {point}" for point in chat.hub.get(Boards).get(CLASS).points]
+
+
+async def test_the_board_is_fitted_as_soon_as_it_can_be(chat):
+    first = await chat.reply("!train 2 1 blue")
+    assert not first.refused
+    assert first.picture is None
+    second = await chat.reply("!add 4 2 red", by="bo")
+    assert second.picture
+    assert second.values["ids"] == [2]
+    assert "is red" in await chat.say("!predict 5 3")
+    await chat.say("!train 1 a; 2 b")
+    assert shown(chat) == ["#1 (2, 1) blue", "#2 (4, 2) red"]
+
+
+async def test_points_that_do_not_match_change_nothing(chat):
+    await chat.say("!add flowers")
+    assert "has 1" in await chat.say("!add 3 red")
+    assert "not east and north" in await chat.say("!add moons")
+    assert len(shown(chat)) == 8
+
+
+async def test_undo_takes_back_only_the_speakers_change(chat):
+    await chat.say("!add 1 1 a")
+    await chat.say("!add 2 2 a", by="bo")
+    await chat.say("!clear", by="teacher")
+    await chat.say("!add 3 3 a", by="bo")
+    await chat.say("!undo", by="teacher")
+    await chat.say("!undo")
+    assert shown(chat) == ["#2 (2, 2) a", "#3 (3, 3) a"]
+    assert (await chat.reply("!undo")).refused
+
+
+async def test_a_clear_is_not_undone_into_points_of_another_shape(chat):
+    for line in ("!add 1 1 a", "!clear"):
+        await chat.say(line)
+    await chat.say("!add 5 a", by="bo")
+    assert (await chat.reply("!undo")).refused
+    await chat.say("!undo", by="bo")
+    await chat.say("!undo")
+    assert shown(chat) == ["#1 (1, 1) a"]
+
+
+async def test_only_mentors_touch_other_peoples_points(chat):
+    await chat.say("!add 1 1 a")
+    await chat.say("!add 2 2 a", by="bo")
+    for line in ("!clear all", "!clear #1", "!add 9 9 a move=1"):
+        assert "Only a mentor" in await chat.say(line, by="bo")
+    await chat.say("!clear", by="bo")
+    assert shown(chat) == ["#1 (1, 1) a"]
+
+
+async def test_a_locked_board_refuses_learners(chat):
+    await chat.say("!add 1 1 a")
+    chat.hub.get(Boards).lock(CLASS, True)
+    for line in ("!add 2 2 a", "!train 2 2 a", "!undo", "!clear", "!add degree=3"):
+        assert "locked" in await chat.say(line)
+    await chat.say("!add 2 2 a", by="teacher")
+    await chat.say("!add 3 3 a", via=Via.LESSON)
+    assert len(shown(chat)) == 3
+
+
+async def test_a_drag_is_one_step_and_draws_nothing(chat):
+    heard = []
+    await chat.say("!add 1 1 a; 5 5 b")
+    chat.hub.get(Boards).watch(heard.append)
+    for x in (2, 3, 4):
+        assert (await chat.reply(f'add ({x}, 1) -> "a" move=1', via=Via.BOARD)).picture is None
+    assert shown(chat)[0] == "#1 (4, 1) a"
+    await chat.say("!undo")
+    assert shown(chat) == ["#1 (1, 1) a", "#2 (5, 5) b"]
+    assert heard == [CLASS] * 4
+
+
+async def test_undoing_a_move_does_not_bring_a_cleared_point_back(chat):
+    for line in ("!add 1 1 a", "!add 2 2 a move=1"):
+        await chat.say(line)
+    await chat.say("!clear", by="teacher")
+    await chat.say("!undo")
+    assert shown(chat) == []
+    await chat.say("!undo", by="teacher")
+    assert shown(chat) == ["#1 (1, 1) a"]
+
+
+async def test_an_edit_replaces_its_points(chat):
+    await chat.say("!add 1 1 a; 2 2 a", ref="m")
+    assert (await chat.reply("!add 1 1 a; 2 a", ref="m", edited=True)).refused
+    assert len(shown(chat)) == 2
+    await chat.say("!add 7 a", ref="m", edited=True)
+    assert await chat.say("!undo", ref="n", edited=True) == ""
+    assert shown(chat) == ["#1 (7) a"]
+
+
+async def test_the_board_and_its_bounded_history_survive_a_restart(tmp_path):
+    async with chatting(tmp_path) as chat:
+        await asyncio.gather(*(chat.send(f"!add {n} a degree=2") for n in range(HISTORY + 2)))
+    async with chatting(tmp_path) as chat:
+        for _ in range(HISTORY + 2):
+            await chat.say("!undo")
+        assert shown(chat) == ["#1 (0) a", "#2 (1) a"]
+        assert chat.hub.get(Boards).get(CLASS).degree == 2
+
+
+async def test_a_long_list_is_a_file_that_reads_back_and_runs_no_formula(chat):
+    await chat.say("add blobs", via=Via.BOARD)
+    await chat.say('add 1 1 "=1+cmd"', via=Via.BOARD)
+    listed = await chat.reply("!points")
+    assert b",'=1+cmd" in listed.file.data
+    assert "61 points from board.csv, 2 features" in await chat.say(
+        "!train", attachments=(listed.file,)
+    )
+
+
+async def test_the_board_has_a_limit(chat):
+    big = Attachment("big.csv", b"1,0\n" * (board.POINTS + 1))
+    assert "5,000" in await chat.say("!add", attachments=(big,))
+
+
+async def test_where_data_comes_from(chat, tmp_path):
+    (tmp_path / "datasets").mkdir()
+    (tmp_path / "datasets" / "Week1.csv").write_text("hours,won\n1,0\n2,1\n")
+    (tmp_path / "secret.csv").write_text("hours,won\n1,0\n2,1\n")
+    file = Attachment("mine.csv", b"1,0\n2,1\n")
+    assert "week1" in await chat.say("!data")
+    assert "from week1" in await chat.say("!train WEEK1")
+    for place in ("../secret.csv", tmp_path / "secret.csv", "https://example.net/secret.csv"):
+        assert "no paths" in await chat.say(f"!train {place}")
+    assert "Did you mean flowers" in await chat.say("!train flowrs")
+    assert "from mine.csv" in await chat.say("!train please", attachments=(file,))
+    assert "both" in await chat.say("!train iris", attachments=(file,))
+    assert "from the quoted message" in await chat.say("!train", quoted="!add 1 a; 2 b l2=1")
+    assert "board is empty" in await chat.say("!train", quoted="see you all at 5, then")
+    assert "!add" in await chat.say("!train 1 a; 2 b; 3", truncated=True)
