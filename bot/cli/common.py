@@ -29,16 +29,25 @@ ConfigOption = Annotated[
 ]
 
 
+def given(
+    ctx: typer.Context, file: Path | None, home: Path | None
+) -> tuple[Path | None, Path | None]:
+    """`--config` and `--home`, from before or after the subcommand."""
+    earlier_file, earlier_home = ctx.find_root().obj
+    return file or earlier_file, home or earlier_home
+
+
+def config_path(ctx: typer.Context, file: Path | None, home: Path | None) -> Path | None:
+    file, home = given(ctx, file, home)
+    places = (folder / "config.toml" for folder in (home, Path()) if folder)
+    return file or next((place for place in places if _is_ours(place)), None)
+
+
 def locate(ctx: typer.Context, file: Path | None, home: Path | None) -> "tuple[Config, Home]":
-    """The config and the home, from options given before or after the subcommand."""
     from bot import config
 
-    given_file, given_home = ctx.find_root().obj
-    file, home = file or given_file, home or given_home
-    if file is None:
-        places = (folder / "config.toml" for folder in (home, Path()) if folder)
-        file = next((place for place in places if _is_ours(place)), None)
-    return config.load(file), config.Home.find(home, file)
+    file = config_path(ctx, file, home)
+    return config.load(file), config.Home.find(given(ctx, file, home)[1], file)
 
 
 def _is_ours(file: Path) -> bool:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import lessons, logs, report
+from bot.cli import backup, doctor, init, lessons, logs, report
 from bot.cli.common import ConfigOption, HomeOption, alone_in, locate, until_stopped, workers
 from bot.cli.diagnostics import start_logging
 from bot.errors import UserError
@@ -105,3 +105,7 @@ def run(
                 await app.serve(hub)
 
         until_stopped(serve())
+
+
+for tool in (init.init, doctor.doctor, backup.backup):
+    app.command()(tool)

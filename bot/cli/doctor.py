@@ -1,0 +1,127 @@
+"""`mentorbot doctor`: the config, tried against the real services."""
+
+import asyncio
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+import typer
+
+from bot.cli.common import ConfigOption, HomeOption, alone_in, config_path, locate, workers
+from bot.errors import UserError
+from bot.text import count, plain
+
+if TYPE_CHECKING:
+    from bot.config import Config, Home
+
+LOW_DISK_BYTES = 200 * 1024 * 1024
+
+
+def doctor(
+    ctx: typer.Context, config_file: ConfigOption = None, home_folder: HomeOption = None
+) -> None:
+    """Try the config against the real services. Exit 1 if there is a problem."""
+    config, home = locate(ctx, config_file, home_folder)
+    file = config_path(ctx, config_file, home_folder)
+    print(f"Config: {file or 'none'}\nHome: {home.root}")
+    found = 0
+
+    def report(subject: str, problems: list[str]) -> None:
+        nonlocal found
+        found += len(problems)
+        print("\n".join(f"PROBLEM  {plain(each)}" for each in problems) or f"ok       {subject}")
+
+    report("the home and its database", _storage(home))
+    dotenv = file and file.with_name(".env")
+    if dotenv and dotenv.exists() and os.name != "nt":
+        shared = [f"Other users can read {dotenv}: run chmod 600 on it."]
+        report(".env", shared if dotenv.stat().st_mode & 0o077 else [])
+    report("fitting, drawing and the lesson files", asyncio.run(_inner_workings(config, home)))
+    report(
+        f"the pages at {config.web.public_url or config.web.listen}",
+        asyncio.run(_pages(config, home)),
+    )
+    for settings in config.irc:
+        from bot.adapters.irc import checkup
+
+        report(f"IRC: {settings.network}", asyncio.run(checkup.check(config, home, settings)))
+    if config.discord:
+        from bot.adapters import discord
+
+        report("Discord", asyncio.run(discord.check(config, config.discord)))
+    if not (config.irc or config.discord):
+        report("", ["The config names no network: run `mentorbot init`."])
+    print(f"{count(found, 'problem')} to mend." if found else "All is well.")
+    raise typer.Exit(1 if found else 0)
+
+
+def _storage(home: "Home") -> list[str]:
+    from bot.store import database
+
+    try:
+        with closing(database.connect(home.database)) as db:
+            verdict = db.execute("PRAGMA quick_check(1)").fetchone()[0]
+    except UserError as error:
+        return [str(error)]
+    except sqlite3.Error as error:
+        verdict = str(error)
+    if verdict != "ok":
+        return [f"{home.database} is damaged ({verdict}): restore a backup."]
+    if (free := shutil.disk_usage(home.state).free) < LOW_DISK_BYTES:
+        return [f"The home's disk has only {free // 2**20} MB left: free some space."]
+    return []
+
+
+async def _inner_workings(config: "Config", home: "Home") -> list[str]:
+    from bot import app
+    from bot.adapters import local
+    from bot.services.classroom import Course
+    from bot.services.dispatcher import Dispatcher
+
+    with workers() as pool:
+        async with app.throwaway(config, home, pool) as hub:
+            reply, *_ = await hub.get(Dispatcher).evaluate(local.message("!train flowers"))
+            broken = hub.get(Course).files().keys() - hub.get(Course).lessons().keys()
+    problems = [f"The lesson {name} has faults: run `mentorbot lessons check`." for name in broken]
+    if not reply.picture:
+        problems.append(f"A trial fit failed ({reply.text}): install mentorbot again.")
+    return problems
+
+
+async def _pages(config: "Config", home: "Home") -> list[str]:
+    """Fetch the health address through the public one, from the running bot or a stand-by."""
+    import aiohttp
+
+    from bot import app
+    from bot.adapters import web
+
+    async def fetch() -> list[str]:
+        if not config.web.public_url:
+            return []
+        try:
+            async with aiohttp.request(
+                "GET", f"{config.web.public_url}/health", timeout=aiohttp.ClientTimeout(10)
+            ) as response:
+                if (await response.content.read(10)).strip() == b"ok":
+                    return []
+                cause = f"it answers {response.status}"
+        except (aiohttp.ClientError, TimeoutError) as error:
+            cause = str(error) or "no answer"
+        return [
+            f"{config.web.public_url} does not lead to this bot ({cause}): point your reverse "
+            f"proxy at {config.web.listen}, as in docs/web.md."
+        ]
+
+    try:
+        with alone_in(home):
+            pass
+    except UserError:
+        return await fetch()
+    try:
+        with workers() as pool:
+            async with app.throwaway(config, home, pool) as hub, web.serving(hub):
+                return await fetch()
+    except UserError as error:
+        return [str(error)]
