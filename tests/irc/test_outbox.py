@@ -88,12 +88,23 @@ def test_numbers_go_before_pictures_and_stale_ones_are_owned_up_to():
         wire.add(f"long {n} " * 45, f"p{n}", short=f"result {n}; ".ljust(90, "x"), picture=plot(n))
         wire.run(0.04)
     wire.run()
-    assert wire.when("result 29") < 12 < wire.when("row 7")
-    assert wire.when("result 29") < wire.when("row 0")
+    assert wire.when("p29: ") < 12 < wire.when("row 7")
+    assert wire.when("p29: ") < wire.when("row 0")
     notes = " ".join(line for line in wire.lines if "!plot" in line)
     for n in range(30):
         assert f"{n} row 7" in wire.lines or re.search(rf"\bp{n}[,:]", notes)
     assert len(wire.lines) < 32 and wire.results == [True] * 30
+
+
+def test_a_crowd_is_answered_in_short_to_its_end_and_then_in_full_again():
+    wire = Wire(burst=1)
+    for n in range(11):
+        wire.add(f"{n} " + "long " * 60, f"p{n}", short=f"{n} ".ljust(100, "x"))
+    wire.run()
+    assert [line.count("|") + 1 for line in wire.lines] == [1, 4, 4, 2]
+    wire.add("in full", "ana", short="short")
+    wire.run()
+    assert wire.lines[-1] == "ana: in full"
 
 
 def test_a_repeated_picture_and_answer_are_sent_once():

@@ -81,6 +81,7 @@ class Link(AioConnection):  # type: ignore[misc]
         self.budget = Budget(settings.burst, settings.lines_per_second, allowance, self.clock())
         self.unconfirmed: list[Any] = []
         self._queue: deque[str] = deque()
+        self._batch: list[bytes] | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._heard_at = self.clock()
         self._blind_since = 0.0
@@ -133,7 +134,18 @@ class Link(AioConnection):  # type: ignore[misc]
         """Send a line at once, and pay for it."""
         if self.transport and not self.closed.done():
             self.budget.spend(self.clock(), _COSTS.get(line.partition(" ")[0], 1))
-            self.transport.write(self._prep_message(line))
+            if self._batch is None:
+                self.transport.write(self._prep_message(line))
+                self._batch = []
+                asyncio.get_running_loop().call_soon(self._write_batch)
+            else:
+                self._batch.append(self._prep_message(line))
+
+    def _write_batch(self) -> None:
+        """Further lines of one turn of the loop share a packet, which the server relays faster."""
+        if self.transport and self._batch:
+            self.transport.write(b"".join(self._batch))
+        self._batch = None
 
     def say(self, line: str, receipt: Any) -> None:
         """Write a line that matters. `receipt` stays in `unconfirmed` until the server is heard."""
@@ -173,6 +185,7 @@ class Link(AioConnection):  # type: ignore[misc]
             return
         if farewell:
             self.write(f"QUIT :{farewell}")
+        self._write_batch()
         self.closed.set_result(why)
         if self._timer:
             self._timer.cancel()

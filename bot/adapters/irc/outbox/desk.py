@@ -5,7 +5,7 @@ for each person, and the lanes take turns. An answer's plot is drawn once no wor
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -164,23 +164,22 @@ class Desk:
     def _pack(self, width: int, *, short: bool) -> tuple[str, list[Item]]:
         """As many whole answers as fit in a line. People with the same answer share it."""
         parts: dict[tuple[int, str], list[Item]] = {}
-        line, items = "", []
-        for turn, item in self._in_turns():
-            key = (turn, item.form(short=short))
-            parts[key] = [*parts.get(key, []), item]
-            longer = _BETWEEN.join(_address(each, text) for (_, text), each in parts.items())
-            if size(longer) > width:
-                break
-            line = longer
-            items.append(item)
-        return line, items
-
-    def _in_turns(self) -> Iterator[tuple[int, Item]]:
+        line = ""
+        items: list[Item] = []
         for turn in count():
-            items = [lane[turn] for lane in self._lanes.values() if turn < len(lane)]
-            if not items:
-                return
-            yield from ((turn, item) for item in items)
+            heads = [lane[turn] for lane in self._lanes.values() if turn < len(lane)]
+            for item in heads:
+                key = (turn, item.form(short=short))
+                more = parts | {key: [*parts.get(key, []), item]}
+                longer = _BETWEEN.join(_address(each, text) for (_, text), each in more.items())
+                if size(longer) <= width:
+                    parts, line = more, longer
+                    items.append(item)
+                elif not items:  # it needs the line for itself, and it is its turn
+                    break
+            if not heads or any(item not in items for item in heads):
+                break
+        return line, items
 
     def _answered(self, item: Item, now: float) -> None:
         lane = self._lanes.pop(item.person)

@@ -10,7 +10,8 @@ from bot.chat import Outgoing
 
 Peer = TypeVar("Peer")
 
-BACKLOG_SECONDS = 4.0  # a longer wait for full answers brings the short ones
+BACKLOG_SECONDS = 3.0  # a longer wait for full answers brings the short ones, until it is over
+CROWD = 4  # with this many answers waiting, any wait does
 GATHER_SECONDS = 0.3  # how long the rest of a crowd gets to arrive, after its first answer
 PLENTY = 10  # with this many lines to spare, nothing is packed or waits for a crowd
 _USUAL_WIDTH = 420
@@ -22,7 +23,7 @@ class Outbox(Generic[Peer]):
     def __init__(self, prefix: str = "!") -> None:
         self._prefix = prefix
         self._desks: dict[str | Peer, Desk] = {}  # in the order of their turns
-        self._after_private = False
+        self._after_private = self._hurried = False
 
     def __bool__(self) -> bool:
         return any(self._desks.values())
@@ -67,10 +68,13 @@ class Outbox(Generic[Peer]):
         desk = self._desks[place] = self._desks.pop(place)
         self._after_private = not isinstance(place, str)
         if self.answers < 2:
+            self._hurried = False
             return desk.take(width, now, pack=False, short=False)
         lines = sum(each.lines(width, short=False) for each in self._desks.values())
         pack = budget.spare(now) - lines < PLENTY
-        return desk.take(width, now, pack=pack, short=budget.wait(now, lines) > BACKLOG_SECONDS)
+        patience = 0 if self._hurried or self.answers >= CROWD else BACKLOG_SECONDS
+        self._hurried = budget.wait(now, lines) > patience
+        return desk.take(width, now, pack=pack, short=self._hurried)
 
     def drawing(self, place: str | Peer) -> bool:
         return self._desks[place].drawing
