@@ -81,6 +81,9 @@ async def test_a_class_from_start_to_finish(tmp_path):
             activities.append(activity)
             if is_open(activity):
                 taps += await asyncio.gather(*(take_part(each, activity) for each in learners))
+            if "Exercise:" in activity["content"]:  # these learners never solve one
+                await taps[-1].answer()
+                teacher.slash(channel, "next")
         await world.until(lambda: not any(map(is_open, activities)))
         score = await learners[0].slash(channel, "score").answer()
         log = bot.log(channel)
