@@ -45,7 +45,8 @@ async def tap(site, name):
         await draw.choice(pages).socket.send_json({"do": "add", "at": at, "label": label})
         await asyncio.gather(*(p.until(lambda p=p: fitted in p.fit["verdict"]) for p in pages))
 
-    (seconds,) = await race(tap_and_wait, rounds=30)
+    # Taps come with pauses, as people's do: a page gets only so many updates a second.
+    seconds, _ = await race(tap_and_wait, lambda seed: asyncio.sleep(0.1))
     return Row(
         f"A tap on {name}, to the new boundary on {BROWSERS} connections", seconds, limit=0.1
     )

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
 from aiohttp import WSCloseCode, web
+from aiolimiter import AsyncLimiter
 
 from bot.chat import RoomId
 from bot.services.hub import Hub, Service
@@ -13,6 +14,7 @@ from bot.services.links import Links
 
 MOST_PER_ROOM = 300
 HEARTBEAT_SECONDS = 25  # under the minute after which proxies drop a quiet connection
+UPDATES_PER_SECOND = 25  # to one page; changes that come faster go out together
 MESSAGE_BYTES = 16 * 1024
 
 
@@ -25,6 +27,7 @@ class Socket:
 
     async def keep_sending(self) -> None:
         """Any end of this closes the connection, and the page then asks why by loading again."""
+        pace = AsyncLimiter(UPDATES_PER_SECOND / 2, 0.5)
         try:
             with suppress(ConnectionError):
                 while self.allowed():
@@ -32,6 +35,7 @@ class Socket:
                     if text := self.news():
                         await self.wire.send_str(text)
                     await self.due.wait()
+                    await pace.acquire()
         finally:
             await self.wire.close(drain=False)
 
