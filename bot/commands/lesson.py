@@ -112,7 +112,7 @@ def _part(lesson: Lesson, wanted: str) -> int:
     raise UserError(f"{fault or 'Go to which part?'} {parts}.")
 
 
-@command("Class", name="next", examples=[Example("!next", "here", _STARTED)], reruns=False)
+@command("Class", name="next", examples=[Example("!next", "Who is here?", _STARTED)], reruns=False)
 async def next_(ctx: Context) -> list[Reply]:
     """Move the class on. An open question closes, and its answer is shown.
 
@@ -122,7 +122,7 @@ async def next_(ctx: Context) -> list[Reply]:
     return await control(ctx, Skip())
 
 
-@command("Class", examples=[Example("!here", "oted", _STARTED)], reruns=False)
+@command("Class", examples=[Example("!here", "Noted", _STARTED)], reruns=False)
 async def here(ctx: Context) -> list[Reply]:
     """Answer the roll call, or say that you are following."""
     return await act(ctx, Here)
@@ -139,8 +139,13 @@ async def recap(ctx: Context) -> Reply:
     """Catch up on the class so far, or on the last one, in private."""
     found = ctx.hub.get(Classroom).class_of(ctx.room, ctx.person)
     platform = ctx.hub.get(Post).platforms.get(ctx.room.network)
-    rooms = [found[0].held.room] if found else [ctx.room]
-    rooms += platform.rooms_of(ctx.person) if platform and ctx.room.private and not found else []
+    if found and found[0].lesson.name:
+        rooms = [found[0].held.room]
+    else:
+        rooms = [
+            ctx.room,
+            *(platform.rooms_of(ctx.person) if platform and ctx.room.private else ()),
+        ]
     held = [each for room in rooms for each in classes.lessons_in(ctx.hub.db, room)]
     if not held:
         raise UserError(f"There has been no class yet. {code('!lesson list')} shows the lessons.")

@@ -20,7 +20,7 @@ from bot.teaching.state import (
 )
 from bot.text import plain
 
-SPLIT = (0.3, 0.7)  # the shares of right answers between which a discussion helps
+SPLIT = (0.3, 0.65)  # the shares of right answers between which a discussion helps
 
 
 @dataclass(slots=True)
@@ -142,6 +142,7 @@ class Turn:
         state, card = self.state, self.open_card
         why, state.paused = state.paused, None
         unsent, state.unsent = state.unsent, ()
+        state.mentor_until = state.busy_until = state.explained_until = 0
         greeting = wording.RESUMED[why or "mentor"]
         if card:
             if state.solo and why == "away":

@@ -1,7 +1,9 @@
 """Every shipped lesson, and the authors' shell commands."""
 
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -85,3 +87,11 @@ def test_a_lesson_through_mentorbot_say(home):
     said = mentorbot(home, "say", "!lesson start demo", "b", "no", "!predict 2 1", *["!next"] * 4)
     assert said.returncode == 0, said.stdout
     assert "It gets 8 of 8." in said.stdout and "That is the lesson." in said.stdout
+
+
+async def test_the_examples_in_the_authors_guide_run(chat):
+    guide = (Path(__file__).parents[2] / "docs" / "authors.md").read_text("utf-8")
+    examples = [body for _, body in re.findall(r"^(`{3,})markdown\n(.*?)^\1$", guide, re.S | re.M)]
+    done = await rehearse(chat.hub, parse("guide", "\n".join(examples)))
+    assert [str(fault) for fault in done.faults] == []
+    assert {scene.card.kind for scene in done.scenes} >= {*QUESTIONS, Kind.EXERCISE, Kind.RUN}

@@ -5,10 +5,11 @@ import sqlite3
 
 import pytest
 
+from bot.errors import UserError
 from bot.store import classes
 from bot.teaching.lesson import Kind
-from tests.classroom.dialogue import NAMES, class_at, during, marks, public
-from tests.support.chat import chatting
+from tests.classroom.dialogue import NAMES, class_at, during, marks, opens, public
+from tests.support.chat import EPOCH, chatting
 from tests.support.learner import Learner, attend, state_of
 
 pytestmark = pytest.mark.looptime
@@ -102,3 +103,28 @@ async def test_a_class_waits_out_a_full_disk(home, monkeypatch):
             assert await during(chat, 300) == []
         await attend(chat, [*map(Learner, NAMES)])
         assert marks(chat, "ana") == ALL_RIGHT
+
+
+@pytest.mark.parametrize("jump", [-86400, 86400])
+async def test_a_jump_of_the_clock_does_not_stall_the_class(home, jump):
+    loop, offset = asyncio.get_running_loop(), 0
+    async with chatting(home, now=lambda: EPOCH + loop.time() + offset) as chat:
+        await chat.say("!lesson start demo", "teacher")
+        learners = [Learner("ana")]
+        await attend(chat, learners, until=opens(Kind.CHOICE))
+        await learners[0].take_turn(chat)
+        offset = jump
+        await attend(chat, learners)
+        assert marks(chat, "ana") == ALL_RIGHT
+
+
+async def test_a_worker_that_dies_under_a_step_costs_the_class_nothing(home):
+    async with class_at(home, Kind.GUESS) as chat:
+        workers = chat.hub.workers
+
+        async def die_once(*_, **__):
+            del workers.run
+            raise UserError("My calculator crashed on that one.")
+
+        workers.run = die_once
+        assert "It gets 8 of 8." in await chat.say("!next", "teacher")

@@ -156,17 +156,27 @@ class Sitting:
         return Reply(said.text, picture=picture)
 
     async def _prepare(self, index: int, *, solo: bool) -> None:
+        """Whatever goes wrong with a step, the class goes on."""
         step, card, picture = self.lesson.steps[index], None, None
         try:
-            if step.kind in frame.KINDS:
-                card = frame.card(self._hub, self.held, self.lesson, step.kind, solo=solo)
-            elif step.text or step.settings:
-                card, picture = await self._stage.prepare(self.lesson, step)
+            card, picture = await self._deal(step, solo=solo)
         except UserError as error:
             card = _apology(step, error)
         except sqlite3.Error as error:
             return self._stall(error)
+        except Exception:
+            log.exception("%s:%d failed", step.file, step.line)
         return self._proceed(Prepared(index, card), picture)
+
+    async def _deal(self, step: Step, *, solo: bool) -> tuple[Card | None, Picture | None]:
+        if step.kind in frame.KINDS:
+            return frame.card(self._hub, self.held, self.lesson, step.kind, solo=solo), None
+        if not (step.text or step.settings):  # a quiz's question that has left the course
+            return None, None
+        try:
+            return await self._stage.prepare(self.lesson, step)
+        except UserError:  # a worker may have died, or a draw been unlucky
+            return await self._stage.prepare(self.lesson, step)
 
     async def _await_delivery(self, ticket: int, delivery: asyncio.Future[bool]) -> None:
         arrived = await asyncio.shield(delivery)
@@ -219,8 +229,11 @@ class Sitting:
             return None if state.paused or state.solo else Pause("away")
         if state.paused == "away":
             return None if self._sending else Resume()
-        if state.deadline is None or now < state.deadline:
+        if state.deadline is None:
             return None
+        if now < state.deadline:
+            clock_went_back = state.deadline - now > state.wait + pace.MOST_BUSY
+            return Pause("away") if clock_went_back and not state.paused else None
         busy = platform.backlog(room) > BUSY_BACKLOG and now < state.deadline + pace.MOST_BUSY
         return None if busy else Tick()
 
