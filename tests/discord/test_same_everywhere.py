@@ -39,6 +39,10 @@ async def in_the_console(home, example):
         shown = []
         local.Local(chat.hub, shown.append)
         for given in (*example.given, example.line):
+            if not given.startswith("!"):  # talk, for a later command to find
+                chat.hub.get(Dispatcher).receive(local.message(given))
+                steps.append(Step(given, None, silent=True))
+                continue
             command = COMMANDS[given[1:].split()[0]]
             line = given + " seed=1" * ("seed" in command.options and "seed=" not in given)
             shown.clear()
@@ -68,7 +72,10 @@ async def follow(way, steps, send, heard):
 async def on_discord(way, channel, steps):
     teacher = channel.server.join("teacher", "Mentor")
 
-    def slash(line):
+    def send(line):
+        if way != "slash" or not line.startswith("!"):
+            teacher.say(channel, line)
+            return
         name, rest = re.fullmatch(r"!(\w+)\s*(.*)", line, re.S).groups()
         text, options = _split(COMMANDS[name], rest)
         words = {COMMANDS[name].text.name: text} if text else {}
@@ -78,7 +85,7 @@ async def on_discord(way, channel, steps):
         ours = [m for m in channel.messages + teacher.dm.messages if m["author"].get("bot")]
         return [m["content"] for m in sorted(ours, key=lambda m: int(m["id"])) if m["content"]]
 
-    await follow(way, steps, slash if way == "slash" else lambda x: teacher.say(channel, x), heard)
+    await follow(way, steps, send, heard)
 
 
 async def on_irc(teacher, channel, steps):

@@ -135,7 +135,7 @@ class History:
                 break
             read += 1
             if not lines.with_ref(self._hub.db, room, str(message.id)):
-                filled += self._recall(message, not_before=gap)
+                filled += self._recall(message, not_before=gap + 0.001)
             self._move(room, message)
         rest = ", and any later ones are missing" if read == MOST_MISSED else ""
         return f"{count(filled, 'message')} filled in from Discord's history{rest}"
