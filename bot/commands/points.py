@@ -77,16 +77,16 @@ async def add(
     if tuned:
         penalty = before.l2 if l2 is None else None if l2 == AUTO else l2
         boards.tune(ctx.room, degree=degree or before.degree, l2=penalty)
-    return reply if ctx.message.via is Via.BOARD else await _with_fit(ctx, reply)
+    return reply if ctx.message.via is Via.BOARD else await _with_fit(ctx, reply, keep=not tuned)
 
 
-async def _with_fit(ctx: Context, done: Reply) -> Reply:
+async def _with_fit(ctx: Context, done: Reply, *, keep: bool) -> Reply:
     """The change stands whether or not the board can be fitted."""
     data, board = await board_data(ctx), ctx.hub.get(Boards).get(ctx.room)
     if isinstance(data, str):
         return replace(done, text=f"{done.text} {data}", short=done.short or done.text)
     try:
-        fitted = await fit_board(ctx, data, degree=board.degree, l2=board.l2, draw=True)
+        fitted = await fit_board(ctx, data, degree=board.degree, l2=board.l2, draw=True, keep=keep)
     except UserError as error:
         return replace(done, text=f"{done.text} I could not fit the board. {error}")
     return replace(

@@ -30,6 +30,10 @@ def words_of(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", name.casefold()))
 
 
+def _key(word: str) -> str:
+    return word.casefold().rstrip(".")
+
+
 def spellings(cells: Sequence[str]) -> dict[str, str]:
     """One word for all the ways of writing it: Spam and SPAM are spam. Missing ones are ""."""
     counts = Counter(cells)
@@ -38,13 +42,13 @@ def spellings(cells: Sequence[str]) -> dict[str, str]:
     for cell, word in tidy.items():
         if len(word) > 2 and word[0] == word[-1] == "'":
             word = tidy[cell] = word[1:-1]
-        forms.setdefault(word.casefold(), set()).add(word)
+        forms.setdefault(_key(word), set()).add(word)
     chosen = {key: min(ways) if len(ways) == 1 else key for key, ways in forms.items()}
     chosen |= {key: key for key in ("true", "false") if key in chosen}
     meant = {"-"} if "+" in chosen else set()
     meant |= {cell for cell in counts if cell.lower() == "none" and counts[cell] > 1}
     return {
-        cell: "" if is_missing(word) and word not in meant else chosen[word.casefold()]
+        cell: "" if is_missing(word) and word not in meant else chosen[_key(word)]
         for cell, word in tidy.items()
     }
 

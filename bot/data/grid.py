@@ -17,7 +17,7 @@ _ALIGNED, _SPACES = "  ", " "
 # Each delimiter, the likeliest first, and the decimal mark that usually goes with it.
 _DELIMITERS = {"\t": "", ";": ",", "|": "", ",": ".", _SPACES: "", _ALIGNED: ""}
 _HOLDS_NUMBER = re.compile(r"(?:^|[\s,;|:=>(\[/])[-+−]?\.?\d[\d.]*(?:$|[\s,;|:=)\]/])")
-_SYNTAX = re.compile(r"[(\[{][^)\]}]*$|^[^(\[{]*[)\]}]|->|=>|→|^[:=]$|^[-*•]\s|\w:$")
+_SYNTAX = re.compile(r"[(\[{][^)\]}]*$|^[^(\[{]*[)\]}]|->|=>|→|^[:=|]$|^[-*•]\s|\w:$")
 # A line that opens a bracket of numbers, other than an accountant's negative number.
 _BRACKETED = re.compile(r"^[ \t]*(?!\([\d.]+\))[(\[{][ \t]*(?:[-\d(\[{\"'.]|$)", re.M)
 _SWALLOWED = re.compile(r"\d[,;\t]\S*\n\S*[,;\t]-?\d")  # rows behind a stray quotation mark
@@ -58,7 +58,8 @@ def _split(text: str, delimiter: str) -> Iterator[list[str]]:
     if delimiter == "|":
         lines = (re.sub(r"\A\s*\|(.*)\|\s*\Z", r"\1", line).replace("**", "") for line in lines)
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    return (_stripped(row) for row in rows)
+    tidy = text.isascii() and not any(sign in text for sign in '" \t'.replace(delimiter, ""))
+    return rows if tidy else map(_stripped, rows)
 
 
 def _stripped(row: list[str]) -> list[str]:
@@ -87,7 +88,7 @@ def _score(text: str, delimiter: str, typed: bool) -> tuple[float, bool]:
     # Under a file's header, a column may hold any text.
     headed = start > 0 and not typed and _are_values(full[start - 1 : start])
     body = full[min(start, 1) :] if typed else full[start:]
-    if not (headed or _are_values(body)) or (delimiter == _SPACES and _are_pairs(body)):
+    if not (headed or _are_values(body)) or (delimiter in (_SPACES, "|") and _are_pairs(body)):
         return 0, False
     if typed and any(len(row) != width and _HOLDS_NUMBER.search(" ".join(row)) for row in rows):
         return 0, False

@@ -59,7 +59,9 @@ def named_rows(entries: list[Named]) -> list[Row]:
     names = [entry.name for entry in entries]
     each_once = len(rows) == len(set(names)) == len(names)
     numbered = all(name[-1:].isdigit() and not name.lower().startswith("class") for name in names)
-    if all(row.has_word for row in rows) or (each_once and numbered and len(rows) > 2):
+    binary = len(rows[0].cells) > 2 and {row.cells[-1] for row in rows} == {"0", "1"}
+    variables = (numbered and len(rows) > 2) or (binary and entries[0].arrow == "=")
+    if all(row.has_word for row in rows) or (each_once and variables):
         return rows
     for entry, each in zip(entries, found, strict=True):
         if each_once and len(each[0].cells) > 2 and entry.items[0].text[0] != "(":

@@ -9,6 +9,8 @@
 A group holds `points` again. Where two readings are possible, the text is refused.
 """
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 
@@ -22,16 +24,34 @@ from bot.data.tokens import Gap, Item, Kind, source, spelled, tidy, tokenize
 from bot.errors import UserError
 from bot.text import code, quote
 
+_LONG_AND_PLAIN = re.compile(r"[\w .,;+-]{1000,}")
 _EXAMPLE = f"Points look like {code('2 1 blue; 4 1.5 red')}."
 
 
 def read_points(text: str) -> Table:
-    text = tidy(text)
+    table = _read(tidy(text))
+    if len(table) == 2 and not table.header and len(table.columns) > 3:
+        first, second = (set(filter(is_number, row)) for row in zip(*table.columns, strict=True))
+        if second == {"0", "1"} and len(first - second) > 2:
+            raise UserError(
+                "Is that two points, or a list of values and a list of their labels? For lists, "
+                f"write {code('x=[1, 2, 3] y=[0, 0, 1]')}."
+            )
+    if len(table.columns) == 2 and all("," in cell for cell in table.columns[0]):
+        doubt = f"I read {quote(table.columns[0][0])} as one number."
+        return replace(table, remarks=(*table.remarks, doubt))
+    return table
+
+
+def _read(text: str) -> Table:
     first, _, rest = text.strip().partition("\n")
     if rest and first.endswith(":") and NO_LABEL.fullmatch(first[:-1].lower()) and "=" not in rest:
         text = rest if ":" not in rest and len(first) > 2 else text  # "here are my points:"
-    if "\n" in text.strip() and (table := read_grid(text, typed=True)):
-        return table
+    # A long line of plain points is read much faster as one point to a line.
+    lines = text.replace(";", "\n") if _LONG_AND_PLAIN.fullmatch(text) else text
+    with suppress(UserError):  # the grammar may yet read it, and else names the point
+        if "\n" in lines.strip() and (table := read_grid(lines, typed=True)):
+            return table
     items = tokenize(text)
     header, items = _header(items)
     rows = _points(items) if items else []
@@ -73,7 +93,20 @@ def _points(items: list[Item]) -> list[Row]:
         return _arrows(items)
     if Kind.GROUP not in kinds:
         return flat_rows(items)
-    return _groups(items) if kinds == {Kind.GROUP} else _beside(items)
+    if kinds == {Kind.GROUP}:
+        return _groups(items)
+    pieces = cut(items, Gap.SEMICOLON)
+    if any(map(_is_bare_point, pieces)) and all(map(_holds_point, pieces)):
+        return [row for piece in pieces for row in _points(piece)]  # some in brackets, some not
+    return _beside(items)
+
+
+def _holds_point(items: list[Item]) -> bool:
+    return any(item.kind in (Kind.GROUP, Kind.NUMBER) for item in items)
+
+
+def _is_bare_point(items: list[Item]) -> bool:
+    return len(items) > 1 and all(item.kind is not Kind.GROUP for item in items)
 
 
 def _inside(group: Item) -> list[Row]:

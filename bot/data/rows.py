@@ -45,10 +45,16 @@ def flat_rows(items: list[Item]) -> list[Row]:
 def _runs(items: list[Item], *, nested: bool = False) -> list[list[Item]]:
     gap = max((item.gap for item in items[1:]), default=Gap.NONE)
     runs = cut(items, gap)
-    if len(runs[0]) == 1 and gap < Gap.LINE and (inverted := _at_weaker_gap(items, gap)):
+    lone = len(runs[0]) == 1 or len(runs[-1]) == 1
+    if lone and gap < Gap.LINE and not nested and (inverted := _at_weaker_gap(items, gap)):
         return inverted
-    if gap >= Gap.SEMICOLON and any(len(run) > 1 for run in runs) and not _has_decimals(runs, gap):
-        return [each for run in runs for each in _runs(run, nested=True)]
+    if gap >= Gap.SEMICOLON:
+        # Between lines, or beside a word, semicolons may part the values of one point: 1,5;2;0.
+        inside = nested or any(len(run) == 1 and run[0].is_text for run in runs)
+        single = all(len(run) == 1 for run in runs)
+        barred = nested and gap is Gap.BAR and len(runs) == 2 and lone  # 2 1 | blue
+        if not (barred or (inside and (single or _has_decimals(runs, gap)))):
+            return [each for run in runs for each in _runs(run, nested=True)]
     if labelled := _at_labels(items):
         return labelled
     # Weaker gaps part points only if each piece could be one: 1,2,0 3,4,1 or 1 2 0, 3 4 1.
@@ -130,7 +136,7 @@ def _is_decimal(items: list[Item], joined: list[list[Item]], gaps: set[Gap]) -> 
 
 def _has_label(items: list[Item], joined: list[list[Item]]) -> bool:
     """Whether two pieces are two numbers, not a pair of them and its label as in `1,2 0`."""
-    strong = any(item.gap >= Gap.TAB for item in items[1:])
+    strong = any(item.gap in (Gap.TAB, Gap.SEMICOLON) for item in items[1:])
     return len(joined) == 2 or strong or _numbers(items) < len(items)
 
 

@@ -54,7 +54,11 @@ def usual_width(rows: Rows) -> int:
 
 def from_sheet(sheet: Rows, *, mark: str = "", typed: bool = False) -> Table:
     """Find the table among a sheet's titles, header, empty rows and closing notes."""
-    lines = [n for n, row in enumerate(sheet, 1) if any(row) and not _is_comment(row)]
+    lines = [
+        n
+        for n, row in enumerate(sheet, 1)
+        if any(row) and not (row[0][:1] in "#-:=+" and _is_comment(row))
+    ]
     rows = [sheet[n - 1] for n in lines]
     if not rows:
         raise UserError("I found no rows in that.")
@@ -106,7 +110,7 @@ class _Shape:
         self.width = usual_width(sample)
         full = [row for row in sample if len(row) == self.width]
         self.used = [n for n in range(self.width) if any(row[n] for row in full)]
-        body = [row for row in full if any(map(is_number, row))]
+        body = [row for row in full if any(map(is_number, row))][:20]
         self.numeric = [
             n
             for n in self.used

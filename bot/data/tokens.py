@@ -122,6 +122,8 @@ def tokenize(text: str) -> list[Item]:
             items.append(group)
             outer.append((items, group, token.start()))
             items = group.items
+        elif token[0] == "-" and re.match(r" [.\d]", text[token.end() : token.end() + 2]):
+            raise UserError(f"Is the dash in {quote(near)} a minus? Then leave no space after it.")
         elif kind == "stray":
             raise UserError(f"The quotation mark in {quote(near)} is never closed.")
         else:
@@ -134,9 +136,11 @@ def tokenize(text: str) -> list[Item]:
 
 def _value(kind: str, text: str, before: str, near: str) -> Item:
     gap = _gap(before, near)
+    if kind == "number" and gap is Gap.SPACE and re.fullmatch(r"0\d\d", text):
+        raise UserError(f"Is {quote(text)} in {quote(near)} a number, or the thousands of one?")
     if kind == "number":
         return Item(Kind.NUMBER, text.replace("_", ""), gap, before)
-    if kind == "word" and re.match(r"[-+$€£]?\.?\d(?!\d*(?:st|nd|rd|th)\b)", text):
+    if kind == "word" and re.match(r"[-+$€£]?\.?\d(?!\u20e3|\d*(?:st|nd|rd|th)\b)", text):
         raise UserError(f"{quote(text)} in {quote(near)} is not a plain number.")
     if kind == "quoted" and "\\u" in text:
         with suppress(ValueError):

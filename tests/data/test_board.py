@@ -143,3 +143,10 @@ async def test_where_data_comes_from(chat, tmp_path):
     assert "from the quoted message" in await chat.say("!train", quoted="!add 1 a; 2 b l2=1")
     assert "board is empty" in await chat.say("!train", quoted="see you all at 5, then")
     assert "!add" in await chat.say("!train 1 a; 2 b; 3", truncated=True)
+
+
+async def test_adding_keeps_the_degree_that_the_board_was_fitted_with(chat):
+    await chat.say("!add 1 a; 2 b; 3 b; 4 a")
+    await chat.say("!train degree=2")
+    assert (await chat.reply("!add 5 a")).values["degree"] == 2
+    assert (await chat.reply("!add degree=1")).values["degree"] == 1

@@ -78,6 +78,13 @@ def test_round_trip(places, labels, row, between, around):
     assert rows(written(points, row, between, around)) == points
 
 
+@pytest.mark.parametrize("row", ["{x},{y},{c}", "{x} {y} {c}", "{x},{y} {c}"])
+@pytest.mark.parametrize("between", ["; ", "\n"])
+def test_long_lists(row, between):
+    points = [(n, n / 4, "spam" if n < 100 else "not spam") for n in range(200)]
+    assert rows(written(points, row, between)) == points
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -126,6 +133,10 @@ def test_words_as_labels(text):
 @pytest.mark.parametrize(
     "text",
     [
+        "2,1,0; 3 -1.5 0; (5, 2, 1); (6.5, 4) 1",
+        "2,1 | 0\n3,-1.5 | 0\n5,2 | 1\n6.5,4 | 1",
+        "2 1 | 0; 3 -1.5 | 0; 5 2 | 1; 6.5 4 | 1",
+        "A=(2,1,0) B=(3,-1.5,0) C=(5,2,1) D=(6.5,4,1)",
         "2,1,0 3,-1.5,0 5,2,1 6.5,4,1",
         "2 1 0, 3 -1.5 0, 5 2 1, 6.5 4 1",
         "2,1,0, 3,-1.5,0, 5,2,1, 6.5,4,1",
@@ -189,6 +200,10 @@ def test_one_feature(text):
         ("2,1,blue; 3,1,blue; 3,red", 'Point 3 ("3,red") has 1 number and the others have 2'),
         ("2,1,blue\n3,1,blue\n3,red", 'Point 3 ("3,red")'),
         ("(1,2,0) (4,4) (5,1,1) (6,2,1)", '"4,4"'),
+        ("1 - 2 a; 3 - 4 b", "a minus"),
+        ("1 000 2 a; 2 000 3 b", "thousands"),
+        ("[1,2,3,4] [0,0,1,1]", "two points, or"),
+        ("1,2; 3,4; 5", 'Point 3 ("5")'),
         ("1 2 a; 3 4; 5 6 b", '"3 4") has no label'),
         ("1 2 a 3 4 b 5 6", '"5 6"'),
         ("(1,2) a; (3,4); (5,6) b", '"(3,4)"'),
@@ -232,6 +247,7 @@ def test_refusals_name_the_cause(text, cause):
         ("1 red; 2 red; 5 blue; 6 blue; 7 bleu", '"bleu" has only one point'),
         ("1 0; 2 0; 5 1; 6 1; 7 dunno", 'point 5 has "dunno" for label'),
         ("1 0; 2 0; 5 1; 6 1; 7 ?", "point 5 has no label"),
+        ("0,5;a\n1,5;b", '"0,5" as one number'),
         ("0,5 a; 1,5 a; 2,5 b; 3,5 b", '"0,5" as two numbers'),
     ],
 )
