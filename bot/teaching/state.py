@@ -66,6 +66,7 @@ class State:
     opened: int = 0  # counts the activities, and so names the open one
     since: float = 0  # when it was put to the room
     round: int = 1
+    has_discussed: bool = False  # the class knows by now how a second round goes
     nudged: bool = False
     hints: int = 0
     explained: tuple[str, ...] = ()  # the section's second explanations that are used up

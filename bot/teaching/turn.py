@@ -98,8 +98,9 @@ class Turn:
             marks = {person: mark(card, vote) for person, vote in votes.items()}
             share = sum(each.right for each in marks.values()) / max(len(marks), 1)
             if may_discuss and state.round == 1 and SPLIT[0] <= share <= SPLIT[1]:
-                state.round = 2
-                return self.say(wording.DISCUSS, extra=pace.DISCUSSION, asks=True)
+                text = wording.DISCUSS_AGAIN if state.has_discussed else wording.DISCUSS
+                state.round, state.has_discussed = 2, True
+                return self.say(text, extra=pace.DISCUSSION, asks=True)
             results = (
                 Result(person, each.right, plain(each.slip.text) if each.slip else "")
                 for person, each in marks.items()

@@ -29,6 +29,7 @@ DISCUSS = (
     "The room is split, which makes this worth a talk. Tell each other why you chose as you did, "
     "then vote again. Your vote stands unless you change it."
 )
+DISCUSS_AGAIN = "Another split. Compare your reasons, then vote again."
 _PRAISE = ("Well done.", "Nicely done.", "Good thinking.")
 
 
@@ -93,8 +94,10 @@ def solution(card: Card, *, lettered: bool = True) -> str:
     if card.kind is Kind.NUMBER:
         return f"The answer is {number(card.answer)}. {card.explain}"
     index, right = next(pair for pair in enumerate(card.options) if pair[1].right)
-    answer = f"({letters(card)[index]}) {right.text}" if lettered and letters(card) else right.text
-    return " ".join(filter(None, (f"The answer is {sentence(answer)}", right.why, card.explain)))
+    lead = "The answer is"
+    if letters(card):
+        lead = f"{lead} ({letters(card)[index]})" if lettered else f"{lead}:"
+    return " ".join(filter(None, (lead, sentence(right.text), right.why, card.explain)))
 
 
 def verdict(card: Card, marks: Sequence[Mark], *, solo: bool, turn: int) -> str:
