@@ -71,8 +71,9 @@ class Dataset:
     def summary(self) -> str:
         """8 points from flowers, 2 features (length and width), 2 classes (4 blue and 4 red)."""
         names = listing((column.name for column in self.columns), most=5)
+        points = count(len(self), "point")
         parts = [
-            f"{count(len(self), 'point')} from {self.source}",
+            f"your {points}" if self.source == "your points" else f"{points} from {self.source}",
             f"{count(len(self.columns), 'feature')} ({names})",
         ]
         if self.classes:

@@ -145,7 +145,7 @@ def read_fields(table: Table) -> list[Field]:
         seen[name] += 1
         if name and seen[name] > 1:
             name = f"{name}_{seen[name]}"
-        if name or any(cells):
+        if name or any(cells) or n == table.label:
             fields.append(Field(n + 1, name, cells, numbers(cells, mark)))
     return fields
 

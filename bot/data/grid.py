@@ -40,7 +40,8 @@ def read_grid(text: str, *, typed: bool = False) -> Table | None:
     filled = 0
     try:
         for row in _split(text, delimiter):
-            sheet.append(row if (used := any(row)) else ())
+            # The garbage collector passes over tuples of text, but would walk lists many times.
+            sheet.append(tuple(row) if (used := any(row)) else ())
             filled += used
             if filled > limits.ROWS + SAMPLE or len(row) > limits.COLUMNS + SAMPLE:
                 check_size(filled, len(row))

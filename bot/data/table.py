@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from bot import limits
 from bot.data.cells import is_missing, is_number, is_word
@@ -78,7 +78,8 @@ def from_sheet(sheet: Rows, *, mark: str = "", typed: bool = False) -> Table:
         for row, line in zip(rows[start:end], lines[start:end], strict=True)
     ]
     names = tuple(header) + ("",) * (width - len(header)) if header else ()
-    columns = list(zip(*body, strict=True))
+    cells = list(chain.from_iterable(body))
+    columns = [cells[n::width] for n in range(width)]
     return Table(columns, names, None, mark, typed, lines[start:end], tuple(remarks))
 
 

@@ -200,6 +200,7 @@ def test_one_feature(text):
         ("2,1,blue; 3,1,blue; 3,red", 'Point 3 ("3,red") has 1 number and the others have 2'),
         ("2,1,blue\n3,1,blue\n3,red", 'Point 3 ("3,red")'),
         ("(1,2,0) (4,4) (5,1,1) (6,2,1)", '"4,4"'),
+        ("(0, 1) -> ''", "no label"),
         ("1 - 2 a; 3 - 4 b", "a minus"),
         ("1 000 2 a; 2 000 3 b", "thousands"),
         ("[1,2,3,4] [0,0,1,1]", "two points, or"),
