@@ -183,6 +183,9 @@ on(field, "pointermove", (event) => {
   }
 });
 
+// Chromium takes a quick drag for a fling, and would spend the next tap on stopping it.
+on(field, "touchmove", (event) => grip && event.cancelable && event.preventDefault());
+
 for (const name of ["pointerup", "pointercancel"]) {
   on(window, name, () => {
     if (!waitsFor(`move ${held?.id}`)) held = null;
