@@ -1,4 +1,4 @@
-"""A whole class, taken with buttons and forms alone, on a fast clock."""
+"""The reference class, taken with buttons and forms alone, on a fast clock."""
 
 import asyncio
 import re
@@ -7,39 +7,7 @@ from tests.support.discord import bot_process, stand_in
 from tests.support.discord.people import buttons
 from tests.support.discord.world import EPHEMERAL
 
-LESSON = "small"
-SMALL = """+++
-title = "A small class"
-summary = "The sigmoid makes a probability."
-+++
-
-## The sigmoid
-
-It squeezes any number to between 0 and 1.
-
-> The sigmoid gives a probability.
-
-```check
-Does that make sense?
-again: Think of a dimmer switch.
-```
-
-```choice range
-Which of these can it give?
-- [x] 0.3
-  That is between 0 and 1.
-- [ ] 3
-  That is above 1.
-hint: Look at the ends.
-```
-
-```number middle
-What is `σ(0)`?
-answer: sigmoid(0)
-within: 0.01
-explain: It is half way.
-```
-"""
+LESSON = "logistic"
 
 
 def is_activity(message):
@@ -60,8 +28,6 @@ async def take_part(learner, activity):
 
 
 async def test_a_class_from_start_to_finish(tmp_path):
-    (tmp_path / "lessons").mkdir()
-    (tmp_path / "lessons" / "small.md").write_text(SMALL, "utf-8")
     fast = {"config": "[course]\nwords_per_minute = 5000", "env": {"SPEED": "20"}}
     async with stand_in() as world, bot_process(tmp_path, world, probes=False, **fast) as bot:
         channel, teacher = world.channel, world.server.join("teacher", "Mentor")
@@ -90,12 +56,13 @@ async def test_a_class_from_start_to_finish(tmp_path):
         assert world.faults == []
         assert "Traceback" not in bot.output
 
-    assert len(activities) >= 4
+    assert len(activities) >= 12
     assert all(tap.response for tap in taps)
     assert re.search(r"You have \d+ of [1-9]", score["content"]) and score["flags"] == EPHEMERAL
     assert any(re.search(r"\n-# .*3", each["content"]) for each in activities)
     hidden = [each["content"] for each in channel.messages if each["flags"] & EPHEMERAL]
     assert any("Got it" in each for each in hidden)
-    assert "Got it" not in log and "You have" not in log and "!a " not in log
+    assert not re.search(r": (Got it|You have \d+ of)|<(ana|bo|cy)> !a ", log)
     assert "<cy> (answered)" in log
+    assert sum(bool(each["attachments"]) for each in channel.said()) >= 3
     assert "leave out a step" not in log
