@@ -33,6 +33,11 @@ class Finding:
     nearest: tuple[Note, ...]  # other notes on the subject; none if it is outside the course
 
 
+def _parts(note: Note) -> list[Note]:
+    """The wordings of a subject outside the course have little in common, so each stands alone."""
+    return [note] if note.answer else [Note(wording) for wording in note.wordings] or [note]
+
+
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, Keywords.plainly(text)))
 
@@ -40,6 +45,7 @@ def _letters(text: str) -> str:
 class Finder:
     def __init__(self, shelves: Sequence[Sequence[Note]], embedder: Embedder | None) -> None:
         """`shelves` holds the notes of each file. Only these, and no group's, reach the cache."""
+        shelves = [[part for note in shelf for part in _parts(note)] for shelf in shelves]
         self.notes = [note for shelf in shelves for note in shelf]
         self._keywords = Keywords(self.notes)
         self._embedder = embedder
