@@ -35,14 +35,14 @@ ATTEMPTS = {
     },
     "descent": {
         "positive-slope": [
-            ("!step w=1", "is -11 there"),
-            ("!step w=2", "is 0 there"),
-            ("!step w=2.5", SOLVED),
+            ("!step w=1 b=3", "is -11 there"),
+            ("!step w=2 b=3", "is 0 there"),
+            ("!step w=2.5 b=3", SOLVED),
         ],
         "overshoot": [
-            ("!step lr=0.05", "still fell"),
-            ("!step lr=0.16", "still fell"),
-            ("!step lr=1", SOLVED),
+            ("!step w=1 b=3 lr=0.05", "still fell"),
+            ("!step w=1 b=3 lr=0.16", "still fell"),
+            ("!step w=1 b=3 lr=1", SOLVED),
         ],
         "tune-the-rate": [
             ("!regress lr=0.01", "too slow"),
@@ -96,9 +96,9 @@ ATTEMPTS = {
             ("!predict 3.1 1", SOLVED),
         ],
         "sure-and-wrong": [
-            ("!step b=-1", "three links"),
-            ("!step b=9", "Make it wrong"),
-            ("!step b=-10", SOLVED),
+            ("!step w=0,0 b=-1", "three links"),
+            ("!step w=0,0 b=9", "not wrong"),
+            ("!step w=0,0 b=-10", SOLVED),
         ],
     },
 }
