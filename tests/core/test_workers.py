@@ -1,4 +1,6 @@
+import asyncio
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -39,3 +41,18 @@ asyncio.run(main())
             if worker.status() == psutil.STATUS_ZOMBIE:  # nothing reaps orphans in some containers
                 raise psutil.NoSuchProcess(worker.pid)
             time.sleep(0.05)
+
+
+async def test_workers_that_are_killed_while_idle_cost_no_job():
+    with closing(Pool(2, "os:getpid")) as pool:
+        for _ in range(3):
+            os.kill(await pool.run(os.getpid), signal.SIGKILL)
+            assert await asyncio.gather(*(pool.run(abs, -n) for n in range(9))) == [*range(9)]
+
+
+async def test_a_job_s_own_error_comes_back_and_costs_no_worker():
+    with closing(Pool(1, "os:getpid")) as pool:
+        worker = await pool.run(os.getpid)
+        with pytest.raises(FileNotFoundError, match="nowhere"):
+            await pool.run(os.stat, "nowhere")
+        assert await pool.run(os.getpid) == worker
