@@ -60,6 +60,16 @@ async def throwaway(config: Config, home: Home, workers: Workers) -> AsyncIterat
             yield hub
 
 
+async def wait_for_space(home: Home) -> None:
+    """Return once the database opens. A bot that nobody watches must outlast a full disk."""
+    while True:
+        try:
+            return database.connect(home.database).close()
+        except database.NoSpace as error:
+            log.error("%s Trying again in %d s.", error, RESTART_SECONDS)
+            await asyncio.sleep(RESTART_SECONDS)
+
+
 async def classroom(hub: Hub) -> None:
     """The terminal classroom, with its pages."""
     from bot.adapters import console, web
@@ -91,6 +101,10 @@ async def _keep_up(name: str, run: Callable[[], Awaitable[None]]) -> None:
             return await run()
         except UserError as error:
             return log.error("%s", error)
-        except Exception:
-            log.exception("%s failed, and starts again in %d s", name, RESTART_SECONDS)
+        except Exception as error:
+            full = database.is_full(error)
+            what = "cannot save, as the disk is full" if full else "failed"
+            log.error(
+                "%s %s, and starts again in %d s", name, what, RESTART_SECONDS, exc_info=not full
+            )
             await asyncio.sleep(RESTART_SECONDS)

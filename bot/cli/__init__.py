@@ -1,19 +1,23 @@
 """The shell commands. Workers import this module as they start, so it loads nothing early."""
 
 import io
+import signal
 import sys
 
 from bot.errors import UserError
 
 
 def main() -> None:
-    from bot.cli.root import app
-
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so it tidies up
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
+        from bot.cli.root import app
+
         app(prog_name="mentorbot")
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
     except UserError as error:
         from bot.text import plain
 

@@ -1,7 +1,10 @@
 """The operator's log, on standard error."""
 
 import logging
+import sqlite3
+import traceback
 from collections.abc import Collection
+from typing import Any
 
 from bot.services import tokens
 from bot.text import plain
@@ -17,6 +20,17 @@ class _Redacting(logging.Formatter):
         for secret in self._secrets:
             text = text.replace(secret, "[secret]")
         return text
+
+    def formatException(self, ei: Any) -> str:
+        """Where it failed, and how. Most errors' messages stay out: they may quote a learner."""
+        error, parts = ei[1], []
+        while error and len(parts) < 5:
+            reason = error if isinstance(error, sqlite3.Error) else getattr(error, "strerror", "")
+            frames = [*traceback.format_tb(error.__traceback__), *getattr(error, "__notes__", ())]
+            name = f"{type(error).__name__}: {reason}" if reason else type(error).__name__
+            parts.append(f"Traceback (most recent call last):\n{''.join(frames)}{name}")
+            error = error.exceptions[0] if isinstance(error, ExceptionGroup) else error.__cause__
+        return "\nThat came from:\n".join(parts)
 
 
 def start_logging(secrets: Collection[str], level: int) -> None:

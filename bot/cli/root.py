@@ -101,6 +101,7 @@ def run(
         from bot import app
 
         async def serve() -> None:
+            await app.wait_for_space(home)
             async with app.running(config, home, pool) as hub:
                 await app.serve(hub)
 

@@ -18,6 +18,7 @@ from bot.services.hub import Hub, Service
 from bot.services.lanes import SLOW_SECONDS, Lanes
 from bot.services.post import Post
 from bot.services.transcript import Transcript
+from bot.store.database import is_full
 from bot.text import clean, code
 
 log = logging.getLogger(__name__)
@@ -65,6 +66,7 @@ class Dispatcher(Service):
 
         A slash command brings its `invocation`; anything else is read here.
         """
+        self._transcript.catch_up()  # so that an erasure finds the lines that were waiting
         message = self._tidy(message)
         if invocation:
             options = {key: clean(value) for key, value in invocation.options.items()}
@@ -214,8 +216,9 @@ class Dispatcher(Service):
         for listener in self.listeners:
             try:
                 news(listener)
-            except Exception:
-                log.exception("%s failed on a message", type(listener).__name__)
+            except Exception as error:
+                if not is_full(error):
+                    log.exception("%s failed on a message", type(listener).__name__)
 
 
 async def _call(command: Command, context: Context, arguments: dict[str, Any]) -> list[Reply]:
@@ -224,8 +227,11 @@ async def _call(command: Command, context: Context, arguments: dict[str, Any]) -
     except UserError as error:
         return [_refusal(str(error))]
     except (OSError, sqlite3.OperationalError) as error:
-        log.exception("!%s could not use the disk", command.name)
+        if context.message.via is Via.LESSON and isinstance(error, sqlite3.Error):
+            raise  # the class waits for the disk, where a refusal would make it skip the step
         cause = error.strerror if isinstance(error, OSError) else error
+        cause = "my disk is full" if is_full(error) else cause
+        log.error("!%s could not save: %s", command.name, cause, exc_info=not is_full(error))
         return [_refusal(f"I could not save that ({cause}). Please tell whoever runs me.")]
     except Exception:
         log.exception("!%s failed", command.name)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar, cast
 
 from bot.config import Config, Home
-from bot.store.database import Database
+from bot.store.database import Database, is_full
 from bot.workers import Workers
 
 log = logging.getLogger(__name__)
@@ -41,7 +41,10 @@ class Hub:
     def _reap(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
-            log.error("A background task failed", exc_info=error)
+            if is_full(error):
+                log.error("A background task could not save, as the disk is full.")
+            else:
+                log.error("A background task failed", exc_info=error)
 
     async def __aenter__(self) -> Self:
         return self

@@ -54,6 +54,16 @@ def _keep(folder: Path, name: str, data: bytes) -> Path:
     """The name starts with the content's digest, so that each is kept once."""
     path = folder / (hashlib.sha256(data).hexdigest()[:16] + safe_name(f"-{name}"))
     if not path.exists() or path.stat().st_size != len(data):
-        folder.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
+        write_whole(path, data)
     return path
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """After a kill or on a full disk, the file is either as it was or complete."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(".draft")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

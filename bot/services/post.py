@@ -11,6 +11,12 @@ from bot.services.transcript import Transcript
 from bot.store.lines import Line
 from bot.text import with_prefix
 
+NOT_SAVING = Reply(
+    "I can't save anything just now: my disk is probably full. Please tell whoever runs me. Points "
+    "and votes have to wait, and what is said meanwhile may be missing from the log."
+)
+SAVING = Reply("I can save again. If I refused something of yours, please send it once more.")
+
 
 class Platform(ABC):
     """What an adapter does for the rest of the bot."""
@@ -59,6 +65,7 @@ class Post(Service):
         # Fills in `picture_url` and `file_url`. The line is None for what is off the record.
         self.add_links: Callable[[Outgoing, Line | None], Outgoing] | None = None
         self._transcript = hub.get(Transcript)
+        self._transcript.on_saving.append(self._tell_of_disk)
 
     def send(
         self, room: RoomId, reply: Reply, to: Person | None = None, answers: Message | None = None
@@ -77,6 +84,11 @@ class Post(Service):
         if self.add_links and (reply.picture or reply.file):
             outgoing = self.add_links(outgoing, line)
         return platform.deliver(outgoing)
+
+    def _tell_of_disk(self, room: RoomId, saving: bool) -> None:
+        """Off the record: recording it might fail in turn."""
+        if platform := self.platforms.get(room.network):
+            platform.deliver(Outgoing(room, SAVING if saving else NOT_SAVING))
 
     def is_present(self, room: RoomId, person: Person) -> bool:
         """Whether a message to this person there would find them, as far as can be known."""

@@ -1,8 +1,15 @@
-"""The record of each class channel. The database holds it; the files in `logs/` are views."""
+"""The record of each class channel. The database holds it; the files in `logs/` are views.
 
+While the disk is full, lines wait in memory and files are marked stale. Both are written as soon as
+they can be. A room is told when its lines begin to wait, because a kill would now lose them.
+"""
+
+import asyncio
 import logging
 import sqlite3
+from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
@@ -16,6 +23,10 @@ from bot.text import clean
 
 log = logging.getLogger(__name__)
 
+RETRY_SECONDS = 1.0
+MOST_WAITING = 20_000  # lines
+_LOST = "the disk was full for so long that some lines could not be kept"
+
 
 class Transcript(Service):
     def __init__(self, hub: Hub) -> None:
@@ -24,7 +35,17 @@ class Transcript(Service):
         self.on_rewrite: list[Callable[[RoomId], None]] = []  # earlier lines changed or went
         self.on_withdrawn: list[Callable[[RoomId, str], None]] = []  # a message was deleted
         self._open: dict[RoomId, tuple[Path, str]] = {}  # each room's folder, and the bot's name
-        self._latest: dict[RoomId, float] = {}
+        self.on_saving: list[Callable[[RoomId, bool], None]] = []  # it stopped, or goes on again
+        self._ends: dict[RoomId, tuple[date, float]] = {}  # the file in use, and its last time
+        self._waiting: deque[Line] = deque()
+        self._told: set[RoomId] = set()
+        self._stale: set[tuple[RoomId, date]] = set()
+        self._retrying: asyncio.Task[None] | None = None
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether something could not be written yet."""
+        return bool(self._waiting or self._stale)
 
     def open(self, room: RoomId, title: str, bot_name: str = "mentor") -> None:
         """Start or go on recording a room. Nothing is recorded of rooms that were not opened."""
@@ -32,9 +53,11 @@ class Transcript(Service):
         lines.name_room(self.hub.db, room, title, folder)
         reopened = room in self._open
         self._open[room] = (self.folder(room), bot_name)
-        if not reopened and (last := lines.latest(self.hub.db, room)):
-            self._latest[room] = last.at
-            self._write_day(room, self._day(last))  # a kill may have come between row and file
+        if not reopened:  # the last run may have ended with its files behind its rows
+            days = dict.fromkeys(map(self._day, lines.last_written(self.hub.db, room, 1000)))
+            for day in list(days)[:4]:
+                with suppress(OSError):
+                    self._write_day(room, day)
 
     def is_open(self, room: RoomId) -> bool:
         return room in self._open
@@ -81,26 +104,38 @@ class Transcript(Service):
             if file:
                 line = replace(line, file=f"files/{file.name}")
         except OSError as error:
-            log.error("Cannot save a plot or file in %s: %s", folder, error)
+            log.error("Cannot save a plot or file in %s: %s", folder, error.strerror)
         return self.add(line)
 
     def add(self, line: Line) -> Line | None:
-        """Record a line, at its own time. A failing disk is logged, and does not stop the class."""
+        """Record a line, at its own time. None if its room is not open, or it has to wait."""
         if line.room not in self._open:
             return None
-        try:
-            line = lines.insert(self.hub.db, replace(line, text=tokens.blanked(line.text)))
-            if line.at < self._latest.get(line.room, 0):
-                self._write_day(line.room, self._day(line))
+        line = replace(line, text=tokens.blanked(line.text))
+        self.catch_up()
+        if not self._waiting:
+            try:
+                saved = lines.insert(self.hub.db, line)
+            except sqlite3.OperationalError as error:
+                self._retry_later(error)
             else:
-                self._latest[line.room] = line.at
-                self._append(line)
-        except (OSError, sqlite3.Error) as error:
-            log.error("Cannot write the transcript of %s: %s", line.room.name, error)
-            return None
-        for notify in self.on_line:
-            notify(line)
-        return line
+                return self._publish(saved)
+        if len(self._waiting) < MOST_WAITING:
+            self._waiting.append(line)
+        elif not self._waiting[-1].text.startswith(_LOST):
+            self._waiting.extend(Line(room, line.at, Kind.GAP, _LOST) for room in self._open)
+        if line.room not in self._told:
+            self._told.add(line.room)
+            self._tell(line.room, saving=False)
+        return None
+
+    def catch_up(self) -> None:
+        """Save the lines that wait, as far as the disk lets."""
+        with suppress(sqlite3.OperationalError):
+            while self._waiting:
+                saved = lines.insert(self.hub.db, self._waiting[0])
+                self._waiting.popleft()
+                self._publish(saved)
 
     def deleted(self, room: RoomId, ref: str) -> None:
         """Erase the text of a message that was deleted, and the replies, which may quote it."""
@@ -116,7 +151,9 @@ class Transcript(Service):
 
     def refresh(self, changed: list[Line]) -> None:
         """Bring `logs/` up to date after these lines were changed or deleted in the database."""
-        for room, day in {(line.room, self._day(line)) for line in changed}:
+        days = {(line.room, self._day(line.at)) for line in changed}
+        self._stale |= days
+        for room, day in days:
             self._write_day(room, day)
         for room in {line.room for line in changed}:
             names = {n for line in changed if line.room == room for n in (line.picture, line.file)}
@@ -127,6 +164,8 @@ class Transcript(Service):
                 notify(room)
 
     def _replace(self, room: RoomId, ref: str, kind: Kind, text: str) -> bool:
+        self.catch_up()
+        self._waiting = deque(ln for ln in self._waiting if (ln.room, ln.ref) != (room, ref))
         found = lines.with_ref(self.hub.db, room, ref)
         with self.hub.db.transaction():
             lines.delete(self.hub.db, [line for line in found if line.kind is Kind.REPLY])
@@ -138,26 +177,74 @@ class Transcript(Service):
         self.refresh(found)
         return bool(found)
 
-    def _day(self, line: Line) -> date:
-        return datetime.fromtimestamp(line.at, self.hub.config.timezone).date()
+    def _day(self, at: float) -> date:
+        return datetime.fromtimestamp(at, self.hub.config.timezone).date()
 
-    def _append(self, line: Line) -> None:
-        folder, _ = self._open[line.room]
-        path = folder / f"{self._day(line)}.log"
-        if not path.exists():
-            self._write_day(line.room, self._day(line))
-            return
-        with path.open("a", encoding="utf-8") as file:
-            file.write(logfiles.as_text(line, self.hub.config.timezone))
+    def _publish(self, line: Line) -> Line:
+        """Put a saved line in its file, and tell those who follow the room."""
+        room, day = line.room, self._day(line.at)
+        if (room, day) not in self._stale:
+            try:
+                self._append(line, day)
+            except OSError as error:
+                self._stale.add((room, day))
+                self._retry_later(error)
+        for notify in self.on_line:
+            notify(line)
+        return line
+
+    def _append(self, line: Line, day: date) -> None:
+        path = self._open[line.room][0] / f"{day}.log"
+        in_use, end = self._ends.get(line.room, (None, 0))
+        if day != in_use or line.at < end or not path.exists():
+            return self._write_day(line.room, day)
+        self._ends[line.room] = (day, line.at)
+        with path.open("ab") as file:
+            file.write(logfiles.as_text(line, self.hub.config.timezone).encode())
+        return None
 
     def _write_day(self, room: RoomId, day: date) -> None:
+        """Build a file from the rows. If that fails, it is tried again until it works."""
         zone = self.hub.config.timezone
         start = datetime.combine(day, time.min, zone)
         end = start + timedelta(days=1)
         found = lines.between(self.hub.db, room, start.timestamp(), end.timestamp())
         path = self.folder(room) / f"{day}.log"
-        if found:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text("".join(logfiles.as_text(line, zone) for line in found), "utf-8")
-        else:
-            path.unlink(missing_ok=True)
+        try:
+            if found:
+                text = "".join(logfiles.as_text(line, zone) for line in found)
+                logfiles.write_whole(path, text.encode())
+                self._ends[room] = (day, found[-1].at)
+            else:
+                path.unlink(missing_ok=True)
+        except OSError as error:
+            self._stale.add((room, day))
+            self._retry_later(error)
+            raise
+        self._stale.discard((room, day))
+
+    def _retry_later(self, error: Exception) -> None:
+        if self._retrying is None:
+            log.error("Cannot write the transcript, and will keep trying: %s", error)
+            self._retrying = self.hub.spawn(self._retry())
+
+    async def _retry(self) -> None:
+        try:
+            while self.is_behind or self._told:
+                await asyncio.sleep(RETRY_SECONDS)
+                self.catch_up()
+                with suppress(OSError):
+                    for room, day in list(self._stale):
+                        self._write_day(room, day)
+                for room in list(self._told):
+                    if not self._waiting:
+                        self._told.remove(room)
+                        self._tell(room, saving=True)
+            log.warning("The transcript is up to date again.")
+        finally:
+            self.catch_up()  # a last try, if the bot is being stopped
+            self._retrying = None
+
+    def _tell(self, room: RoomId, *, saving: bool) -> None:
+        for notify in self.on_saving:
+            notify(room, saving)

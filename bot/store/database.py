@@ -4,6 +4,7 @@ Format version N is what the scripts in `migrations/001` to `migrations/N` build
 folder never changes. A commit takes microseconds and survives `kill -9`, so calls are synchronous.
 """
 
+import errno
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,10 @@ from pathlib import Path
 from bot.errors import UserError
 
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("[0-9]*"))
+
+
+class NoSpace(UserError):
+    """The database cannot be opened until its disk has room."""
 
 
 class Database(sqlite3.Connection):
@@ -32,6 +37,14 @@ class Database(sqlite3.Connection):
                 self.execute("ROLLBACK TO nested")
                 self.execute("RELEASE nested")
             raise
+
+
+def is_full(error: BaseException) -> bool:
+    """Whether a write failed for want of space, or at a quota."""
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    names = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", "SQLITE_IOERR_SHMOPEN")
+    return getattr(error, "sqlite_errorname", "") in names
 
 
 def connect(path: Path) -> Database:
@@ -56,5 +69,7 @@ def connect(path: Path) -> Database:
             script = "\n".join(file.read_text("utf-8") for file in sorted(folder.glob("*.sql")))
             db.executescript(f"BEGIN; {script}\nPRAGMA user_version = {number}; COMMIT;")
     except (OSError, sqlite3.Error) as error:
+        if is_full(error):
+            raise NoSpace(f"Cannot open the database {path}: its disk is full.") from None
         raise UserError(f"Cannot open the database {path}: {error}.") from None
     return db

@@ -78,6 +78,14 @@ def latest(db: Database, room: RoomId) -> Line | None:
     return from_row(row) if row else None
 
 
+def last_written(db: Database, room: RoomId, most: int) -> list[float]:
+    """The times of the lines that were added last, newest first, whatever the clock said."""
+    rows = db.execute(
+        "SELECT at FROM lines WHERE room = ? ORDER BY id DESC LIMIT ?", (room.key, most)
+    )
+    return [at for (at,) in rows]
+
+
 def with_ref(db: Database, room: RoomId, ref: str) -> list[Line]:
     """A message and the replies to it."""
     rows = db.execute(
@@ -116,6 +124,8 @@ def folder(db: Database, room: RoomId) -> str | None:
 
 def name_room(db: Database, room: RoomId, title: str, folder: str) -> None:
     """Note a room's title. Its folder stays the first one that it was given, and is its alone."""
+    if db.execute("SELECT 1 FROM rooms WHERE room = ? AND title = ?", (room.key, title)).fetchone():
+        return  # so a known room opens on a full disk too
     if db.execute("SELECT 1 FROM rooms WHERE folder = ?", (folder,)).fetchone():
         folder += f"~{db.execute('SELECT count(*) FROM rooms').fetchone()[0]}"
     db.execute(

@@ -78,8 +78,8 @@ class Channel:
         log.info("%s: joined %s as %s", self.room.network, self.name, nick)
         transcript = self.hub.get(Transcript)
         transcript.open(self.room, self.name, nick)
-        if last := lines.latest(self.hub.db, self.room):
-            since = f"{datetime.fromtimestamp(last.at, self.hub.config.timezone):%Y-%m-%d %H:%M:%S}"
+        if last := lines.last_written(self.hub.db, self.room, 1):
+            since = f"{datetime.fromtimestamp(last[0], self.hub.config.timezone):%Y-%m-%d %H:%M:%S}"
             transcript.note(self.room, Kind.GAP, f"{nick} is back; nothing was heard since {since}")
         self.announce(DAY)
 

@@ -15,6 +15,7 @@ from bot.adapters.irc.roster import Peer
 from bot.chat import Person, RoomId
 from bot.services.hub import Hub
 from bot.store import irc_people
+from bot.store.database import is_full
 
 log = logging.getLogger(__name__)
 
@@ -76,7 +77,9 @@ class People:
                 owner = (peer.person, peer.account_since)
                 irc_people.save_account(db, self._network, peer.account, owner, peer.saved)
         except sqlite3.Error as error:
-            log.error("%s: cannot save who is who: %s", self._network, error)
+            peer.saved = 0  # again at their next line, or a restart would make them a stranger
+            if not is_full(error):
+                log.error("%s: cannot save who is who: %s", self._network, error)
 
     def _identify(self, peer: Peer) -> None:
         if not peer.person:
