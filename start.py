@@ -3,6 +3,7 @@
 python3 start.py [ARGUMENTS]         `mentorbot [ARGUMENTS]`
 python3 start.py test [ARGUMENTS]    pytest
 python3 start.py bench [ARGUMENTS]   the benchmarks
+python3 start.py storm [ARGUMENTS]   a class under every kind of fault
 """
 
 from __future__ import annotations
@@ -19,7 +20,11 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 LOCK = ROOT / "requirements.lock"
-TOOLS = {"test": ("dev", "pytest"), "bench": ("bench", "benchmarks")}
+TOOLS = {
+    "test": ("dev", "pytest"),
+    "bench": ("bench", "benchmarks"),
+    "storm": ("dev", "tests.storm"),
+}
 
 
 def install(group: str) -> None:
