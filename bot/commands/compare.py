@@ -7,7 +7,7 @@ from typing import Annotated, Any, get_args
 from bot.chat import Reply
 from bot.commands import options
 from bot.commands.current import find
-from bot.commands.options import Degree, Features, Label, Positive
+from bot.commands.options import Data, Degree, Features, Label, Positive
 from bot.data import Dataset, Task
 from bot.data.model import Model, Settings
 from bot.errors import UserError
@@ -20,15 +20,13 @@ from bot.services.arguments import number, several
 from bot.services.boards import Boards
 from bot.services.context import Context
 from bot.services.declaration import Example, Option, Uses, command
-from bot.services.sources import get_data, is_given, set_names
+from bot.services.sources import get_data, is_given
 from bot.text import code, exact, listing
 
 _MOST_VALUES = 6
 _STEPS = 1000  # for descents that are compared, which must all be given the same number
 _NUMBERED = re.compile(r"(?<!\S)(?:w|θ|theta)_?(\d{1,3}) *= *([^\s,;]+)[,;]?", re.I)
 _WEIGHT = number(-1e100, 1e100)
-
-Data = Annotated[str, Option("Points or a set's name, if not your model's data", suggest=set_names)]
 
 
 async def _subject(
@@ -37,15 +35,14 @@ async def _subject(
     """The data that came with the command, else that of the speaker's model, else the board."""
     if not is_given(ctx, text) and (model := await find(ctx)):
         if not any(columns.values()):
-            return model.data, model
+            return replace(model.data, remarks=()), model
         raise UserError(f"To choose columns, name the data too, as in {code('iris features=1,2')}.")
     default = "" if ctx.hub.get(Boards).get(ctx.room).points else default
     return await get_data(ctx, text, task, default=default, **columns), None
 
 
 def _kind(data: Dataset, model: Model | None) -> Kind:
-    usual = {Task.CLASSIFY: Kind.LOGISTIC, Task.REGRESS: Kind.LINEAR, Task.CLUSTER: Kind.KMEANS}
-    return model.fit.kind if model else usual[data.task]
+    return model.fit.kind if model else fitting.USUAL[data.task]
 
 
 @command(
@@ -88,7 +85,9 @@ async def try_weights(
         degree = model.fit.degree if model else 1
         degree = degree if len(w) >= terms.count(len(used.names), degree) else 1
     yours = trying.by_hand(Kind.LOGISTIC if kind is Kind.NEURON else kind, used, degree, w, b)
-    return await ctx.hub.workers.run(trying.judge, replace(yours, own=not model or model.own))
+    # `!step` starts from the same weights if it has the same model in hand.
+    same = model is not None and (model.fit.kind, model.fit.degree) == (yours.fit.kind, degree)
+    return await ctx.hub.workers.run(trying.judge, replace(yours, own=not model or model.own), same)
 
 
 def _with_numbered(
@@ -153,14 +152,14 @@ async def compare(
     typed = {"degree": degree, "l2": l2, "lr": lr, "steps": steps, "solver": solver}
     typed |= {"multi": multi, "k": k, "seed": seed}
     given = {name: tuple(dict.fromkeys(each)) for name, each in typed.items() if each}
-    option, opening = _varying(given), ""
+    option = _varying(given)
     task = Task.CLUSTER if k else Task.CLASSIFY if multi else None
     used, model = await _subject(
         ctx, data, task, "spam", label=label, features=features, positive=positive
     )
     own, kind = not model or model.own, Kind.KMEANS if k else _kind(used, model)
     if kind is Kind.KMEANS:
-        used = replace(used, y=used.y * 0, task=Task.CLUSTER, classes=(), label="")
+        used = replace(fitting.without_labels(used), remarks=used.remarks)
     if not option and used.classes:
         fitting.check(Kind.LOGISTIC, used, Settings(), times=3)
         return await ctx.hub.workers.run(line.compare, used, own)
@@ -168,12 +167,11 @@ async def compare(
         option = "k" if kind is Kind.KMEANS else "degree"
         degrees = (1, 2, 3) if len(used.names) <= 2 else (1, 2)
         given[option] = (2, 3, 4) if kind is Kind.KMEANS else degrees
-        opening = f"Logistic regression needs classes, so I compare values of {code(option + '=')}."
-    base = model.settings if model and model.settings.solver != "hand" else Settings()
+    base = model.settings if model else Settings()
     trials = [_trial(kind, base, given, option, value) for value in given[option]]
     for trial in trials:
         fitting.check(trial.kind, used, trial.settings, times=len(trials))
-    return await ctx.hub.workers.run(values.compare, used, option, trials, own, opening)
+    return await ctx.hub.workers.run(values.compare, used, option, trials, own)
 
 
 def _varying(given: dict[str, Values]) -> str:

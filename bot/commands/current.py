@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.data import Dataset, Task
+from bot.data import Dataset, Origin, Task
 from bot.data.model import Model
 from bot.errors import UserError
 from bot.lab import fitting
@@ -37,6 +37,8 @@ async def find(ctx: Context) -> Model | None:
     point = models.prediction(db, room, person, saved.id)
     point = point if point and len(point) == len(data.names) else None
     own = saved.person == person
+    if not own and data.origin is Origin.TYPED:
+        data = replace(data, source=data.source.replace("your", "their", 1))
     model = Model(saved.fit, data, saved.settings, saved.walk, point, saved.id, own)
     if saved.on_board and models.digest(data) != saved.digest:
         fit = await ctx.hub.workers.run(fitting.refit, model, data)

@@ -4,11 +4,21 @@ from dataclasses import replace
 
 from bot.chat import Reply
 from bot.commands import current
-from bot.commands.options import L2, Degree, Features, Label, Multi, Positive, Seed, Test, Threshold
-from bot.commands.train import Data
-from bot.data import Task
+from bot.commands.options import (
+    L2,
+    Data,
+    Degree,
+    Features,
+    Label,
+    Multi,
+    Positive,
+    Seed,
+    Test,
+    Threshold,
+)
 from bot.data.model import Model, Settings
 from bot.lab import evaluating, fitting
+from bot.lab.fitting import USUAL
 from bot.ml.fit import Kind
 from bot.services.context import Context
 from bot.services.declaration import Example, Uses, command
@@ -48,15 +58,15 @@ async def evaluate(
     exam = evaluating.Exam(test, seed or 0, threshold, positive)
     model = None if is_given(ctx, data) or label or features else await current.find(ctx)
     if model is None:
-        found = await get_data(ctx, data, Task.CLASSIFY, label=label, features=features)
-        kind, how = Kind.LOGISTIC, Settings(label=label, features=features)
+        found = await get_data(ctx, data, None, label=label, features=features)
+        kind, how = USUAL[found.task], Settings(label=label, features=features)
     elif (degree is None and l2 is None and multi is None) or model.fit.kind is Kind.KMEANS:
         fitting.check(model.fit.kind, model.data, model.settings, times=int(bool(test)))
         return await ctx.hub.workers.run(evaluating.evaluate, model, exam)
     else:
         found, kind, how = replace(model.data, remarks=()), model.fit.kind, model.settings
-        if kind is Kind.NEURON or how.solver == "hand":
-            kind = Kind.LOGISTIC if found.classes else kind
+        if kind is Kind.NEURON:
+            kind = Kind.LOGISTIC
             how = replace(how, solver="exact", lr=None, steps=None)
     if multi and found.classes:
         kind = Kind.SOFTMAX if multi == "softmax" else Kind.LOGISTIC
@@ -64,5 +74,5 @@ async def evaluate(
     fitting.check(kind, found, how, times=2 if test else 1)
     fit, reply = await ctx.hub.workers.run(evaluating.fit_and_evaluate, kind, found, how, exam)
     current.save(ctx, Model(fit, found, how))
-    notes = " ".join([f"This is now your model, of {found.summary()}.", *found.remarks])
+    notes = " ".join([f"This is now your model. Read {found.summary()}.", *found.remarks])
     return replace(reply, text=f"{reply.text}\n{notes}")

@@ -1,25 +1,20 @@
 """`!neuron` and `!kmeans`."""
 
 import random
-from dataclasses import replace
-from typing import Annotated
-
-import numpy as np
 
 from bot.chat import Reply
 from bot.commands import current
-from bot.commands.options import Features, K, Label, Lr, Positive, Seed, Steps
-from bot.data import Dataset, Task
+from bot.commands.options import Data, Features, K, Label, Lr, Positive, Seed, Steps
+from bot.data import Task
 from bot.data.model import Settings
 from bot.errors import UserError
+from bot.lab import fitting
 from bot.lab.learning import kmeans as clustering
 from bot.lab.learning import neuron as one_neuron
 from bot.services.context import Context
-from bot.services.declaration import Example, Option, Uses, command
-from bot.services.sources import get_data, is_given, set_names
+from bot.services.declaration import Example, Uses, command
+from bot.services.sources import get_data, is_given
 from bot.text import code
-
-Data = Annotated[str, Option("Points, or a data set's name", suggest=set_names)]
 
 
 @command(
@@ -87,7 +82,7 @@ async def kmeans(
         raise UserError(f"For a number of clusters, type {code(f'!kmeans k={data[:2]}')}.")
     model = None if is_given(ctx, data) or features else await current.find(ctx)
     if model:
-        points = without_labels(replace(model.data, source=model.source))
+        points = fitting.without_labels(model.data)
     else:
         points = await get_data(ctx, data, Task.CLUSTER, features=features)
     settings = Settings(
@@ -96,7 +91,3 @@ async def kmeans(
     reply, model = await ctx.hub.workers.run(clustering.cluster, points, settings)
     current.save(ctx, model)
     return reply
-
-
-def without_labels(data: Dataset) -> Dataset:
-    return replace(data, task=Task.CLUSTER, y=np.zeros(len(data)), classes=(), label="", remarks=())

@@ -1,10 +1,11 @@
-"""The `key=value` options that several commands share. Use each as a parameter's annotation."""
+"""The arguments that several commands share. Use each as a parameter's annotation."""
 
 from typing import Annotated
 
 from bot import limits
 from bot.services.arguments import number, one_of, several, whole
 from bot.services.declaration import Option
+from bot.services.sources import set_names
 
 
 def _above_zero(text: str) -> float:
@@ -30,6 +31,7 @@ def _name(text: str) -> str:
     return text
 
 
+Data = Annotated[str, Option("Points, or the name of a data set", suggest=set_names)]
 Degree = Annotated[
     int | None,
     Option("Adds powers and products of the features, up to this degree", whole(1, limits.DEGREE)),

@@ -5,8 +5,7 @@ from typing import Annotated, Any
 
 from bot.chat import Reply
 from bot.commands import current
-from bot.commands.learning import Data, without_labels
-from bot.commands.options import L2, Degree, Features, K, Label, Lr, Seed, Steps
+from bot.commands.options import L2, Data, Degree, Features, K, Label, Lr, Seed, Steps
 from bot.data import Dataset, Task
 from bot.data.model import Model, Settings
 from bot.errors import UserError
@@ -35,9 +34,9 @@ Which = Annotated[
 ]
 W = Annotated[
     tuple[float, ...] | None,
-    Option("The weights to start from", several(number(-1e9, 1e9)), many=True),
+    Option("The weights to start from", several(number(-1e15, 1e15)), many=True),
 ]
-B = Annotated[float | None, Option("The bias to start from", number(-1e9, 1e9))]
+B = Annotated[float | None, Option("The bias to start from", number(-1e15, 1e15))]
 
 
 @command(
@@ -190,7 +189,7 @@ async def _subject(
     else:
         task = TASKS.get(kind, Task.CLASSIFY) if kind else None
         data = await get_data(ctx, text, task, label=label, features=features)
-        kind = kind or next((each for each in TASKS if TASKS[each] is data.task), Kind.LOGISTIC)
+        kind = kind or fitting.USUAL[data.task]
         settings, remarks = Settings(label=label, features=features, **typed), data.remarks
     _check(kind, typed)
     if kind is Kind.KMEANS and settings.k is None:
@@ -199,8 +198,6 @@ async def _subject(
     usable = mine and (mine.own or not is_given(ctx, text)) and _same(data, mine.data)
     if mine and usable and (kind, settings) == (mine.fit.kind, mine.settings):
         return mine, remarks
-    if settings.solver == "hand":
-        settings = replace(settings, solver="exact")
     model = await ctx.hub.workers.run(fitting.fit_model, kind, data, settings)
     current.save(ctx, model)
     return model, remarks
@@ -212,7 +209,7 @@ def _recast(data: Dataset, kind: Kind) -> Dataset:
     if data.task is task:
         return data
     if task is Task.CLUSTER:
-        return without_labels(data)
+        return fitting.without_labels(data)
     raise UserError(f"For {code(f'model={kind}')}, send the points or the set's name too.")
 
 
@@ -222,8 +219,8 @@ def _same(one: Dataset, other: Dataset) -> bool:
 
 def _check(kind: Kind, typed: dict[str, Any]) -> None:
     useless = {"degree", "l2"} if kind in (Kind.NEURON, Kind.KMEANS) else set()
-    for name in typed.keys() & (useless if kind is Kind.KMEANS else useless | {"k"}):
-        raise UserError(f"A {kind} model has no use for {code(name + '=')}.")
+    if odd := typed.keys() & (useless if kind is Kind.KMEANS else useless | {"k"}):
+        raise UserError(f"A {kind} model has no use for {code(min(odd) + '=')}.")
 
 
 def _refuse_weights(wishes: Wishes) -> None:

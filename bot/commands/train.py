@@ -1,12 +1,12 @@
 """`!train` and `!regress`."""
 
 from dataclasses import replace
-from typing import Annotated
 
 from bot.chat import Reply, Via
 from bot.commands import current
 from bot.commands.options import (
     L2,
+    Data,
     Degree,
     Features,
     Label,
@@ -24,12 +24,10 @@ from bot.lab import fitting, training
 from bot.ml.fit import Kind
 from bot.services.boards import Boards
 from bot.services.context import Context
-from bot.services.declaration import Example, Option, Uses, command
-from bot.services.sources import get_data, get_data_or_board, is_given, set_names
+from bot.services.declaration import Example, Uses, command
+from bot.services.sources import get_data, get_data_or_board, is_given
 from bot.store import models
 from bot.text import code
-
-Data = Annotated[str, Option("Points, or the name of a data set", suggest=set_names)]
 
 
 @command(

@@ -15,7 +15,7 @@ class Settings:
 
     degree: int = 1
     l2: float | None = None
-    solver: str = "exact"  # or "gd", "sgd", or "hand" for weights that were set and not fitted
+    solver: str = "exact"  # or "gd" or "sgd"
     lr: float | None = None
     steps: int | None = None
     seed: int = 0
@@ -41,9 +41,7 @@ class Model:
     @property
     def source(self) -> str:
         """Which data this is, to follow "fitted on"."""
-        source = self.data.source
-        if not self.own:
-            source = f"{source.replace('your', 'their', 1)} (the room's latest model)"
+        source = self.data.source + ("" if self.own else " (the room's latest model)")
         source += " as it is now" if self.refitted else ""
         return source + (", by a descent that went astray" if self.fit.astray else "")
 

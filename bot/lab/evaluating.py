@@ -9,15 +9,13 @@ from bot.chat import Button, Reply
 from bot.data import Dataset
 from bot.data.model import Model, Settings
 from bot.errors import UserError
-from bot.lab import fitting, views
+from bot.lab import fitting, outliers, views
 from bot.lab.formula import called
 from bot.ml import metrics
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array, Labels, log_softmax
 from bot.plots import Axis, Curve, Layer, Marks, Matrix, Panel, Scene, render
 from bot.text import code, count, exact, listing, number, percent, quote
-
-_TICKS = ((0.0, "0"), (0.5, "0.5"), (1.0, "1"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,18 +38,13 @@ def evaluate(model: Model, exam: Exam) -> Reply:
         )
     if exam.threshold is not None and len(model.data.classes) != 2:
         raise UserError(f"{code('threshold=')} is for a model of two classes.")
-    if exam.test and model.settings.solver == "hand":
-        raise UserError(
-            "These weights were set by hand, so no point was learned from and none needs holding "
-            f"out. Try {code('!eval')}."
-        )
     known = asked = model.data
     where = f"On the training data, {model.points()}"
     if exam.test:
         known, asked = _split(model.data, exam.test, exam.seed)
         where = (
-            f"On {count(len(asked), 'held-out point')} from {model.source}, after learning from "
-            f"the other {len(known):,} (seed {exam.seed})"
+            f"On {count(len(asked), 'held-out point')}, after learning from the other "
+            f"{len(known):,} of {model.source} (seed {exam.seed})"
         )
         model = replace(model, fit=fitting.refit(model, known))
     score = _regression if model.fit.kind is Kind.LINEAR else _classification
@@ -61,7 +54,7 @@ def evaluate(model: Model, exam: Exam) -> Reply:
     if exam.test:
         said.append(f"On its training points: {views.finding(Model(model.fit, known))}.")
     else:
-        said.append(f"Training scores flatter; {code('!eval test=0.3')} holds points out.")
+        said.append(f"Training scores are optimistic; {code('!eval test=0.3')} holds points out.")
     return Reply(
         f"{where}: {' '.join(said)}",
         short=f"{model.source}, {on} data: {said[0]}",
@@ -76,8 +69,7 @@ def _split(data: Dataset, share: float, seed: int) -> tuple[Dataset, Dataset]:
     out = metrics.held_out(groups, share, seed)
     if not out.any():
         raise UserError("There are too few points to hold any out: the model needs them all.")
-    known, asked = (replace(data, x=data.x[part], y=data.y[part]) for part in (~out, out))
-    return known, asked
+    return outliers.without(data, out), outliers.without(data, ~out)
 
 
 Scored = tuple[list[str], dict[str, Any], Scene]
@@ -216,5 +208,5 @@ def _roc_panel(
         hits, are = counts[which, which], counts[which].sum()
         false_rate = (counts[:, which].sum() - hits) / (counts.sum() - are)
         layers.append(Marks([false_rate], [hits / are], "dot", "this threshold"))
-    x, y = (Axis(f"{it} positive rate", -0.05, 1.05, ticks=_TICKS) for it in ("false", "true"))
+    x, y = (Axis(f"{it} positive rate", -0.05, 1.05, ticks=views.TICKS) for it in ("false", "true"))
     return Panel(x, y, layers, f"ROC area {number(area or 0)}")

@@ -14,7 +14,6 @@ from bot.text import code, count, exact, listing, number, probability_from_logs
 
 
 def values(model: Model) -> dict[str, Any]:
-    """With one output `bias` is a number and `weights` a list; else each has one for each class."""
     fit, data = model.fit, model.data
     z = fit.scores(data.x)
     found: dict[str, Any] = {
@@ -27,14 +26,12 @@ def values(model: Model) -> dict[str, Any]:
         sizes = np.bincount(fit.winners(z), minlength=len(fit.centres)).tolist()
         inertia = float(-z.max(axis=1).sum())
         return found | {"centres": fit.centres.tolist(), "sizes": sizes, "inertia": inertia}
-    weights = fit.weights[:, 0] if z.shape[1] == 1 else fit.weights
     found |= {
         "label": data.label,
         "degree": fit.degree,
         "l2": model.settings.l2,
         "terms": terms.names(data.names, fit.degree),
-        "bias": weights[0].tolist(),
-        "weights": weights[1:].T.tolist(),
+        **weight_values(fit.weights),
     }
     if fit.kind is Kind.LINEAR:
         mse = float(((z[:, 0] - data.y) ** 2).mean())
@@ -52,6 +49,12 @@ def values(model: Model) -> dict[str, Any]:
         "separated": any(fit.penalties),
         "penalties": list(fit.penalties),
     }
+
+
+def weight_values(W: Array) -> dict[str, Any]:
+    """With one output `bias` is a number and `weights` a list; else each has one for each class."""
+    rows = W[:, 0] if W.shape[1] == 1 else W
+    return {"bias": rows[0].tolist(), "weights": rows[1:].T.tolist()}
 
 
 def headline(model: Model, found: dict[str, Any]) -> str:
@@ -128,7 +131,7 @@ def _odd_columns(model: Model) -> list[str]:
     if len(data) > len(data.names) > 1 and (twins := _twins(data.x, ~constant)):
         pair = listing(data.names[column] for column in twins)
         said.append(f"{pair} carry the same information, so their weights can't be told apart.")
-    if len(fit.inner) > len(data):
+    if terms.count(int((~constant).sum()), fit.degree) >= len(data):
         said.append(
             f"{count(len(fit.inner), 'weight')} for {count(len(data), 'point')} can fit almost "
             "anything, so don't trust it on new points."

@@ -10,10 +10,13 @@ from bot.data import Dataset, Origin
 from bot.data.model import Model, Settings
 from bot.errors import UserError
 from bot.lab import fitting, predicting, report, views
+from bot.lab.learning import outcome
+from bot.lab.learning.curves import CostCurve
+from bot.lab.learning.problem import Problem, change
 from bot.ml.descent import Descent
 from bot.ml.fit import Fit, Kind
-from bot.plots import Curve, Panel, Scene, render, span
-from bot.text import code, count, number
+from bot.plots import Scene, render
+from bot.text import code, exact
 
 
 def train(kind: Kind, data: Dataset, settings: Settings, draw: bool = True) -> tuple[Fit, Reply]:
@@ -29,8 +32,9 @@ def train(kind: Kind, data: Dataset, settings: Settings, draw: bool = True) -> t
     if kind is Kind.SOFTMAX and len(data.classes) == 2:
         result.append("With two classes, softmax is logistic regression.")
     if run:
-        values |= _descent_values(model, run)
-        story = descent_story(model, run)
+        values |= outcome.values(run) | {"solver": settings.solver, "diverged": model.fit.astray}
+        values["first_cost"] = float(run.costs[0])
+        story = _story(model, run)
         if run.outcome == "diverged":
             result, short = [], f"{data.source}: {story}"
         result.insert(0 if model.fit.astray else len(result), story)
@@ -43,7 +47,7 @@ def train(kind: Kind, data: Dataset, settings: Settings, draw: bool = True) -> t
     return model.fit, Reply(
         " ".join(result) + "\n" + " ".join(notes),
         short=" ".join([short.rstrip(".") + ".", *data.remarks]),
-        picture=render(descent_scene(model, run) if run else views.scene(model)) if draw else None,
+        picture=render(_descent_scene(model, run) if run else views.scene(model)) if draw else None,
         file=report.in_full(model),
         buttons=_buttons(model),
         values=values,
@@ -58,7 +62,10 @@ def _advice(model: Model, values: dict[str, Any]) -> list[str]:
         return []
     if values["errors"] < 0.6 * (len(data) - max(data.sizes)) or len(data) > 5000:
         return []
-    curved = fitting.fit_model(model.fit.kind, data, replace(how, degree=2))
+    try:
+        curved = fitting.fit_model(model.fit.kind, data, replace(how, degree=2))
+    except UserError:  # values too large to square
+        return []
     if report.values(curved)["errors"] > values["errors"] / 2:
         return []
     return [f"A curved boundary does better here: try it with {code('degree=2')}."]
@@ -104,68 +111,17 @@ def _buttons(model: Model) -> tuple[Button, ...]:
     return tuple(buttons)
 
 
-def _descent_values(model: Model, run: Descent) -> dict[str, Any]:
-    return {
-        "solver": model.settings.solver,
-        "lr": run.lr,
-        "safe_lr": run.safe_lr,
-        "steps": run.steps,
-        "outcome": run.outcome,
-        "diverged": model.fit.astray,
-        "first_cost": float(run.costs[0]),
-        "cost": float(run.costs[-1]),
-    }
-
-
-def descent_story(model: Model, run: Descent) -> str:
-    how = model.settings
+def _story(model: Model, run: Descent) -> str:
+    how, problem = model.settings, Problem.of(model)
     name = "Gradient descent" if how.solver == "gd" else "Stochastic descent"
-    rate = code(f"lr={number(run.lr)}") + (" (my choice)" if how.lr is None else "")
-    cost = "cost (half the mean squared error)" if model.fit.kind is Kind.LINEAR else "cost"
-    went = (
-        f"in {count(run.steps, 'step')} the {cost} went from {number(run.costs[0])} to "
-        f"{number(run.costs[-1])}"
-    )
-    if model.fit.astray:
-        safer = f"Try {code(f'lr={number(min(run.safe_lr, run.lr / 3))}')}."
-        if run.outcome == "oscillating":
-            return (
-                f"{name} at {rate} does not converge: {went}, jumping up and down, because "
-                f"each step overshoots the lowest point. {safer}"
-            )
-        went = went if run.steps else f"its first step sent the {cost} out of range"
-        return (
-            f"{name} diverged at {rate}: {went}. Each step overshoots the lowest point and lands "
-            f"higher than it started. {safer}"
-        )
-    ending = "and has settled." if run.outcome == "converged" else _unfinished(model)
-    return f"{name} at {rate}: {went}, {ending}"
+    rate = code(f"lr={exact(run.lr)}") + (" (my choice)" if how.lr is None else "")
+    return f"{name} at {rate}: {outcome.progress(problem, run)}. {outcome.ending(problem, run)}"
 
 
-def _unfinished(model: Model) -> str:
-    """Where a descent that has not settled is heading."""
-    kind, data = model.fit.kind, model.data
-    exact = replace(model.settings, solver="exact", lr=None, steps=None)
-    if fitting.seconds(kind, data, exact) > 1:
-        return "and has not settled."
-    best = fitting.fit_model(kind, data, exact)
-    if any(best.fit.penalties):
-        return "and will never quite stop falling, as the classes separate."
-    values = report.values(best)
-    measure = f"RMSE {number(values['rmse'])}" if "rmse" in values else ""
-    return (
-        "and has not settled: the exact fit has "
-        f"{measure or 'log loss ' + number(values['log_loss'])}."
-    )
-
-
-def descent_scene(model: Model, run: Descent) -> Scene:
-    costs = run.costs
-    steep = costs.min() > 0 and costs.max() > 100 * costs.min()
-    curve = Curve(run.at, costs, dots=len(costs) <= 30)
-    axes = span("step", run.at, whole=True), span("cost", costs, log=bool(steep))
-    falling = Panel(*axes, [curve], f"Cost: {number(costs[0])} to {number(costs[-1])}")
-    title = f"lr={number(run.lr)} is too high"
+def _descent_scene(model: Model, run: Descent) -> Scene:
+    falling = CostCurve.of(run.at, run.costs, "cost").panel()
+    falling = replace(falling, title=f"Cost: {change(run.costs[0], run.costs[-1])}")
+    title = f"lr={exact(run.lr)} is too high"
     if run.outcome == "diverged":
         return Scene(f"{title}: it diverges", [falling], f"{title}. {falling.title}")
     scene = views.scene(model, title=title if model.fit.astray else "")

@@ -1,7 +1,5 @@
 """The job behind `!try`: someone's own weights, beside the best fit."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from bot.chat import Reply
@@ -13,17 +11,17 @@ from bot.lab.comparing import named
 from bot.ml import terms
 from bot.ml.fit import Fit, Kind
 from bot.plots import Scene, render
-from bot.text import code, count, listing
+from bot.text import code, count, exact, listing
 
 
 def by_hand(
     kind: Kind, data: Dataset, degree: int, w: tuple[float, ...], b: tuple[float, ...]
 ) -> Model:
     """The model with these weights. With several classes, they come class by class."""
-    settings = Settings(degree, solver="hand")
+    settings = Settings(degree)
     fitting.check(kind, data, settings)
     names = terms.names(data.names, degree)
-    outputs = len(data.classes) if len(data.classes) > 2 else 1
+    outputs = fitting.outputs(data)
     in_turn = f", for {listing(data.classes, most=4)} in turn" if outputs > 1 else ""
     if len(w) != len(names) * outputs:
         raise UserError(
@@ -40,17 +38,17 @@ def by_hand(
     return Model(Fit.of(kind, weights, len(data.names), degree), data, settings)
 
 
-def judge(yours: Model) -> Reply:
+def judge(yours: Model, can_step: bool) -> Reply:
     data = yours.data
     if not np.abs(yours.fit.scores(data.x)).max() < 1e150:
         raise UserError("Those weights give scores that are too large for me. Try smaller ones.")
-    best = fitting.fit_model(yours.fit.kind, data, replace(yours.settings, solver="exact"))
+    best = fitting.fit_model(yours.fit.kind, data, yours.settings)
     mine, its = report.values(yours), report.values(best)
     verdict = f"Yours: {report.headline(yours, mine)}. Best fit: {report.headline(best, its)}"
     said = [
         f"On {yours.points()}, you tried {report.written(yours)}.",
         f"{verdict}, with {report.written(best)}.",
-        _why_beaten(best, mine, its),
+        _why_beaten(best, mine, its) or (_onward(yours) if can_step else ""),
         *data.remarks,
     ]
     view = views.View(data)
@@ -65,6 +63,16 @@ def judge(yours: Model) -> Reply:
         picture=render(scene),
         values=mine | {"best": its},
     )
+
+
+def _onward(yours: Model) -> str:
+    """The command that goes on from these weights, where it is short enough to retype."""
+    weights = yours.fit.weights
+    if weights.shape[1] > 1 or len(weights) > 4:
+        return ""
+    b, *w = map(exact, weights[:, 0].tolist())
+    step = f"!step w={','.join(w)} b={b}"
+    return f"{code(step)} lets descent improve on yours."
 
 
 def _why_beaten(best: Model, mine: dict[str, float], its: dict[str, float]) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 
 from bot.data import Dataset, Task
 from bot.data.model import Model
+from bot.lab.outliers import far_out
 from bot.ml import metrics
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array, Labels, one_hot, sigmoid
@@ -24,10 +25,11 @@ from bot.plots import (
     along,
     grid,
     span,
+    squeezed,
 )
 from bot.text import count, listing, number, percent
 
-_TICKS = ((0.0, "0"), (0.5, "0.5"), (1.0, "1"))
+TICKS = ((0.0, "0"), (0.5, "0.5"), (1.0, "1"))
 
 
 class View:
@@ -50,7 +52,10 @@ class View:
             self.y = Axis("", -1, 1, ticks=())
         elif features == 1 or (features > 2 and len(data.classes) == 2):
             name = f"P({data.classes[1]})" if len(data.classes) == 2 else "each class's score"
-            self.y = Axis(name, -0.1, 1.1, ticks=_TICKS)
+            self.y = Axis(name, -0.1, 1.1, ticks=TICKS)
+        if features == 1 and data.classes:
+            far, x = far_out(data.x), data.x[:, 0]
+            self.x = squeezed(data.names[0], x[~far], np.append(x[far], self._query))
 
     @property
     def note(self) -> str:
@@ -192,11 +197,12 @@ def crossings(fit: Fit, axis: Axis) -> list[float]:
     xs = along(axis, 400)
     changes = np.flatnonzero(np.diff(answers(xs)))[:40]
     low, high, each = xs[changes], xs[changes + 1], np.arange(len(changes))
-    for _ in range(6 if len(changes) else 0):
+    near_zero = 1e-11 * (high - low)
+    for _ in range(7 if len(changes) else 0):
         between = np.linspace(low, high, 200, axis=1)
         first = (np.diff(answers(between), axis=1) != 0).argmax(axis=1)
         low, high = between[each, first], between[each, first + 1]
-    return [cut if abs(cut) > 1e-14 * (axis.high - axis.low) else 0.0 for cut in high.tolist()]
+    return [float(cut) for cut in np.where(np.abs(high) > near_zero, high, 0.0)]
 
 
 def class_names(model: Model) -> tuple[str, ...]:
@@ -213,7 +219,7 @@ def finding(model: Model) -> str:
     z = fit.scores(data.x)
     if fit.kind is Kind.LINEAR:
         r2 = metrics.r_squared(data.y, z[:, 0])
-        return "Every target is the same" if r2 is None else f"R² = {r_squared(r2)}"
+        return "R² undefined (all targets alike)" if r2 is None else f"R² = {r_squared(r2)}"
     right = int((fit.winners(z) == data.labels).sum())
     return f"{right:,} of {len(data):,} right ({percent(right / len(data))})"
 
@@ -224,10 +230,6 @@ def r_squared(value: float) -> str:
     return next(
         text for digits in (4, 6, 9, 12) if (text := number(value, digits)) != "1" or value == 1
     )
-
-
-def panel(model: Model, query: Array | None = None, title: str = "") -> Panel:
-    return View(model.data, query).panel(model.fit, title)
 
 
 def scene(model: Model, query: Array | None = None, title: str = "") -> Scene:

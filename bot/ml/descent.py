@@ -18,11 +18,11 @@ from bot import limits
 from bot.errors import UserError
 from bot.ml.functions import Array, log_loss, log_softmax, sigmoid
 from bot.ml.terms import expand
-from bot.text import count, number
+from bot.text import count
 
 Objective = Literal["logistic", "softmax", "linear", "squared"]
 Solver = Literal["gd", "sgd"]
-Outcome = Literal["converged", "unfinished", "oscillating", "diverged"]
+Outcome = Literal["converged", "unfinished", "oscillating", "diverged", "stalled"]
 
 SETTLED = 1e-6  # a slope this small leaves the weights right to about four digits
 RUNAWAY = 1e30  # a cost that has grown by this factor is not coming back
@@ -67,6 +67,11 @@ class Descent:
     @property
     def steps(self) -> int:
         return int(self.at[-1])
+
+    @property
+    def overshoots(self) -> bool:
+        """Whether the rate was too high."""
+        return self.outcome not in ("converged", "unfinished")
 
 
 def cost(X: Array, Y: Array, W: Array, objective: Objective, l2: float = 0.0) -> float:
@@ -141,6 +146,8 @@ def judge(costs: Array, objective: Objective, solver: Solver) -> Outcome:
         if objective == "linear" and tail.min() > 100 * costs[0]:
             return "diverged"
         late = costs[-len(costs) // 4 :]
+        if objective == "squared" and len(late) > TAIL and np.ptp(late) < 1e-9 < 1e-3 < late[-1]:
+            return "stalled"  # some points are wrong, and none can move the weights
         wild = np.diff(late).max(initial=0) > 0.25 * costs[0] or late.mean() > costs[0]
         return "oscillating" if wild else "unfinished"
     if costs[-1] <= costs[0] and (np.diff(tail) < 0).all():
@@ -177,7 +184,7 @@ def check_work(estimate: float, steps: int, rows: int) -> None:
     if estimate > limits.WORK_SECONDS:
         raise UserError(
             f"{count(steps, 'step')} on {count(rows, 'point')} would take about "
-            f"{number(estimate, 2)} seconds, and my limit is {limits.WORK_SECONDS:.0f}. "
+            f"{math.ceil(estimate):,} seconds, and my limit is {limits.WORK_SECONDS:.0f}. "
             "Try fewer steps or less data."
         )
 

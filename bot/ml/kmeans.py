@@ -115,7 +115,7 @@ def distinct(X: Array, most: int) -> int:
 
 
 def _check(X: Array, k: int) -> None:
-    if 100 * _seconds_per_move(X, k) > limits.WORK_SECONDS:
+    if seconds(X, k) > limits.WORK_SECONDS:
         raise UserError(
             f"{count(k, 'cluster')} on {count(len(X), 'point')} with {count(X.shape[1], 'feature')}"
             f" is over my limit of {limits.WORK_SECONDS:.0f} seconds of work. Try fewer features."
@@ -127,6 +127,11 @@ def _check(X: Array, k: int) -> None:
             f"{k} clusters need {k} different points, and this data has {different}. "
             "Try a smaller k, or more points."
         )
+
+
+def seconds(X: Array, k: int) -> float:
+    """Roughly how long `cluster` takes."""
+    return 100 * _seconds_per_move(X, k)
 
 
 def _seconds_per_move(X: Array, k: int) -> float:

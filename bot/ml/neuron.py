@@ -25,10 +25,15 @@ def first_weights(features: int, seed: int) -> Array:
     return np.array([[rng.uniform(-0.1, 0.1)] for _ in range(features + 1)])
 
 
+def seconds(points: int, features: int, steps: int) -> float:
+    """Roughly how long a run takes."""
+    return descent.seconds(points, features, 1, "sgd", steps) / 2 + steps * features * 1e-7
+
+
 def train(X: Array, y: Array, lr: float = RATE, steps: int = STEPS, seed: int = 0) -> Descent:
     """Train on features X, (m, n), and targets y, (m,), which are 0 or 1."""
     m, n = X.shape
-    descent.check_work(descent.seconds(m, n, 1, "sgd", steps) / 2 + steps * n * 1e-7, steps, m)
+    descent.check_work(seconds(m, n, steps), steps, m)
     if lr * max(float(np.abs(X).max()), 1) > 1e100:
         raise UserError(f"That rate would make the weights too large to work with. Try {RATE}.")
     start = first_weights(n, seed)
@@ -51,6 +56,5 @@ def train(X: Array, y: Array, lr: float = RATE, steps: int = STEPS, seed: int = 
     history = np.array(path)[:, :, None]
     costs = np.array([descent.cost(X, y[:, None], W, "squared") for W in history])
     safe_lr = descent.safe_rate(X, "squared", "sgd")
-    return Descent(
-        np.array(at), costs, history, lr, safe_lr, descent.judge(costs, "squared", "sgd")
-    )
+    outcome = descent.judge(costs, "squared", "sgd") if lr > safe_lr else "unfinished"
+    return Descent(np.array(at), costs, history, lr, safe_lr, outcome)

@@ -6,7 +6,7 @@ Importing this package does not import matplotlib; calling `render` or `animate`
 from collections.abc import Sequence
 
 from bot.chat import Picture
-from bot.plots.axes import along, grid, span
+from bot.plots.axes import along, grid, span, squeezed
 from bot.plots.scene import (
     Axis,
     Bars,
@@ -51,6 +51,7 @@ __all__ = [
     "grid",
     "render",
     "span",
+    "squeezed",
     "styles",
 ]
 

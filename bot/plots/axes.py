@@ -6,10 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.plots.scene import Axis, Numbers
+from bot.text import number
 
 Floats = NDArray[np.float64]
 
 GRID = 64
+_SQUEEZED = 0.15  # the share of an axis that a squeezed end gets
+_PAST = 1.4  # and how far it reaches, in distances to its farthest value
 _HUGE = 1e300  # so that the width of a range is still finite
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -32,8 +35,32 @@ def span(
     return Axis(name, low, high, log=log, whole=whole)
 
 
+def squeezed(name: str, near: Floats, far: Floats) -> Axis:
+    """An axis for both, on which values that are far enough out do not crowd the near ones."""
+    close, values = span(name, near), np.append(near, far)
+    reach = 1.5 * (close.high - close.low)
+    below, above = values.min() < close.low - reach, values.max() > close.high + reach
+    kept = span(name, values[~(below & (values < close.low) | above & (values > close.high))])
+    if not (below or above):
+        return kept
+    low = kept.low + below * _PAST * (values.min() - kept.low)
+    high = kept.high + above * _PAST * (values.max() - kept.high)
+    return Axis(name, float(low), float(high), bulk=(kept.low, kept.high))
+
+
+def _knots(axis: Axis, bulk: tuple[float, float]) -> tuple[Floats, Floats]:
+    """The values at which a squeezed axis changes its scale, and how far along they lie."""
+    values = np.array([axis.low, *bulk, axis.high])
+    shares = np.array([0, _SQUEEZED, 1 - _SQUEEZED, 1])
+    shares[1:3] = np.where(values[1:3] == values[::3], (0, 1), shares[1:3])
+    return values, shares
+
+
 def along(axis: Axis, n: int = 200) -> Floats:
     """Evenly spaced values from one end of the axis to the other."""
+    if axis.bulk:
+        values, shares = _knots(axis, axis.bulk)
+        return np.interp(np.linspace(0, 1, n), shares, values)
     return (np.geomspace if axis.log else np.linspace)(axis.low, axis.high, n, dtype=float)
 
 
@@ -45,6 +72,8 @@ def grid(x: Axis, y: Axis, n: int = GRID) -> Floats:
 def share(axis: Axis, values: Numbers | float) -> Floats:
     """How far along the axis each value lies: 0 at its low end and 1 at its high end."""
     at, low, high = np.asarray(values, float), axis.low, axis.high
+    if axis.bulk:
+        return np.asarray(np.interp(at, *_knots(axis, axis.bulk), left=-1, right=2))
     with np.errstate(all="ignore"):
         if axis.log:
             at, low, high = np.log(at), math.log(low), math.log(high)
@@ -55,6 +84,11 @@ def ticks(axis: Axis, most: int) -> list[tuple[float, str]]:
     """About `most` round positions on the axis, with labels that tell them apart."""
     if axis.ticks is not None:
         return list(axis.ticks)
+    if axis.bulk:
+        sides = zip(axis.bulk, (axis.low, axis.high), strict=True)
+        farthest = [edge + (end - edge) / _PAST for edge, end in sides if end != edge]
+        named = [(value, number(value, 3).replace("-", "−")) for value in farthest]
+        return sorted([*ticks(Axis("", *axis.bulk), most), *named])
     if axis.log and axis.high / axis.low > 8:
         return _log_ticks(axis, most)
     rough = (axis.high - axis.low) / most

@@ -10,7 +10,7 @@ import numpy as np
 from bot.plots import geometry
 from bot.plots.axes import Floats, share
 from bot.plots.canvas import BLACK, GREY, WHITE, Box, Canvas, Colour, Pen, Stamp, colour
-from bot.plots.lettering import Type
+from bot.plots.lettering import Type, width
 from bot.plots.scene import (
     Boundary,
     Curve,
@@ -61,8 +61,8 @@ class Inks:
     def pen(self, layer: Curve | Guide | Boundary) -> Pen:
         if isinstance(layer, Guide):
             return Pen(self.colour(layer.ink), 2.5, (3, 5))
-        width = 2.5 if isinstance(layer, Boundary) else 3.5
-        return Pen(self.colour(layer.ink), width, (11, 7) if layer.dashed else None)
+        thickness = 2.5 if isinstance(layer, Boundary) else 3.5
+        return Pen(self.colour(layer.ink), thickness, (11, 7) if layer.dashed else None)
 
 
 def _ring(radius: float) -> Stamp:
@@ -161,7 +161,7 @@ class Painter:
         """Write ×3 by a marker that stands for three points, where there is room."""
         written: list[tuple[float, float]] = []
         for (x, y), times in Counter(map(tuple, self._pixels(shares).tolist())).most_common():
-            if times > 1 and all(abs(x - a) > 26 or abs(y - b) > 20 for a, b in written):
+            if times > 1 and all(abs(x - a) > 36 or abs(y - b) > 20 for a, b in written):
                 written.append((x, y))
                 gap = radius * 1.5 + 14
                 above = y - gap - 8 > self.box.top
@@ -171,7 +171,18 @@ class Painter:
         shares = geometry.shares(self.panel, marks.x, marks.y)
         classes = _mark_classes(marks)
         for n in np.flatnonzero(geometry.inside(shares)):
-            self.canvas.stamp(self._pixels(shares[[n]]), self.inks.mark(marks.kind, classes[n]))
+            at = self._pixels(shares[[n]])
+            self.canvas.stamp(at, self.inks.mark(marks.kind, classes[n]))
+            if marks.note:
+                self._note(marks.note, *at[0].tolist())
+
+    def _note(self, words: str, x: float, y: float) -> None:
+        """A tag above or below a place, on the side that has more room."""
+        kind, box = Type(21, True), self.box
+        wide, y = width(words, kind) + 14, y + (32 if y < box.centre[1] else -32)
+        left = max(box.left + 4, min(x - wide / 2, box.right - wide - 4))
+        self.canvas.rectangle(Box(left, y - 15, wide, 30), WHITE)
+        self.canvas.text(words, left + wide / 2, y, kind, colour("#c24e00"))
 
     def _curve(self, curve: Curve) -> None:
         at = self._pixels(geometry.shares(self.panel, curve.x, curve.y))

@@ -32,6 +32,7 @@ def draw_plot(canvas: Canvas, panel: Panel, cell: Box, inks: Inks) -> None:
     box = cell.inset(beside + (_NAME.height + 4 if panel.y.name else 0), 6, 6, below)
     columns = _spaced(panel.x, box.width, int(np.clip(box.width // 80, 3, 7)), box.width / 2, True)
 
+    _shade_squeezed(canvas, panel.x, box)
     lines: list[tuple[float, ...]] = []
     for offset, label in rows:
         y = round(box.bottom - offset)
@@ -54,6 +55,16 @@ def draw_plot(canvas: Canvas, panel: Panel, cell: Box, inks: Inks) -> None:
         if layer not in backdrops:
             painter.draw(layer)
     painter.uncover_boundary()
+
+
+def _shade_squeezed(canvas: Canvas, axis: Axis, box: Box) -> None:
+    if axis.bulk:
+        start, end = (box.left + axes.share(axis, axis.bulk) * box.width).tolist()
+        for left, right in ((box.left, start), (end, box.right)):
+            if right - left > 1:
+                canvas.rectangle(Box(left, box.top, right - left, box.height), colour("#f0f2f4"))
+                middle = box.centre[1]
+                canvas.text("axis squeezed", left + 16, middle, Type(19), GREY, upright=True)
 
 
 def _spaced(

@@ -26,6 +26,7 @@ class Axis:
     log: bool = False
     whole: bool = False  # ticks at whole numbers only: steps, k
     ticks: tuple[tuple[float, str], ...] | None = None  # (position, label), in place of round ones
+    bulk: tuple[float, float] | None = None  # on an x axis, what lies beyond this is squeezed
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -45,6 +46,7 @@ class Marks:
     kind: Literal["query", "centre", "dot"] = "query"
     label: str = ""
     classes: Numbers | None = None
+    note: str = ""  # a word or two, written beside the mark
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -56,8 +56,8 @@ class Sheet:
                     self._regions(layer)
                 case Surface():
                     self._surface(layer)
-                case Boundary() if not any(isinstance(other, Regions) for other in panel.layers):
-                    self._dots |= _edges(self._corners(geometry.square(layer.scores)) > 0)
+                case Boundary():
+                    self._boundary(layer)
                 case Curve():
                     self._curve(layer)
                 case Guide():
@@ -93,6 +93,20 @@ class Sheet:
                 self.shaded = True
             if self._dots.any():
                 self._key["boundary"] = "⠒⠒"
+
+    def _boundary(self, boundary: Boundary) -> None:
+        line = _edges(self._corners(geometry.square(boundary.scores)) > 0)
+        if not any(isinstance(layer, Regions) for layer in self._panel.layers):
+            self._dots |= line
+        elif len(self._letters) <= len(SHADES):
+            # Beside the regions' own lines, one lone dot in every other cell that it crosses.
+            cells = line.reshape(ROWS, 4, -1, 2).swapaxes(1, 2)
+            taken: Any = self._dots.reshape(ROWS, 4, -1, 2).any(axis=(1, 3))
+            for row, column in np.argwhere(cells.any(axis=(2, 3)))[::2].tolist():
+                if not taken[row, column]:
+                    down, across = np.argwhere(cells[row, column])[0]
+                    self._dots[4 * row + down, 2 * column + across] = True
+                    self._key["one class against the rest"] = "⠂"
 
     def _surface(self, surface: Surface) -> None:
         levels = self._corners(geometry.heights(surface))[2::4, 1::2]

@@ -13,7 +13,7 @@ from bot.plots.scene import (
     Scene,
 )
 from bot.plots.sheet import BLANK, ROWS, SHADES, Sheet, letters, short
-from bot.text import count, number
+from bot.text import count, listing, number
 
 LINES = ROWS + 2
 _COLUMNS = {1: 32, 2: 20, 3: 14}  # by the number of panels
@@ -27,7 +27,8 @@ def sketch(scene: Scene) -> str:
     elif isinstance(first, Bars):
         lines = _bars(first)
     else:
-        leading = takewhile(lambda panel: isinstance(panel, Panel), scene.panels[:3])
+        most = 2 if len(scene.panels) == 4 else 3  # the picture's first row
+        leading = takewhile(lambda panel: isinstance(panel, Panel), scene.panels[:most])
         lines = _plots([panel for panel in leading if isinstance(panel, Panel)], scene)
     return "\n".join(_cut(line) for line in lines if line)
 
@@ -81,6 +82,10 @@ def _range(axis: Axis) -> str:
     digits = 3 if axis.log else 3 + max(0, int(np.log10(close)))
     low, high = (np.ceil(axis.low), np.floor(axis.high)) if axis.whole else (axis.low, axis.high)
     ends = f"{number(low, digits)} to {number(high, digits)}"
+    if axis.bulk:
+        sides = zip(("below", "above"), axis.bulk, (axis.low, axis.high), strict=True)
+        beyond = (f"{side} {number(edge, digits)}" for side, edge, end in sides if edge != end)
+        ends += f" (squeezed {listing(beyond)})"
     return f"{name} {ends}{' (log scale)' if axis.log else ''}".strip()
 
 

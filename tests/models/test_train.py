@@ -57,9 +57,9 @@ async def test_softmax_scores_are_scikit_learns(chat):
         ("!train flowers l2=0", "light penalty"),
         ("!train flowers multi=softmax", "softmax is logistic regression"),
         ("!train spam lr=50 steps=100", "overshoots"),
-        ("!regress 1 2; 2 4; 3 7 lr=1", "diverged"),
+        ("!regress 1 2; 2 4; 3 7 lr=1", "diverges"),
         ("!regress 1 2; 2 4; 3 7 solver=gd", "(my choice)"),
-        ("!regress 1 5; 2 5; 3 5", "Every target is the same"),
+        ("!regress 1 5; 2 5; 3 5", "R² undefined"),
     ],
 )
 async def test_odd_data_gets_a_true_answer(chat, line, says):

@@ -100,3 +100,19 @@ async def test_users_words_stay_in_string_literals(chat):
     assert names["features"] == ["a'''+b\\"]
     assert set(names["classes"]) == {"<i>it's", "%run x"}
     assert all("<" not in cell.source for cell in book.cells if cell.cell_type == "markdown")
+
+
+@pytest.mark.parametrize(
+    "line", ["!train spam", "!train flowers", "!train iris l2=1", "!regress houses"]
+)
+async def test_ordinary_data_gets_a_few_lines(chat, line):
+    book, wanted = await made(chat, line)
+    assert len([line for line in book.cells[3].source.splitlines() if line]) <= 20
+    assert_same(run(book), wanted)
+
+
+@pytest.mark.parametrize("line", ["!train spam", "!kmeans blobs k=3"])
+async def test_steps_do_not_change_it(chat, line):
+    before, _ = await made(chat, line)
+    after, _ = await made(chat, "!step")
+    assert after == before

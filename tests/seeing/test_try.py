@@ -48,3 +48,13 @@ async def test_unclear_weights_are_refused(chat, typed, cause):
     reply = await chat.reply(f"!try {typed}")
     assert reply.refused
     assert cause in reply.text
+
+
+@pytest.mark.parametrize("command", ["step", "animate"])
+async def test_descent_goes_on_from_the_tried_weights(chat, command):
+    await chat.say("!train spam")
+    tried = await chat.reply("!try w=0.5 b=-1")
+    assert "!step w=0.5 b=-1" in tried.text
+    onward = await chat.reply(f"!{command} w=0.5 b=-1")
+    assert onward.values["cost_before"] == pytest.approx(tried.values["log_loss"])
+    assert onward.values["cost"] < onward.values["cost_before"]

@@ -14,6 +14,7 @@ from bot.chat import Reply
 from bot.data import Dataset
 from bot.data.model import Model, Settings
 from bot.lab import fitting, formula, views
+from bot.lab.outliers import far_out, without
 from bot.ml import linear
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array, sigmoid, targets
@@ -79,19 +80,14 @@ def _rule(fit: Fit, data: Dataset) -> _Rule:
 
 
 def _outliers(data: Dataset) -> Flags:
-    """Tukey's far-out points: over three interquartile ranges outside the middle half.
-
-    There are none if a class would not be left without them.
-    """
-    low, high = np.percentile(data.x, [25, 75], axis=0)
-    beyond = np.maximum(low - data.x, data.x - high) > 3 * (high - low)
-    far: Flags = (beyond & (high > low)).any(axis=1)
-    return far if len(np.unique(data.y[~far])) == len(data.classes) else np.zeros_like(far)
+    """The far-out points, unless a class would not be left without them."""
+    far = far_out(data.x)
+    return far if all(without(data, far).sizes) else np.zeros_like(far)
 
 
 def compare(data: Dataset, own: bool) -> Reply:
     far = _outliers(data)
-    near = replace(data, x=data.x[~far], y=data.y[~far])
+    near = without(data, far)
     now = _pair(data, data)
     before = _pair(near, data) if far.any() else None
     where = f"the outlier at {formula.point(data.x[far][0])}" if far.sum() == 1 else ""
@@ -206,6 +202,5 @@ def _over_points(data: Dataset, x: Axis, curves: list[Curve], rule: _Rule, title
         title += f", cut {number(rule.cut, 3)}"
     heights = data.y if two else np.ones(len(data))
     layers += [*curves, Points(data.x[:, 0], heights, data.labels, rule.wrong)]
-    ticks = (0.0, "0"), (0.5, "0.5"), (1.0, "1")
     name = data.classes[1] if two else "each class's score"
-    return Panel(x, Axis(name, -0.25, 1.4, ticks=ticks), layers, title)
+    return Panel(x, Axis(name, -0.25, 1.4, ticks=views.TICKS), layers, title)

@@ -9,21 +9,16 @@ from bot.data import Dataset
 from bot.data.model import Model, Settings
 from bot.lab import fitting, report, views
 from bot.lab.comparing import named
+from bot.lab.learning import outcome
 from bot.ml.descent import Descent
 from bot.ml.fit import Kind
 from bot.plots import Curve, Ink, Panel, Scene, render, span
 from bot.text import code, count, listing, number
 
 _INKS: tuple[Ink, ...] = ("main", "second", "third")
-_ENDINGS = {
-    "converged": "settled",
-    "unfinished": "still falling",
-    "oscillating": "bounces around",
-    "diverged": "diverged",
-}
 _MORALS = {
-    "degree": "These are scores on the training data, where a higher degree nearly always looks "
-    f"better; {code('!eval test=0.3')} scores a model on points that it has not seen.",
+    "degree": "On training data a higher degree nearly always looks better; "
+    f"{code('!eval test=0.3')} scores a model on unseen points.",
     "l2": "A larger λ gives smaller weights and a looser fit to the training data.",
     "k": "More clusters lower the inertia by themselves, so look for where it stops falling fast.",
     "multi": "One-vs-all scores come from separate models, while softmax scores add up to 1, so "
@@ -58,7 +53,7 @@ class _Result:
     def brief(self) -> str:
         if self.run is None or self.run.outcome == "diverged":
             return self.finding
-        return f"{_ENDINGS[self.run.outcome]}, cost {number(self.run.costs[-1])}"
+        return f"it {outcome.VERBS[self.run.outcome]}, cost {number(self.run.costs[-1])}"
 
     @property
     def sentence(self) -> str:
@@ -74,18 +69,16 @@ def _fit(trial: Trial, data: Dataset) -> _Result:
     model, run = fitting.fit_with_history(trial.kind, data, trial.settings)
     values = report.values(model) | {"value": trial.value}
     if run:
-        values |= {"lr": run.lr, "steps": run.steps, "outcome": run.outcome}
-        values["cost"] = float(run.costs[-1])
+        values |= outcome.values(run)
     return _Result(trial, model, run, values)
 
 
-def compare(data: Dataset, option: str, trials: Sequence[Trial], own: bool, opening: str) -> Reply:
+def compare(data: Dataset, option: str, trials: Sequence[Trial], own: bool) -> Reply:
     results = [_fit(trial, data) for trial in trials]
     model = Model(replace(results[0].model.fit, astray=False), data, own=own)
     brief = "; ".join(f"{result.trial.name}: {result.brief}" for result in results)
     short = f"On {model.source}, {brief}."
     said = [
-        opening,
         f"On {model.points()}:",
         "; ".join(f"{code(result.trial.name)}: {result.sentence}" for result in results) + ".",
         _moral(option, results),
@@ -103,9 +96,10 @@ def _moral(option: str, results: Sequence[_Result]) -> str:
     if option == "multi" and len(results[0].model.data.classes) == 2:
         return "With two classes, one-vs-all and softmax are the same model."
     runs = [result.run for result in results if result.run]
-    if option == "lr" and any(run.outcome in ("diverged", "oscillating") for run in runs):
-        safe = code(f"lr={number(runs[0].safe_lr)}")
-        return f"Too high a rate jumps over the bottom. Up to {safe}, no step can."
+    if option == "lr" and (wild := [run for run in runs if run.overshoots]):
+        return (
+            f"Too high a rate jumps over the bottom; {code(outcome.better_rate(wild[0]))} is safe."
+        )
     held = [code(result.trial.name) for result in results if any(result.model.fit.penalties)]
     light = f" For {listing(held)}, a light penalty keeps the weights finite, as classes separate."
     return (_MORALS.get(option, "") + (light if held else "")).strip()
@@ -113,7 +107,7 @@ def _moral(option: str, results: Sequence[_Result]) -> str:
 
 def _scene(option: str, results: Sequence[_Result], alt: str) -> Scene:
     view = views.View(results[0].model.data)
-    title = _title(results)
+    title = _title(option, results)
     if option == "k":  # the most clusters always "win", which is no finding
         ends = [number(result.values["inertia"]) for result in (results[0], results[-1])]
         title = f"Inertia goes from {ends[0]} to {ends[1]}"
@@ -127,13 +121,13 @@ def _scene(option: str, results: Sequence[_Result], alt: str) -> Scene:
     return Scene(title, panels, alt, classes, view.note)
 
 
-def _title(results: Sequence[_Result]) -> str:
+def _title(option: str, results: Sequence[_Result]) -> str:
     measures = {
         "inertia": "has the lowest inertia",
         "mse": "has the smallest training error",
         "errors": "makes the fewest training mistakes",
     }
-    if all(result.run for result in results) and len({it.trial.kind for it in results}) == 1:
+    if all(result.run for result in results) and option not in ("l2", "multi"):  # costs alike
         measures = {"cost": "ends at the lowest cost"}
     measure = next(key for key in measures if key in results[0].values)
     best = min(results, key=lambda result: result.values[measure])
@@ -153,7 +147,7 @@ def _costs(results: Sequence[_Result]) -> Panel:
         for n, (name, run) in enumerate(runs)
     ]
     ceiling = 30 * runs[0][1].costs[0]
-    steps = span("step", *(run.at for _, run in runs), whole=True, pad=0.02)
+    steps = span("step", *(run.at for _, run in runs), whole=True, pad=0)
     return Panel(
         steps, span("cost", *(run.costs.clip(0, ceiling) for _, run in runs), log=True), curves
     )

@@ -9,7 +9,7 @@ from bot.chat import Button, Picture, Reply
 from bot.data import Dataset
 from bot.data.model import Model
 from bot.lab import views
-from bot.lab.learning import kmeans
+from bot.lab.learning import kmeans, outcome
 from bot.lab.learning.curves import CostCurve
 from bot.lab.learning.problem import (
     Problem,
@@ -17,8 +17,8 @@ from bot.lab.learning.problem import (
     change,
     is_awkward,
     spread,
-    weight_values,
 )
+from bot.lab.report import weight_values
 from bot.ml import descent, neuron
 from bot.ml.fit import Fit, Kind
 from bot.plots import Curve, Panel, Scene, animate, span
@@ -32,8 +32,8 @@ def show(model: Model, wishes: Wishes) -> Reply:
     return _centres(model) if model.fit.kind is Kind.KMEANS else _weights(model, wishes)
 
 
-def _run(problem: Problem, wishes: Wishes) -> tuple[descent.Descent, str]:
-    """The descent to film, in the user's units, and the words for how it began.
+def _run(problem: Problem, wishes: Wishes) -> tuple[descent.Descent, str, bool]:
+    """The descent to film, in the user's units, the words for its start, and whether it is staged.
 
     A model that came from descent is replayed, and a typed rate or start is followed to the letter.
     """
@@ -43,22 +43,23 @@ def _run(problem: Problem, wishes: Wishes) -> tuple[descent.Descent, str]:
     if problem.objective == "squared":
         lr, steps = lr or neuron.RATE, steps or neuron.STEPS
         if not wishes.placed:
-            return neuron.train(X, problem.Y[:, 0], lr, steps, settings.seed), origin
+            return neuron.train(X, problem.Y[:, 0], lr, steps, settings.seed), origin, False
     elif lr is None and settings.solver == "exact" and not wishes.placed:
         data = problem.model.data
         has_boundary = len(data.names) == 2 and bool(data.classes)
         if any(problem.model.fit.penalties):  # it would never settle
             steps = steps or 2_000
         if has_boundary or is_awkward(X):
-            return _staged(problem, steps, has_boundary)
+            origin = "random weights" if has_boundary else origin
+            return _staged(problem, steps, has_boundary), origin, True
     run = descent.descend(
         X, problem.Y, problem.objective, solver=problem.solver, lr=lr, steps=steps,
         l2=problem.l2, seed=settings.seed, start=start,
     )  # fmt: skip
-    return run, origin
+    return run, origin, False
 
 
-def _staged(problem: Problem, steps: int | None, has_boundary: bool) -> tuple[descent.Descent, str]:
+def _staged(problem: Problem, steps: int | None, has_boundary: bool) -> descent.Descent:
     """A descent with something to see: on scaled features, where it does not crawl, at an easy
     rate, and from a random boundary, as the first step from zero all but finds the last one."""
     shift, sizes = problem.X.mean(axis=0), spread(problem.X)
@@ -76,55 +77,38 @@ def _staged(problem: Problem, steps: int | None, has_boundary: bool) -> tuple[de
     path = run.path.copy()
     path[:, 1:] /= scale[:, None]
     path[:, 0] -= shift @ path[:, 1:]
-    origin = "random weights" if has_boundary else "zero"
-    return replace(run, path=path), f"{origin}, on {'centred' if problem.l2 else 'scaled'} features"
+    return replace(run, path=path)
 
 
 def _weights(model: Model, wishes: Wishes) -> Reply:
     problem = Problem.of(model)
-    run, origin = _run(problem, wishes)
-    name, m = problem.cost_name, len(model.data)
-    curve = CostCurve.of(run.at, run.costs, "cost", log_steps=run.steps > 100)
+    run, origin, staged = _run(problem, wishes)
+    m = len(model.data)
+    curve = CostCurve.of(run.at, run.costs, "cost", log_steps=True)
     moments, frames = _moments(run), []
     for index, panel in zip(moments, _panels(problem, run, moments), strict=True):
         errors = problem.errors(run.path[index])
         score = "" if errors is None else f", {errors:,} of {m:,} wrong"
         title = f"Step {run.at[index]:,}: cost {number(run.costs[index])}{score}"
         frames.append((title, [panel, curve.panel(index)]))
-    result = (
-        f"Descent on {model.source}: in {count(run.steps, 'step')} the cost ({name}) goes "
-        f"{change(run.costs[0], run.costs[-1])}{score}."
-    )
-    retry = f"animate lr={exact(run.safe_lr)}"
-    wild = run.outcome in ("oscillating", "diverged")
-    ending = {
-        "converged": "It has settled.",
-        "unfinished": (
-            "Classes that separate let the cost fall for ever."
-            if any(model.fit.penalties) and errors == 0
-            else "It has not settled yet."
-        ),
-        "oscillating": "The rate is too large: each step overshoots, so the cost jumps about.",
-        "diverged": "The rate is too large: each step overshoots further, so it diverges.",
-    }[run.outcome] + (f" Try {code('!' + retry)}." if wild else "")
+    result = f"Descent on {model.source}: {outcome.progress(problem, run)}{score}."
+    rate = Button("Another rate", "animate lr=", "Rate")
     buttons = (
-        Button("A smaller rate", retry) if wild else Button("Another rate", "animate lr=", "Rate"),
+        Button("A smaller rate", f"animate {outcome.better_rate(run)}") if run.overshoots else rate,
         Button("Step by step", "step"),
         Button("The cost's shape", "surface"),
     )
     values = {
         "model": model.fit.kind.value,
         "frames": len(frames),
-        "lr": run.lr,
-        "safe_lr": run.safe_lr,
-        "steps": run.steps,
-        "outcome": run.outcome,
         "cost_before": float(run.costs[0]),
-        "cost": float(run.costs[-1]),
         "errors": errors,
         "points": m,
+        **outcome.values(run),
         **weight_values(run.weights),
     }
+    ending = outcome.ending(problem, run, scaled=staged)
+    origin += f", on {'centred' if problem.l2 else 'scaled'} features" * staged
     text = f"{result} It starts from {origin}, at rate {exact(run.lr)}. {ending}"
     return Reply(text, result, _film(model, frames, result), buttons=buttons, values=values)
 

@@ -18,16 +18,21 @@ class CostCurve:
 
     @classmethod
     def of(cls, at: Labels | Array, costs: Array, name: str, *, log_steps: bool = False) -> Self:
+        """Steps also get a log axis where the curve would be a bare L."""
+        early = np.interp(at[-1] / 100, at, costs)
+        sudden = costs[0] > costs[-1] and costs[0] - early > 0.9 * (costs[0] - costs[-1])
+        log_steps = bool(at[-1] > 100 and (log_steps or sudden))
         steps = np.maximum(at, 0.7 if log_steps else 0.0)  # a log axis has no 0: it goes before 1
-        x = span("step", steps, log=log_steps, whole=True)
-        steep = costs.max() > 1000 * costs.min() > 0
+        pad = 0.04 if log_steps or at[-1] < 25 else 0  # the margin must hold no step below 0
+        x = span("step", steps, log=log_steps, whole=True, pad=pad)
+        steep = costs.max() > 100 * costs.min() > 0
         y = span(name, costs, log=True) if steep else span(name, costs, 0)
         return cls(x, y, steps, costs)
 
     def panel(self, upto: int | None = None) -> Panel:
         """The whole curve, or its part up to one entry, which is marked."""
         end = len(self.at) if upto is None else upto + 1
-        layers: list[Layer] = [Curve(self.at[:end], self.costs[:end])]
+        layers: list[Layer] = [Curve(self.at[:end], self.costs[:end], dots=len(self.at) <= 12)]
         if upto is not None:
             layers.append(Marks(self.at[upto:end], self.costs[upto:end], "dot"))
         return Panel(self.x, self.y, layers)

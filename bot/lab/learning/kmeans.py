@@ -30,10 +30,10 @@ def cluster(data: Dataset, settings: Settings) -> tuple[Reply, Model]:
         for index, size in enumerate(found.sizes.tolist())
     ]
     result = f"{count(k, 'cluster')} in {model.source}: {listing(groups, most=SHOWN)}."
+    names = f"Centres are ({', '.join(data.names[:4])}{', …' * (len(data.names) > 4)}). "
     about = (
-        f"Centres are ({', '.join(data.names[:4])}{', …' * (len(data.names) > 4)}). The cost, the "
-        f"sum of squared distances to them, is {number(found.inertia)}, the best of "
-        f"{kmeans.RESTARTS} starts."
+        f"{names if len(data.names) > 1 else ''}The cost, the sum of squared distances to the "
+        f"centres, is {number(found.inertia)}, the best of {kmeans.RESTARTS} starts."
     )
     values = report.values(model) | {
         "k": k,
@@ -44,9 +44,9 @@ def cluster(data: Dataset, settings: Settings) -> tuple[Reply, Model]:
     if costs is not None:
         costs[k - 1] = found.inertia
         values |= {"elbow": bend, "elbow_costs": costs.tolist()}
-        finding = f"The elbow is at k = {k}" if bend else f"No clear elbow; here is k = {k}"
-        why = "more clusters gain little" if bend else "no k stands out"
-        notes.insert(0, f"{finding}: {why}. {code(f'!kmeans k={k + 1}')} tries another.")
+        finding = f"The elbow is at k = {k}" if bend else f"No clear elbow, so here is k = {k}"
+        another = f" {code(f'!kmeans k={k + 1}')} tries another." * (k < len(costs))
+        notes.insert(0, f"{finding}{': more clusters gain little' if bend else ''}.{another}")
         panels = [_elbow_panel(costs, bend), *scene.panels[:1]]
         scene = replace(scene, title=finding, panels=panels, alt=f"{finding}. {result}")
     buttons = (
@@ -130,7 +130,8 @@ def step(model: Model, steps: int) -> tuple[Reply, dict[str, Any]]:
     gaps = (f"{number(gap)} from #{n + 1}" for n, gap in enumerate(distances))
     lines = [
         f"{opening}. Assign: each point joins its nearest centre. {coordinates(X[index])} is "
-        f"{listing(gaps, most=SHOWN)}, so it joins #{labels[index] + 1}. That makes groups of "
+        f"{listing(gaps, most=SHOWN)}, so it joins #{labels[index] + 1}. "
+        f"That makes {'groups' if len(sizes) > 1 else 'one group'} of "
         f"{listing((f'{size:,}' for size in sizes), most=SHOWN)}.",
         f"Move: each centre goes to its group's mean: {listing(moves, most=4)}. The cost (the "
         f"sum of squared distances) goes {change(*costs)}. {ending}",

@@ -1,6 +1,7 @@
 """`!neuron`: train it, and say how it did."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from bot.data import Dataset, Origin
 from bot.data.model import Model, Settings
 from bot.lab import fitting, report, views
 from bot.lab.formula import formulas
+from bot.lab.learning import outcome
 from bot.lab.learning.curves import CostCurve
 from bot.ml import descent, neuron
 from bot.ml.fit import Kind
@@ -32,16 +34,14 @@ def train(data: Dataset, settings: Settings) -> tuple[Reply, Model]:
     flowers = data.origin is Origin.SET and data.source == "flowers"
     point = UNKNOWN_FLOWER if flowers and data.names == ("length", "width") else None
     fit = model.fit
-    z = fit.scores(data.x)
-    right = int((fit.winners(z) == data.labels).sum())
-    score = f"{right:,} of {len(data):,} right"
-    values = report.values(model) | {
+    values: dict[str, Any] = report.values(model) | {
         "cost": float(run.costs[-1]),
         "squared_error": float(run.costs[-1]),
         "lr": lr,
         "steps": steps,
         "seed": settings.seed,
     }
+    score = f"{values['correct']:,} of {len(data):,} right"
     learned = f"The neuron learned {code(formulas(model)[0])} on {model.source}: {score}."
     query = None if point is None else np.array([point])
     if query is not None and set(data.classes) == {"red", "blue"}:
@@ -59,10 +59,11 @@ def train(data: Dataset, settings: Settings) -> tuple[Reply, Model]:
     costs = (
         f"Its cost is the squared error {code('(h - y)²')}, now {number(run.costs[-1])} on "
         "average. Even a confident mistake costs at most 1 there, while log loss "
-        f"({number(fit.log_losses(z, data.labels)[0])} here; {code('!train')} uses it) punishes "
+        f"({number(values['log_loss'])} here; {code('!train')} uses it) punishes "
         "one without limit."
     )
-    lines = [" ".join([learned, method, *data.remarks]), f"{costs} {_advice(data, run, right)}"]
+    advice = _advice(data, run, values["errors"])
+    lines = [" ".join([learned, method, *data.remarks]), f"{costs} {advice}"]
     main = views.scene(model, query)
     scene = Scene(
         f"The neuron gets {score}",
@@ -76,13 +77,16 @@ def train(data: Dataset, settings: Settings) -> tuple[Reply, Model]:
     return reply, replace(model, point=point)
 
 
-def _advice(data: Dataset, run: descent.Descent, right: int) -> str:
+def _advice(data: Dataset, run: descent.Descent, wrong: int) -> str:
+    step = f"{code('!step')} shows one update."
+    if not wrong or fitting.seconds(Kind.LOGISTIC, data, Settings()) > 1:
+        return step
+    if wrong <= 1.25 * report.values(fitting.fit_model(Kind.LOGISTIC, data, Settings()))["errors"]:
+        return f"One neuron draws one straight boundary, which can do little better here. {step}"
     # At its own rate the neuron copes with inputs up to about 10; `safe_lr` is far more cautious.
-    if right < len(data) and run.lr > 30 * run.safe_lr:
+    if run.outcome == "stalled" or run.lr > 30 * run.safe_lr:
         return (
             "This rate is too large for features of this size: it throws σ onto its flat ends, "
-            f"where learning stalls. Scale the features, or try {code(f'lr={exact(run.safe_lr)}')}."
+            f"where learning stalls. Scale the features, or try {code(outcome.better_rate(run))}."
         )
-    if right < len(data):
-        return f"Each step jolts the line, so runs end a little apart. {code('!step')} shows one."
-    return f"{code('!step')} shows one update."
+    return f"It has not settled, and each step jolts the line, so runs end apart. {step}"

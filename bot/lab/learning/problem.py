@@ -7,10 +7,10 @@ import numpy as np
 
 from bot.data.model import Model
 from bot.errors import UserError
-from bot.lab import formula
+from bot.lab import fitting, formula
 from bot.ml import descent, neuron, terms
 from bot.ml.fit import Fit, Kind
-from bot.ml.functions import Array, targets
+from bot.ml.functions import Array
 from bot.text import code, count, listing, number
 
 OBJECTIVES: dict[Kind, descent.Objective] = {
@@ -22,7 +22,7 @@ OBJECTIVES: dict[Kind, descent.Objective] = {
 COST_NAMES: dict[descent.Objective, str] = {
     "logistic": "log loss",
     "softmax": "log loss",
-    "linear": "half the squared error",
+    "linear": "half the mean squared error",
     "squared": "squared error",
 }
 
@@ -53,11 +53,12 @@ class Problem:
     @classmethod
     def of(cls, model: Model) -> Self:
         data, kind = model.data, model.fit.kind
-        Y = data.y[:, None] if kind is Kind.LINEAR else targets(data.labels, len(data.classes))
         stochastic = kind is Kind.NEURON or model.settings.solver == "sgd"
         X = terms.expand(data.x, model.fit.degree)[:, 1:]
         l2 = model.settings.l2 or 0.0
-        return cls(model, X, Y, OBJECTIVES[kind], "sgd" if stochastic else "gd", l2)
+        return cls(
+            model, X, fitting.wanted(data), OBJECTIVES[kind], "sgd" if stochastic else "gd", l2
+        )
 
     @property
     def names(self) -> list[str]:
@@ -66,7 +67,8 @@ class Problem:
     @property
     def cost_name(self) -> str:
         summed = self.objective == "logistic" and self.Y.shape[1] > 1
-        return COST_NAMES[self.objective] + f", summed over {self.Y.shape[1]} models" * summed
+        name = COST_NAMES[self.objective] + " plus the penalty" * bool(self.l2)
+        return name + f", summed over {self.Y.shape[1]} models" * summed
 
     def cost(self, W: Array) -> float:
         return descent.cost(self.X, self.Y, W, self.objective, self.l2)
@@ -103,8 +105,6 @@ class Problem:
                     f"{listing(self.names, most=5)}, and has {len(w)}."
                 )
             return np.array([wishes.b or 0.0, *w])[:, None], "your weights"
-        if self.model.settings.solver == "hand":
-            return self.model.fit.weights, "the weights you tried"
         if self.objective == "squared":
             return neuron.first_weights(n, self.model.settings.seed), "small random weights"
         return np.zeros((n + 1, outputs)), "zero"
@@ -120,12 +120,6 @@ def is_awkward(X: Array) -> bool:
 def spread(X: Array) -> Array:
     """Each column's standard deviation, or 1 where it is constant."""
     return np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1.0)
-
-
-def weight_values(W: Array) -> dict[str, object]:
-    """For a reply's values: one bias and a list of weights, or a list of each for many classes."""
-    rows = W[:, 0] if W.shape[1] == 1 else W
-    return {"bias": rows[0].tolist(), "weights": rows[1:].T.tolist()}
 
 
 def coordinates(values: Array, most: int = 4) -> str:

@@ -9,9 +9,11 @@ import numpy as np
 from bot.chat import Button, Picture, Reply
 from bot.data.model import Model
 from bot.lab import views
-from bot.lab.learning.problem import Problem, Wishes, change, coordinates, weight_values
+from bot.lab.learning.problem import Problem, Wishes, change, coordinates
+from bot.lab.report import weight_values
 from bot.ml import descent
 from bot.ml.functions import Array, log_softmax, sigmoid
+from bot.ml.terms import expand
 from bot.plots import render
 from bot.text import code, exact, listing, number, probability
 
@@ -56,6 +58,7 @@ def take(model: Model, wishes: Wishes) -> tuple[Reply, dict[str, Any]]:
     if run.steps < steps or run.costs[-1] > 1e100:
         return _ran_away(model, run, taken), {}
     index = _worked_point(problem, run.path[-2], taken + steps)
+    run.path[-1] = np.where(_slopes(problem, run.path[-2], index) == 0, *run.path[-2:])
     reply = _explain(problem, run, index, taken + steps, origin)
     return reply, {"step": taken + steps, "lr": lr, "weights": run.weights.tolist()}
 
@@ -67,6 +70,17 @@ def _worked_point(problem: Problem, W: Array, step: int) -> int:
         return next(islice(picks, step - 1, None))
     pulls = descent.LOSSES[problem.objective].slope(problem.X @ W[1:] + W[0], problem.Y)
     return int((np.abs(pulls[:, 0]) * (1 + np.abs(problem.X).sum(axis=1))).argmax())
+
+
+def _slopes(problem: Problem, W: Array, index: int) -> Array:
+    """The gradient of this step: over all points, or for sgd on the one."""
+    rows = slice(index, index + 1) if problem.solver == "sgd" else slice(None)
+    X, Y = problem.X[rows], problem.Y[rows]
+    slopes = descent.gradient(X, Y, W, problem.objective, problem.l2 * len(X) / len(problem.X))
+    # Where the points' slopes cancel, rounding leaves crumbs such as 3e-16.
+    pulls = np.abs(descent.LOSSES[problem.objective].slope(X @ W[1:] + W[0], Y))
+    sizes = np.abs(expand(X, 1)).T @ pulls / len(X)
+    return np.where(np.abs(slopes) < 1e-13 * sizes, 0.0, slopes)
 
 
 def _chain(problem: Problem, W: Array, index: int) -> Chain:
@@ -102,9 +116,7 @@ def _explain(problem: Problem, run: descent.Descent, index: int, step: int, orig
     model, m = problem.model, len(problem.X)
     before, after = run.path[-2:]
     chain = _chain(problem, before, index)
-    rows = slice(index, index + 1) if problem.solver == "sgd" else slice(None)
-    X, Y = problem.X[rows], problem.Y[rows]
-    slopes = descent.gradient(X, Y, before, problem.objective, problem.l2 * len(X) / m)
+    slopes = _slopes(problem, before, index)
     names = ["b", "w"] if len(before) == 2 else ["b", *(f"w{i}" for i in range(1, len(before)))]
     moves = ", ".join(
         f"{name} {change(old, new)}"
@@ -124,7 +136,7 @@ def _explain(problem: Problem, run: descent.Descent, index: int, step: int, orig
             f"{coordinates(slopes[:, 0], SHOWN)}. "
             f"Each weight moves by {code(f'-{exact(run.lr)} × that')}"
         )
-        own = f"Mean cost ({problem.cost_name})"
+        own = f"Cost ({problem.cost_name})"
     lines = [
         f"{opening}. {_forward(problem, chain, before[:, 0], index)}",
         _backward(chain, names),
@@ -167,8 +179,8 @@ def _forward(problem: Problem, chain: Chain, weights: Array, index: int) -> str:
     point = f"{how} the point {lone}{coordinates(data.x[index])}"
     if data.classes:
         point += f", which is {data.classes[data.labels[index]]}"
-    if problem.Y.shape[1] > 1:
-        point += f"; for the {data.classes[0]} model, one of {problem.Y.shape[1]}"
+    sets = problem.Y.shape[1]
+    whose = f" for {data.classes[0]}'s weights, the first of {sets} sets" if sets > 1 else ""
     parts = [
         f"{'-' if w < 0 else '+'} {number(abs(w))}·{f'({number(x)})' if x < 0 else number(x)}"
         for w, x in zip(weights[1:SHOWN], chain.inputs[1:], strict=False)
@@ -180,7 +192,7 @@ def _forward(problem: Problem, chain: Chain, weights: Array, index: int) -> str:
         squash = "softmax" if problem.objective == "softmax" else "σ"
         working = [f"z = {total} = {number(chain.z)}", f"h = {squash}(z) = {probability(chain.h)}"]
     working.append(f"cost = {chain.formula} = {number(chain.cost)}")
-    return f"{point} (y = {number(chain.y)}). Forward: {', '.join(map(code, working))}."
+    return f"{point} (y = {number(chain.y)}{whose}). Forward: {', '.join(map(code, working))}."
 
 
 def _backward(chain: Chain, names: list[str]) -> str:

@@ -9,11 +9,13 @@ from bot.chat import Button, Reply
 from bot.data.model import Model
 from bot.lab.formula import weighted_sum
 from bot.lab.learning.landscape import SAMPLE, Landscape
-from bot.lab.learning.problem import Problem, Wishes, weight_values
+from bot.lab.learning.outcome import VERBS, better_rate
+from bot.lab.learning.problem import Problem, Wishes
+from bot.lab.report import weight_values
 from bot.ml import descent
 from bot.ml.descent import Descent, Objective
 from bot.ml.functions import Array
-from bot.plots import Axis, Curve, Marks, Panel, Scene, Surface, grid, render, span
+from bot.plots import Axis, Curve, Layer, Marks, Panel, Scene, Surface, grid, render, span
 from bot.text import code, count, exact, number
 
 BUTTONS = (
@@ -67,24 +69,25 @@ def _both(problem: Problem, land: Landscape, wishes: Wishes) -> Reply:
     if stalled:
         race = f"stalls on a flat stretch of squared error with {wrong[0]}, but on log loss"
     else:
-        race = f"on squared error {_ending(squared)} with {wrong[0]}, and on log loss"
+        race = f"on squared error {VERBS[squared.outcome]} with {wrong[0]}, and on log loss"
+    end = "" if land.is_slice else f", at {_place(land, log.weights)}"
     result = (
         f"On {problem.model.source}, from {_place(land, start)}, descent {race} it "
-        f"{_ending(log)} with {wrong[1]}, at {_place(land, log.weights)}."
+        f"{VERBS[log.outcome]} with {wrong[1]}{end}."
     )
     text = (
         f"{result} Both took {count(log.steps, 'step')} at rate "
-        f"{exact(log.lr)}.\nLog loss is convex: one valley, with a slope towards it from "
-        "everywhere. Squared error through σ is not: it levels off where the model is sure and "
-        "wrong, leaving descent no slope to follow."
+        f"{exact(log.lr)}. Log loss is convex, one valley; squared error through σ levels off "
+        "where the model is sure and wrong."
     )
-    runs: dict[Objective, Descent] = {"squared": squared, "logistic": log}
     x, y = _axes(land, squared, log)
-    titles = (f"Squared error: {'stalls' if stalled else wrong[0]}", f"Log loss: {wrong[1]}")
+    stuck = "stuck here" if stalled else ""
+    flat = stalled and squared.costs[-1] > 0.99 * squared.costs[0]
     panels = [
-        _side(land, "squared", start, "Squared error: not convex"),
+        _side(land, "squared", start, "Squared error: not convex", "no slope" if flat else ""),
         _side(land, "logistic", start, "Log loss: convex"),
-        *(_map(land, *each, x, y, title) for each, title in zip(runs.items(), titles, strict=True)),
+        _map(land, "squared", squared, x, y, f"Squared error: {wrong[0]}", stuck),
+        _map(land, "logistic", log, x, y, f"Log loss: {wrong[1]}"),
     ]
     alt = f"Log loss is one valley, while squared error has flat stretches. {result}"
     note = "Top row: each cost from the side. Bottom row: from above."
@@ -103,14 +106,15 @@ def _bowl(problem: Problem, land: Landscape, wishes: Wishes) -> Reply:
     run = _descend(land, "linear", start, wishes)
     end = _end(land, "linear", run)
     finding = (
-        f"From {_place(land, start)}, descent {_ending(run)} after {count(run.steps, 'step')} at "
-        f"rate {exact(run.lr)}, at {_place(land, run.weights)}, with cost {number(end['cost'])}."
+        f"From {_place(land, start)}, descent at rate {exact(run.lr)} {VERBS[run.outcome]}: "
+        f"after {count(run.steps, 'step')} it is at {_place(land, run.weights)}, with cost "
+        f"{number(end['cost'])}."
     )
     bowl = f"On {problem.model.source}, a line's squared error is a convex bowl"
     best = weighted_sum(land.weights(land.best)[:, 0], problem.names)
-    text = f"{bowl}, with its one bottom at {code(best)}. {finding}"
-    if run.outcome in ("diverged", "oscillating"):
-        text += f" Try {code(f'!surface lr={exact(run.safe_lr)}')}."
+    text = f"{bowl}, with its bottom at {code(best)}. {finding}"
+    if run.overshoots:
+        text += f" Try {code(f'!surface {better_rate(run)}')}."
     panels = [
         _side(land, "linear", start, "From the side"),
         _map(land, "linear", run, *_axes(land, run), "From above"),
@@ -120,18 +124,10 @@ def _bowl(problem: Problem, land: Landscape, wishes: Wishes) -> Reply:
     return Reply(text, f"{bowl}. {finding}", render(scene), values=values)
 
 
-def _ending(run: Descent) -> str:
-    return {
-        "converged": "reaches the bottom",
-        "unfinished": "is still going down",
-        "oscillating": "keeps overshooting",
-        "diverged": "diverges",
-    }[run.outcome]
-
-
 def _place(land: Landscape, place: Array) -> str:
+    """On a slice, b and w are not the model's own weights, and must not be taken for them."""
     b, w = (place if land.is_slice else land.weights(place))[:, 0]
-    return code(f"b = {number(b)}, w = {number(w)}")
+    return "the slice's " * land.is_slice + code(f"b = {number(b)}, w = {number(w)}")
 
 
 def _setup(land: Landscape, run: Descent) -> dict[str, Any]:
@@ -154,9 +150,8 @@ def _caveats(problem: Problem, land: Landscape) -> list[str]:
         said.append(f"This is {data.classes[0]} against the rest.")
     if land.is_slice:
         said.append(
-            f"{len(land.direction) + 1} weights do not fit on a page, so this is a slice, and "
-            f"descent stays in it: {code('z = b + w·u')}, where u mixes the features in the best "
-            "fit's proportions, with mean 0 and spread 1."
+            f"{len(land.direction) + 1} weights do not fit on a page, so descent stays in the "
+            f"slice {code('z = b + w·u')}, where u is the best fit's mix of the features, scaled."
         )
     elif land.rescaled:
         said.append(
@@ -183,26 +178,34 @@ def _axes(land: Landscape, *runs: Descent) -> tuple[Axis, Axis]:
 
 
 def _map(
-    land: Landscape, objective: Objective, run: Descent, x: Axis, y: Axis, title: str
+    land: Landscape,
+    objective: Objective,
+    run: Descent,
+    x: Axis,
+    y: Axis,
+    title: str,
+    stuck: str = "",
 ) -> Panel:
     w, b = grid(x, y, 48).T
-    layers = (
+    layers: list[Layer] = [
         Surface(land.costs(objective, b, w)),
         Curve(run.path[:, 1, 0], run.path[:, 0, 0], "descent", ink="second"),
         Marks(run.path[0, 1], run.path[0, 0], "dot", "start"),
         Marks(land.best[1], land.best[0], "query", "best fit"),
-    )
+    ]
+    if stuck:
+        layers.append(Marks(run.weights[1], run.weights[0], "dot", note=stuck))
     return Panel(x, y, layers, title)
 
 
-def _side(land: Landscape, objective: Objective, start: Array, title: str) -> Panel:
+def _side(land: Landscape, objective: Objective, start: Array, title: str, note: str = "") -> Panel:
     """The cost along the straight line through the start, at 0, and the best fit, at 1."""
     way = np.arange(-25, 201) / 100
     b, w = start + way * (land.best - start)
     costs = land.costs(objective, b, w)
     layers = (
         Curve(way, costs),
-        Marks([0], costs[way == 0], "dot", "start"),
+        Marks([0], costs[way == 0], "dot", "start", note=note),
         Marks([1], costs[way == 1], "query", "best fit"),
     )
     x = Axis("weights", way[0], way[-1], ticks=((0, "start"), (1, "best")))

@@ -42,12 +42,9 @@ def notebook(model: Model) -> Reply:
     file = Attachment(f"{kind.value}.ipynb", _ipynb(sections))
     if len(file.data) > limits.FILE_BYTES:
         raise _too_large()
-    text = (
-        f"{title} on {model.points()}, as a notebook: the "
-        f"data, and plain numpy that gives the same result, {report.headline(model, found)}."
-    )
     return Reply(
-        f"{text} Open it in Jupyter or Colab and run all cells.",
+        f"{title} on {model.points()}, as a notebook: the data, and plain numpy that gives the "
+        "same numbers. Open it in Jupyter or Colab and run all cells.",
         short=f"{title} on {model.source}, as a notebook.",
         file=file,
         values=found | {"file": file.name},
@@ -86,7 +83,7 @@ def _data(model: Model) -> str:
     table = np.column_stack([data.x, data.y]) if labelled else data.x
     rows = (",".join(repr(value).removesuffix(".0") for value in row) for row in table.tolist())
     lines = [
-        "from itertools import combinations_with_replacement\n\nimport numpy as np\n",
+        "import numpy as np\n",
         f"source = {data.source!r}\nfeatures = {list(data.names)!r}",
         f"classes = {list(data.classes)!r}  # y is an index into these" if data.classes else "",
         'table = np.loadtxt("""',

@@ -2,7 +2,8 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,12 @@ _SOLVERS: dict[Kind, tuple[str, list[Callable[..., Any]], str]] = {
         "W = fit_softmax(A, Y, R[0])",
     ),
 }
+_TEXTBOOK: dict[Kind, Callable[..., Any]] = {
+    Kind.LINEAR: recipes.normal_equations,
+    Kind.LOGISTIC: recipes.logistic_regression,
+    Kind.SOFTMAX: recipes.softmax_regression,
+}
+_WITH_ONES = "A = np.column_stack([np.ones(len(X)), X])  # the bias is the weight of the ones"
 _SCORES = "Z = A @ W"
 
 Section = tuple[str, str]  # Markdown, and the code that follows it
@@ -37,25 +44,18 @@ def section(model: Model) -> Section:
     return _clustering(model) if model.fit.kind is Kind.KMEANS else _fitting(model)
 
 
-def _code(functions: Iterable[Callable[..., Any]], *lines: str) -> str:
+def _code(functions: list[Callable[..., Any]], *lines: str) -> str:
     """Some recipes, without their annotations, and then the lines that use them."""
     sources = (
         re.sub(r"(:| ->) (Array|Any|int|float)\b", "", inspect.getsource(f)) for f in functions
     )
-    return "\n\n".join([*sources, "\n".join(filter(None, lines))])
-
-
-def _is_given(model: Model) -> bool:
-    """Whether the model is where someone left it, and not where a fit ends."""
-    return model.settings.solver == "hand" or bool(model.walk)
+    imports = ["from itertools import combinations_with_replacement\n"] * (
+        recipes.expand in functions
+    )
+    return "\n\n".join([*imports, *sources, "\n".join(filter(None, lines))])
 
 
 def _clustering(model: Model) -> Section:
-    if _is_given(model):
-        centres = f"centres = np.array({model.fit.centres.tolist()})"
-        return "## The centres\n\nAs they stand after your steps.", _code(
-            [recipes.distances], centres
-        )
     moves = kmeans.cluster(model.data.x, len(model.fit.centres), model.settings.seed).moves
     # A point midway between two centres goes to either, by rounding. Then start after that move.
     for skipped in (0, 1, len(moves) - 1):
@@ -77,27 +77,21 @@ def _fitting(model: Model) -> Section:
     kind, classes = model.fit.kind, len(model.data.classes)
     link = {Kind.LINEAR: [], Kind.SOFTMAX: [recipes.softmax]}.get(kind, [recipes.sigmoid])
     targets = "y[:, None]" if classes <= 2 else "1.0 * (y[:, None] == np.arange(len(classes)))"
-    if _is_given(model):
-        words, used, lines = _copying(model)
-    elif kind is Kind.NEURON or model.settings.solver != "exact":
+    if kind is Kind.NEURON or model.settings.solver != "exact":
         words, used, lines = _descending(model, link[0].__name__ if link else "lambda z: z")
     else:
         words, used, lines = _solving(model)
+    expands = model.fit.degree > 1 or any("expand(" in line for line in lines)
     each = " Each class has a column of W." if classes > 2 else ""
     return (
         f"## The fit\n\n{words} The first row of W is the bias.{each}",
         _code(
-            [recipes.expand, *link, *used],
-            f"A = expand(X, degree={model.fit.degree})",
+            [*[recipes.expand] * expands, *link, *used],
+            f"A = expand(X, degree={model.fit.degree})" if expands else _WITH_ONES,
             f"Y = {targets}",
             *lines,
         ),
     )
-
-
-def _copying(model: Model) -> Method:
-    words = "These weights were set by hand or by single steps, so there is no fit to repeat."
-    return words, [], [f"W = np.array({model.fit.weights.tolist()})", _SCORES]
 
 
 def _descending(model: Model, predict: str) -> Method:
@@ -122,22 +116,33 @@ def _descending(model: Model, predict: str) -> Method:
         f"W = descend(A, Y, {predict}, lr={run.lr}, l2={how.l2 or 0}, batches=batches)",
     ]
     words = "Gradient descent, on the features as typed."
-    if run.outcome in ("diverged", "oscillating"):
+    if run.overshoots:
         words += " This rate is too high, so the tiniest rounding can change where it ends."
     return words, [recipes.descend], [*lines, _SCORES]
 
 
 def _solving(model: Model) -> Method:
-    fit = model.fit
+    fit, l2 = model.fit, model.settings.l2 or 0.0
     if any(fit.penalties):
         words = (
             "Classes separate, so a light penalty on the standardised weights keeps them finite."
         )
-        strengths = f"np.outer({list(fit.penalties)}, A.var(axis=0))"
+        lines = [f"penalties = np.outer({list(fit.penalties)}, A.var(axis=0))"]
+    elif l2:
+        words = "The penalty is λ, the same on each weight."
+        lines = [f"penalties = np.full((Y.shape[1], A.shape[1]), {l2})"]
+        lines.append("penalties[:, 0] = 0  # the bias is free")
     else:
-        words = "The penalty is λ, the same on each weight." if model.settings.l2 else ""
-        strengths = f"np.full((Y.shape[1], A.shape[1]), {model.settings.l2 or 0.0})"
-    lines = [f"penalties = {strengths}", "penalties[:, 0] = 0  # the bias is free"]
+        words, lines = "", ["penalties = np.zeros((Y.shape[1], A.shape[1]))  # none"]
+    method, used, line = _SOLVERS[fit.kind]
+    if _textbook_will_do(model):
+        name = _TEXTBOOK[fit.kind].__name__
+        call = f"{name}(A, Y, penalties[0])"
+        if fit.kind is Kind.LOGISTIC and len(model.data.classes) > 2:
+            call = f"np.column_stack([{name}(A, *each) for each in zip(Y.T, penalties)])"
+        elif fit.kind is Kind.LOGISTIC:
+            call = f"{name}(A, y, penalties[0])[:, None]"
+        return f"{method} {words}".strip(), [_TEXTBOOK[fit.kind]], [*lines, f"W = {call}", _SCORES]
     lines.append("R = [np.diag(np.sqrt(p)) for p in penalties]  # so that ‖R w‖² = Σ penalty·w²")
     centred = _is_tangled(model)
     if centred:
@@ -150,9 +155,27 @@ def _solving(model: Model) -> Method:
             f"back = np.array({back.tolist()})  # multiplies those brackets out",
             "R = [r @ back for r in R]",
         ]
-    method, used, line = _SOLVERS[fit.kind]
     lines += [line, "Z, W = A @ W, back @ W" if centred else _SCORES]
     return f"{method} {words}".strip(), [recipes.untangle, *used], lines
+
+
+def _textbook_will_do(model: Model) -> bool:
+    """Whether the short code reaches the bot's weights, found by running it."""
+    fit, data = model.fit, model.data
+    if _is_tangled(model) or fitting.seconds(fit.kind, data, model.settings) > 2:
+        return False
+    A, Y, recipe = terms.expand(data.x, fit.degree), fitting.wanted(data), _TEXTBOOK[fit.kind]
+    penalties = np.full((Y.shape[1], A.shape[1]), model.settings.l2 or 0.0)
+    if any(fit.penalties):
+        penalties = np.outer(fit.penalties, A.var(axis=0))
+    penalties[:, 0] = 0
+    with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
+        if fit.kind is Kind.LOGISTIC:
+            W = np.column_stack([recipe(A, *each) for each in zip(Y.T, penalties, strict=True)])
+        else:
+            W = recipe(A, Y, penalties[0])
+        return np.allclose(W, fit.weights, 1e-7, 1e-10 * np.abs(fit.weights).max())
+    return False
 
 
 def _is_tangled(model: Model) -> bool:

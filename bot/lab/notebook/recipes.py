@@ -1,6 +1,7 @@
 """The functions that notebooks show. Their source is copied into the cells.
 
 They are the plainest numpy that reaches the bot's own numbers, and use nothing but each other.
+Those from `untangle` to `fit_softmax` stand in where the textbook's own would lose digits.
 """
 
 from itertools import combinations_with_replacement
@@ -26,6 +27,34 @@ def sigmoid(z: Array) -> Array:
 def softmax(Z: Array) -> Array:
     """e^z / Σ e^z, along each row."""
     return np.exp(Z - np.logaddexp.reduce(Z, axis=1, keepdims=True))
+
+
+def normal_equations(A: Array, y: Array, penalty: Array) -> Array:
+    """The weights at which the squared error's gradient is zero."""
+    return np.linalg.solve(A.T @ A + np.diag(penalty), A.T @ y)
+
+
+def logistic_regression(A: Array, y: Array, penalty: Array) -> Array:
+    """Newton's method: gradient descent that takes its step size from the curvature."""
+    w = np.zeros(A.shape[1])
+    for _ in range(30):
+        h = sigmoid(A @ w)
+        gradient = A.T @ (h - y) + penalty * w
+        curvature = A.T * (h * (1 - h)) @ A + np.diag(penalty)
+        w -= np.linalg.solve(curvature, gradient)
+    return w
+
+
+def softmax_regression(A: Array, Y: Array, penalty: Array) -> Array:
+    """Newton's method, on all the classes' weights at once."""
+    W, classes = np.zeros((A.shape[1], Y.shape[1])), range(Y.shape[1])
+    for _ in range(30):
+        H = softmax(A @ W)
+        gradient = (A.T @ (H - Y) + penalty[:, None] * W).T.ravel()
+        blocks = [[A.T * (H[:, i] * ((i == j) - H[:, j])) @ A for j in classes] for i in classes]
+        curvature = np.block(blocks) + np.diag(np.tile(penalty, len(classes)))
+        W -= np.linalg.lstsq(curvature, gradient, rcond=1e-14)[0].reshape(len(classes), -1).T
+    return W - W.mean(axis=1, keepdims=True)  # the same number added to all classes changes nothing
 
 
 def untangle(A: Array, R: Array) -> Array:

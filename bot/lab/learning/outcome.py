@@ -1,0 +1,69 @@
+"""How a descent went, in words and in values, for every command that runs one."""
+
+from dataclasses import replace
+from typing import Any
+
+from bot.lab import fitting
+from bot.lab.learning.problem import Problem, change, is_awkward
+from bot.ml.descent import Descent, Outcome
+from bot.text import code, count, exact, number
+
+VERBS: dict[Outcome, str] = {
+    "converged": "reaches the bottom",
+    "unfinished": "is still on its way",
+    "oscillating": "bounces around",
+    "diverged": "diverges",
+    "stalled": "stalls",
+}
+_TOO_HIGH: dict[Outcome, str] = {
+    "oscillating": "each step overshoots the lowest point, so the cost jumps up and down",
+    "diverged": "each step overshoots further than the last, so it diverges",
+    "stalled": "it throws σ onto its flat ends, where learning stalls",
+}
+
+
+def values(run: Descent) -> dict[str, Any]:
+    return {
+        "lr": run.lr,
+        "safe_lr": run.safe_lr,
+        "steps": run.steps,
+        "outcome": run.outcome,
+        "cost": float(run.costs[-1]),
+    }
+
+
+def progress(problem: Problem, run: Descent) -> str:
+    cost = f"the cost ({problem.cost_name})"
+    if not run.steps:
+        return f"the first step sends {cost} out of range"
+    return f"in {count(run.steps, 'step')} {cost} goes {change(run.costs[0], run.costs[-1])}"
+
+
+def better_rate(run: Descent) -> str:
+    """For a run whose rate was too high."""
+    return f"lr={exact(run.safe_lr if run.safe_lr < run.lr else run.lr / 10)}"
+
+
+def ending(problem: Problem, run: Descent, *, scaled: bool = False) -> str:
+    """What the end means, and what to try. `scaled` is for a run on standardised features."""
+    if run.overshoots:
+        return f"That rate is too high: {_TOO_HIGH[run.outcome]}. Try {code(better_rate(run))}."
+    if run.outcome == "converged":
+        return "It has settled."
+    kind, data = problem.model.fit.kind, problem.model.data
+    how = replace(problem.model.settings, solver="exact", lr=None, steps=None)
+    if problem.objective == "squared" or fitting.seconds(kind, data, how) > 1:
+        return "It has not settled yet."
+    best = fitting.fit_model(kind, data, how).fit
+    if any(best.penalties):
+        if problem.errors(run.weights) in (0, problem.errors(best.weights)):
+            return "The classes separate, so the cost will never quite stop falling."
+        said = "It has not settled yet."
+    else:
+        lowest = problem.cost(best.weights)
+        if number(lowest) == number(run.costs[-1]):
+            return "That is very near the bottom."
+        lowest = lowest if lowest > 1e-20 * run.costs[0] else 0  # an exact fit, but for rounding
+        said = f"It has not settled: the lowest possible is {number(lowest)}."
+    crawls = not scaled and is_awkward(problem.X)
+    return said + " Descent crawls on features of these sizes; scaling them helps." * crawls
