@@ -1,0 +1,213 @@
+"""`!schedule`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from typing import Annotated
+
+from bot.chat import Reply
+from bot.errors import UserError
+from bot.services.arguments import nearest
+from bot.services.classroom import Course
+from bot.services.context import Context
+from bot.services.declaration import Example, Option, command
+from bot.services.hub import Hub
+from bot.services.post import Post
+from bot.services.timetable import REMINDER_SECONDS, Timetable, when
+from bot.store import lines, timetable
+from bot.store.timetable import Entry
+from bot.text import code, count, from_markdown, quote
+
+MOST = 50  # in one room
+MOST_DAYS = 730
+APART_SECONDS = 25 * 60  # the shortest lesson
+_LISTED = 8
+_CANCEL = ("cancel", "delete", "remove", "drop", "stop", "clear")
+_HOW = from_markdown("`!schedule logistic friday 18:00` or `!schedule weekly friday 18:00`")
+_WEEKLY = ("!schedule weekly friday 18:00",)
+
+
+def _suggestions(hub: Hub) -> Iterator[str]:
+    yield from ("weekly friday 18:00", "cancel", "skip")
+    yield from (f"{name} friday 18:00" for name in hub.get(Course).lessons())
+
+
+Plan = Annotated[
+    str, Option("A lesson and a time; weekly and a time; skip; or cancel", suggest=_suggestions)
+]
+
+
+@command(
+    "Class",
+    examples=[
+        Example("!schedule logistic friday 6pm", "18:00"),
+        Example(_WEEKLY[0], "every Friday"),
+        Example("!schedule", "every Friday", _WEEKLY),
+        Example("!schedule cancel 1", "Cancelled", _WEEKLY),
+    ],
+    reruns=False,
+)
+async def schedule(ctx: Context, plan: Plan = "") -> Reply:
+    """The coming classes. Mentors can add one, run the course weekly, or cancel.
+
+    Times are in the group's time zone. I remind the channel half an hour before, and start the
+    class myself. `!schedule skip` leaves out the weekly course's next date.
+    """
+    verb, _, rest = " ".join(plan.lower().split()).partition(" ")
+    if verb in ("", "list", "show") and not rest:
+        return _listing(ctx)
+    if ctx.room.private:
+        raise UserError("Change the schedule in the class's channel.")
+    ctx.require_mentor("change the schedule")
+    if verb in _CANCEL:
+        return _cancel(ctx, rest or ("all" if verb == "clear" else ""))
+    if verb == "skip" and rest in ("", "next", "next week", "weekly"):
+        return _skip(ctx)
+    return _add(ctx, rest if verb in ("add", "start") else plan)
+
+
+def _listing(ctx: Context) -> Reply:
+    hub = ctx.hub
+    platform = hub.get(Post).platforms.get(ctx.room.network)
+    rooms = platform.rooms_of(ctx.person) if platform and ctx.room.private else [ctx.room]
+    found = [entry for entry in timetable.entries(hub.db) if entry.room in rooms]
+    if not (found := [entry for entry in found if hub.get(Timetable).lessons_left(entry)]):
+        return Reply(f"No class is scheduled. A mentor can say {_HOW}.", values={"classes": []})
+    titles = lines.titles(hub.db) if ctx.room.private else {}
+    rows = [
+        f"{entry.id}. {_told(hub, entry)}"
+        + (f" in {titles[entry.room]}" if entry.room in titles else "")
+        for entry in found[:_LISTED]
+    ]
+    more = [f"And {len(found) - _LISTED} later."] if len(found) > _LISTED else []
+    return Reply(
+        "\n".join([f"Coming classes ({hub.config.timezone}):", *rows, *more]),
+        short=f"Next: {_told(hub, found[0])}.",
+        values={"classes": [_values(hub, entry) for entry in found]},
+    )
+
+
+def _add(ctx: Context, plan: str) -> Reply:
+    hub, now = ctx.hub, ctx.hub.now()
+    name, text = _split(hub, plan)
+    read = when.read(text, datetime.fromtimestamp(now, hub.config.timezone))
+    for word in read.rest.split():
+        if meant := nearest(word, hub.get(Course).files()):
+            raise UserError(f"I have no lesson {quote(word)}. Did you mean {code(meant)}?")
+    if read.rest:
+        raise UserError(
+            f"I can't read {quote(read.rest)} as a lesson or as a part of a time in "
+            f"{hub.config.timezone}. Try {_HOW}; {code('!lesson list')} has the names."
+        )
+    due, others = read.wall.timestamp(), timetable.entries(hub.db, ctx.room)
+    entry = Entry(
+        ctx.room,
+        hub.get(Course).find(name).name if name else _next_lesson(ctx, others),
+        due,
+        read.wall.replace(tzinfo=None) if read.weekly else None,
+        now,
+        reminded=due if due - now <= REMINDER_SECONDS else 0,
+    )
+    _check(hub, entry, others)
+    entry = replace(entry, id=hub.get(Timetable).save(entry))
+    reminder = "" if entry.reminded else " I will remind the channel half an hour before."
+    return Reply(
+        f"Scheduled ({hub.config.timezone}): {_told(hub, entry)}.{reminder} "
+        f"{code(f'!schedule cancel {entry.id}')} takes it back.",
+        short=f"Scheduled: {_told(hub, entry)}.",
+        values=_values(hub, entry),
+    )
+
+
+def _split(hub: Hub, plan: str) -> tuple[str, str]:
+    """The lesson that a plan names, if any, and the rest of it."""
+    plan = " ".join(plan.lower().split())
+    course = hub.get(Course)
+    names = {lesson.title.lower(): name for name, lesson in course.lessons().items()}
+    names |= {name: name for name in course.files()}
+    name = ""
+    for called in sorted(names, key=len, reverse=True):
+        plan, found = re.subn(
+            rf"""(?<!\S)["']?{re.escape(called)}["',:]?(?!\S)""", "", plan, count=1
+        )
+        if found:
+            name = names[called]
+            break
+    if re.search(r"\bcourse\b", plan) and not re.search(r"\b(weekly|every|each)\b", plan):
+        plan += " weekly"
+    return name, re.sub(r"\b(course|lesson|class)\b", "", plan)
+
+
+def _next_lesson(ctx: Context, others: list[Entry]) -> str:
+    """The first that the room has neither had nor planned."""
+    table = ctx.hub.get(Timetable)
+    done = table.taught(ctx.room) | {each.lesson for each in others if not each.weekly}
+    for name in ctx.hub.get(Course).lessons():
+        if name not in done:
+            return name
+    raise UserError(f"This room has had or planned every lesson. Name one: {_HOW}.")
+
+
+def _check(hub: Hub, entry: Entry, others: list[Entry]) -> None:
+    table, told = hub.get(Timetable), when.spoken(entry.due, hub.config.timezone)
+    if entry.due <= entry.made:
+        raise UserError(f"I read that as {told}, which has passed.")
+    if entry.due > entry.made + MOST_DAYS * 86_400:
+        raise UserError(f"I read that as {told}. I plan at most {MOST_DAYS} days ahead.")
+    if len(others) >= MOST:
+        raise UserError(f"A room can have at most {MOST} classes scheduled.")
+    for other in others:
+        cancel = code(f"!schedule cancel {other.id}")
+        if entry.weekly and other.weekly:
+            raise UserError(f"This room has a weekly course already. {cancel} ends it.")
+        course, single = (entry, other) if entry.weekly else (other, entry)
+        near = table.slot(course, single.due - APART_SECONDS) if course.weekly else course.due
+        if abs(near - single.due) < APART_SECONDS:
+            raise UserError(f"{told} clashes with {_told(hub, other)}. {cancel} makes room.")
+
+
+def _cancel(ctx: Context, which: str) -> Reply:
+    found = timetable.entries(ctx.hub.db, ctx.room)
+    if not found:
+        raise UserError("No class is scheduled here.")
+    if which in ("weekly", "course", "the course"):
+        found = [entry for entry in found if entry.weekly]
+    elif which not in ("", "all"):
+        word = which.removeprefix("#").removesuffix(".")
+        found = [e for e in found if word == str(e.id) or (word == e.lesson and not e.weekly)]
+    if not found or (len(found) > 1 and which != "all"):
+        raise UserError(
+            f"Which one? Give its number from {code('!schedule')}, or say weekly or all."
+        )
+    told = _told(ctx.hub, found[0]) if len(found) == 1 else f"all {len(found)}"
+    for entry in found:
+        timetable.drop(ctx.hub.db, entry)
+    return Reply(f"Cancelled: {told}.", values={"cancelled": [entry.id for entry in found]})
+
+
+def _skip(ctx: Context) -> Reply:
+    hub = ctx.hub
+    for entry in timetable.entries(hub.db, ctx.room):
+        if entry.weekly:
+            hub.get(Timetable).save(later := hub.get(Timetable).past(entry))
+            off = when.spoken(entry.due, hub.config.timezone)
+            return Reply(
+                f"No class on {off}. Next: {_told(hub, later)}.", values=_values(hub, later)
+            )
+    raise UserError(f"This room has no weekly course. {code('!schedule cancel')} drops one class.")
+
+
+def _told(hub: Hub, entry: Entry) -> str:
+    table = hub.get(Timetable)
+    first, *later = table.lessons_left(entry) or [entry.lesson]
+    text = f"{table.title(first)} on {when.spoken(entry.due, hub.config.timezone)}"
+    if entry.weekly:
+        text += f", then every {entry.weekly:%A at %H:%M} ({count(len(later), 'more lesson')})"
+    return text
+
+
+def _values(hub: Hub, entry: Entry) -> dict[str, object]:
+    lesson, *_ = hub.get(Timetable).lessons_left(entry) or [entry.lesson]
+    at = datetime.fromtimestamp(entry.due, hub.config.timezone).isoformat(timespec="seconds")
+    return {"number": entry.id, "lesson": lesson, "at": at, "weekly": entry.weekly is not None}

@@ -1,0 +1,47 @@
+"""Classes that are to come."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.chat import RoomId
+from bot.store.database import Database
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    room: RoomId
+    lesson: str
+    due: float
+    weekly: datetime | None  # a course's earliest slot that is left, by the clock on the wall
+    made: float
+    reminded: float = 0
+    id: int = 0
+
+
+def save(db: Database, entry: Entry) -> int:
+    weekly = entry.weekly.isoformat() if entry.weekly else ""
+    row = (entry.room.key, entry.lesson, entry.due, weekly, entry.made, entry.reminded)
+    query = "REPLACE INTO timetable VALUES (?, ?, ?, ?, ?, ?, ?)"
+    return db.execute(query, (entry.id or None, *row)).lastrowid or 0
+
+
+def entries(db: Database, room: RoomId | None = None) -> list[Entry]:
+    """A room's, or every room's, soonest first."""
+    where, values = ("WHERE room = ?", (room.key,)) if room else ("", ())
+    rows = db.execute(f"SELECT * FROM timetable {where} ORDER BY due, id", values)
+    return [
+        Entry(
+            RoomId.from_key(key),
+            lesson,
+            due,
+            datetime.fromisoformat(weekly) if weekly else None,
+            made,
+            reminded,
+            id_,
+        )
+        for id_, key, lesson, due, weekly, made, reminded in rows
+    ]
+
+
+def drop(db: Database, entry: Entry) -> None:
+    db.execute("DELETE FROM timetable WHERE id = ?", (entry.id,))
