@@ -1,5 +1,136 @@
 """`mentorbot logs`."""
 
+import math
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+from datetime import datetime, timedelta
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
-app = typer.Typer(help="Transcripts as files.", no_args_is_help=True)
+from bot.cli import people
+from bot.cli.common import ConfigOption, HomeOption
+from bot.cli.reading import RoomArgument, print_table, rooms_named, stored
+from bot.errors import UserError
+
+if TYPE_CHECKING:
+    from bot.chat import RoomId
+    from bot.services.hub import Hub
+    from bot.store.lines import Line
+    from bot.store.record import Period
+
+app = typer.Typer(help="Transcripts as files, and the people in them.", no_args_is_help=True)
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    JSONL = "jsonl"
+    SITE = "site"
+
+
+_BY_SUFFIX = {".md": Format.MARKDOWN, ".jsonl": Format.JSONL}
+Day = Annotated[
+    datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="Inclusive.")
+]
+
+
+@app.command("list")
+def list_rooms(
+    ctx: typer.Context, config_file: ConfigOption = None, home_folder: HomeOption = None
+) -> None:
+    """The rooms that have a transcript."""
+    from bot.store import classes, lines, record
+
+    with stored(ctx, config_file, home_folder) as hub:
+        rows: list[list[str | int]] = [["room", "lines", "classes", "from", "to"]]
+        for room in rooms_named(hub, ""):
+            size, *ends = record.extent(hub.db, room)
+            days = (people.day(hub, at) if at else "" for at in ends)
+            held = len(classes.lessons_in(hub.db, room))
+            rows.append([lines.folder(hub.db, room) or "", size, held, *days])
+        print_table(rows)
+
+
+@app.command()
+def export(
+    ctx: typer.Context,
+    room: RoomArgument = "",
+    form: Annotated[
+        Format | None, typer.Option("--format", "-f", help="Default: by --out's ending, else text.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", help="A new file; for a site, a folder. Default: print it."),
+    ] = None,
+    since: Day = None,
+    until: Day = None,
+    config_file: ConfigOption = None,
+    home_folder: HomeOption = None,
+) -> None:
+    """Write out one room's transcript, or every room's. The bot may be running."""
+    form = form or _BY_SUFFIX.get(out.suffix.lower() if out else "", Format.TEXT)
+    if since and until and since > until:
+        raise UserError("--since is later than --until.")
+    with stored(ctx, config_file, home_folder) as hub:
+        zone, rooms = hub.config.timezone, rooms_named(hub, room)
+        start = since.replace(tzinfo=zone).timestamp() if since else -math.inf
+        end = (until.replace(tzinfo=zone) + timedelta(days=1)).timestamp() if until else math.inf
+        if form is Format.SITE:
+            out = _write_site(hub, rooms, out or Path("site"), (start, end))
+        else:
+            _write_lines(hub, rooms, form, out, (start, end))
+    if out:
+        print(f"Wrote {out}")
+
+
+def _write_site(hub: "Hub", rooms: "list[RoomId]", folder: Path, period: "Period") -> Path:
+    from bot.services.record import site
+
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise UserError(f"{folder} is not an empty folder. Name a new one with --out.")
+    if len(rooms) == 1:
+        site.write(hub, rooms[0], folder, [period])
+    else:
+        site.write_all(hub, rooms, folder, [period])
+    return folder / "index.html"
+
+
+def _write_lines(
+    hub: "Hub", rooms: "list[RoomId]", form: Format, out: Path | None, period: "Period"
+) -> None:
+    from bot.services.record.export import FORMS, lines_in
+    from bot.store import lines
+
+    titles = lines.titles(hub.db)
+    with out.open("x", encoding="utf-8") if out else nullcontext(sys.stdout) as file:
+        for room in rooms:
+            said = lines_in(hub.db, room, [period])
+            said = _with_files(said, hub.home.logs / (lines.folder(hub.db, room) or ""), out)
+            file.writelines(FORMS[form](titles[room], said, hub.config.timezone))
+
+
+def _with_files(said: "Iterable[Line]", source: Path, out: Path | None) -> "Iterator[Line]":
+    """Plots and files are copied to a folder beside `out`. With no `out`, they stay in logs/."""
+
+    def placed(name: str) -> str:
+        if out is None:
+            return (source / name).as_posix()
+        copy = Path(f"{out.stem}-files", name)
+        (out.parent / copy).parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileNotFoundError):  # erased just now
+            shutil.copyfile(source / name, out.parent / copy)
+        return copy.as_posix()
+
+    for line in said:
+        picture, file = (name and placed(name) for name in (line.picture, line.file))
+        yield replace(line, picture=picture, file=file) if picture or file else line
+
+
+for tool in (people.people, people.data, people.erase):
+    app.command()(tool)

@@ -1,5 +1,90 @@
 """`mentorbot report`."""
 
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from bot.cli.common import ConfigOption, HomeOption
+from bot.cli.reading import RoomArgument, print_table, rooms_named, stored
+from bot.errors import UserError
+from bot.text import clean, count
+
+if TYPE_CHECKING:
+    from bot.services.report import Report
+
 app = typer.Typer()
+MISCONCEPTIONS = 10
+
+
+class Table(StrEnum):
+    ATTENDANCE = "attendance"
+    PROGRESS = "progress"
+    MISCONCEPTIONS = "misconceptions"
+
+
+@app.command()
+def report(
+    ctx: typer.Context,
+    room: RoomArgument = "",
+    csv: Annotated[Table | None, typer.Option(help="Print this table as CSV.")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", help="A folder for all three as CSV; with --csv, a new file."),
+    ] = None,
+    config_file: ConfigOption = None,
+    home_folder: HomeOption = None,
+) -> None:
+    """Attendance, each learner's progress by topic, and the commonest misconceptions."""
+    from bot.services import report as reports
+
+    with stored(ctx, config_file, home_folder) as hub:
+        every = [reports.of(hub, each) for each in rooms_named(hub, room)]
+        found = [each for each in every if each.classes or each.learners] or every[:1]
+        if not (csv or out):
+            for each in found:
+                _print(each)
+        elif len(found) > 1:
+            raise UserError("A CSV file holds one room. Name one from 'mentorbot logs list'.")
+        elif out:
+            files = {csv: out} if csv else {table: out / f"{table}.csv" for table in Table}
+            for table, path in files.items():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with path.open("xb") as file:
+                    file.write(reports.as_csv(found[0], table))
+                print(f"Wrote {path}")
+        elif csv:
+            sys.stdout.buffer.write(reports.as_csv(found[0], csv))
+
+
+def _print(report: "Report") -> None:
+    """Lists, where the CSV has a column for each class: a term does not fit across a terminal."""
+    from bot.services.report import TABLES
+
+    learners, held = report.learners, report.classes
+    print(f"{clean(report.title)}: {count(len(held), 'class')}, {count(len(learners), 'learner')}")
+    if held:
+        print("\nAttendance")
+        came = [[who.name for who in learners if each.id in who.attended] for each in held]
+        rows = (
+            (str(each.day), each.title, len(names), ", ".join(names))
+            for each, names in zip(held, came, strict=True)
+        )
+        print_table([("day", "class", "came", "who"), *rows])
+    if learners:
+        print("\nProgress")
+        progress = (
+            (
+                who.name,
+                f"{len(who.attended)} of {len(held)}",
+                ", ".join(f"{topic} {s.right}/{s.answered}" for topic, s in who.progress.items()),
+            )
+            for who in learners
+        )
+        print_table([("learner", "attended", "right/answered, by topic"), *progress])
+    if report.misconceptions:
+        print("\nCommonest misconceptions")
+        print_table([*TABLES[Table.MISCONCEPTIONS](report)][: MISCONCEPTIONS + 1])
+    print()

@@ -1,0 +1,85 @@
+"""What the commands on the record share: the database, a room by its name, and tables."""
+
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.common import locate, workers
+from bot.errors import UserError
+from bot.text import clean, listing, quote
+
+if TYPE_CHECKING:
+    from bot.chat import RoomId
+    from bot.services.hub import Hub
+
+RoomArgument = Annotated[
+    str, typer.Argument(metavar="[ROOM]", help="As in 'mentorbot logs list'.", show_default=False)
+]
+
+
+@contextmanager
+def stored(ctx: typer.Context, config_file: Path | None, folder: Path | None) -> "Iterator[Hub]":
+    """The home's database, whether or not a bot is running on it."""
+    from bot.services.hub import Hub
+    from bot.store import database
+
+    config, home = locate(ctx, config_file, folder)
+    if not home.database.is_file():
+        raise UserError(f"There is no database in {home.state}. Name the home with --home.")
+    try:
+        with workers() as pool, closing(database.connect(home.database)) as db:
+            yield Hub(config, home, db, pool, time.time)
+    except BrokenPipeError:
+        raise
+    except FileExistsError as error:
+        raise UserError(f"{error.filename} exists already. Give a new name.") from None
+    except (OSError, sqlite3.Error) as error:
+        raise UserError(f"That failed: {error}.") from None
+
+
+def rooms_named(hub: "Hub", name: str) -> "list[RoomId]":
+    """The one room of this name, or every room for none. A shell makes `#` awkward to type."""
+    from bot.store import lines
+
+    titles = lines.titles(hub.db)
+    if not titles:
+        raise UserError(f"No room has been logged in {hub.home.state} yet.")
+    if not name:
+        return list(titles)
+    folders = {room: lines.folder(hub.db, room) or "" for room in titles}
+    wanted = name.casefold().rstrip("/")
+    for names in (
+        lambda room: (folders[room],),
+        lambda room: (titles[room], room.name),
+        lambda room: (titles[room].lstrip("#&"), folders[room].replace("#", "")),
+    ):
+        found = [room for room in titles if wanted in map(str.casefold, names(room))]
+        if len(found) == 1:
+            return found
+        if found:
+            choice = listing((f"'{folders[room]}'" for room in found), "or")
+            raise UserError(f"Several rooms are called {quote(name)}. Write {choice}.")
+    raise UserError(f"There is no room {quote(name)}. I have {listing(folders.values(), most=12)}.")
+
+
+def print_table(rows: Iterable[Sequence[str | int]]) -> None:
+    """The first row is the header. No cell is markup."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    header, *body = ([Text(" ".join(clean(str(cell)).split())) for cell in row] for row in rows)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for name in header:
+        table.add_column(name, overflow="fold")
+    for row in body:
+        table.add_row(*row)
+    console = Console()
+    console.width = console.width if console.is_terminal else 200
+    console.print(table)

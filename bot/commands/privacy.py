@@ -1,0 +1,130 @@
+"""`!mydata` and `!forgetme`. Both reach only as far back as `Person.proven_since`."""
+
+import asyncio
+import io
+import re
+import zipfile
+from math import ceil
+from typing import Annotated
+
+from bot.chat import Attachment, Button, Reply
+from bot.errors import UserError
+from bot.services.context import Context
+from bot.services.declaration import Example, Option, command
+from bot.services.record import dossier
+from bot.services.record.eraser import CONFIRM_SECONDS, Eraser
+from bot.store import personal
+from bot.text import code, listing, quote
+
+PAGE = 5  # items
+_ITEM_CHARACTERS = 600
+_ZIP_BYTES = 4_000_000
+_UNPROVEN = (
+    "What is stored under this nick from earlier connections is not provably yours, so it is "
+    "{}: ask whoever runs me."
+)
+Part = Annotated[str, Option("A part to read here, and a page of it: lines 2")]
+
+
+@command(
+    "Record",
+    examples=[
+        Example("!mydata", "lines", ("hello",)),
+        Example("!mydata lines", "hello", ("hello",)),
+    ],
+    logged_as="",
+    private=True,
+    reruns=False,
+)
+async def mydata(ctx: Context, part: Part = "") -> Reply:
+    """All that I have stored about you, in private.
+
+    It comes as a file where one can be sent. `!mydata lines` reads one part out, newest first.
+    On IRC without a services account, it covers your present connection only.
+    """
+    person = ctx.person
+    parts = dossier.of(ctx.hub, person.id, person.proven_since)
+    rest = _unproven(ctx, "left out")
+    if not parts:
+        return Reply(f"I have nothing stored about you.{rest}", values={"parts": {}})
+    if part:
+        return _page(parts, part)
+    sizes = {name: len(items) for name, items in parts.items()}
+    return Reply(
+        f"Stored about you: {listing(f'{name} ({n:,})' for name, n in sizes.items())}. "
+        f"{code(f'!mydata {next(iter(parts))}')} reads a part out here, and {code('!forgetme')} "
+        f"erases it all.{rest}",
+        file=await asyncio.to_thread(_file, person.id, parts),
+        values={"parts": sizes},
+    )
+
+
+def _file(person: str, parts: dict[str, list[dossier.Item]]) -> Attachment:
+    text = dossier.as_json(person, parts).encode()
+    if len(text) < _ZIP_BYTES:
+        return Attachment("mydata.json", text)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("mydata.json", text)
+    return Attachment("mydata.zip", packed.getvalue())
+
+
+def _page(parts: dict[str, list[dossier.Item]], wanted: str) -> Reply:
+    found = re.fullmatch(r"(\w+)(?:\s+(\d{1,9}))?", wanted.lower())
+    if not found or found[1] not in parts:
+        raise UserError(f"I have no {quote(wanted)} of yours. There is {listing(parts)}.")
+    name, page, items = found[1], int(found[2] or 1), parts[found[1]][::-1]
+    if not 1 <= page <= (pages := ceil(len(items) / PAGE)):
+        raise UserError(f"Ask for a page from 1 to {pages}.")
+    rows = [_told(item) for item in items[(page - 1) * PAGE : page * PAGE]]
+    more = [f"Earlier: {code(f'!mydata {name} {page + 1}')}"] if page < pages else []
+    return Reply("\n".join([f"Your {name}, page {page} of {pages}:", *rows, *more]))
+
+
+def _told(item: dossier.Item) -> str:
+    fields = dict(item)
+    head = f"{fields.pop('at')[:16].replace('T', ' ')} {fields.pop('room', '')}".strip()
+    if "kind" in fields and "text" in fields:
+        told = f"<{fields.get('name', '')}> {fields['text']}"
+    else:
+        told = ", ".join(f"{key} {value}" for key, value in fields.items())
+    return f"{head}: {quote(told, _ITEM_CHARACTERS)[1:-1]}"
+
+
+@command(
+    "Record",
+    examples=[Example("!forgetme", "undone"), Example("!forgetme yes", "erased", ("!forgetme",))],
+    logged_as="",
+    private=True,
+    reruns=False,
+)
+async def forgetme(
+    ctx: Context, confirm: Annotated[str, Option("yes, once you have read the warning")] = ""
+) -> Reply:
+    """Erase all that I have stored about you. I ask you to confirm it first.
+
+    On IRC without a services account, it covers your present connection only.
+    """
+    hub, person, word = ctx.hub, ctx.person, confirm.lower().strip(" .!")
+    eraser, rest = hub.get(Eraser), _unproven(ctx, "kept")
+    warned = eraser.take_warning(person)
+    if word in ("no", "cancel"):
+        return Reply("Nothing was erased.")
+    if not (warned and word in ("yes", "y", "confirm")):
+        eraser.warn(person)
+        site = ", from the published site too" if hub.config.record.publish else ""
+        text = (
+            "This erases your lines and my answers to them, and your points, models, scores and "
+            f"doubts, in every room{site}. It cannot be undone. To go ahead, send "
+            f"{code('!forgetme yes')} within {CONFIRM_SECONDS // 60} minutes.{rest}"
+        )
+        return Reply(text, buttons=(Button("Erase it all", "forgetme yes"),))
+    await eraser.forget(person.id, person.proven_since, by_command=True)
+    site = " The published site follows with its next push." if hub.config.record.publish else ""
+    done = f"Done: your data is erased.{site} What you do from now on is recorded as usual.{rest}"
+    return Reply(done)
+
+
+def _unproven(ctx: Context, fate: str) -> str:
+    earlier = personal.has_earlier(ctx.hub.db, ctx.person.id, ctx.person.proven_since)
+    return f" {_UNPROVEN.format(fate)}" if earlier else ""

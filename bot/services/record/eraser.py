@@ -1,0 +1,110 @@
+"""Erases people, and brings the files into line with the rows that are left.
+
+Rows go in one transaction, which also notes what is stale. A kill before the files are rewritten
+only puts that off until the next start.
+"""
+
+import asyncio
+from collections import Counter
+from contextlib import suppress
+from datetime import date, datetime, time
+from pathlib import Path
+
+from bot.chat import Invocation, Message, Person, Reply, RoomId
+from bot.services.classroom import MinuteBook
+from bot.services.dispatcher import Dispatcher, Listener
+from bot.services.doubts import Doubts
+from bot.services.hub import Hub, Service
+from bot.services.links import Links
+from bot.services.search import Scrubber
+from bot.services.transcript import Transcript
+from bot.store import classes, lines, personal, record
+from bot.store.lines import Kind, Line
+
+CONFIRM_SECONDS = 300
+_PATIENCE_SECONDS = 30  # longer than any job may run
+_SCRUBS = 20
+_DAY = 86_400
+_DAY_FILES = "[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9].log"
+_KEPT_FILES = "[0-9a-f]" * 16 + "*"
+
+
+class Eraser(Service, Listener):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self._warned: dict[tuple[str, float], float] = {}
+        self._running: Counter[str] = Counter()  # each person's unanswered commands
+        self._answered = asyncio.Event()
+        self._turn = asyncio.Lock()
+        hub.get(Dispatcher).listeners.append(self)
+        hub.get(Doubts)  # gives the minutes their open doubts
+
+    def heard(self, message: Message, invocation: Invocation | None) -> None:
+        if invocation:
+            self._running[message.person.id] += 1
+
+    def answered(self, invocation: Invocation, replies: list[Reply]) -> None:
+        self._running -= Counter([invocation.message.person.id])
+        self._answered.set()
+
+    def warn(self, person: Person) -> None:
+        self._warned[person.id, person.proven_since] = self.hub.now()
+
+    def take_warning(self, person: Person) -> bool:
+        """Whether this very connection was lately told what an erasure means."""
+        at = self._warned.pop((person.id, person.proven_since), None)
+        return at is not None and self.hub.now() - at <= CONFIRM_SECONDS
+
+    async def forget(self, person: str, since: float = 0, *, by_command: bool = False) -> None:
+        """Erase someone, after the commands that they have under way, which would leave traces."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                while self._running[person] > by_command:
+                    self._answered.clear()
+                    await self._answered.wait()
+        personal.erase(self.hub.db, person, since)
+        self.hub.get(Links).forget(person)
+        await self.tidy()
+
+    async def catch_up(self) -> None:
+        """Do what the shell asked for, and finish what was cut short."""
+        if record.is_erasing(self.hub.db):
+            for person in record.requested(self.hub.db):
+                await self.forget(person)
+            await self.tidy()
+
+    async def tidy(self) -> None:
+        async with self._turn:
+            for stale in record.stale(self.hub.db):
+                if stale.room:
+                    await self._rewrite(RoomId.from_key(stale.room), stale.first, stale.last)
+                elif not await self._scrub():
+                    continue
+                record.mark_fresh(self.hub.db, stale)
+
+    async def _scrub(self) -> bool:
+        """False if a reader, such as a backup, kept the write-ahead log from being emptied."""
+        wal = Path(f"{self.hub.home.database}-wal")
+        for _ in range(_SCRUBS):
+            await self.hub.get(Scrubber).scrub()
+            if not (wal.exists() and wal.stat().st_size):
+                return True
+            await asyncio.sleep(0.05)
+        return False
+
+    async def _rewrite(self, room: RoomId, first: float, last: float) -> None:
+        db, zone = self.hub.db, self.hub.config.timezone
+        transcript, book = self.hub.get(Transcript), self.hub.get(MinuteBook)
+        folder = transcript.folder(room)
+        days = (date.fromisoformat(path.stem) for path in folder.glob(_DAY_FILES))
+        noons = (datetime.combine(day, time(12), zone).timestamp() for day in days)
+        # The days on either side too: their files may have been written in another time zone.
+        for at in [last, *(at for at in noons if first - 2 * _DAY < at < last + 2 * _DAY)]:
+            transcript.refresh([Line(room, at, Kind.DELETED, "")])
+            await asyncio.sleep(0)
+        wanted = {folder / name for name in lines.files_in_use(db, room)}
+        wanted |= {path for held in classes.lessons_in(db, room) if (path := book.path(held))}
+        for pattern in (f"plots/{_KEPT_FILES}", f"files/{_KEPT_FILES}", "minutes-????-??-??-*.md"):
+            for path in set(folder.glob(pattern)) - wanted:
+                path.unlink(missing_ok=True)
+        book.rewrite(room)

@@ -1,0 +1,146 @@
+"""Pushes the static site to the group's git remote, apart from everything that the class does."""
+
+import asyncio
+import logging
+import shutil
+import sqlite3
+import stat
+from contextlib import closing
+from functools import cached_property
+from pathlib import Path
+
+from bot.chat import RoomId
+from bot.config.record import TOKEN
+from bot.errors import UserError
+from bot.services.hub import Hub, Service
+from bot.services.record.git import Branch
+from bot.services.transcript import Transcript
+from bot.store import database, lines, record
+from bot.store.lines import Kind, Line
+
+log = logging.getLogger(__name__)
+
+BATCH = 10  # messages
+QUIET_SECONDS = 60.0
+RETRY_SECONDS = 30.0  # doubles with each failure
+LONGEST_RETRY_SECONDS = 900.0
+_SPOKEN = (Kind.MESSAGE, Kind.ACTION, Kind.REPLY)
+
+
+class Publisher(Service):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(hub)
+        self._settings = hub.config.record
+        self._scratch = hub.home.state / "publishing"
+        self._public = record.is_public(hub.db)
+        self._waiting = 0
+        self._outdated = False  # the site that is being built may show what has since been erased
+        self._quiet: asyncio.TimerHandle | None = None
+        self._due = asyncio.Event()
+
+    def start(self) -> None:
+        """Follow the transcript. A throwaway room has no record to put in place of the real one."""
+        if self.hub.home.state != self.hub.home.root:
+            return
+        _remove(self._scratch)
+        transcript = self.hub.get(Transcript)
+        transcript.on_line.append(self._follow_notice)
+        if self._settings.publish:
+            transcript.on_line.append(self._count)
+            transcript.on_rewrite.append(self._withdraw)
+            self._due.set()  # the last run may have ended before its push
+            self.hub.spawn(self._keep_publishing())
+
+    async def publish(self) -> bool:
+        """Push the site as it is now. False if nothing is public, or another push is due."""
+        earlier = self._settings.publish_earlier
+        if not (periods := [record.ALWAYS] if earlier else record.public_periods(self.hub.db)):
+            return False
+        self._outdated = False
+        building = asyncio.get_running_loop().run_in_executor(None, self._build, periods)
+        try:
+            await asyncio.shield(building)
+            if self._outdated:
+                return False
+            await self._branch.replace_with(self._scratch / "site", self._scratch / "git")
+        except (OSError, sqlite3.Error, UserError) as error:
+            raise UserError(f"The record was not published: {error}.") from None
+        finally:  # no copy stays behind, for an erasure to miss
+            await asyncio.wait([building])
+            await asyncio.to_thread(_remove, self._scratch)
+        return True
+
+    @cached_property
+    def _branch(self) -> Branch:
+        hub, settings = self.hub, self._settings
+        mark, token = record.mark(hub.db), hub.config.secret(TOKEN)
+        return Branch(settings.publish, settings.branch, mark, token, hub.home.root)
+
+    def _build(self, periods: list[record.Period]) -> None:
+        """Runs in a thread, so it has a connection of its own."""
+        from bot.services.record import site
+
+        _remove(self._scratch)
+        self._scratch.mkdir(mode=0o700)
+        with closing(database.connect(self.hub.home.database)) as db:
+            hub = Hub(self.hub.config, self.hub.home, db, self.hub.workers, self.hub.now)
+            rooms = list(filter(_is_shared, lines.titles(db)))
+            site.write_all(hub, rooms, self._scratch / "site", periods)
+
+    def _follow_notice(self, line: Line) -> None:
+        """Lines are public from the notice that says so, until publishing is turned off."""
+        if self._public == bool(self._settings.publish) or not _is_shared(line.room):
+            return
+        is_notice = line.kind is Kind.REPLY and not line.person
+        try:
+            if self._public:
+                record.go_private(self.hub.db, line.at)
+            elif is_notice and self._settings.notice() in line.text:
+                record.go_public(self.hub.db, line.at)
+            self._public = record.is_public(self.hub.db)
+        except sqlite3.Error as error:
+            log.error("Cannot note whether the record is public: %s", error)
+
+    def _withdraw(self, room: RoomId) -> None:
+        self._outdated = True
+        self._due.set()
+
+    def _count(self, line: Line) -> None:
+        if not _is_shared(line.room):
+            return
+        self._waiting += line.kind in _SPOKEN
+        if self._quiet:
+            self._quiet.cancel()
+        self._quiet = asyncio.get_running_loop().call_later(QUIET_SECONDS, self._due.set)
+        if self._waiting >= BATCH:
+            self._waiting = 0
+            self._due.set()
+
+    async def _keep_publishing(self) -> None:
+        pause, complaint = RETRY_SECONDS, ""
+        while await self._due.wait():
+            self._due.clear()
+            try:
+                await self.publish()
+            except Exception as error:
+                if str(error) != complaint:
+                    unforeseen = not isinstance(error, UserError)
+                    log.warning("%s I will keep trying.", error, exc_info=unforeseen)
+                self._due.set()
+                await asyncio.sleep(pause)
+                pause, complaint = min(2 * pause, LONGEST_RETRY_SECONDS), str(error)
+            else:
+                if complaint:
+                    log.info("The record is published again.")
+                pause, complaint = RETRY_SECONDS, ""
+
+
+def _is_shared(room: RoomId) -> bool:
+    """The terminal classroom is its operator's own."""
+    return room.network != "console"
+
+
+def _remove(folder: Path) -> None:
+    for file in folder.glob("git/objects/*/*"):  # read-only, which stops Windows deleting them
+        file.chmod(stat.S_IRWXU)
+    shutil.rmtree(folder, ignore_errors=True)

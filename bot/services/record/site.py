@@ -1,0 +1,81 @@
+"""The record as a folder of pages that need no server. Importing this loads jinja2."""
+
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from bot.chat import RoomId
+from bot.services import pages
+from bot.services.classroom import MinuteBook
+from bot.services.hub import Hub
+from bot.services.pages.record import RoomSite
+from bot.services.record.export import lines_in
+from bot.store import lines, record
+from bot.store.classes import Class
+from bot.store.record import Period
+
+PAGE_LINES = 1000
+_ASSETS = ("style.css", "icon.svg")
+
+
+class _Site(RoomSite):
+    """A room as far as it falls within some periods. A class must fall wholly within one."""
+
+    def __init__(self, hub: Hub, room: RoomId, periods: Sequence[Period]) -> None:
+        super().__init__(hub, room, served=False)
+        self._shown = {
+            id_: held
+            for id_, held in super().lessons().items()
+            if any(start <= held.at and (held.ended or hub.now()) < end for start, end in periods)
+        }
+
+    def lessons(self) -> dict[int, Class]:
+        return self._shown
+
+
+def write_all(hub: Hub, rooms: Sequence[RoomId], folder: Path, periods: Sequence[Period]) -> None:
+    """A folder for each room that has anything to show, under a page that lists them."""
+    titles, listed = lines.titles(hub.db), []
+    for room in rooms:
+        name = lines.folder(hub.db, room) or ""
+        if next(lines_in(hub.db, room, periods), None):
+            write(hub, room, folder / name, periods)
+            listed.append((titles[room], name))
+    _write_assets(folder)
+    (folder / "index.html").write_text(pages.render("rooms.html", rooms=listed), "utf-8")
+    (folder / ".nojekyll").touch()  # GitHub Pages then serves the files as they are
+
+
+def write(hub: Hub, room: RoomId, folder: Path, periods: Sequence[Period]) -> None:
+    """One room's pages, plots and files. `hub` must not be the running bot's own."""
+    hub.get(MinuteBook).open_doubts = lambda room: [
+        question
+        for at, question in record.open_doubts(hub.db, room)
+        if any(start <= at < end for start, end in periods)
+    ]
+    site, shown = _Site(hub, room, periods), list(lines_in(hub.db, room, periods))
+    _write_assets(folder)
+    starts = range(0, len(shown) or 1, PAGE_LINES)
+    for number, start in enumerate(starts, 1):
+        older = f"page-{number - 1}.html" if number > 1 else ""
+        newer = f"page-{number + 1}.html" if number < len(starts) else ""
+        page = site.transcript(shown[start : start + PAGE_LINES], older=older, newer=newer)
+        (folder / f"page-{number}.html").write_text(page, "utf-8")
+    shutil.copyfile(folder / f"page-{len(starts)}.html", folder / "index.html")
+    for id_, held in site.lessons().items():
+        stretch = site.stretch(held)
+        during = [line for line in shown if stretch.start <= (line.at, line.id) <= stretch.end]
+        (folder / f"class-{id_}.html").write_text(site.transcript(during, held), "utf-8")
+        (folder / f"minutes-{id_}.html").write_text(site.minutes(held), "utf-8")
+    source = hub.home.logs / (lines.folder(hub.db, room) or "")
+    for name in {name for line in shown for name in (line.picture, line.file) if name}:
+        (folder / name).parent.mkdir(exist_ok=True)
+        with suppress(FileNotFoundError):  # erased just now
+            shutil.copyfile(source / name, folder / name)
+
+
+def _write_assets(folder: Path) -> None:
+    (folder / "assets").mkdir(parents=True, exist_ok=True)
+    for name in _ASSETS:
+        (folder / "assets" / name).write_bytes(pages.assets()[name][0])

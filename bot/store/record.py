@@ -1,0 +1,84 @@
+"""The record's own bookkeeping: erasures under way, and what may be published."""
+
+import math
+from dataclasses import dataclass
+
+from bot.chat import RoomId
+from bot.store.database import Database
+
+Period = tuple[float, float]  # from a time until just before another
+ALWAYS: Period = (-math.inf, math.inf)
+
+
+@dataclass(frozen=True, slots=True)
+class Stale:
+    room: str  # a RoomId's key, or "" for the database's own files
+    first: float
+    last: float
+    upto: int  # the newest row that this sums up
+
+
+def request_erasure(db: Database, person: str) -> None:
+    db.execute("REPLACE INTO erasures VALUES (?, 0)", (person,))
+
+
+def requested(db: Database) -> list[str]:
+    return [person for (person,) in db.execute("SELECT person FROM erasures")]
+
+
+def mark_stale(db: Database, room: str, at: float) -> None:
+    db.execute("INSERT INTO stale_files VALUES (NULL, ?, ?, ?)", (room, at, at))
+
+
+def stale(db: Database) -> list[Stale]:
+    """Each room once, and the database last."""
+    rows = db.execute(
+        "SELECT room, min(first), max(last), max(id) FROM stale_files "
+        "GROUP BY room ORDER BY room DESC"
+    )
+    return [Stale(*row) for row in rows]
+
+
+def mark_fresh(db: Database, done: Stale) -> None:
+    db.execute("DELETE FROM stale_files WHERE room = ? AND id <= ?", (done.room, done.upto))
+
+
+def is_erasing(db: Database) -> bool:
+    return any(db.execute("SELECT 1 FROM erasures UNION ALL SELECT 1 FROM stale_files LIMIT 1"))
+
+
+def public_periods(db: Database) -> list[Period]:
+    rows = db.execute("SELECT start, end FROM public_periods ORDER BY rowid")
+    return [(start, math.inf if end is None else end) for start, end in rows]
+
+
+def is_public(db: Database) -> bool:
+    return any(db.execute("SELECT 1 FROM public_periods WHERE end IS NULL"))
+
+
+def go_public(db: Database, at: float) -> None:
+    db.execute("INSERT INTO public_periods VALUES (?, NULL)", (at,))
+
+
+def go_private(db: Database, at: float) -> None:
+    db.execute("UPDATE public_periods SET end = ? WHERE end IS NULL", (at,))
+
+
+def mark(db: Database) -> str:
+    return str(db.execute("SELECT mark FROM publisher").fetchone()[0])
+
+
+def open_doubts(db: Database, room: RoomId) -> list[tuple[float, str]]:
+    """When each waiting question was asked in the transcript, and its words."""
+    rows = db.execute(
+        "SELECT at, question FROM doubts WHERE room = ? AND answer = '' AND on_record ORDER BY id",
+        (room.key,),
+    )
+    return [(at, question) for at, question in rows]
+
+
+def extent(db: Database, room: RoomId) -> tuple[int, float | None, float | None]:
+    """How many lines a room has, and the times of its first and its last."""
+    query = "SELECT count(*), min(at), max(at) FROM lines WHERE room = ?"
+    lines, first, last = db.execute(query, (room.key,)).fetchone()
+    return lines, first, last

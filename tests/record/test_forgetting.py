@@ -1,0 +1,217 @@
+"""`!mydata`, `!forgetme` and the retention period."""
+
+import asyncio
+import json
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from bot.chat import Attachment, Person, RoomId
+from bot.services.boards import Boards
+from bot.services.links import Links
+from bot.services.record.eraser import Eraser
+from bot.services.transcript import Transcript
+from bot.store import personal, record
+from bot.store.lines import Kind
+from tests.record.traces import announce, bare, git, published, pushed, sit_through, traces
+from tests.support.chat import CLASS, EPOCH, chatting, person
+
+DAY = 86_400
+ZELDA = Person("test/7f3a9c", "Zeldaqx")
+SAID = (
+    *("secretqx", "catqx", "dogqx", "emuqx", "gnuqx", "antqx", "beeqx", "zooqx"),
+    *("ticketsqx", "sheetqx", "lowqx", "987654.5", ZELDA.name, "7f3a9c"),
+)
+OTHER = RoomId("test", "#other")
+# A table is on this list because nothing in it says anything about a person.
+IMPERSONAL = {
+    *("rooms", "room_links", "boards", "doubt_numbers", "discord_rooms", "timetable"),
+    *("stale_files", "public_periods", "publisher", "sqlite_sequence"),
+}
+# These go with the row that they belong to.
+DEPENDENT = {"class_pictures", "class_sections", "class_questions", "file_links"}
+# The index of `lines`, which triggers keep.
+INDEX = {"search", "search_config", "search_data", "search_idx", "search_state"}
+
+
+async def forget(chat, who, **fields):
+    await chat.say("!forgetme", who, **fields)
+    return await chat.say("!forgetme yes", who, **fields)
+
+
+async def test_every_table_is_covered_or_declared_impersonal(chat):
+    db = chat.hub.db
+    covered = set(personal.tables(db))
+    assert set(personal.tables_with(db)) - covered == IMPERSONAL | DEPENDENT | INDEX
+    for table in DEPENDENT:
+        owners = db.execute(f"PRAGMA foreign_key_list({table})")
+        assert any(key["table"] in covered and key["on_delete"] == "CASCADE" for key in owners)
+    for column in ("person", "name", "nick", "account"):
+        assert set(personal.tables_with(db, column)) - INDEX - {"sqlite_sequence"} <= covered
+
+
+async def use_everything(chat):
+    """Every word of Zelda's own has `qx` in it."""
+    hub, own = chat.hub, chat.private_room(CLASS, ZELDA)
+    hub.get(Links).local_url = "http://127.0.0.1"
+    hub.get(Transcript).note(CLASS, Kind.EVENT, f"{ZELDA.name} joined", ZELDA)
+    file = Attachment("sheetqx.csv", b"colqx,y\n1,lowqx\n2,highqx\n3,lowqx\n4,highqx\n")
+    await chat.say("!train", ZELDA, attachments=(file,), room=OTHER)
+    for room in (CLASS, own):
+        for line in (
+            *("my secretqx", "!add 1 2 catqx; 3 987654.5 dogqx; 2 2 catqx", "!train", "!undo"),
+            *("!add 1 1 emuqx; 5 5 gnuqx", "!board lock", "!board", "!search secretqx"),
+            *("!train 1 1 antqx; 2 3 beeqx; 4 4 beeqx", "!predict 2 2", "!notebook", "!explain"),
+            *(
+                "!ask is zooqx shut?" if room.private else '!ask who is the "zooqx" keeper?',
+                "!log",
+                "!mydata",
+            ),
+        ):
+            await chat.say(line, ZELDA, room=room)
+    await chat.say("!search my", "bo")
+    await chat.say("!doubts", "teacher")
+    await chat.say("!points", "bo")
+    await chat.say("!lesson start one", "teacher")
+    await sit_through(chat, [ZELDA, "bo"])
+    await chat.say("!answer 1 A keeper. keep=yes", "teacher")
+    assert "A keeper" in await chat.say("!ask who is the keeper?", "bo")
+    await chat.say("!ask where do I buy the ticketsqx?", ZELDA)
+    await chat.say("!review", ZELDA)
+    await sit_through(chat, [ZELDA], own)
+    await chat.say("!lesson start three", ZELDA, room=own)
+    await chat.say("!lesson start two", "teacher")
+    await sit_through(chat, [ZELDA, "bo"], until=lambda s: s.open_card and "qx" in s.card.text)
+    assert "Dropped" in await chat.say("!doubts drop 3", "teacher")
+    await chat.say("!clear", "teacher")
+
+
+async def test_nothing_is_left_of_someone_who_used_everything(home, tmp_path):
+    remote = bare(tmp_path / "remote.git")
+    settings = {"record": {"publish": str(remote)}, "web": {"public_url": "https://example.net"}}
+    async with chatting(home, **settings) as chat:
+        chat.hub.get(Transcript).open(OTHER, OTHER.name)
+        announce(chat)
+        await chat.say("hello from bo", "bo")
+        await use_everything(chat)
+        await pushed(chat)
+        used = set(personal.rows_of(chat.hub.db, ZELDA.id, 0))
+        elsewhere = ("irc_", "discord_", "erasures")
+        assert used == {t for t in personal.tables(chat.hub.db) if not t.startswith(elsewhere)}
+        assert "secretqx" in published(remote) and "Still open in !doubts" in chat.log()
+        theirs = [out for out in chat.sent if out.to == ZELDA and out.reply.picture]
+        plots = {out.reply.picture.data for out in theirs}
+
+        assert "erased" in await forget(chat, ZELDA)
+        await pushed(chat)
+        assert not traces(home, *SAID)
+        assert not plots & {file.read_bytes() for file in home.rglob("*.png")}
+        assert not any(home.rglob("*.ipynb"))
+        assert not any(chat.hub.get(Links).file(out.picture_url[-18:-4]) for out in theirs)
+        site = published(remote).lower()
+        assert not [word for word in SAID if word.lower() in site]
+        assert git(remote, "rev-list", "--all", "--count") == "1"
+        git(remote, "gc", "--prune=now")  # what its host does in time
+        assert "secretqx" not in git(remote, "cat-file", "--batch", "--batch-all-objects")
+        assert not traces(remote, *SAID)
+
+        assert "hello from bo" in site and "hello from bo" in chat.log()
+        await chat.say("!undo", "teacher")
+        assert not chat.hub.get(Boards).get(CLASS).points
+        assert "qx" not in await chat.say("!recap", "bo")
+        await sit_through(chat, ["bo"])
+        assert "of 6 right" in await chat.say("!score", "bo")
+        assert not personal.rows_of(chat.hub.db, ZELDA.id, 0)
+
+
+async def test_mydata_is_private_whole_and_only_ones_own(chat):
+    for line in ("hello", "!train 1 1 ant; 2 3 bee", "!add 7 8 cat", "!ask who won the cup?"):
+        await chat.say(line)
+    await chat.say("not for ana", "bo")
+    reply = await chat.reply("!mydata")
+    data = json.loads(reply.file.data)
+    assert chat.sent[-1].private and "mydata" not in chat.log()
+    assert data["lines"][0]["text"] == "hello" and data["lines"][0]["room"] == "#class"
+    assert data["points"][0]["x"] == [7, 8] and data["data"][0]["data"]["x"] == [[1, 1], [2, 3]]
+    assert data["doubts"][0]["question"] == "who won the cup?"
+    assert b"not for ana" not in reply.file.data
+    for part in reply.values["parts"]:
+        assert f"Your {part}, page 1" in await chat.say(f"!mydata {part}")
+    assert "<ana> hello" in await chat.say("!mydata lines 2")
+    assert "from 1 to 2" in await chat.say("!mydata lines 3")
+    assert "nothing stored" in await chat.say("!mydata", "cy")
+
+
+async def test_erasure_needs_a_fresh_confirmation_from_the_same_connection(tmp_path):
+    now = EPOCH
+    async with chatting(tmp_path, now=lambda: now) as chat:
+        await chat.say("keep me")
+        assert "cannot be undone" in await chat.say("!forgetme yes")
+        assert "Nothing was erased" in await chat.say("!forgetme no")
+        assert "cannot be undone" in await chat.say("!forgetme yes")
+        twin = replace(person("ana"), proven_since=now - 1)
+        assert "cannot be undone" in await chat.say("!forgetme yes", twin)
+        now += 301
+        assert "cannot be undone" in await chat.say("!forgetme yes")
+        assert "keep me" in chat.log()
+        assert "Done" in await chat.say("!forgetme yes", private=True)
+        assert not chat.log()
+
+
+async def test_a_command_under_way_leaves_no_trace(chat, tmp_path):
+    run = chat.hub.workers.run
+
+    async def slowly(*job):
+        await asyncio.sleep(0.1)
+        return await run(*job)
+
+    chat.hub.workers.run = slowly
+    await chat.say("!forgetme", ZELDA, private=True)
+    training = chat.send("!train 1 1 antqx; 2 3 beeqx", ZELDA)
+    await chat.say("!forgetme yes", ZELDA, private=True)
+    assert not (await training)[0].refused
+    assert not traces(tmp_path, "antqx", ZELDA.id)
+
+
+async def test_a_kill_before_the_files_are_rewritten_only_puts_it_off(tmp_path):
+    async with chatting(tmp_path) as chat:
+        await chat.say("secretqx", ZELDA)
+        await chat.say("!search secretqx", ZELDA)
+        personal.erase(chat.hub.db, ZELDA.id, 0)
+    assert traces(tmp_path / "logs", "secretqx")
+    async with chatting(tmp_path, timezone="Pacific/Honolulu") as chat:
+        await chat.hub.get(Eraser).catch_up()
+        assert not traces(tmp_path, "secretqx")
+
+
+async def test_a_reader_of_the_database_only_puts_it_off(chat, tmp_path):
+    await chat.say("secretqx", ZELDA)
+    with closing(sqlite3.connect(chat.hub.home.database)) as reader:
+        reader.execute("BEGIN").execute("SELECT * FROM lines").fetchall()
+        await forget(chat, ZELDA)
+        assert record.is_erasing(chat.hub.db)
+    await chat.hub.get(Eraser).catch_up()
+    assert not traces(tmp_path, "secretqx") and not record.is_erasing(chat.hub.db)
+
+
+@pytest.mark.looptime
+@pytest.mark.parametrize("days", [None, 30])
+async def test_retention(home, days):
+    now = EPOCH
+    async with chatting(home, now=lambda: now, record={"keep_days": days}) as chat:
+        await chat.say("!train 1 1 antqx; 2 3 beeqx", ZELDA)
+        await chat.say("!train flowers", "bo", private=True)
+        await chat.say("!lesson start one", "teacher")
+        await sit_through(chat, [ZELDA])
+        now += 20 * DAY
+        await chat.say("newer words", "bo")
+        await chat.say("!train flowers", "bo", private=True)
+        now += 11 * DAY
+        await asyncio.sleep(10)
+        assert bool(traces(home, "antqx", ZELDA.name, ZELDA.id)) == (days is None)
+        assert any(home.rglob("*.png")) == any(home.rglob("minutes-*")) == (days is None)
+        assert "newer words" in chat.log()
+        assert not (await chat.reply("!eval", "bo", private=True)).refused
+        assert ("after 30 days" in chat.hub.config.record.notice()) == bool(days)

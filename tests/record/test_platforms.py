@@ -1,0 +1,42 @@
+"""`!mydata` and `!forgetme` on a real IRC server, and through discord.py."""
+
+from tests.record.traces import traces
+from tests.support import discord, irc
+from tests.support.discord.world import EPHEMERAL
+
+
+async def test_taking_a_nick_gives_no_power_over_its_past(tmp_path):
+    home = tmp_path / "home"
+    async with irc.ngircd(tmp_path / "ng") as server, irc.bot_process(home, server) as bot:
+        ana = await server.client("ana", "#class", user="web")
+        await ana.meet()
+        ana.say("firstqx")
+        ana.say("!mydata lines")
+        await ana.expect("PRIVMSG ana :.*firstqx")
+        await ana.quit()
+        await irc.until(lambda: "ana quit" in bot.log())
+
+        thief = await server.client("ana", "#class", user="web")
+        thief.say("secondqx")
+        thief.say("!mydata lines")
+        assert "firstqx" not in await thief.hear("secondqx")
+        thief.say("!forgetme")
+        await thief.expect("PRIVMSG ana :.*cannot be undone")
+        thief.say("!forgetme yes")
+        await thief.expect("PRIVMSG ana :Done.*not provably yours")
+        assert "firstqx" in bot.log() and not traces(home, "secondqx")
+
+
+async def test_discord_gets_a_file_and_keeps_no_id(tmp_path):
+    async with discord.stand_in() as world, discord.bot_process(tmp_path, world) as bot:
+        zelda = world.server.join("Zeldaqx")
+        await zelda.ask(world.channel, "!sigmoid 0.31415")
+        await bot.logged(world.channel, "0.31415")
+        assert traces(tmp_path, str(zelda.id))
+        answer = await zelda.slash(world.channel, "mydata").answer()
+        assert answer["flags"] == EPHEMERAL
+        assert answer["attachments"][0]["filename"] == "mydata.json"
+        warning = await zelda.ask(zelda.dm, "!forgetme")
+        assert "Done" in (await zelda.press(warning, "Erase it all").answer())["content"]
+        await world.server.join("bo").ask(world.channel, "!sigmoid 0")
+        assert not traces(tmp_path, str(zelda.id), "Zeldaqx", "0.31415")
