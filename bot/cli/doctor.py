@@ -63,6 +63,8 @@ def _storage(home: "Home") -> list[str]:
     try:
         with closing(database.connect(home.database)) as db:
             verdict = db.execute("PRAGMA quick_check(1)").fetchone()[0]
+    except database.NoSpace as error:
+        return [f"{error} Free some space."]
     except UserError as error:
         return [str(error)]
     except sqlite3.Error as error:
@@ -96,6 +98,7 @@ async def _pages(config: "Config", home: "Home") -> list[str]:
 
     from bot import app
     from bot.adapters import web
+    from bot.services.links import Links
 
     async def fetch() -> list[str]:
         if not config.web.public_url:
@@ -122,6 +125,9 @@ async def _pages(config: "Config", home: "Home") -> list[str]:
     try:
         with workers() as pool:
             async with app.throwaway(config, home, pool) as hub, web.serving(hub):
+                port = config.web.port
+                if port and not str(hub.get(Links).local_url).endswith(f":{port}"):
+                    return [f"{config.web.listen} is not free: set another `listen` under [web]."]
                 return await fetch()
     except UserError as error:
         return [str(error)]

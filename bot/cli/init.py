@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from zoneinfo import available_timezones
 
 import typer
 
@@ -33,12 +34,12 @@ def init(ctx: typer.Context, config_file: ConfigOption = None, home: HomeOption 
         tables["[discord]"] = _discord(secrets)
     zone = _ask(
         "The group's time zone",
-        lambda text: str(Config.model_validate({"timezone": text}).timezone),
+        _zone,
         str(Config().timezone),
     )
     public_url = _ask(
         "The public address of the bot's pages, if you have one",
-        lambda text: WebSettings(public_url=text).public_url,
+        lambda text: WebSettings(public_url=text and _with_scheme("https", text)).public_url,
     )
     tables["[web]"] = {"listen": WebSettings().listen, "public_url": public_url}
     try:
@@ -55,7 +56,7 @@ def _irc(secrets: dict[str, str]) -> Table:
 
     url = _ask(
         "IRC server, as in irc.libera.chat",
-        lambda text: IrcSettings(url=text if "://" in text else f"ircs://{text}").url,
+        lambda text: IrcSettings(url=_with_scheme("ircs", text)).url,
     )
     table: Table = {"url": url}
 
@@ -112,6 +113,19 @@ def _platform(text: str) -> str:
     if text.lower() not in ("irc", "discord", "both"):
         raise UserError("Type irc, discord or both.")
     return text.lower()
+
+
+def _zone(text: str) -> str:
+    """A zone's name in any case, or only its city."""
+    wanted = f"/{text.lower().replace(' ', '_')}"
+    found = [zone for zone in available_timezones() if f"/{zone.lower()}".endswith(wanted)]
+    if not found:
+        raise UserError("Type a zone such as Europe/Berlin, or the city that it is named after.")
+    return min(found, key=lambda zone: (len(zone), zone))
+
+
+def _with_scheme(scheme: str, address: str) -> str:
+    return address if "://" in address else f"{scheme}://{address}"
 
 
 def _items(text: str) -> list[str]:

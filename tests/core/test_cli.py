@@ -47,11 +47,12 @@ def test_a_bad_config_is_one_sentence(tmp_path, text, cause):
 def test_init_asks_again_and_keeps_secrets_apart(tmp_path):
     password = "it's a $ecret #1 \\n"
     answers = ["slack", "Both", "irc.example.net", "ml, #lab", "9bad", "", "", "", password, ""]
-    answers += ["token", "https://discord.com/channels/1/123456789012345678", "", "Asia/Tokyo", ""]
+    answers += ["token", "https://discord.com/channels/1/123456789012345678", "", "tokyo", ""]
     assert mentorbot(tmp_path, "init", typed="\n".join([*answers, ""])).returncode == 0
     read = config.load(tmp_path / "config.toml")
     assert (read.irc[0].url, read.irc[0].channels) == ("ircs://irc.example.net", ("#ml", "#lab"))
     assert read.discord.channels == (123456789012345678,)
+    assert str(read.timezone) == "Asia/Tokyo"
     assert read.secret(read.irc[0].secret_name("SASL")) == password
     assert "ecret #1" not in (tmp_path / "config.toml").read_text()
     assert (tmp_path / ".env").stat().st_mode & 0o777 == 0o600
