@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
@@ -106,8 +106,9 @@ async def _erase_here(hub: "Hub", done: str) -> bool:
         return False
     print(done)
     try:
-        if hub.config.record.publish and await hub.get(Publisher).publish():
-            print("The published site is up to date.")
+        with closing(hub.get(Publisher)) as publisher:
+            if hub.config.record.publish and await publisher.publish():
+                print("The published site is up to date.")
     except UserError as error:
         raise UserError(f"{error} The bot tries again when it next runs.") from None
     return True

@@ -21,6 +21,20 @@ from tests.support.chat import EPOCH, Chat, InlineWorkers, chatting
 from tests.support.irc import until
 
 
+class InlinePool(InlineWorkers):
+    def __init__(self, *settings):
+        pass
+
+    def close(self):
+        pass
+
+
+@pytest.fixture(autouse=True)
+def no_process_for_each_test(monkeypatch):
+    """The tests of erasure build the site in its real process."""
+    monkeypatch.setattr(publisher, "Pool", InlinePool)
+
+
 @pytest.fixture
 def remote(tmp_path, monkeypatch):
     monkeypatch.setattr(publisher, "RETRY_SECONDS", 0.05)
@@ -125,6 +139,21 @@ async def test_another_homes_site_is_left_alone(home, remote, tmp_path, caplog):
         await talk(chat, "second")
         await until(lambda: "not this bot's" in caplog.text)
     assert "first" in published(remote)
+
+
+async def test_a_site_that_an_erasure_overtook_is_not_pushed(home, remote, monkeypatch):
+    git(remote, "config", "core.logAllRefUpdates", "true")
+    async with publishing(home, remote) as chat:
+
+        async def overtaken(self, *job):
+            await InlineWorkers.run(self, *job)
+            chat.hub.get(Transcript).retract(3)
+
+        monkeypatch.setattr(InlinePool, "run", overtaken)
+        await talk(chat, "first")
+        await pushed(chat)
+    assert "first 0" in published(remote) and "first 1" not in published(remote)
+    assert len(git(remote, "reflog", BRANCH).splitlines()) == 1
 
 
 async def test_a_throwaway_room_publishes_nothing(home, remote):

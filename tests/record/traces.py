@@ -2,6 +2,7 @@
 
 import asyncio
 import subprocess
+import sys
 
 from bot.chat import Reply
 from bot.services.post import Post
@@ -32,12 +33,18 @@ def published(remote):
     return done.stdout.decode(errors="replace")
 
 
+def _read(file):
+    """A process that closes a database's file loses its locks on it, so another reads those."""
+    if ".db" not in file.name:
+        return file.read_bytes()
+    show = "import sys; sys.stdout.buffer.write(open(sys.argv[1], 'rb').read())"
+    return subprocess.check_output([sys.executable, "-IS", "-c", show, file])
+
+
 def traces(folder, *words):
     """Each file that holds one of the words, in its name or its bytes, in any case."""
     files = {
-        str(file.relative_to(folder)): file.read_bytes()
-        for file in folder.rglob("*")
-        if file.is_file()
+        str(file.relative_to(folder)): _read(file) for file in folder.rglob("*") if file.is_file()
     }
     return {
         (name, word)

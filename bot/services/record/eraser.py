@@ -73,6 +73,11 @@ class Eraser(Service, Listener):
                 await self.forget(person)
             await self.tidy()
 
+    async def settled(self) -> None:
+        """Wait until no files are being rewritten."""
+        async with self._turn:
+            pass
+
     async def tidy(self) -> None:
         async with self._turn:
             for stale in record.stale(self.hub.db):

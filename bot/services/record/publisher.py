@@ -2,21 +2,27 @@
 
 import asyncio
 import logging
+import os
 import shutil
 import sqlite3
 import stat
+import time
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from bot.chat import RoomId
+from bot.config import Config, Home
 from bot.config.record import TOKEN
 from bot.errors import UserError
 from bot.services.hub import Hub, Service
+from bot.services.record.eraser import Eraser
 from bot.services.record.git import Branch
 from bot.services.transcript import Transcript
 from bot.store import database, lines, record
 from bot.store.lines import Kind, Line
+from bot.workers import Pool
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +30,7 @@ BATCH = 10  # messages
 QUIET_SECONDS = 60.0
 RETRY_SECONDS = 30.0  # doubles with each failure
 LONGEST_RETRY_SECONDS = 900.0
+BUILD_SECONDS = 1800
 _SPOKEN = (Kind.MESSAGE, Kind.ACTION, Kind.REPLY)
 
 
@@ -49,43 +56,41 @@ class Publisher(Service):
             transcript.on_line.append(self._count)
             transcript.on_rewrite.append(self._withdraw)
             self._due.set()  # the last run may have ended before its push
-            self.hub.spawn(self._keep_publishing())
+            self.hub.spawn(self._run_and_close())
 
     async def publish(self) -> bool:
         """Push the site as it is now. False if nothing is public, or another push is due."""
         earlier = self._settings.publish_earlier
         if not (periods := [record.ALWAYS] if earlier else record.public_periods(self.hub.db)):
             return False
+        await self.hub.get(Eraser).settled()
         self._outdated = False
-        building = asyncio.get_running_loop().run_in_executor(None, self._build, periods)
+        shown = self.hub.config.model_dump(include={"prefix", "timezone"}, exclude_unset=True)
         try:
-            await asyncio.shield(building)
+            await self._builder.run(_build, shown, self.hub.home, self._scratch, periods)
             if self._outdated:
                 return False
             await self._branch.replace_with(self._scratch / "site", self._scratch / "git")
         except (OSError, sqlite3.Error, UserError) as error:
             raise UserError(f"The record was not published: {error}.") from None
         finally:  # no copy stays behind, for an erasure to miss
-            await asyncio.wait([building])
             await asyncio.to_thread(_remove, self._scratch)
         return True
+
+    def close(self) -> None:
+        self._builder.close()
+        _remove(self._scratch)
+
+    @cached_property
+    def _builder(self) -> Pool:
+        """A process of its own: a long record keeps neither the bot nor a learner's fit waiting."""
+        return Pool(1, f"{__name__}:_give_way", BUILD_SECONDS)
 
     @cached_property
     def _branch(self) -> Branch:
         hub, settings = self.hub, self._settings
         mark, token = record.mark(hub.db), hub.config.secret(TOKEN)
         return Branch(settings.publish, settings.branch, mark, token, hub.home.root)
-
-    def _build(self, periods: list[record.Period]) -> None:
-        """Runs in a thread, so it has a connection of its own."""
-        from bot.services.record import site
-
-        _remove(self._scratch)
-        self._scratch.mkdir(mode=0o700)
-        with closing(database.connect(self.hub.home.database)) as db:
-            hub = Hub(self.hub.config, self.hub.home, db, self.hub.workers, self.hub.now)
-            rooms = list(filter(_is_shared, lines.titles(db)))
-            site.write_all(hub, rooms, self._scratch / "site", periods)
 
     def _follow_notice(self, line: Line) -> None:
         """Lines are public from the notice that says so, until publishing is turned off."""
@@ -116,6 +121,10 @@ class Publisher(Service):
             self._waiting = 0
             self._due.set()
 
+    async def _run_and_close(self) -> None:
+        with closing(self):
+            await self._keep_publishing()
+
     async def _keep_publishing(self) -> None:
         pause, complaint = RETRY_SECONDS, ""
         while await self._due.wait():
@@ -133,6 +142,21 @@ class Publisher(Service):
                 if complaint:
                     log.info("The record is published again.")
                 pause, complaint = RETRY_SECONDS, ""
+
+
+def _give_way() -> None:
+    if hasattr(os, "nice"):
+        os.nice(5)
+
+
+def _build(shown: dict[str, Any], home: Home, scratch: Path, periods: list[record.Period]) -> None:
+    from bot.services.record import site
+
+    _remove(scratch)
+    scratch.mkdir(mode=0o700)
+    with closing(database.connect(home.database)) as db, closing(Pool(1, "")) as unused:
+        hub = Hub(Config.model_validate(shown), home, db, unused, time.time)
+        site.write_all(hub, [*filter(_is_shared, lines.titles(db))], scratch / "site", periods)
 
 
 def _is_shared(room: RoomId) -> bool:

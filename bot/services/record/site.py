@@ -1,5 +1,6 @@
 """The record as a folder of pages that need no server. Importing this loads jinja2."""
 
+import math
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
@@ -27,7 +28,7 @@ class _Site(RoomSite):
         self._shown = {
             id_: held
             for id_, held in super().lessons().items()
-            if any(start <= held.at and (held.ended or hub.now()) < end for start, end in periods)
+            if any(start <= held.at and (held.ended or math.inf) <= end for start, end in periods)
         }
 
     def lessons(self) -> dict[int, Class]:
