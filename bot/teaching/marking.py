@@ -1,6 +1,7 @@
 """Answers, read and marked by what they mean. A vote is the answer in one standard form."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from string import ascii_lowercase
 
@@ -8,6 +9,7 @@ from rapidfuzz.distance import OSA
 
 from bot.arithmetic import evaluate
 from bot.errors import UserError
+from bot.teaching.attention import is_remark
 from bot.teaching.cards import Card, Option
 from bot.teaching.lesson import Kind
 from bot.text import plain
@@ -15,14 +17,25 @@ from bot.text import plain
 _LONGEST = 200
 _MOST_WORDS = 4
 _BEFORE = re.compile(
-    r"(?:(?:i (?:think|guess|say|got|get|vote|pick|choose)|i'?d say|i'?ll (?:say|go with)|maybe"
-    r"|probably|perhaps|actually|it'?s|it is|is it|(?:my|the) (?:answer|guess)(?: is)?|answer|ans"
-    r"|option|about|around|roughly|approx(?:imately)?|hm+|um+|wait|oops)\b"
-    r"(?:[\s,:]|\.(?!\d))*|[~≈=]\s*)*"
+    r"(?:(?:(?:i|i'?d|i'?ll|i'?m|i would|i will) )?(?:think|guess|say|got|get|vote|pick|choose"
+    r"|reckon|believe|meant?|go(?:ing)? (?:with|for)|(?:chang|switch)(?:e|ing)?(?: mine)? to)"
+    r"|maybe|probably|perhaps|actually|definitely|surely|obviously|it'?s|it is|is it|that'?s"
+    r"|(?:it )?(?:must|should|gotta|has to|could|might) be|(?:my )?calculator (?:says|gives)"
+    r"|(?:(?:my|the|final) )*(?:answer|guess)(?: is)?|ans|option|about|around|roughly|at"
+    r"|approx(?:imately)?|hm+|um+|uh+|oh|ok|so|then|(?:no,? )?wait|oops|sorry)\b"
+    r"(?:[\s:]|[.,](?!\d))*|[~≈=]\s*"
 )
-_AFTER = re.compile(r"(?:[\s,]+(?:i think|i guess|maybe|probably|or so|for me)|-?ish)?[\s.!?]*$")
+_AFTER = re.compile(
+    r"(?:[\s,]+(?:i think|i guess|i believe|maybe|probably|or so|for me|for sure|right|then|lol"
+    r"|haha|obviously|please|it is|final answer)|-?ish|\s[:;]-?[()/dp]|[\s.!?])$"
+)
+_ALL_BUT = re.compile(r"^not [^\s,]+(?:,| but)+ |,? (?:and )?not \S+$")  # "b, not a"
 _LETTER = re.compile(r"[(\[]?([a-z])[)\].:]?")
-_REASON = re.compile(r",? (?:because|since|cause|cos|bc)\b")
+_PLACE = re.compile(r"(?:the )?(first|second|third|fourth|last)(?: one| option)?")
+_PLACES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "last": -1}
+_REASON = re.compile(r",? (?:because|since|cause|cos|cuz|bc)\b")
+_NAMED = re.compile(r"(?:[^\W\d]\w*|[^=≈ ]*\([^=≈]*\)) ?[=≈] ?")  # "h = ", "σ(0.3) = "
+_BUTTONS = str.maketrans({"🅰": "a", "🅱": "b"} | {0x1F1E6 + n: chr(97 + n) for n in range(26)})
 _SMALL = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _NUMBER_WORDS = {word: str(n) for n, word in enumerate(_SMALL)} | {"half": "0.5", "a half": "0.5"}
 
@@ -42,15 +55,16 @@ def read(card: Card, text: str, *, meant: bool) -> str | None:
     """The vote in a text, if any. Unless it was `meant` as an answer, it must plainly be one."""
     if len(text) > _LONGEST:
         return None
-    whole = " ".join(text.casefold().replace("’", "'").split()).strip("`*_\"'")
-    core = _REASON.split(whole)[0] if meant else whole
-    core = _AFTER.sub("", _BEFORE.sub("", core, count=1), count=1)
+    whole = _tidy(text)
+    core = _core(whole)
     if letters(card):
-        return _letter(card, core) or _letter(card, whole)
+        return _letter(card, whole) or _letter(card, core)
     if card.kind is Kind.WORD:
-        return _word(card, core, meant=meant)
+        return _word(card, whole, meant=False) or _word(card, core, meant=meant)
     if whole == "+1" and not meant:  # agreement with someone
         return None
+    if named := _NAMED.match(core):
+        core = core[named.end() :]
     value = _number(_without_units(core) if meant else core)
     return None if value is None else repr(value)
 
@@ -83,6 +97,25 @@ def _mark_number(card: Card, value: float) -> Mark:
     return Mark(False, min(slips, key=lambda slip: abs(slip.value - value), default=None))
 
 
+def _tidy(text: str) -> str:
+    """In small plain letters, without emoji, quotes or emphasis."""
+    text = text.translate(_BUTTONS).casefold().replace("’", "'")
+    kept = (c for c in text if unicodedata.category(c) not in ("So", "Mn", "Cf") and c < "🏻")
+    wide = (unicodedata.normalize("NFKC", c) if c >= "！" else c for c in kept)
+    return " ".join("".join(wide).split()).strip("`*_\"'“”")
+
+
+def _core(text: str) -> str:
+    """An answer without the hedging and the reasons around it."""
+    text, before = _REASON.split(text)[0], ""
+    while text != before:
+        before = text
+        if lead := _BEFORE.match(text):
+            text = text[lead.end() :]
+        text = _ALL_BUT.sub("", _AFTER.sub("", text))
+    return text
+
+
 def _letter(card: Card, text: str) -> str | None:
     known = letters(card)
     if (found := _LETTER.fullmatch(text)) and found[1] in known:
@@ -95,10 +128,14 @@ def _letter(card: Card, text: str) -> str | None:
                 return letter
         elif words and _words(own) in (words, _words(text.removeprefix(letter))):
             return letter
-    return None
+    place = _PLACE.fullmatch(text)
+    return known[_PLACES[place[1]]] if place and _PLACES[place[1]] < len(known) else None
 
 
 def _number(text: str) -> float | None:
+    if re.fullmatch(r"[\d.]+[-–][\d.]+", text):  # a range
+        return None
+    text = re.sub(r"^(-?)[o0]?[.,·] ?(?=\d+%?$)", r"\g<1>0.", text)
     text = re.sub(r"^(?:minus|negative) ", "-", re.sub(r" ?per ?cent$", "%", text))
     try:
         return evaluate(_NUMBER_WORDS.get(text, text)) + 0.0
@@ -120,7 +157,7 @@ def _word(card: Card, text: str, *, meant: bool) -> str | None:
     for given in (words, [word for word in words if word not in asked]):
         if known := _known(card, "".join(given)):
             return known.text
-    hedged = any(word in ("or", "and") for word in words) or re.search(r"[,/]", text)
+    hedged = {"or", "and", "not"} & {*words} or re.search(r"[,/]", text) or is_remark(text)
     named = {option.why for option in card.options for w in words if _known(card, w) is option}
     if meant and 0 < len(words) <= _MOST_WORDS and not hedged and len(named) < 2:
         return " ".join(words)
@@ -144,4 +181,4 @@ def _known(card: Card, given: str) -> Option | None:
 def _words(text: str) -> list[str]:
     """A text's words and signs, without an article in front."""
     words: list[str] = re.findall(r"(?<!\w)[-−](?=[\d.])|[^\W_]+|[<>=+^]", text.replace("'", ""))
-    return words[1:] if len(words) > 1 and words[0] in ("a", "an", "the") else words
+    return words[1:] if len(words) > 1 and words[0] in ("a", "an", "the", "it") else words
