@@ -20,6 +20,10 @@ Topic = Annotated[
     ),
 ]
 Vote = Annotated[str, Option("A letter, a number or a word")]
+_EARLIER = (
+    " Answers from before you connected are left out, as a nick proves nothing. Log in to an "
+    "account to keep your score."
+)
 
 
 @command("Quiz", examples=[Example("!quiz logistic", "Quiz 1/")], reruns=False)
@@ -27,6 +31,7 @@ async def quiz(ctx: Context, topic: Topic = "") -> list[Reply]:
     """A few questions, on a topic or on what this room has been taught.
 
     During a class, a learner's quiz comes in private, and a mentor's makes the lesson wait.
+    A mentor's quiz replaces one that is running.
     """
     classroom, room = ctx.hub.get(Classroom), ctx.room
     found = classroom.current(room)
@@ -63,9 +68,12 @@ async def hint(ctx: Context) -> list[Reply]:
 @command("Quiz", examples=[Example("!score", "!quiz")], private=True)
 async def score(ctx: Context) -> Reply:
     """Your own progress by topic, in private. Your latest answer to each question counts."""
-    latest = {each.question: each for each in classes.answers_of(ctx.hub.db, ctx.person.id)}
+    db, person = ctx.hub.db, ctx.person
+    proven = classes.answers_of(db, person.id, person.proven_since)
+    earlier = _EARLIER if len(proven) < len(classes.answers_of(db, person.id)) else ""
+    latest = {each.question: each for each in proven}
     if not latest:
-        return Reply(f"You have answered nothing yet. Try {code('!quiz')}.")
+        return Reply(f"I have no answers of yours yet. Try {code('!quiz')}.{earlier}")
     topics: defaultdict[str, list[bool]] = defaultdict(list)
     for answer in latest.values():
         topics[answer.topic].append(answer.correct)
@@ -77,6 +85,6 @@ async def score(ctx: Context) -> Reply:
     weakest = min(weak, key=lambda topic: sum(topics[topic]) / len(topics[topic]), default="")
     by_topic = {topic: {"right": sum(m), "answered": len(m)} for topic, m in topics.items()}
     return Reply(
-        f"{total} By topic: {rows}. To practise: {code(f'!quiz {weakest}'.strip())}.",
+        f"{total} By topic: {rows}. To practise: {code(f'!quiz {weakest}'.strip())}.{earlier}",
         values={"right": right, "answered": len(latest), "topics": by_topic},
     )

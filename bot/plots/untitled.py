@@ -3,21 +3,20 @@
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import replace
-from typing import ParamSpec, TypeVar
+from typing import TypeVar
 
 from bot.plots.scene import Bars, Guide, Matrix, Panel, Scene
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 _UNTITLED = ContextVar("untitled", default=False)
 
 
-def untitled(job: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+def untitled(job: Callable[[], T]) -> T:
     """Run a job. What it draws keeps its axes and its key, and has no other words."""
     token = _UNTITLED.set(True)
     try:
-        return job(*args, **kwargs)
+        return job()
     finally:
         _UNTITLED.reset(token)
 

@@ -13,6 +13,8 @@ from bot.store.database import Database
 from bot.teaching.minutes import Asked
 from bot.teaching.state import Seat, State
 
+_LONGEST_CLASS = 3 * 3600  # one that was left unfinished does not count for ever
+
 
 @dataclass(frozen=True, slots=True)
 class Class:
@@ -79,6 +81,10 @@ def get(db: Database, class_id: int) -> Class | None:
 
 def unfinished(db: Database) -> list[Class]:
     return _select(db, "ended IS NULL")
+
+
+def ended_since(db: Database, at: float) -> list[Class]:
+    return _select(db, "ended >= ?", at)
 
 
 def lessons_in(db: Database, room: RoomId) -> list[Class]:
@@ -186,9 +192,14 @@ def add_answers(db: Database, answers: Sequence[Answer], asked: int | None) -> N
     )
 
 
-def answers_of(db: Database, person: str) -> list[Answer]:
-    """Someone's answers, oldest first."""
-    rows = db.execute("SELECT * FROM answers WHERE person = ? ORDER BY at, id", (person,))
+def answers_of(db: Database, person: str, since: float = 0) -> list[Answer]:
+    """Someone's answers from a time on, and those of the class that it fell in. Oldest first."""
+    rows = db.execute(
+        "SELECT answers.* FROM answers JOIN classes ON classes.id = class "
+        "WHERE answers.person = ?1 AND answers.at >= ?2 - ?3 AND coalesce(ended, ?2) >= ?2 "
+        "ORDER BY answers.at, answers.id",
+        (person, since, _LONGEST_CLASS),
+    )
     return [_answer(row) for row in rows]
 
 

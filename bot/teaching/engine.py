@@ -50,7 +50,7 @@ def _control(turn: Turn, event: Control) -> None:
     state = turn.state
     match event:
         case Goto(step):
-            turn.withdraw()
+            turn.break_off()
             state.paused = None
             turn.goto(step)
         case Prepared(step, card):
@@ -143,5 +143,5 @@ def _skip(turn: Turn) -> None:
 
 
 def _stop(turn: Turn) -> None:
-    turn.withdraw()
+    turn.break_off()
     turn.goto(len(turn.lesson.steps))

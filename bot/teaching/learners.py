@@ -55,10 +55,13 @@ def act(turn: Turn, event: Act) -> None:
 
 
 def _hold(turn: Turn, event: Heard) -> None:
-    if event.kind == "command":
-        turn.state.busy_until = turn.now + pace.AFTER_COMMAND
-    elif event.kind == "talk" and event.who.mentor:
-        turn.state.mentor_until = turn.now + pace.AFTER_MENTOR
+    state, card = turn.state, turn.open_card
+    if event.kind == "talk" and event.who.mentor:
+        state.mentor_until = turn.now + pace.AFTER_MENTOR
+    elif event.kind == "talk" and card and state.round > 1:
+        state.busy_until = turn.now + pace.LULL
+    elif event.kind == "command":
+        state.busy_until = max(state.busy_until, turn.now + pace.AFTER_COMMAND)
 
 
 def _cast(turn: Turn, who: Who, vote: str) -> None:
@@ -110,23 +113,24 @@ def _lost(turn: Turn, card: Card | None) -> None:
         turn.effects.append(Respond("Thanks for saying so. Nobody is named.", "receipt"))
         if turn.now < state.explained_until:
             return  # someone else was lost too, and the explanation is only just out
-    known = (*(state.card.again if state.card else ()), wording.NO_OTHER_WAY)
+    known = state.card.again if state.card else ()
     text = next((text for text in known if text not in state.explained), "")
     if not text:
-        if state.solo:
-            turn.effects.append(Respond(f"{wording.NO_OTHER_WAY} {wording.NEXT} goes on."))
+        skip = f" {wording.NEXT} goes on." if state.solo else ""
+        hint = f" {code('!hint')} helps with this one." if card and card.hints else ""
+        turn.effects.append(Respond(f"{wording.NO_OTHER_WAY}{hint}{skip}"))
         return
     state.explained = (*state.explained, text)
-    last = text == wording.NO_OTHER_WAY
-    text = text if last else f"Let me put it another way. {text}"
+    text = f"Let me put it another way. {text}"
     state.explained_until = turn.now + pace.reading(text, state.words_per_minute) / 2
     if state.paused:
         turn.effects.append(Say(text))
-    elif card and card.kind in (Kind.CHECK, Kind.RECALL) and not last:
+    elif card and card.kind in (Kind.CHECK, Kind.RECALL):
         turn.withdraw()
         turn.open(replace(card, text=f"{text} {wording.CLEARER}", heading="", go_on="yes"))
     else:
-        turn.say(text, extra=pace.LIMIT[card.kind] / 2 if card else 0)
+        left = (state.deadline or turn.now + state.wait) - turn.now
+        turn.say(text, extra=max(left, pace.LIMIT[card.kind] / 2) if card else 0)
 
 
 def _hint(turn: Turn, who: Who, card: Card | None, *, private: bool) -> None:
@@ -156,8 +160,11 @@ def _ran(turn: Turn, event: Ran, card: Card) -> None:
         shortfall = task.shortfall(event.values)
     except UserError:  # the command ran on something else, and lacks the values of the goal
         shortfall = ""
+    if shortfall is not None:
+        state.busy_until = turn.now + pace.LULL
     _cast(turn, event.who, wording.SOLVED if shortfall is None else wording.TRIED)
     if shortfall is None and card.kind is Kind.EXERCISE:
         turn.effects.append(Respond(wording.solved(card, solo=state.solo)))
     elif shortfall or (shortfall == "" and state.solo):
-        turn.effects.append(Respond(shortfall or f"Not there yet. {code('!hint')} helps."))
+        tip = shortfall or f"Not there yet. {code('!hint')} helps."
+        turn.effects.append(Respond(tip, "reply" if state.solo else "private"))

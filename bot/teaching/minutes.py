@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from urllib.parse import quote as url_quote
 
+from bot.teaching.wording import CROWD
 from bot.text import count, spans, with_prefix
 
 
@@ -34,8 +35,9 @@ class Asked:
 
     @property
     def tally(self) -> str:
-        """The count to show. There is none for "0 of 3", which would tell who was wrong."""
-        return f"{self.right} of {self.answered} got it." if self.right else ""
+        """The count to show, unless it would tell who was wrong."""
+        telling = self.answered < CROWD or not self.right
+        return "" if telling else f"{self.right} of {self.answered} got it."
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +57,7 @@ class Minutes:
     @property
     def missed(self) -> tuple[Asked, ...]:
         """The few questions that most people missed, the worst first."""
-        missed = (each for each in self.results if each.right < each.answered)
+        missed = (each for each in self.results if each.right < each.answered >= CROWD)
         return tuple(sorted(missed, key=lambda each: each.right - each.answered))[:3]
 
 

@@ -7,18 +7,19 @@ WORDS_PER_MINUTE = 175.0
 
 # The longest that an activity stays open, and what it usually takes when people take part.
 LIMIT = {Kind.ROLL: 45, Kind.RECALL: 40, Kind.CHECK: 40, Kind.GUESS: 60, Kind.TRY: 75}
-LIMIT |= {Kind.CHOICE: 75, Kind.WORD: 75, Kind.NUMBER: 120, Kind.EXERCISE: 180}
+LIMIT |= {Kind.CHOICE: 75, Kind.WORD: 75, Kind.NUMBER: 120, Kind.EXERCISE: 120}
 USUAL = {kind: seconds * 0.6 for kind, seconds in LIMIT.items()}
 
 LOOK = 12  # at a plot
 NUDGE = 45  # from the nudge to the pause
-DISCUSSION = 90
+DISCUSSION = 35
+LULL = 25  # a discussion or an exercise goes on until it has been quiet for this long
 SECOND_THOUGHTS = 3  # from the last answer to the close
 ARRIVALS = 15  # likewise for the first activity, when nobody knows yet who is here
 PLAY = 12  # likewise after a command, whose reply is still to be read
 AFTER_COMMAND = 8
 AFTER_MENTOR = 20
-MOST_BUSY = 60  # commands hold the class no longer than this, so that nobody can stall it
+MOST_BUSY = 60  # learners hold the class no longer than this, so that nobody can stall it
 PRESENT = 360  # after which someone silent is no longer waited for
 ABANDONED = 12 * 3600  # after which a class that fell silent is closed
 

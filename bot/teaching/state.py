@@ -185,7 +185,7 @@ class Respond:
     """Answer the person whose act this was."""
 
     text: str
-    kind: Literal["reply", "receipt", "refusal"] = "reply"
+    kind: Literal["reply", "private", "receipt", "refusal"] = "reply"
 
 
 @dataclass(frozen=True, slots=True)

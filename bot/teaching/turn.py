@@ -87,6 +87,7 @@ class Turn:
             return
         grace = pace.PLAY if card.kind in TASKS else pace.SECOND_THOUGHTS
         grace = pace.ARRIVALS if state.opened == 1 else grace
+        state.busy_until = min(state.busy_until, self.now + pace.AFTER_COMMAND)
         state.deadline = state.due = min(state.deadline, self.now + grace)
 
     def close(self, *, may_discuss: bool) -> None:
@@ -97,7 +98,8 @@ class Turn:
         if card.kind in QUESTIONS:
             marks = {person: mark(card, vote) for person, vote in votes.items()}
             share = sum(each.right for each in marks.values()) / max(len(marks), 1)
-            if may_discuss and state.round == 1 and SPLIT[0] <= share <= SPLIT[1]:
+            split = len(marks) >= wording.CROWD and SPLIT[0] <= share <= SPLIT[1]
+            if may_discuss and state.round == 1 and split:
                 text = wording.DISCUSS_AGAIN if state.has_discussed else wording.DISCUSS
                 state.round, state.has_discussed = 2, True
                 return self.say(text, extra=pace.DISCUSSION, asks=True)
@@ -119,6 +121,13 @@ class Turn:
             state.lead_in = wording.check_closed(len(votes))
         self.withdraw()
         return self.say(text) if text else self.goto(state.step + 1)
+
+    def break_off(self) -> None:
+        """Leave the open card for somewhere else. Answers that were given are marked first."""
+        card = self.open_card
+        if card and card.kind in (*QUESTIONS, Kind.EXERCISE) and self.finishers():
+            self.close(may_discuss=False)
+        self.withdraw()
 
     def withdraw(self) -> None:
         """Take the open card away, if there is one, with its votes."""

@@ -2,20 +2,23 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from random import Random
 from statistics import median
 
-from bot.teaching.cards import Card
+from bot.teaching.cards import Card, Option
 from bot.teaching.lesson import CHECKS, TASKS, Kind
 from bot.teaching.marking import Mark, letters
 from bot.text import code, count, from_markdown, listing, number
 
 SOLVED, TRIED = "solved", "tried"  # the votes on a task
 
+CROWD = 3  # among fewer answers, anything said about them would tell who was wrong
+
 NEXT = code("!next")
 RESUMED = {
     "mentor": "On we go.",
     "silence": "Welcome back. On we go.",
-    "away": "I was away for a moment, and nothing was lost. On we go.",
+    "away": "I was away for a moment. If you sent me something meanwhile, send it again.",
     "quiz": "Back to the lesson.",
 }
 PAUSED = "It has gone quiet, so I will wait here. Say anything when you are back."
@@ -50,8 +53,12 @@ def how_to_answer(card: Card, *, solo: bool) -> str:
     if card.kind in CHECKS:
         return "yes or no" if solo else ""
     if card.kind in TASKS:
-        ways = [f"{code('!hint')} helps"] * bool(card.hints) + [f"{NEXT} goes on"] * solo
-        return "; ".join(ways)
+        ways = {
+            f"{code('!hint')} helps": card.hints,
+            "my tips come in private": card.kind is Kind.EXERCISE and not solo,
+            f"{NEXT} goes on": solo,
+        }
+        return "; ".join(filter(ways.get, ways))
     if letters(card):
         return f"type {listing(letters(card), 'or')}"
     if card.kind is Kind.WORD:
@@ -103,30 +110,42 @@ def solution(card: Card, *, lettered: bool = True) -> str:
 def verdict(card: Card, marks: Sequence[Mark], *, solo: bool, turn: int) -> str:
     """What is said as a question closes.
 
-    The room knows who answered, so "0 of 3" would tell who was wrong: it is never said.
+    The room knows who answered. So a few answers get the same words whether right or wrong, and
+    "0 of 3" is never said.
     """
     right = sum(each.right for each in marks)
     slips = [slip for slip, _ in Counter(e.slip for e in marks if e.slip).most_common()]
-    if solo and marks and not right:
-        return " ".join(["Not quite.", *(slip.why for slip in slips), solution(card)])
     praise = _PRAISE[turn % len(_PRAISE)]
-    if not right:
-        score = ""
+    if not marks:
+        said = [solution(card)]
+    elif solo and right:
+        said = ["Right!", solution(card)]
     elif solo:
-        score = "Right!"
-    elif right == len(marks):
-        score = praise if right == 1 else f"{right} of {right} got it. {praise}"
+        said = ["Not quite.", *(slip.why for slip in slips), solution(card)]
+    elif len(marks) < CROWD:
+        traps = (_trap(card, slip) for slip in _among_others(card, slips, f"{turn} {card.text}"))
+        said = [solution(card), "Well done if you had it.", *traps]
     else:
-        score = f"{right} of {len(marks)} got it."
-    traps = [
-        f"Why not ({letters(card)[card.options.index(slip)]})? {slip.why}"
-        if letters(card)
-        else f"A common slip gives {number(slip.value)} ({slip.text}). {slip.why}"
-        if card.kind is Kind.NUMBER
-        else f"Why not {slip.text}? {slip.why}"
-        for slip in slips
-    ]
-    return " ".join(filter(None, (score, solution(card), *traps)))
+        score = f"{right} of {len(marks)} got it." if right else "That was a tricky one."
+        traps = (_trap(card, slip) for slip in slips)
+        said = [score, praise * (right == len(marks)), solution(card), *traps]
+    return " ".join(filter(None, said))
+
+
+def _among_others(card: Card, slips: Sequence[Option], seed: str) -> list[Option]:
+    """Two known mistakes, made or not, so that the room cannot tell whether any was made."""
+    known = [option for option in card.options if not option.right]
+    others = Random(seed).sample(known, len(known))
+    reasons = [*dict.fromkeys(option.why for option in (*slips, *others))][: CROWD - 1]
+    firsts = {option.why: option for option in reversed(known)}
+    return sorted((firsts[why] for why in reasons), key=known.index)
+
+
+def _trap(card: Card, slip: Option) -> str:
+    if card.kind is Kind.NUMBER:
+        return f"A common slip gives {number(slip.value)} ({slip.text}). {slip.why}"
+    name = f"({letters(card)[card.options.index(slip)]})" if letters(card) else slip.text
+    return f"Why not {name}? {slip.why}"
 
 
 def unfinished(title: str) -> str:

@@ -70,7 +70,10 @@ async def test_a_confused_class_gets_a_different_explanation_each_time(home):
         await asyncio.sleep(10)
         assert "river" in await chat.say("no")  # to "Is that clearer?"
         await asyncio.sleep(10)
+        assert "separates all 8" in await chat.say("huh?")
+        await asyncio.sleep(10)
         assert "!ask" in await chat.say("huh?")
+        assert "!ask" in await chat.say("!lost", "bo", private=True)
         for name in NAMES:
             await chat.say("ok", name)
         assert "3 with me, thanks. Ask about a flower" in " ".join(await during(chat, 10))
@@ -104,7 +107,7 @@ async def test_a_rename_during_a_vote_is_one_person_whose_last_answer_counts(hom
         await chat.say("B", replace(person("ana"), name="ana_"))
         assert await during(chat, 30) == []
         await chat.say("b", "bo", private=True)
-        assert "2 of 2 got it" in (await during(chat, 4))[0]
+        assert "The answer is (b)" in (await during(chat, 4))[0]
         assert marks(chat, "ana") == [("longer", True, "")]
         assert chat.hub.get(MinuteBook).of(1).attendance == ("ana_", "bo")
 
@@ -116,14 +119,11 @@ async def test_a_split_room_discusses_and_votes_again(home):
         (split,) = await during(chat, 30)
         assert "split" in split and marks(chat, "ana") == []
         await chat.say("b")
-        assert "2 of 3 got it" in (await during(chat, 120))[0]
+        for _ in range(3):
+            await chat.say("but look at the axis", "bo")
+            assert await during(chat, 20) == []
+        assert "2 of 3 got it" in (await during(chat, 10))[0]
         assert [marks(chat, name)[0][1] for name in NAMES] == [True, True, False]
-
-
-async def test_a_lone_wrong_answer_gets_no_count(home):
-    async with class_at(home, Kind.CHOICE, ["ana"]) as chat:
-        await chat.say("a")
-        assert (await during(chat, 4))[0].startswith("The answer is (b) Red.")
 
 
 async def test_chatter_stays_chatter_and_votes_cost_no_line(home):
@@ -172,6 +172,7 @@ async def test_an_exercise_is_checked_on_the_learners_own_copy(home):
         assert "30" not in await chat.say("!points")
         assert "1 person solved it" in await chat.say("!next", "teacher")
         assert [marks(chat, name)[-1][1] for name in NAMES] == [False, True, False]
+        await chat.say("!lesson stop", "teacher")
         rooms = chat.hub.db.execute("SELECT DISTINCT room FROM models")
         assert [room for (room,) in rooms] == [CLASS.key]
 
@@ -226,7 +227,7 @@ async def test_only_mentors_steer(home):
 async def test_the_next_class_opens_with_what_was_missed_and_open_doubts(home):
     async with chatting(home) as chat:
         await chat.say("!lesson start demo", "teacher")
-        await attend(chat, [Learner("ana", right=False)])
+        await attend(chat, [Learner(name, right=False) for name in NAMES])
         chat.hub.get(MinuteBook).open_doubts = lambda room: ["why a curve?"]
         await chat.say("!lesson start demo", "teacher")
         await attend(chat, [Learner("ana")], until=opens(Kind.RECALL))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from weakref import WeakKeyDictionary
 
 from bot.chat import Audience, Invocation, Message, Person, Reply, RoomId, Via
 from bot.services.classroom.sitting import Sitting
@@ -10,6 +9,7 @@ from bot.services.declaration import Uses
 from bot.services.dispatcher import Dispatcher, Listener
 from bot.services.hub import Hub
 from bot.services.post import Post
+from bot.store import loans
 from bot.teaching import attention, marking
 from bot.teaching.attention import Mood
 from bot.teaching.cards import Card, Task, command_in
@@ -17,6 +17,8 @@ from bot.teaching.lesson import CHECKS, VOTES, Kind
 from bot.teaching.state import Heard, Lost, Ran, Respond, State, Who
 
 Found = tuple[Sitting, State]
+_USE_A_MODEL = (Uses.MODEL, Uses.DATA)
+_AUDIENCES = {"receipt": Audience.RECEIPT, "private": Audience.PRIVATE}
 
 
 def who(person: Person) -> Who:
@@ -24,14 +26,18 @@ def who(person: Person) -> Who:
 
 
 def as_reply(response: Respond) -> Reply:
-    audience = Audience.RECEIPT if response.kind == "receipt" else Audience.ROOM
+    audience = _AUDIENCES.get(response.kind, Audience.ROOM)
     return Reply(response.text, audience=audience, refused=response.kind == "refusal")
 
 
 def _reply_to_check(card: Card, text: str) -> str | None:
     roll = card.kind is Kind.ROLL
     mood = attention.read(text, "either" if roll else card.go_on)
-    return "here" if mood is Mood.FOLLOWING else "" if mood is Mood.LOST and not roll else None
+    if mood is Mood.FOLLOWING:
+        return "here"
+    if roll:
+        return None
+    return "" if mood else f"ask {text}" if attention.is_doubt(text) else None
 
 
 def _said_to_us(card: Card, text: str, *, solo: bool) -> str | None:
@@ -58,8 +64,6 @@ class Ears(Listener):
         self._dispatcher = hub.get(Dispatcher)
         self._current = current
         self._class_of = class_of
-        # Who has been handed a task's starting model: a hash of activity, room and person.
-        self._started: WeakKeyDictionary[Sitting, set[int]] = WeakKeyDictionary()
 
     def claim(self, message: Message) -> str | None:
         """A vote is `!a`, and "yep" is `!here`. Confusion is left to `heard`, and so on record."""
@@ -73,8 +77,12 @@ class Ears(Listener):
             return f"a {text}"
         if to_us and text and command_in(text) in self._dispatcher.commands.keys() - {"a"}:
             return None
+        if to_us and attention.read(text, "yes") is Mood.LOST and attention.has_subject(text):
+            return None  # a question for `!ask`
         if attention.is_confused(text):
             return "" if to_us or not message.person.mentor else None
+        if card and state.solo and len(text) == 1 and not attention.read(text, "yes"):
+            return f"a {text}"  # a stray key, which is told what the class waits for
         if card and card.kind in CHECKS:
             return _reply_to_check(card, text)
         return _said_to_us(card, text, solo=state.solo) if card and to_us else None
@@ -91,8 +99,9 @@ class Ears(Listener):
             found[0].apply(replace(heard, kind="aside") if quiet else heard)
         if lost and (found := self._class_of(message.room, message.person)):
             self._respond(message, found[0].apply(Lost(who(message.person))))
-        if command and command.uses in (Uses.MODEL, Uses.DATA):
-            self._hand_out(message)
+        task = self._task(message) if command and command.uses in _USE_A_MODEL else None
+        if task and task.start:
+            self._lend(message)
 
     def rewrite(self, invocation: Invocation) -> Invocation:
         """Turn a learner's command into what the open task `means` by it."""
@@ -100,15 +109,26 @@ class Ears(Listener):
         task = self._task(invocation.message)
         if not (task and task.means and typed and invocation.name == task.command):
             return invocation
+        self._lend(invocation.message)
         arguments = task.line_for(typed).split(maxsplit=1)[1]
         return replace(invocation, name=task.runs, arguments=arguments, options={})
 
+    def revise(self, invocation: Invocation, reply: Reply) -> Reply:
+        """Keep a roomful of tries from burying the task: a text plot takes eight lines."""
+        task, found = self._task(invocation.message), self._current(invocation.message.room)
+        if not (task and task.runs == invocation.name and found) or found[1].solo:
+            return reply
+        picture = reply.picture and replace(reply.picture, text="")
+        return replace(reply, text=(task.means and reply.short) or reply.text, picture=picture)
+
     def answered(self, invocation: Invocation, replies: list[Reply]) -> None:
         message = invocation.message
-        task = self._task(message)
-        if not (task and task.runs == invocation.name and replies and not replies[0].refused):
+        task, found = self._task(message), self._class_of(message.room, message.person)
+        if not (task and found and task.runs == invocation.name):
             return
-        if found := self._class_of(message.room, message.person):
+        if task.means:
+            loans.note(self._hub.db, message.room, message.person.id)
+        if replies and not replies[0].refused:
             ran = Ran(who(message.person), invocation.name, replies[0].values)
             self._respond(message, found[0].apply(ran))
 
@@ -119,16 +139,16 @@ class Ears(Listener):
         card = found[1].open_card if found and found[1].paused != "quiz" else None
         return card.task if card else None
 
-    def _hand_out(self, message: Message) -> None:
-        """Queue the task's starting model as the speaker's own, ahead of their command."""
+    def _lend(self, message: Message) -> None:
+        """Put the speaker's model aside, and queue the task's own ahead of their command."""
         task, found = self._task(message), self._class_of(message.room, message.person)
         if not (task and found):
             return
-        started = self._started.setdefault(found[0], set())
-        if (key := hash((found[1].opened, message.room, message.person))) not in started:
-            started.add(key)
+        db, room, person = self._hub.db, message.room, message.person
+        if loans.lend(db, found[0].held.id, found[1].opened, room, person.id, self._hub.now()):
             for line in task.start:
-                self._dispatcher.evaluate(Message(message.room, message.person, line, Via.LESSON))
+                started = self._dispatcher.evaluate(Message(room, person, line, Via.LESSON))
+                started.add_done_callback(lambda _: loans.note(db, room, person.id))
 
     def _respond(self, message: Message, responses: list[Respond]) -> None:
         for response in responses:

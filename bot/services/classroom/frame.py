@@ -9,7 +9,7 @@ from bot.store import classes
 from bot.store.classes import Class
 from bot.teaching.cards import Card
 from bot.teaching.lesson import Kind, Lesson
-from bot.teaching.wording import sentence
+from bot.teaching.wording import CROWD, sentence
 from bot.text import code, count, from_markdown, listing, quote
 
 KINDS = (Kind.WELCOME, Kind.ROLL, Kind.RECALL, Kind.FAREWELL, Kind.RESULT)
@@ -27,7 +27,7 @@ _ALONE = from_markdown(
 def card(hub: Hub, held: Class, lesson: Lesson, kind: Kind, *, solo: bool) -> Card | None:
     """The card for one of `KINDS`, or None if this class has no use for it."""
     if kind is Kind.RECALL:
-        return _recall(hub, held, solo=solo)
+        return _recall(hub, held, lesson, solo=solo)
     if kind is Kind.WELCOME:
         text = _welcome(hub, held.room, lesson, solo=solo)
     elif kind is Kind.FAREWELL:
@@ -50,7 +50,7 @@ def _welcome(hub: Hub, room: RoomId, lesson: Lesson, *, solo: bool) -> str:
     return f"{opening} {_TOGETHER} {hub.config.record.notice()}{where}"
 
 
-def _recall(hub: Hub, held: Class, *, solo: bool) -> Card | None:
+def _recall(hub: Hub, held: Class, lesson: Lesson, *, solo: bool) -> Card | None:
     """What the room missed last time, and its open doubts."""
     book, db = hub.get(MinuteBook), hub.db
     earlier = [each for each in classes.lessons_in(db, held.room) if each.id < held.id]
@@ -67,6 +67,8 @@ def _recall(hub: Hub, held: Class, *, solo: bool) -> Card | None:
         said.append(f"Still open in {code('!doubts')}: {listing(doubts, most=2)}.")
     if not said:
         return None
+    if lesson.steps[lesson.start_of(0)].kind is Kind.CHECK:  # which asks about doubts itself
+        return Card(Kind.SAY, " ".join(said))
     points = [part.points[0] for part in last.sections if part.points] if last else []
     again = (" ".join(points[-3:]),) if points else ()
     text = " ".join([*said, "Anything unclear before we start?"])
@@ -89,10 +91,8 @@ def _farewell(hub: Hub, held: Class, lesson: Lesson, *, solo: bool) -> str:
 
 
 def _result(hub: Hub, held: Class, *, solo: bool) -> str:
-    results = classes.results(hub.db, held.id)
+    results = [each for each in classes.results(hub.db, held.id) if solo or each.answered >= CROWD]
     right, given = sum(each.right for each in results), sum(each.answered for each in results)
     score = f"{right} of {given} right" if right else ""
-    if not solo and max((each.answered for each in results), default=0) < 2:
-        score = ""  # it would be one person's
     ending = f"That's all: {score}." if score else "That's all."
     return f"{ending} {code('!score')} shows your progress by topic."

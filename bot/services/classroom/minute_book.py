@@ -1,5 +1,6 @@
 """Each class's minutes, built from the rows as they are now, so that an erasure shows."""
 
+import asyncio
 import logging
 from collections.abc import Callable
 from datetime import datetime
@@ -9,7 +10,7 @@ from bot.chat import RoomId
 from bot.errors import UserError
 from bot.services.classroom.course import Course, parsed
 from bot.services.hub import Hub, Service
-from bot.services.logfiles import safe_name
+from bot.services.logfiles import safe_name, write_whole
 from bot.services.transcript import Transcript
 from bot.store import classes, lines
 from bot.store.classes import Class
@@ -18,11 +19,21 @@ from bot.text import clean, code, from_markdown
 
 log = logging.getLogger(__name__)
 
+_RETRY_SECONDS, _RETRY_FOR = 600, 24 * 3600
+
 
 class MinuteBook(Service):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self.open_doubts: Callable[[RoomId], list[str]] = lambda room: []  # oldest first
+
+    async def catch_up(self) -> None:
+        """Write the minutes that a kill or a full disk kept from being written."""
+        while True:
+            for held in classes.ended_since(self.hub.db, self.hub.now() - _RETRY_FOR):
+                if (path := self.path(held)) and not path.exists():
+                    self.write(held)
+            await asyncio.sleep(_RETRY_SECONDS)
 
     def of(self, class_id: int) -> Minutes:
         """The minutes of a class, as far as it has got. KeyError if there is no such class."""
@@ -66,8 +77,7 @@ class MinuteBook(Service):
             settings = self.hub.config
             text = as_markdown(self.of(held.id), settings.timezone, settings.prefix)
             try:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text(text, "utf-8")
+                write_whole(path, text.encode())
             except OSError as error:
                 log.error("Cannot write the minutes %s: %s", path, error)
 

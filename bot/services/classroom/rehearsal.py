@@ -6,7 +6,8 @@ from random import Random
 from bot.chat import Picture, RoomId
 from bot.errors import UserError
 from bot.services.classroom import frame
-from bot.services.classroom.stage import Stage, bench
+from bot.services.classroom.bench import bench
+from bot.services.classroom.stage import Stage
 from bot.services.hub import Hub
 from bot.store.classes import Class
 from bot.teaching import marking, pace, rules, wording

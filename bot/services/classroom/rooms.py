@@ -38,6 +38,7 @@ class Classroom(Service):
 
     async def run(self) -> None:
         self._rooms  # noqa: B018 (takes up the classes that the last run left)
+        await self.hub.get(MinuteBook).catch_up()
 
     def current(self, room: RoomId) -> Found | None:
         """The room's own lesson or quiz, and where it stands."""
@@ -88,7 +89,7 @@ class Classroom(Service):
     ) -> None:
         """Ask these questions. A lesson in the room waits, and goes on afterwards."""
         if (found := self.current(room)) and not found[0].lesson.name:
-            if not found[1].solo:
+            if not (found[1].solo or (by and by.mentor)):
                 raise UserError("A quiz is running here already.")
             found[0].apply(Stop())
         if found := self.current(room):

@@ -14,7 +14,7 @@ from bot.services.classroom.stage import Stage
 from bot.services.hub import Hub
 from bot.services.post import Post
 from bot.services.transcript import Transcript
-from bot.store import classes, lines
+from bot.store import classes, lines, loans
 from bot.store.classes import Answer, Class, Reached
 from bot.teaching import pace, wording
 from bot.teaching.cards import Card
@@ -113,8 +113,10 @@ class Sitting:
             case Entered(section, points):
                 title = self.lesson.sections[section].title
                 classes.add_section(db, held.id, Reached(now, title, points))
+                loans.end_all(db, held.id)
             case Finished():
                 classes.end(db, held.id, now)
+                loans.end_all(db, held.id)
             case Marked(card, results):
                 asked = None
                 if card.kind in QUESTIONS:

@@ -1,55 +1,22 @@
 """Runs a step's commands, out of the learners' reach, and deals its card."""
 
-import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from random import Random
 from typing import Any
 
-from bot.chat import Message, Person, Picture, Reply, RoomId, Via
+from bot.chat import Picture, Reply, RoomId
 from bot.errors import UserError
+from bot.services.classroom.bench import GROUPS, Bench, bench
 from bot.services.declaration import Uses
 from bot.services.dispatcher import Dispatcher
 from bot.services.hub import Hub
-from bot.store import scratch
 from bot.teaching import cards
 from bot.teaching.cards import Card, located
 from bot.teaching.formulas import command_line, work_out
 from bot.teaching.lesson import TASKS, Kind, Lesson, Setting, Step
 from bot.text import plain
 
-_GROUPS = ("Basics", "Data", "Models", "Seeing it learn")
 _ONLY_LOOK = ("predict", "explain", "eval")
-
-
-@dataclass(frozen=True, slots=True)
-class Bench:
-    """An empty room, and a stranger to run commands in it."""
-
-    hub: Hub
-    room: RoomId
-    person: Person
-
-    async def run(self, line: str, room: RoomId | None = None) -> Reply:
-        dispatcher, name = self.hub.get(Dispatcher), cards.command_in(line)
-        if name in dispatcher.commands and dispatcher.commands[name].group not in _GROUPS:
-            raise UserError(f"A lesson cannot run !{name}: only commands on numbers and models.")
-        message = Message(room or self.room, self.person, line, Via.LESSON, logged=False)
-        reply, *_ = await dispatcher.evaluate(message) or [Reply("")]
-        if reply.refused:
-            raise UserError(f"!{name} was refused: {plain(reply.text)}")
-        return reply
-
-
-@contextmanager
-def bench(hub: Hub) -> Iterator[Bench]:
-    name = secrets.token_hex(8)
-    room, person = RoomId("lesson", name), Person(f"lesson/{name}", "the lesson", mentor=True)
-    try:
-        yield Bench(hub, room, person)
-    finally:
-        scratch.erase(hub.db, room, person.id)
 
 
 class Stage:
@@ -72,14 +39,17 @@ class Stage:
             picture = await self._draw(step, scope)
         card = cards.deal(step, scope)
         again = [t for s in step.helps for t in cards.texts(s, "again", await self._scope(s))]
-        begins = step.heading and step.section >= 0
-        points = lesson.sections[step.section].points if begins else ()
+        needed = step.section >= 0 and (step.heading or step.kind is Kind.CHECK)
+        steps = lesson.sections[step.section].points if needed else ()
+        points = [cards.deal(each, await self._scope(each)).text for each in steps]
+        if step.kind is Kind.CHECK:  # its own may have been used up by a `!lost` before it
+            again.append(" ".join(points))
         return replace(
             card,
             text=card.text or said,
             picture=picture is not None,
-            again=tuple(again),
-            points=tuple([cards.deal(each, await self._scope(each)).text for each in points]),
+            again=tuple(filter(None, again)),
+            points=tuple(points),
         ), picture
 
     async def result(self, step: Step) -> Reply:
@@ -101,7 +71,7 @@ class Stage:
         commands = self._hub.get(Dispatcher).commands
         for each in step.all("start", "means"):
             command = commands.get(cards.command_in(each.value))
-            if command and (command.uses is Uses.BOARD or command.group not in _GROUPS):
+            if command and (command.uses is Uses.BOARD or command.group not in GROUPS):
                 raise step.error(f"!{command.name} would change the learners' room.", each)
 
     async def _draw(self, step: Step, scope: dict[str, Any]) -> Picture | None:
@@ -111,11 +81,8 @@ class Stage:
             for each in sorted(step.settings, key=lambda each: each.key != "start"):
                 with located(step, each):
                     picture = await self._settle(each, scope, place) or picture
-        if picture:
-            # The plot's own alt text states its finding, which may be the answer.
-            alt = plain("".join(cards.texts(step, "alt", scope)))
-            return replace(picture, alt=alt or picture.alt)
-        return None
+        alt = plain("".join(cards.texts(step, "alt", scope)))
+        return picture and replace(picture, alt=alt or "The plot for this question.")
 
     async def _settle(self, each: Setting, scope: dict[str, Any], place: Bench) -> Picture | None:
         if each.key == "let":
@@ -124,11 +91,14 @@ class Stage:
             raise UserError(f'"{each.value}" does not hold.')
         elif each.key == "room" and cards.command_in(each.value) not in _ONLY_LOOK:
             raise UserError('"room" runs only !predict, !explain or !eval.')
-        elif each.key in ("run", "plot", "room") or (each.key == "start" and not self._room):
+        elif each.key == "plot":
+            reply = await place.run_untitled(command_line(each.value, scope))
+            scope[each.name] = dict(reply.values)
+            if not reply.picture:
+                raise UserError("This command draws no plot.")
+            return reply.picture
+        elif each.key in ("run", "room") or (each.key == "start" and not self._room):
             where = self._room if each.key == "room" else None
             reply = await place.run(command_line(each.value, scope), where)
             scope[each.name] = dict(reply.values)
-            if each.key == "plot" and not reply.picture:
-                raise UserError("This command draws no plot.")
-            return reply.picture if each.key == "plot" else None
         return None

@@ -54,6 +54,7 @@ CREATE TABLE attendance (
     hints INTEGER NOT NULL,
     PRIMARY KEY (class, person)
 );
+CREATE INDEX attendance_by_person ON attendance (person, at);
 
 CREATE TABLE answers (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -70,3 +71,14 @@ CREATE TABLE answers (
 CREATE INDEX answers_by_person ON answers (person, at);
 CREATE INDEX answers_by_class ON answers (class);
 CREATE INDEX answers_by_asking ON answers (asked);
+
+-- Someone who has been lent an activity's model. Their own waits in `models`, under another room.
+CREATE TABLE loans (
+    class INTEGER NOT NULL REFERENCES classes ON DELETE CASCADE,
+    opened INTEGER NOT NULL,  -- the activity
+    room TEXT NOT NULL,
+    person TEXT NOT NULL,
+    at REAL NOT NULL,
+    digest TEXT NOT NULL,  -- of the lent model's data
+    PRIMARY KEY (room, person)
+);

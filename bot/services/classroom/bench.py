@@ -1,0 +1,70 @@
+"""An empty room in which a lesson's commands run, out of the learners' reach."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import ParamSpec, TypeVar
+
+from bot.chat import Message, Person, Reply, RoomId, Via
+from bot.errors import UserError
+from bot.services.dispatcher import Dispatcher
+from bot.services.hub import Hub
+from bot.store import scratch
+from bot.teaching.cards import command_in
+from bot.text import plain
+from bot.workers import Workers
+
+GROUPS = ("Basics", "Data", "Models", "Seeing it learn")  # the commands that a lesson may run
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class _Untitled:
+    """Workers whose pictures do not state their finding."""
+
+    workers: Workers
+
+    async def run(self, job: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        from bot.plots.untitled import untitled  # imports numpy
+
+        return await self.workers.run(untitled, partial(job, *args, **kwargs))
+
+
+@dataclass(frozen=True, slots=True)
+class Bench:
+    hub: Hub
+    room: RoomId
+    person: Person
+
+    async def run(self, line: str, room: RoomId | None = None) -> Reply:
+        return await self._run(self.hub.get(Dispatcher), line, room or self.room)
+
+    async def run_untitled(self, line: str) -> Reply:
+        """For a question, whose answer the picture's title might give away."""
+        dispatcher = Dispatcher(replace(self.hub, workers=_Untitled(self.hub.workers)))
+        dispatcher.commands = self.hub.get(Dispatcher).commands
+        return await self._run(dispatcher, line, self.room)
+
+    async def _run(self, dispatcher: Dispatcher, line: str, room: RoomId) -> Reply:
+        name = command_in(line)
+        if name in dispatcher.commands and dispatcher.commands[name].group not in GROUPS:
+            raise UserError(f"A lesson cannot run !{name}: only commands on numbers and models.")
+        message = Message(room, self.person, line, Via.LESSON, logged=False)
+        reply, *_ = await dispatcher.evaluate(message) or [Reply("")]
+        if reply.refused:
+            raise UserError(f"!{name} was refused: {plain(reply.text)}")
+        return reply
+
+
+@contextmanager
+def bench(hub: Hub) -> Iterator[Bench]:
+    name = secrets.token_hex(8)
+    room, person = RoomId("lesson", name), Person(f"lesson/{name}", "the lesson", mentor=True)
+    try:
+        yield Bench(hub, room, person)
+    finally:
+        scratch.erase(hub.db, room, person.id)

@@ -1,0 +1,132 @@
+"""Nobody is exposed, nothing of theirs is lost, and no learner takes the class over."""
+
+import asyncio
+from dataclasses import replace
+
+import pytest
+
+from bot.services.classroom import MinuteBook
+from bot.services.transcript import Transcript
+from bot.teaching.lesson import Kind
+from tests.classroom.dialogue import NAMES, class_at, during, marks, opens, public
+from tests.support.chat import CLASS, chatting, person
+from tests.support.learner import Learner, attend, state_of
+
+pytestmark = pytest.mark.looptime
+PETS = "!train 1,cat; 2,cat; 3,dog; 4,dog"
+
+
+@pytest.mark.parametrize("votes", ["a", "b", "ab", "bb", "ac"])
+async def test_one_or_two_learners_hear_the_same_whatever_they_answered(home, votes):
+    async with class_at(home, Kind.CHOICE, NAMES[: len(votes)]) as chat:
+        for name, vote in zip(NAMES, votes, strict=False):
+            await chat.say(vote, name, private=True)
+        assert await during(chat, 4) == [
+            "The answer is (b) Red. Red ones are on the right. Well done if you had it. Why not "
+            "(a)? Blue ones are on the left. Why not (c)? The two beds hardly overlap."
+        ]
+        minutes = chat.hub.get(MinuteBook).of(1)
+        assert minutes.missed == () and minutes.results[0].tally == ""
+
+
+@pytest.mark.parametrize(
+    ("kind", "lines", "theirs"),
+    [
+        (Kind.TRY, ["!predict 4.5 1"], "dog"),
+        (Kind.TRY, ["!predict 4.5 1", "!train 1,owl; 2,owl; 3,bat; 4,bat", "!predict 4"], "bat"),
+        (Kind.EXERCISE, ["!add 6,1", "!add nonsense", "!add 30,1"], "dog"),
+    ],
+)
+async def test_a_learners_own_model_outlasts_a_task_and_a_restart(home, kind, lines, theirs):
+    async with class_at(home, kind) as chat:
+        await chat.say("!quiz kinds", "teacher")  # no task is open while it lasts
+        await chat.say(PETS)
+        await chat.say("!lesson stop", "teacher")
+        assert "dog" not in await chat.say(lines[0])
+        for line in lines[1:]:
+            await chat.say(line)
+    async with chatting(home) as chat:
+        await chat.say("!lesson stop", "teacher")
+        assert theirs in await chat.say("!predict 4")
+
+
+async def test_the_lessons_model_is_lent_until_the_part_ends(home):
+    async with class_at(home, Kind.CHECK) as chat:
+        await chat.say(PETS)
+        await attend(chat, [*map(Learner, NAMES)], until=opens(Kind.CHOICE))
+        assert "red" in await chat.say("!predict 4.5 1")
+        await chat.say("!lesson goto 2", "teacher")
+        assert "dog" in await chat.say("!predict 4")
+
+
+@pytest.mark.parametrize("line", ["!lesson stop", "!lesson goto 2"])
+async def test_votes_are_marked_when_a_mentor_leaves_their_question(home, line):
+    async with class_at(home, Kind.CHOICE) as chat:
+        await chat.say("b")
+        assert "The answer is (b)" in await chat.say(line, "teacher")
+        assert marks(chat, "ana") == [("longer", True, "")]
+
+
+async def test_a_score_outlasts_a_reconnect_in_class_but_is_not_for_the_nicks_next_owner(home):
+    async with class_at(home, Kind.NUMBER) as chat:
+        back = replace(person("ana"), name="ana_", proven_since=chat.hub.now())
+        await attend(chat, [*map(Learner, NAMES)])
+        assert "You have 3 of 3" in await chat.say("!score", back)
+        await asyncio.sleep(60)
+        said = await chat.say("!score", replace(back, proven_since=chat.hub.now()))
+        assert "no answers" in said and "Log in" in said
+
+
+async def test_a_learners_quiz_does_not_block_a_mentor(home):
+    async with chatting(home) as chat:
+        await chat.say("!quiz sigmoid")
+        assert "examples with answers" in await chat.say("!quiz kinds", "teacher")
+        assert "already" in await chat.say("!quiz sigmoid")
+        assert "Welcome" in await chat.say("!lesson start demo", "teacher")
+        await chat.say("!quiz kinds", "teacher")
+        await chat.say("!quiz sigmoid", "teacher")
+        assert state_of(chat).open_card.kind is Kind.NUMBER
+        assert "Back to the lesson" in await chat.say("!lesson stop", "teacher")
+
+
+async def test_one_learner_cannot_make_the_bot_flood_the_room_from_private(home):
+    async with class_at(home, Kind.CHOICE) as chat:
+        start = len(chat.sent)
+        for line in ["!lost", "!hint", "!here", "!a b c", "!next"] * 10:
+            await chat.say(line, private=True)
+            await asyncio.sleep(1)
+        assert len(public(chat, start)) == 2  # the section's two second explanations
+
+
+@pytest.mark.parametrize("kind", [Kind.CHECK, Kind.CHOICE, Kind.EXERCISE, Kind.NUMBER])
+async def test_questions_in_private_reach_ask(home, kind):
+    async with class_at(home, kind) as chat:
+        for text in (
+            "can you explain what a sigmoid is?",
+            "I don't understand log loss",
+            "why the sigmoid?",
+            "not sure what overfitting means",
+        ):
+            start = len(chat.sent)
+            assert await chat.say(text, private=True) == await chat.say(
+                f"!ask {text}", private=True
+            )
+            assert public(chat, start) == []
+
+
+async def test_a_question_in_reply_to_a_check_is_answered(home):
+    async with class_at(home, Kind.CHECK) as chat:
+        assert (
+            await chat.say("what is a sigmoid?") == await chat.say("!ask what is a sigmoid?") != ""
+        )
+        assert await chat.say("how is everyone?") == await chat.say("what time is it?") == ""
+
+
+async def test_minutes_that_could_not_be_written_are_written_later(home):
+    async with class_at(home, Kind.CHECK) as chat:
+        await chat.say("!lesson stop", "teacher")
+        (path,) = chat.hub.get(Transcript).folder(CLASS).glob("minutes-*.md")
+        path.unlink()
+    async with chatting(home):
+        await asyncio.sleep(1)
+        assert "ana, bo, cy" in path.read_text("utf-8")
