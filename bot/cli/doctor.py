@@ -26,7 +26,7 @@ def doctor(
     config, home = locate(ctx, config_file, home_folder)
     file = config_path(ctx, config_file, home_folder)
     print(f"Config: {file or 'none'}\nHome: {home.root}")
-    found = 0
+    found, running = 0, _is_running(home)
 
     def report(subject: str, problems: list[str]) -> None:
         nonlocal found
@@ -41,12 +41,13 @@ def doctor(
     report("fitting, drawing and the lesson files", asyncio.run(_inner_workings(config, home)))
     report(
         f"the pages at {config.web.public_url or config.web.listen}",
-        asyncio.run(_pages(config, home)),
+        asyncio.run(_pages(config, home, running=running)),
     )
     for settings in config.irc:
         from bot.adapters.irc import checkup
 
-        report(f"IRC: {settings.network}", asyncio.run(checkup.check(config, home, settings)))
+        problems = asyncio.run(checkup.check(config, home, settings, running=running))
+        report(f"IRC: {settings.network}", problems)
     if config.discord:
         from bot.adapters import discord
 
@@ -55,6 +56,14 @@ def doctor(
         report("", ["The config names no network: run `mentorbot init`."])
     print(f"{count(found, 'problem')} to mend." if found else "All is well.")
     raise typer.Exit(1 if found else 0)
+
+
+def _is_running(home: "Home") -> bool:
+    try:
+        with alone_in(home):
+            return False
+    except UserError:
+        return True
 
 
 def _storage(home: "Home") -> list[str]:
@@ -92,7 +101,7 @@ async def _inner_workings(config: "Config", home: "Home") -> list[str]:
     return problems
 
 
-async def _pages(config: "Config", home: "Home") -> list[str]:
+async def _pages(config: "Config", home: "Home", *, running: bool) -> list[str]:
     """Fetch the health address through the public one, from the running bot or a stand-by."""
     import aiohttp
 
@@ -117,10 +126,7 @@ async def _pages(config: "Config", home: "Home") -> list[str]:
             f"proxy at {config.web.listen}, as in docs/web.md."
         ]
 
-    try:
-        with alone_in(home):
-            pass
-    except UserError:
+    if running:
         return await fetch()
     try:
         with workers() as pool:

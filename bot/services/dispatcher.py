@@ -43,6 +43,10 @@ class Listener:
         """Have another command run in place of one that a person sent."""
         return invocation
 
+    def revise(self, invocation: Invocation, reply: Reply) -> Reply:
+        """Change a reply to a person's command before it is sent."""
+        return reply
+
     def heard(self, message: Message, invocation: Invocation | None) -> None:
         """Any message, before its command runs."""
 
@@ -197,6 +201,8 @@ class Dispatcher(Service):
                 for reply in replies
             ]
         for reply in replies if send else ():
+            for listener in self.listeners:
+                reply = listener.revise(invocation, reply)
             self._say(invocation.message, reply)
         if announce:
             self._tell(lambda listener: listener.answered(invocation, replies))

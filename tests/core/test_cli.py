@@ -88,6 +88,8 @@ async def test_a_running_bot_is_alone_can_be_backed_up_and_leaves_no_worker(tmp_
         await ana.meet()
         await ana.ask("!add 1 2 teal; 5 6 pink")
         assert "Another mentorbot" in mentorbot(home, "run").stderr
+        if stop == signal.SIGTERM:
+            assert "All is well" in (await asyncio.to_thread(mentorbot, home, "doctor")).stdout
         assert mentorbot(home, "backup", tmp_path / "saved.zip").returncode == 0
         children = psutil.Process(bot.process.pid).children(recursive=True)
         bot.process.send_signal(stop)

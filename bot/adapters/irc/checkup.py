@@ -11,14 +11,19 @@ from bot.config.irc import IrcSettings
 from bot.errors import UserError
 
 
-async def check(config: Config, home: Home, settings: IrcSettings) -> list[str]:
-    """Each problem with its remedy, in a sentence that begins with the network's name."""
+async def check(
+    config: Config, home: Home, settings: IrcSettings, *, running: bool = False
+) -> list[str]:
+    """Each problem with its remedy, in a sentence that begins with the network's name.
+
+    `running` says that the bot is up, and so has the nick itself.
+    """
     link = Link(settings)
     try:
         require_own_name(config, settings)
         await log_in(link, config, home.root)
         problems = await _visit_channels(link)
-        if link.real_nickname != settings.nick:
+        if link.real_nickname != settings.nick and not running:
             problems.append(
                 f"the nick {settings.nick} is in use: unless that is this bot, set another in nick."
             )
