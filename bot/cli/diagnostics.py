@@ -23,7 +23,8 @@ class _Redacting(logging.Formatter):
 
     def formatException(self, ei: Any) -> str:
         """Where it failed, and how. Most errors' messages stay out: they may quote a learner."""
-        error, parts = ei[1], []
+        error = ei[1]
+        parts: list[str] = []
         while error and len(parts) < 5:
             reason = error if isinstance(error, sqlite3.Error) else getattr(error, "strerror", "")
             frames = [*traceback.format_tb(error.__traceback__), *getattr(error, "__notes__", ())]
