@@ -1,6 +1,6 @@
 """Which note answers a question, and whether to trust that. It blocks: call it in a thread.
 
-The weights and bars were set on tuning questions only; docs/doubts.md has the method.
+The constants were set on tuning questions only; docs/doubts.md has the method.
 """
 
 from collections.abc import Sequence
@@ -9,22 +9,22 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.services.doubts.embedder import Embedder, Vectors
-from bot.services.doubts.keywords import Keywords
+from bot.services.doubts.embedder import Embedder
+from bot.services.doubts.keywords import Keywords, plainly
 from bot.teaching.notes import Note
+
+SHORTLIST = 20
+Scores = NDArray[np.float64]
 
 
 @dataclass(frozen=True, slots=True)
-class Blend:
-    # By meaning: of the nearest wording, the mean of the wordings, and the answer's text.
-    # By words: of the whole note, and the nearest wording.
-    weights: tuple[float, float, float, float, float]
+class Bars:
     sure: float  # the least score that is answered
     near: float  # the least that is offered as a topic
 
 
-BOTH = Blend((0.35, 0.3, 0.15, 0.15, 0.05), sure=0.5, near=0.35)
-KEYWORDS = Blend((0, 0, 0, 0.6, 0.4), sure=0.5, near=0.3)
+BY_BOTH = Bars(sure=0.38, near=0.15)
+BY_KEYWORDS = Bars(sure=0.62, near=0.4)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,71 +33,78 @@ class Finding:
     nearest: tuple[Note, ...]  # other notes on the subject; none if it is outside the course
 
 
-def _parts(note: Note) -> list[Note]:
-    """The wordings of a subject outside the course have little in common, so each stands alone."""
-    return [note] if note.answer else [Note(wording) for wording in note.wordings] or [note]
+class Meanings:
+    """A vector for each wording of each note, and one for its answer."""
 
+    def __init__(self, shelves: Sequence[Sequence[Note]], embedder: Embedder) -> None:
+        self.embedder = embedder
+        texts = [[self._texts(note) for note in shelf] for shelf in shelves]
+        sizes = [len(of_note) for shelf in texts for of_note in shelf]
+        self._starts = np.cumsum([0, *sizes[:-1]])
+        self._owner = np.repeat(np.arange(len(sizes)), sizes)
+        self._rows = np.concatenate(
+            [
+                # A group's notes hold learners' words, which must not outlive them in a cache.
+                embedder.many([t for of_note in each for t in of_note], keep=not shelf[0].group)
+                for shelf, each in zip(shelves, texts, strict=True)
+                if shelf
+            ]
+        )
 
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, Keywords.plainly(text)))
+    @staticmethod
+    def _texts(note: Note) -> list[str]:
+        answer = [f"{note.question} {note.answer}"] if note.answer else []
+        return [plainly(text) for text in (*note.questions, *answer)]
+
+    def scores(self, question: str, by_words: Scores) -> Scores:
+        """About 1 for a note that the question clearly belongs to, and about 0 for the others.
+
+        Neighbouring notes share most of their meaning, so nearness alone confuses them. Kernel
+        ridge regression on just the shortlist's wordings learns what tells them apart.
+        """
+        cosines = self._rows @ self.embedder.one(question)
+        rough = 0.7 * np.maximum.reduceat(cosines, self._starts) + 0.3 * by_words
+        shortlist = np.argsort(-rough)[:SHORTLIST]
+        taken = np.isin(self._owner, shortlist[np.isfinite(rough[shortlist])])
+        rows = self._rows[taken]
+        kernel = np.exp(3 * (rows @ rows.T - 1)) + 0.1 * np.eye(len(rows))
+        weights = np.linalg.solve(kernel, np.exp(3 * (cosines[taken] - 1)))
+        return np.bincount(self._owner[taken], weights, len(rough)).astype(np.float64)
 
 
 class Finder:
     def __init__(self, shelves: Sequence[Sequence[Note]], embedder: Embedder | None) -> None:
-        """`shelves` holds the notes of each file. Only these, and no group's, reach the cache."""
+        """`shelves` holds the notes of each file."""
         shelves = [[part for note in shelf for part in _parts(note)] for shelf in shelves]
         self.notes = [note for shelf in shelves for note in shelf]
+        self._groups = np.array([note.group for note in self.notes])
         self._keywords = Keywords(self.notes)
-        self._embedder = embedder
-        self._verbatim = {
-            _letters(wording): index
-            for index, note in enumerate(self.notes)
-            for wording in note.questions
-        }
-        self._starts = np.cumsum([0, *(len(note.questions) for note in self.notes[:-1])])
-        if embedder:
-            rows = np.concatenate([self._embed(embedder, shelf) for shelf in shelves if shelf])
-            ends = np.cumsum([len(note.questions) + 1 for note in self.notes])
-            self._answers = rows[ends - 1]
-            self._wordings = np.delete(rows, ends - 1, axis=0)
-            means = np.add.reduceat(self._wordings, self._starts)
-            self._means = means / np.linalg.norm(means, axis=1, keepdims=True)
+        self._meanings = Meanings(shelves, embedder) if embedder else None
 
-    @staticmethod
-    def _embed(embedder: Embedder, notes: Sequence[Note]) -> Vectors:
-        texts = [
-            Keywords.plainly(text)
-            for note in notes
-            for text in (*note.questions, f"{note.question} {note.answer}")
-        ]
-        return embedder.many(texts, keep=not any(note.group for note in notes))
-
-    def evidence(self, question: str) -> NDArray[np.float64]:
-        """(5, notes): how well each note matches, in the order of `Blend.weights`."""
+    def scores(self, question: str, group: str = "") -> Scores:
+        """How well each note fits. Other groups' notes get minus infinity."""
         question = self._keywords.corrected(question)
-        evidence = np.zeros((5, len(self.notes)))
-        evidence[3] = self._keywords.scores(question)
-        evidence[4] = np.maximum.reduceat(self._keywords.likeness(question), self._starts)
-        if self._embedder:
-            vector = self._embedder.one(question)
-            evidence[0] = np.maximum.reduceat(self._wordings @ vector, self._starts)
-            evidence[1] = self._means @ vector
-            evidence[2] = self._answers @ vector
-        return evidence
+        hidden = np.where(np.isin(self._groups, ("", group)), 0, -np.inf)
+        bm25, likeness = self._keywords.scores(question), self._keywords.likeness(question)
+        scores: Scores = (bm25 + likeness) / 2 + hidden
+        if self._meanings:
+            scores = self._meanings.scores(question, scores) + 0.3 * bm25 + hidden
+        scores[self._keywords.verbatim(question)] += 10
+        return scores
 
-    def find(self, question: str, group: str = "", blend: Blend | None = None) -> Finding:
-        blend = blend or (BOTH if self._embedder else KEYWORDS)
-        scores = blend.weights @ self.evidence(question)
-        if (same := self._verbatim.get(_letters(question))) is not None:
-            scores[same] = np.inf
-        ranked = [
-            (scores[index], note)
-            for index in np.argsort(-scores, kind="stable")
-            if scores[index] >= blend.near and (note := self.notes[index]).group in ("", group)
-        ]
-        if not ranked or not ranked[0][1].answer:
+    def find(self, question: str, group: str = "") -> Finding:
+        bars = BY_BOTH if self._meanings else BY_KEYWORDS
+        scores = self.scores(question, group)
+        best = np.argsort(-scores, kind="stable")[:SHORTLIST]
+        near = [self.notes[index] for index in best if scores[index] >= bars.near]
+        if not (near and near[0].answer):
             return Finding(None, ())
-        near = tuple(note for _, note in ranked if note.answer)
-        return (
-            Finding(near[0], near[1:3]) if ranked[0][0] >= blend.sure else Finding(None, near[:3])
-        )
+        first, *others = [note for note in near if note.answer][:3]
+        if scores[best[0]] >= bars.sure:
+            return Finding(first, tuple(others))
+        return Finding(None, (first, *others))
+
+
+def _parts(note: Note) -> list[Note]:
+    """The wordings of a subject outside the course have little in common, so each stands alone."""
+    return [note] if note.answer else [Note(wording) for wording in note.wordings] or [note]

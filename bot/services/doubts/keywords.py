@@ -3,7 +3,7 @@
 import math
 import re
 import sqlite3
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -58,7 +58,8 @@ _FILLER = frozenset(
 _BRITISH = re.compile(r"(?<=[a-z]{4})is(?=(?:e|ed|es|er|ing|ation)\b)")
 
 
-def _respell(text: str) -> str:
+def plainly(text: str) -> str:
+    """The text in lower case, without slang, in one spelling."""
     text = _BRITISH.sub("iz", text.lower().replace("’", "'").replace("`", ""))
     return " ".join(_WORD.sub(lambda word: _SLANG.get(word[0], word[0]), text).split())
 
@@ -68,6 +69,10 @@ def _words(text: str) -> list[str]:
     return [word for word in dict.fromkeys(words) if word not in _FILLER and not word.isdigit()]
 
 
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text)
+
+
 def _gist(text: str) -> str:
     return " ".join(sorted(_words(text)))
 
@@ -75,21 +80,22 @@ def _gist(text: str) -> str:
 class Keywords:
     def __init__(self, notes: Sequence[Note]) -> None:
         self._count = len(notes)
-        rows = [(_respell(" . ".join(note.questions)), _respell(note.answer)) for note in notes]
+        asked = [[plainly(text) for text in note.questions] for note in notes]
+        rows = [(" . ".join(a), plainly(note.answer)) for a, note in zip(asked, notes, strict=True)]
         self._spellings = Counter(word for row in rows for word in _words(" ".join(row)))
-        self._wordings = [_gist(_respell(text)) for note in notes for text in note.questions]
+        self._wordings = [_gist(text) for texts in asked for text in texts]
+        self._starts = np.cumsum([0, *map(len, asked[:-1])])
+        self._verbatim: defaultdict[str, list[int]] = defaultdict(list)
+        for index, texts in enumerate(asked):
+            for text in texts:
+                self._verbatim[_letters(text)].append(index)
         self._commonest = [word for word, _ in self._spellings.most_common()]
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         self._db.execute("CREATE VIRTUAL TABLE notes USING fts5(asked, answer, tokenize=porter)")
         self._db.executemany("INSERT INTO notes VALUES (?, ?)", rows)
 
-    @staticmethod
-    def plainly(text: str) -> str:
-        """The text in lower case, without slang, in one spelling."""
-        return _respell(text)
-
     def corrected(self, question: str) -> str:
-        return re.sub(r"[a-z]{5,}", lambda word: self._correct(word[0]), _respell(question))
+        return re.sub(r"[a-z]{5,}", lambda word: self._correct(word[0]), plainly(question))
 
     def _correct(self, word: str) -> str:
         if word in self._spellings or word in _FILLER or self._hits(word):
@@ -103,10 +109,14 @@ class Keywords:
         query = "SELECT rowid - 1, -bm25(notes, 3, 1) FROM notes WHERE notes MATCH ?"
         return self._db.execute(query, (f'"{word}"',)).fetchall()
 
+    def verbatim(self, question: str) -> list[int]:
+        """The notes that have these very words as a wording."""
+        return self._verbatim.get(_letters(question), [])
+
     def likeness(self, question: str) -> NDArray[np.float64]:
-        """From 0 to 1, for each wording of each note: how alike its telling words look."""
+        """From 0 to 1, for each note: how alike the telling words of its nearest wording look."""
         ratios = process.cdist([_gist(question)], self._wordings, dtype=np.float64)
-        return np.asarray(ratios[0] / 100, dtype=np.float64)
+        return np.asarray(np.maximum.reduceat(ratios[0], self._starts) / 100, dtype=np.float64)
 
     def scores(self, question: str) -> NDArray[np.float64]:
         """Each note's BM25, from 0 to 1: the share of what all the question's words could give.
