@@ -48,7 +48,7 @@ def fit_with_history(kind: Kind, data: Dataset, how: Settings) -> tuple[Model, D
         method = softmax.train if kind is Kind.SOFTMAX else logistic.train
         return method(part.x, part.labels, len(part.classes), how.degree, how.l2)
 
-    return Model(outliers.fit_despite(data, how.degree, train), data, how), None
+    return Model(outliers.fit_despite(data, how, train), data, how), None
 
 
 def wanted(data: Dataset) -> Array:
@@ -93,7 +93,8 @@ def refit(model: Model, data: Dataset) -> Fit:
 def check(kind: Kind, data: Dataset, how: Settings, times: int = 1) -> None:
     """Refuse, by estimate, what is over a limit. `times` is how many such fits the job makes."""
     rows, features = data.x.shape
-    less = "Try a lower degree or fewer features." if how.degree > 1 else "Try fewer features."
+    lower = "a lower degree or " * (how.degree > 1)
+    less = f"Try {lower}less data."
     if kind is Kind.KMEANS:
         what = f"{count(how.k or 2, 'cluster')} on {count(rows, 'point')} with {features} features"
     else:
@@ -101,7 +102,7 @@ def check(kind: Kind, data: Dataset, how: Settings, times: int = 1) -> None:
         if width > limits.TERMS:
             raise UserError(
                 f"{count(features, 'feature')} at degree {how.degree} make "
-                f"{count(width, 'term')}, and my limit is {limits.TERMS} terms. {less}"
+                f"{count(width, 'term')}, and my limit is {limits.TERMS} terms. Try {lower}fewer features."
             )
         _check_sizes(data, how.degree)
         what = f"{count(rows, 'point')} with {count(width, 'term')}"

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.data import Dataset
+from bot.data.model import Settings
 from bot.errors import UserError
 from bot.ml.basis import Basis
 from bot.ml.fit import Fit
@@ -32,12 +33,13 @@ def without(data: Dataset, left_out: NDArray[np.bool_]) -> Dataset:
     return replace(data, x=data.x[~left_out], y=data.y[~left_out])
 
 
-def fit_despite(data: Dataset, degree: int, train: Callable[[Dataset], Fit]) -> Fit:
+def fit_despite(data: Dataset, how: Settings, train: Callable[[Dataset], Fit]) -> Fit:
     """The fit, checked where some points' terms are so large that rounding may hide the others.
 
     That shows in what cannot be: all the points tell fewer terms apart, or separate better, than
     the near ones do by themselves.
     """
+    degree = how.degree
     fit, ends = train(data), np.array([data.x.min(axis=0), data.x.max(axis=0)])
     distances, widths = _remoteness(data.x, ends), _DWARFING ** (1 / degree)
     if distances.max() <= widths:
@@ -47,7 +49,7 @@ def fit_despite(data: Dataset, degree: int, train: Callable[[Dataset], Fit]) -> 
     if not len(near) or (data.classes and not all(near.sizes)):
         return fit
     lost = len(Basis(near.x, degree).plain.design) > len(Basis(data.x, degree).plain.design)
-    if data.classes:
+    if data.classes and (lost or how.l2 or any(fit.penalties)):
         rest = train(near)
         # Far points that cost nothing pull on nothing, so the fit to the rest is the fit to all.
         free = not rest.log_losses(rest.scores(data.x[far]), data.labels[far]).any()

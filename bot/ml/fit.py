@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from bot.ml import terms
+from bot.ml import kmeans, terms
 from bot.ml.functions import Array, Labels, log_loss, log_softmax, sigmoid, targets
 
 _ROWS_AT_ONCE = 4096  # keeps the terms of a big table out of memory
@@ -57,7 +57,7 @@ class Fit:
     def scores(self, x: Array) -> Array:
         """Raw scores z, (m, outputs). For k-means, minus the squared distance to each centre."""
         if self.kind is Kind.KMEANS:
-            return np.column_stack([-((x - centre) ** 2).sum(axis=1) for centre in self.centres])
+            return -kmeans.squared_distances(x, self.centres).T
         x = (x - self.shift) / self.scale
         parts = (x[start : start + _ROWS_AT_ONCE] for start in range(0, len(x), _ROWS_AT_ONCE))
         return np.concatenate([terms.expand(part, self.degree) @ self.inner for part in parts])

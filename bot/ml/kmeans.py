@@ -40,8 +40,19 @@ class Clustering:
         return np.bincount(self.labels, minlength=len(self.centres))
 
 
-def nearest(X: Array, centres: Array) -> Labels:
-    """Each point's nearest centre. In |x - c|² = |x|² - 2x·c + |c|², |x|² is the same for all c."""
+def squared_distances(X: Array, centres: Array) -> Array:
+    """From each centre to each point: (k, m), or (r, k, m)."""
+    rows = [((X - centre) ** 2).sum(axis=1) for centre in centres.reshape(-1, X.shape[1])]
+    return np.reshape(rows, (*centres.shape[:-1], len(X)))
+
+
+def nearest(X: Array, centres: Array, exact: bool = False) -> Labels:
+    """Each point's nearest centre. In |x - c|² = |x|² - 2x·c + |c|², |x|² is the same for all c.
+
+    That shortcut is fast, but loses distances under about 1e-7 of the data's whole width.
+    """
+    if exact:
+        return np.asarray(squared_distances(X, centres).argmin(axis=-2))
     middle = centres.mean(axis=-2, keepdims=True)  # measuring from here keeps the digits
     shifted = centres - middle
     scores = -2 * shifted @ X.T
@@ -70,18 +81,22 @@ def cluster(X: Array, k: int, seed: int = 0) -> Clustering:
     _check(X, k)
     middle = X.mean(axis=0)
     Z = np.asfortranarray(X - middle)  # each feature in one piece is faster
-    run = settle(Z, _best_start(Z, k, np.random.default_rng(seed)))
-    return Clustering(run.moves + middle, run.costs, run.labels)
+    run = settle(Z, _best_start(Z, k, seed))
+    if run.inertia < 1e-10 * np.vdot(Z.T, Z.T):  # clusters so tight that rounding may have chosen
+        return settle(X, _best_start(X, k, seed, exact=True), exact=True)
+    moves = run.moves + middle
+    moves[np.abs(moves) < 1e-14 * np.abs(middle)] = 0  # what the shift there and back made of 0
+    return Clustering(moves, run.costs, run.labels)
 
 
-def settle(X: Array, start: Array) -> Clustering:
+def settle(X: Array, start: Array, exact: bool = False) -> Clustering:
     """Assign and move until no point changes centre. The centres end in ascending order."""
     moves = [start]
-    labels = nearest(X, moves[-1])
+    labels = nearest(X, moves[-1], exact)
     costs = [inertia(X, labels, moves[-1])]
     for _ in range(min(MOVES, int(limits.WORK_SECONDS / 2 / _seconds_per_move(X, len(start))))):
         moves.append(move(X, labels, moves[-1]))
-        before, labels = labels, nearest(X, moves[-1])
+        before, labels = labels, nearest(X, moves[-1], exact)
         costs.append(inertia(X, labels, moves[-1]))
         if np.array_equal(before, labels):
             break
@@ -93,6 +108,8 @@ def elbow(X: Array, seed: int = 0) -> Array:
     """The inertia for k = 1, 2, 3…, as far as there are different points."""
     sample = _sample(X, np.random.default_rng(seed))
     fits = (cluster(sample, k, seed) for k in range(1, distinct(sample, ELBOW_K) + 1))
+    if sample is X:
+        return np.array([fit.inertia for fit in fits])
     return np.array([inertia(X, nearest(X, fit.centres), fit.centres) for fit in fits])
 
 
@@ -138,28 +155,31 @@ def _seconds_per_move(X: Array, k: int) -> float:
     return 5e-5 + len(X) * (3e-8 + 4e-9 * k) + 7e-9 * X.size
 
 
-def _best_start(X: Array, k: int, rng: np.random.Generator) -> Array:
+def _best_start(X: Array, k: int, seed: int, exact: bool = False) -> Array:
     """Try some starts for a few moves each, and return the one that got furthest."""
-    starts = _spread(X, k, rng)
+    rng = np.random.default_rng(seed)
+    starts = _spread(X, k, rng, exact)
     sample, centres = _sample(X, rng), starts.copy()
     moving = np.arange(RESTARTS)
     for _ in range(TRIAL_MOVES):
         before = centres[moving]
-        centres[moving] = after = move(sample, nearest(sample, before), before)
+        centres[moving] = after = move(sample, nearest(sample, before, exact), before)
         moving = moving[(after != before).any(axis=(1, 2))]
         if not len(moving):
             break
-    costs = [inertia(X, nearest(X, each), each) for each in centres]
+    costs = [inertia(X, nearest(X, each, exact), each) for each in centres]
     return np.asarray(starts[np.argmin(costs)])
 
 
-def _spread(X: Array, k: int, rng: np.random.Generator) -> Array:
+def _spread(X: Array, k: int, rng: np.random.Generator, exact: bool) -> Array:
     """k-means++: each new centre is a point, drawn with odds by its squared distance from the
     centres so far. Of a few such draws, the one that lowers the cost most is kept."""
     lengths = np.einsum("ij,ij->i", X, X)
     restart = np.arange(RESTARTS)
 
     def distances(picks: Labels) -> Array:
+        if exact:
+            return squared_distances(X, X[picks])
         squares = (-2 * X[picks.ravel()]) @ X.T
         squares += lengths
         squares += lengths[picks.ravel(), None]

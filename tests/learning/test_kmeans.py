@@ -59,3 +59,11 @@ def test_the_elbow_finds_clear_groups(k):
 
 def test_one_cloud_has_no_elbow():
     assert kmeans.bend(kmeans.elbow(np.random.default_rng(0).normal(size=(300, 2)))) is None
+
+
+@pytest.mark.parametrize("far", [1e5, 1e8, 1e10, 1e15])
+async def test_a_far_point_does_not_blur_the_other_clusters(chat, far):
+    found = (await chat.reply(f"!kmeans 1; 2; 3; 10; 11; 12; {far} k=3")).values
+    assert found["sizes"] == [3, 3, 1]
+    assert np.ravel(found["centres"]) == pytest.approx([2, 11, far])
+    assert (await chat.reply("!step steps=20")).values["sizes"] == [3, 3, 1]

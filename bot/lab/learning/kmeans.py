@@ -93,7 +93,10 @@ def history(model: Model) -> kmeans.Clustering:
     best, rng = kmeans.cluster(X, k, seed), np.random.default_rng(seed)
     if len(best.moves) > 3 or len(X) > kmeans.TRIAL_POINTS:
         return best
-    runs = (kmeans.settle(X, rng.choice(X, k, replace=False)) for _ in range(kmeans.RESTARTS))
+    runs = (
+        kmeans.settle(X, rng.choice(X, k, replace=False), exact=True)
+        for _ in range(kmeans.RESTARTS)
+    )
     alike = (run for run in runs if np.array_equal(run.labels, best.labels))
     return max([best, *alike], key=lambda run: len(run.moves))
 
@@ -110,10 +113,10 @@ def step(model: Model, steps: int) -> tuple[Reply, dict[str, Any]]:
     last = len(run.moves) - 1
     at = model.walk.get("step", 0) + steps
     before, after = run.moves[min(at - 1, last)], run.moves[min(at, last)]
-    labels = kmeans.nearest(X, before)
+    labels = kmeans.nearest(X, before, exact=True)
     sizes = np.bincount(labels, minlength=len(before)).tolist()
     costs = kmeans.inertia(X, labels, before), kmeans.inertia(X, labels, after)
-    switching = int((kmeans.nearest(X, after) != labels).sum())
+    switching = int((kmeans.nearest(X, after, exact=True) != labels).sum())
     index = int(((X - before[labels]) ** 2).sum(axis=1).argmax())
     distances = np.linalg.norm(X[index] - before, axis=1)
     origin = ", starting from centres picked among the points" if at == 1 else ""
