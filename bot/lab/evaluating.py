@@ -115,7 +115,10 @@ def _classification(fit: Fit, known: Dataset, asked: Dataset, exam: Exam) -> Sco
     at = "" if exam.threshold is None else f" at threshold {exact(exam.threshold)}"
     said = [f"{result}{at}; always guessing {called(classes[commonest])} gets {percent(baseline)}."]
     if positive is None:
-        main = {key: _mean([it[key] for it in each.values()]) for key in each[classes[0]]}
+        # A class that is never predicted scores 0, or leaving it out would raise the average.
+        met = [each[classes[which]] for which in np.flatnonzero((counts + counts.T).any(axis=0))]
+        main = {key: _mean([it[key] or 0 for it in met]) for key in ("precision", "recall", "f1")}
+        main["auc"] = _mean([area for _, _, area in curves.values()])
         said.append(f"Averaged over the classes: {_measures(main)}.")
         said += _by_class(classes, counts, each)
     else:
@@ -150,10 +153,8 @@ def _positive(classes: tuple[str, ...], name: str) -> int | None:
     raise UserError(f"There is no class {quote(name)}. The classes are {listing(classes)}.")
 
 
-def _mean(shares: list[float | None]) -> float | None:
-    """Over the classes for which there is one."""
-    known = [share for share in shares if share is not None]
-    return sum(known) / len(known) if known else None
+def _mean(shares: list[float]) -> float | None:
+    return sum(shares) / len(shares) if shares else None
 
 
 def _measures(scores: dict[str, float | None]) -> str:

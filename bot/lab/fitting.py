@@ -102,7 +102,8 @@ def check(kind: Kind, data: Dataset, how: Settings, times: int = 1) -> None:
         if width > limits.TERMS:
             raise UserError(
                 f"{count(features, 'feature')} at degree {how.degree} make "
-                f"{count(width, 'term')}, and my limit is {limits.TERMS} terms. Try {lower}fewer features."
+                f"{count(width, 'term')}, and my limit is {limits.TERMS} terms. "
+                f"Try {lower}fewer features."
             )
         _check_sizes(data, how.degree)
         what = f"{count(rows, 'point')} with {count(width, 'term')}"

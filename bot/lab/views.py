@@ -62,7 +62,7 @@ class View:
         """What the view leaves out, where it cannot show every feature."""
         features = self._features
         if self.data.task is Task.REGRESS and features > 1:
-            return f"All {features} features make the prediction; on the line it is exact"
+            return f"Predicted from {features} features; points on the line are exactly right"
         if features <= 2:
             return ""
         if len(self.data.classes) == 2:

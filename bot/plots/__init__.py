@@ -26,6 +26,7 @@ from bot.plots.scene import (
 )
 from bot.plots.sketch import sketch
 from bot.plots.styles import MARKERS, Style, styles
+from bot.plots.untitled import as_shown
 from bot.text import plain
 
 __all__ = [
@@ -60,6 +61,7 @@ def render(scene: Scene) -> Picture:
     """The scene as a PNG, with its alt text and its text form."""
     from bot.plots import encoding, page
 
+    scene = as_shown(scene)
     return Picture(encoding.png(next(page.draw([scene]))), _alt(scene), sketch(scene))
 
 
@@ -70,6 +72,7 @@ def animate(frames: Sequence[Scene], seconds: float = 4.0) -> Picture:
     """
     from bot.plots import encoding, page
 
+    frames = [as_shown(frame) for frame in frames]
     data = encoding.gif(page.draw(frames), len(frames), seconds)
     return Picture(data, _alt(frames[-1]), sketch(frames[-1]), "gif")
 

@@ -132,7 +132,7 @@ class Painter:
         if any(isinstance(layer, Points) and len(layer.x) > _MANY for layer in layers):
             self.canvas.clip(self.box)
             for regions in (layer for layer in layers if isinstance(layer, Regions)):
-                scores = geometry.class_scores(regions) if regions.outlined else []
+                scores = geometry.class_scores(regions)
                 for n in range(1, len(scores)):
                     rival = np.max(scores[:n] + scores[n + 1 :], axis=0)
                     self._above(scores[n] - rival, [(0, None)], Pen(BLACK, 2))
@@ -211,7 +211,7 @@ class Painter:
             best = scores[0]
             self.canvas.rectangle(self.box, self.inks.colour(0, 0.17))
             for index, score in enumerate(scores[1:], 1):
-                pen = Pen(BLACK, 3 if len(scores) == 2 else 2) if regions.outlined else None
+                pen = Pen(BLACK, 3 if len(scores) == 2 else 2)
                 self._above(score - best, [(0, self.inks.colour(index, 0.17))], pen)
                 best = np.maximum(best, score)
 

@@ -26,6 +26,7 @@ class Axis:
     log: bool = False
     whole: bool = False  # ticks at whole numbers only: steps, k
     ticks: tuple[tuple[float, str], ...] | None = None  # (position, label), in place of round ones
+    unsigned: bool = False  # a margin below 0 is only room to draw in, and is not named
     bulk: tuple[float, float] | None = None  # on an x axis, what lies beyond this is squeezed
 
 
@@ -90,7 +91,6 @@ class Regions:
     """
 
     scores: NDArray[Any]
-    outlined: bool = True
 
 
 @dataclass(frozen=True, slots=True, eq=False)

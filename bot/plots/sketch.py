@@ -81,6 +81,7 @@ def _range(axis: Axis) -> str:
     close = max(abs(axis.low), abs(axis.high)) / (axis.high - axis.low)
     digits = 3 if axis.log else 3 + max(0, int(np.log10(close)))
     low, high = (np.ceil(axis.low), np.floor(axis.high)) if axis.whole else (axis.low, axis.high)
+    low = max(low, 0) if axis.unsigned else low
     ends = f"{number(low, digits)} to {number(high, digits)}"
     if axis.bulk:
         sides = zip(("below", "above"), axis.bulk, (axis.low, axis.high), strict=True)

@@ -57,3 +57,9 @@ async def test_one_vs_all_lines_are_in_the_text_form(chat):
     assert "against the rest" in (await chat.reply("!train vehicles")).picture.text
     softmax = await chat.reply("!train vehicles multi=softmax")
     assert "against the rest" not in softmax.picture.text
+
+
+async def test_a_rise_that_does_not_show_is_not_remarked_on(chat):
+    trained = await chat.reply("!neuron seed=3")
+    assert "squared error 0 to" in trained.picture.text
+    assert "hurt others" not in await chat.say("!step w=0,0 b=9")

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn import metrics as peer
 from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.metrics import precision_score
 from sklearn.preprocessing import StandardScaler
 
 from bot.chat import Attachment
@@ -68,3 +69,13 @@ async def test_a_regression_is_scored_by_its_errors(chat):
 )
 async def test_refusals(chat, line, says):
     assert says in await chat.say(line)
+
+
+async def test_a_class_that_is_never_predicted_lowers_the_average(chat):
+    found = (await chat.reply("!eval 1 a; 2 a; 3 a; 2 b; 7 c; 8 c; 9 c; 8.5 b l2=1")).values
+    actual, predicted = zip(
+        *((a, p) for (a, p), n in np.ndenumerate(found["confusion"]) for _ in range(n)), strict=True
+    )
+    assert 1 not in predicted
+    wanted = precision_score(actual, predicted, average="macro", zero_division=0)
+    assert found["precision"] == pytest.approx(wanted)

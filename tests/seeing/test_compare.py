@@ -101,3 +101,12 @@ async def test_what_cannot_be_compared_is_refused(chat, typed, cause):
     reply = await chat.reply(f"!compare {typed}")
     assert reply.refused
     assert cause in reply.text
+
+
+async def test_the_moral_does_not_contradict_the_losses(chat):
+    reply = await chat.reply("!compare houses degree=8 l2=0,1")
+    free, penalised = (fit["log_loss"] for fit in reply.values["fits"])
+    assert free > penalised
+    assert "looser" not in reply.text
+    assert "holds so tightly" in reply.text
+    assert "looser" in await chat.say("!compare flowers l2=0,1")

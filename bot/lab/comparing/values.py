@@ -1,5 +1,6 @@
 """The same data, fitted once for each value of one option."""
 
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -100,9 +101,24 @@ def _moral(option: str, results: Sequence[_Result]) -> str:
         return (
             f"Too high a rate jumps over the bottom; {code(outcome.better_rate(wild[0]))} is safe."
         )
-    held = [code(result.trial.name) for result in results if any(result.model.fit.penalties)]
-    light = f" For {listing(held)}, a light penalty keeps the weights finite, as classes separate."
-    return (_MORALS.get(option, "") + (light if held else "")).strip()
+    moral = _MORALS.get(option, "")
+    held = [result for result in results if any(result.model.fit.penalties)]
+    if not held:
+        return moral
+    light = (
+        f"For {listing(code(result.trial.name) for result in held)}, classes separate, at least "
+        "in part, so a penalty on the standardised weights keeps them finite"
+    )
+    # A higher degree or a lower λ can only lower the loss, unless that penalty holds it back.
+    freer = {"degree": operator.gt, "l2": operator.lt}.get(option)
+    if freer and any(
+        freer(one.trial.value, other.trial.value)
+        and one.values["log_loss"] > 1.01 * other.values["log_loss"]
+        for one in held
+        for other in results
+    ):
+        return f"{light}. Here it holds so tightly that the freer model fits worse."
+    return f"{moral} {light}.".strip()
 
 
 def _scene(option: str, results: Sequence[_Result], alt: str) -> Scene:

@@ -9,6 +9,7 @@ from bot.chat import Button, Reply
 from bot.data import Dataset
 from bot.data.model import Model, Settings
 from bot.lab import report, views
+from bot.lab.learning.curves import cost_axis
 from bot.lab.learning.problem import change, coordinates
 from bot.ml import kmeans
 from bot.ml.fit import Fit, Kind
@@ -67,7 +68,7 @@ def _elbow_panel(costs: Array, bend: int | None) -> Panel:
     ks = np.arange(1, len(costs) + 1)
     layers: list[Layer] = [Guide("x", bend)] if bend else []
     layers.append(Curve(ks, costs, dots=True))
-    return Panel(span("clusters, k", ks, whole=True), span("cost", costs, 0), layers)
+    return Panel(span("clusters, k", ks, whole=True), cost_axis("cost", costs), layers)
 
 
 def _scales(data: Dataset) -> list[str]:
@@ -116,7 +117,8 @@ def step(model: Model, steps: int) -> tuple[Reply, dict[str, Any]]:
     labels = kmeans.nearest(X, before, exact=True)
     sizes = np.bincount(labels, minlength=len(before)).tolist()
     costs = kmeans.inertia(X, labels, before), kmeans.inertia(X, labels, after)
-    switching = int((kmeans.nearest(X, after, exact=True) != labels).sum())
+    relabelled = kmeans.nearest(X, after, exact=True)
+    switching = int((relabelled != labels).sum())
     index = int(((X - before[labels]) ** 2).sum(axis=1).argmax())
     distances = np.linalg.norm(X[index] - before, axis=1)
     origin = ", starting from centres picked among the points" if at == 1 else ""
@@ -126,7 +128,8 @@ def step(model: Model, steps: int) -> tuple[Reply, dict[str, Any]]:
         for n, (old, new) in enumerate(zip(before, after, strict=True))
     ]
     ending = (
-        f"Now {count(switching, 'point')} would change centre, so {code('!step')} again."
+        f"Now {count(switching, 'point')} would change centre, which brings it to "
+        f"{number(kmeans.inertia(X, relabelled, after))}, so {code('!step')} again."
         if switching
         else f"No point would change centre now, so it is done. {code('!step reset')} starts over."
     )

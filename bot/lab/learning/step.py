@@ -207,9 +207,10 @@ def _backward(chain: Chain, names: list[str]) -> str:
 
 
 def _advice(problem: Problem, run: descent.Descent) -> str:
-    if problem.solver == "gd" and run.lr > run.safe_lr and run.costs[-1] > run.costs[-2] * 1.000001:
+    rose = run.costs[-1] > run.costs[-2] * 1.000001  # by enough to show
+    if rose and problem.solver == "gd" and run.lr > run.safe_lr:
         return f"It rose: the step overshot. Try {code(f'!step lr={exact(run.safe_lr)}')}."
-    if problem.solver == "sgd" and run.costs[-1] > run.costs[-2]:
+    if rose and problem.solver == "sgd":
         return f"What helps one point can hurt others. {code('!step')} takes the next."
     return f"{code('!step')} takes the next."
 

@@ -8,6 +8,7 @@ import numpy as np
 from bot.chat import Button, Reply
 from bot.data.model import Model
 from bot.lab.formula import weighted_sum
+from bot.lab.learning.curves import cost_axis
 from bot.lab.learning.landscape import SAMPLE, Landscape
 from bot.lab.learning.outcome import VERBS, better_rate
 from bot.lab.learning.problem import Problem, Wishes
@@ -209,4 +210,4 @@ def _side(land: Landscape, objective: Objective, start: Array, title: str, note:
         Marks([1], costs[way == 1], "query", "best fit"),
     )
     x = Axis("weights", way[0], way[-1], ticks=((0, "start"), (1, "best")))
-    return Panel(x, span("cost", costs, 0, pad=0.12), layers, title)
+    return Panel(x, cost_axis("cost", costs), layers, title)
