@@ -34,28 +34,38 @@ _WITH_NOTE = ("option", "slip", "wrong", "goal")
 _REPEATED = ("command", "again", "hint", "start", "let", "run", "room", "if", *_WITH_NOTE)
 _YES_OR_NO = ("show", "go on", "quiz")
 COMMAND_KEYS = ("command", "example", "solution", "start", "means", "run", "plot", "room")
+_WANTED = {
+    "command": 'a command, such as "!train flowers"',
+    "option": 'options: "- [x] the right one", "- [ ] a wrong one"',
+}
 
-_OPTION = re.compile(r"[-*+] +(?:\[([ xX]?)\] *)?(.*)")
-_SETTING = re.compile(r"(go on|[a-z]+)(?: +([^:`{}]+?))? *:(?: +(.*)|)", re.I)
+_OPTION = re.compile(r"[-*+•–] +(?:\[([ xX]?)\] *)?(.*)")
+_SETTING = re.compile(r"(go on|[a-z]+)(?: +([^:`{}]+?))? *: *(.*)", re.I)
+_LET = re.compile(r"^(let \w+) *=")
 _NAME = re.compile(r"[a-z_]\w*", re.I | re.A)
 
 
 def read(start: Step, info: str, body: str) -> Step:
     """The step in a block. `start` says where it is, and `info` is what follows the backticks."""
     word, _, name = " ".join(info.split()).partition(" ")
+    if not word:
+        raise start.error(
+            "These backticks close no block. Open one with three backticks and its kind, as in "
+            "```check."
+        )
     kind = next((kind for kind in _SHAPES if kind == word.lower()), None)
     if kind is None:
         raise start.error(f'"{word}" is no kind of block. Use {listing(_SHAPES, "or")}.')
-    step = replace(start, kind=kind, name=name)
+    step = replace(start, kind=kind, name=name.replace(" ", "-"))
     words: list[str] = []
     settings: list[Setting] = []
     for number, line in enumerate(body.split("\n"), start=step.line + 1):
         if not line.strip():
             continue
-        if line[0].isspace() and settings:
-            settings[-1] = _continued(settings[-1], line.strip())
-        elif setting := _setting(step, line.strip(), number, in_words=not settings):
+        if setting := _setting(step, line, number, in_words=not settings):
             settings.append(setting)
+        elif settings:
+            settings[-1] = _continued(settings[-1], line.strip())
         else:
             words.append(line.strip())
     step = replace(step, text=" ".join(words), settings=tuple(settings))
@@ -73,30 +83,34 @@ def _continued(setting: Setting, line: str) -> Setting:
     return replace(setting, value=f"{setting.value} {line}".strip())
 
 
-def _setting(step: Step, line: str, number: int, *, in_words: bool) -> Setting | None:
-    """The setting that a line starts, or None if it belongs to the block's words."""
-    shape = _SHAPES[step.kind]
+def _setting(step: Step, raw: str, number: int, *, in_words: bool) -> Setting | None:
+    """The setting that a line starts, or None if it goes on from the line above.
+
+    An indented line starts one only where it cannot be prose.
+    """
+    shape, line, indented = _SHAPES[step.kind], raw.strip(), raw[0].isspace() and not in_words
     allowed = (*shape.required, *shape.optional)
-    if step.kind is Kind.RUN and line.startswith("!"):
+    if step.kind is Kind.RUN and line.startswith("!") and not indented:
         return Setting("command", "", line, "", number)
-    if "option" in allowed and (option := _OPTION.fullmatch(line)):
+    option = _OPTION.fullmatch(line) if "option" in allowed else None
+    if option and not (indented and option[1] is None):
         return Setting("option", (option[1] or "").strip().lower(), option[2], "", number)
-    found = _SETTING.fullmatch(line)
+    found = _SETTING.fullmatch(_LET.sub(r"\1:", line))
     key, name = (found[1], found[2] or "") if found else ("", "")
-    if not in_words:
+    if not (indented or (in_words and (name or number == step.line + 1))):
         key = key.lower()
-    if found and key in allowed and (not name or key in _NAMED):
-        value = found[3] or ""
-        return Setting(key, name, value.lower() if key in _YES_OR_NO else value, "", number)
-    if in_words and step.kind is not Kind.RUN and (name or key not in _KEYS):
+    if found and key in allowed and (not name or (key in _NAMED and not indented)):
+        value = found[3].lower() if key in _YES_OR_NO else found[3]
+        return Setting(key, name, value, "", number)
+    typed = [each for each in dict.fromkeys(allowed) if each not in _WANTED]
+    if step.kind is Kind.RUN and in_words:
+        fault = 'Start a command with "!".'
+    elif indented or not found or name or (in_words and found[1] not in _KEYS):
         return None
-    typed = [each for each in dict.fromkeys(allowed) if each not in ("command", "option")]
-    if meant := get_close_matches(key, typed, 1):
+    elif meant := get_close_matches(key, typed, 1):
         fault = f'Did you mean "{meant[0]}:"?'
-    elif found:
-        fault = f"A {step.kind} block takes {listing(typed) or 'no settings'}."
     else:
-        fault = 'Start a command with "!", and indent a line that continues the one above.'
+        fault = f"A {step.kind} block takes {listing(typed) or 'no settings'}."
     raise replace(step, line=number).error(f'I can\'t read "{line[:40]}". {fault}')
 
 
@@ -114,7 +128,7 @@ def _check_name(step: Step) -> None:
 def _check_settings(step: Step) -> None:
     for key in _SHAPES[step.kind].required:
         if not step.all(key):
-            wanted = f"at least one {key}" if key in ("command", "option") else f'"{key}:"'
+            wanted = _WANTED.get(key, f'"{key}:"')
             raise step.error(f"A {step.kind} block needs {wanted}.")
     for setting in step.settings:
         if fault := _fault_in(step, setting):

@@ -15,6 +15,10 @@ from bot.text import clean, exact, from_markdown, listing, number, percent, prob
 Scope = Mapping[str, Any]
 
 PLACEHOLDER = re.compile(r"\{\{(.*?)\}\}", re.S)
+_SIGNS = str.maketrans(
+    {"^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "“": '"', "”": '"'}
+    | dict.fromkeys("±{}", "")
+)
 _OPERATORS = {**DEFAULT_OPERATORS, ast.Pow: math.pow}
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "exp": math.exp,
@@ -41,6 +45,8 @@ def work_out(formula: str, scope: Scope, dice: Random | None = None) -> Any:
     evaluator.nodes[ast.Attribute] = lambda node: _field(evaluator.eval("", node.value), node)
     try:
         return evaluator.eval(formula, _parse(formula))
+    except IndexError:
+        raise UserError(f'"{formula.strip()}" is past the end. The first is [0].') from None
     except (InvalidExpression, ArithmeticError, LookupError, TypeError, ValueError) as error:
         raise UserError(f'"{formula.strip()}" cannot be worked out: {error}.') from None
 
@@ -78,10 +84,12 @@ def _fill(template: str, scope: Scope, digits: Callable[[float], str], between: 
 
 
 def _parse(formula: str) -> ast.expr:
+    text = formula.translate(_SIGNS).strip()
     try:
-        return ast.parse(formula.strip().replace("^", "**").replace("−", "-"), mode="eval").body
+        return ast.parse(re.sub(r"^(-?\d+),(\d\d?)$", r"\1.\2", text), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise UserError(f'I can\'t read "{formula.strip()[:60]}" as a formula.') from None
+        fault = f'I can\'t read "{formula.strip()[:60]}" as a sum, such as 2 * (z + 0.5).'
+        raise UserError(fault) from None
 
 
 def _field(values: Any, node: ast.Attribute) -> Any:

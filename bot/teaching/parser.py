@@ -18,6 +18,8 @@ from bot.text import clean
 
 _FRONT = re.compile(r"\s*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*$", re.S | re.M)
 _COMMENT = re.compile(r"<!--.*?-->", re.S)
+_FENCE = re.compile(r"\s*(?:`{3,}|~{3,})")
+_CURLY = re.compile(r'^([^"“\n]*)[“„]([^"\n]*)[”“]([\s,\]]*)$', re.M)
 _EXTRAS = "extra questions"
 _LEARNERS = ("you", "typed")  # the values of an exercise that come from the learner
 _Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -59,18 +61,26 @@ def parse(name: str, source: str, file: str = "") -> Lesson:
 def _front_matter(file: str, text: str) -> tuple[_Front, str]:
     """The front matter, and the rest with its lines where they were."""
     if not (found := _FRONT.match(text)):
-        raise LessonError(file, 1, "A lesson starts with its title between two lines of +++.")
+        raise LessonError(
+            file, 1, 'A lesson starts with a line of +++, then title = "…", and +++ again.'
+        )
     try:
-        table = tomllib.loads(_blanked(text[: found.start(1)]) + found[1])
+        table = tomllib.loads(_blanked(text[: found.start(1)]) + _CURLY.sub(_straight, found[1]))
         return _Front.model_validate(table), _blanked(found[0]) + text[found.end() :]
     except tomllib.TOMLDecodeError as error:
         at = re.search(r"at line (\d+)", str(error))
-        fault = f'{error}. Write each line as key = "words".'
+        fault = "Write this line as key = \"words\". Quotes inside the words are 'single' ones."
         raise LessonError(file, int(at[1]) if at else 1, fault) from None
     except ValidationError as error:
-        fault = config.explain(error)
+        fault = re.sub(r"^(\w+): Field required", r'Add a line \1 = "…".', config.explain(error))
         key = re.match(r'(?:unknown key ")?(\w*)', fault)
         raise LessonError(file, _line_of(key[1] if key else "", found[0]), fault) from None
+
+
+def _straight(line: re.Match[str]) -> str:
+    """A word processor's quotes around a line's words, or around each item of its list."""
+    words = re.sub(r"[”“], *[“„]", '", "', line[2]) if "[" in line[1] else line[2]
+    return f'{line[1]}"{words}"{line[3]}'
 
 
 def _line_of(key: str, text: str) -> int:
@@ -113,7 +123,8 @@ class _Reader:
             elif not self.sections:
                 raise here.error('Start with a section\'s heading, as in "## The sigmoid".')
             elif part == "fence":
-                if len(lines) < 2 or not re.fullmatch(r"\s*(`{3,}|~{3,})\s*", lines[-1]):
+                fences = [line.strip() for line in lines[1:] if _FENCE.match(line)]
+                if info.strip() and (len(fences) != 1 or not _FENCE.fullmatch(fences[0])):
                     raise here.error("This block is never closed with three backticks.")
                 self._add(blocks.read(here, info, "\n".join(lines[1:-1])))
             elif part == "blockquote":
@@ -165,6 +176,9 @@ class _Reader:
                 used = {name for each in _formulas(step, setting) for name in names_in(each)}
             except UserError as error:
                 raise step.error(str(error), setting) from None
+            prose = PLACEHOLDER.sub("", f"{setting.value} {setting.note}")
+            if {*re.findall(r"\{ *(\w+)", prose)} & {*own, *runs}:
+                raise step.error("A value needs {{double braces}}.", setting)
             for name in sorted(used - own):
                 if name not in runs:
                     raise step.error(f'No earlier run block or [text] is named "{name}".', setting)

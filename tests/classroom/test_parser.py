@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from bot.errors import UserError
 from bot.teaching import rules
+from bot.teaching.cards import deal
 from bot.teaching.formulas import command_line, prose, work_out
 from bot.teaching.lesson import Kind, LessonError
 from bot.teaching.parser import parse
@@ -36,6 +37,57 @@ def test_words_may_hold_a_colon_and_settings_may_run_on():
     assert (step.text, step.value("again")) == ("Note: this is hard. Ok?", "One two.")
 
 
+TIDY = f"""+++
+title = "It's a “line”"
+summary = "S"
+reading = ["A", "B"]
++++
+## One
+{CHECK}
+```choice the-slope
+Which?
+- [x] Up
+  It rises, and so on.
+- [ ] Down
+  No.
+hint: Look.
+```
+```number twice
+Twice {{{{n}}}}?
+let n: 2
+answer: 2 * n
+within: 0.5
+explain: So.
+```
+"""
+
+
+@pytest.mark.parametrize(
+    ("tidy", "typed"),
+    [
+        ('"It\'s a “line”"', "“It's a “line””"),
+        ('"A", "B"', "“A”, “B”"),
+        ("again:", "Again:"),
+        ("the-slope", "the slope"),
+        ("- [", "• ["),
+        ("- [ ] Down", "  - [ ] Down"),
+        ("  No.", "No."),
+        ("rises, and", "rises,\nand"),
+        ("hint: ", "  hint:"),
+        ("let n:", "let n ="),
+        ("2 * n", "{{2 × n}}"),
+        ("0.5", "±0,5"),
+    ],
+)
+def test_an_authors_slip_of_the_pen_changes_nothing(tidy, typed):
+    def taught(source):
+        lesson = parse("t", source)
+        steps = [(deal(step, {"n": 2}), step.value("again")) for step in lesson.steps]
+        return lesson.title, lesson.reading, steps
+
+    assert tidy in TIDY and taught(TIDY.replace(tidy, typed)) == taught(TIDY)
+
+
 def test_extra_questions_are_for_quizzes_only():
     lesson = parse("t", TEMPLATE)
     assert Kind.WORD not in [step.kind for step in lesson.steps]
@@ -49,7 +101,10 @@ def test_extra_questions_are_for_quizzes_only():
         ("```run\nimport os\n```", 7, 'Start a command with "!"'),
         ("```run\n!sigmoid 1\n", 6, "never closed"),
         ("Hello\n\nIt is {{fit.bias}}.", 8, 'named "fit"'),
-        ("It is {{1 +}}.", 6, "as a formula"),
+        ("It is {{1 +}}.", 6, "as a sum"),
+        ("```run\n!sigmoid 1\n\nMore.\n\n" + CHECK, 6, "never closed"),
+        ("Ok?\nagain: x\n```\n\n" + CHECK, 8, "close no block"),
+        ("```run s\n!sigmoid 1\nsay: It is {s.p}.\n```", 8, "double braces"),
         ("It is {{1.", 6, "never closed"),
         ("```check\nOk?\n```", 6, 'needs "again:"'),
         ("```check\nOk?\nagain: x\nagian: y\n```", 9, 'Did you mean "again:"'),

@@ -49,7 +49,7 @@ class Stage:
             text=card.text or said,
             picture=picture is not None,
             again=tuple(filter(None, again)),
-            points=tuple(points),
+            points=tuple(points if step.heading else ()),
         ), picture
 
     async def result(self, step: Step) -> Reply:
