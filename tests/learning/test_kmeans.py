@@ -67,3 +67,9 @@ async def test_a_far_point_does_not_blur_the_other_clusters(chat, far):
     assert found["sizes"] == [3, 3, 1]
     assert np.ravel(found["centres"]) == pytest.approx([2, 11, far])
     assert (await chat.reply("!step steps=20")).values["sizes"] == [3, 3, 1]
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+async def test_a_spread_too_small_for_a_float_counts_as_none(chat):
+    reply = await chat.reply("!kmeans 1e-320 1 1 0; -0 3 1 0")
+    assert reply.values["sizes"] == [1, 1]

@@ -73,7 +73,7 @@ def _elbow_panel(costs: Array, bend: int | None) -> Panel:
 
 def _scales(data: Dataset) -> list[str]:
     spreads = data.x.std(axis=0)
-    varying = np.flatnonzero(np.ptp(data.x, axis=0) > 0).tolist()
+    varying = np.flatnonzero((np.ptp(data.x, axis=0) > 0) & (spreads > 0)).tolist()
     wide, narrow = (pick(varying, key=spreads.__getitem__, default=0) for pick in (max, min))
     if spreads[wide] <= 5 * spreads[narrow]:
         return []
