@@ -3,26 +3,26 @@
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import replace
-from typing import TypeVar
+from typing import Literal, TypeVar
 
-from bot.plots.scene import Bars, Guide, Matrix, Panel, Scene
+from bot.plots.scene import Bars, Guide, Layer, Marks, Matrix, Panel, Points, Scene
 
 T = TypeVar("T")
 
-_UNTITLED = ContextVar("untitled", default=False)
+_SHOWN: ContextVar[Literal["all", "model", "points"]] = ContextVar("shown", default="all")
 
 
-def untitled(job: Callable[[], T]) -> T:
-    """Run a job. What it draws keeps its axes and its key, and has no other words."""
-    token = _UNTITLED.set(True)
+def untitled(job: Callable[[], T], *, model: bool) -> T:
+    """Run a job. What it draws has no words but its axes and key, and its model only if asked."""
+    token = _SHOWN.set("model" if model else "points")
     try:
         return job()
     finally:
-        _UNTITLED.reset(token)
+        _SHOWN.reset(token)
 
 
 def as_shown(scene: Scene) -> Scene:
-    if not _UNTITLED.get():
+    if _SHOWN.get() == "all":
         return scene
     return Scene("", [_bare(panel) for panel in scene.panels], classes=scene.classes)
 
@@ -30,5 +30,13 @@ def as_shown(scene: Scene) -> Scene:
 def _bare(panel: Panel | Matrix | Bars) -> Panel | Matrix | Bars:
     if not isinstance(panel, Panel):
         return replace(panel, title="")
-    layers = [replace(each, label="") if isinstance(each, Guide) else each for each in panel.layers]
+    layers = [_unlabelled(layer) for layer in panel.layers]
+    if _SHOWN.get() == "points":
+        layers = [replace(each, wrong=None) for each in layers if isinstance(each, Points)]
     return replace(panel, title="", layers=layers)
+
+
+def _unlabelled(layer: Layer) -> Layer:
+    if isinstance(layer, Marks):
+        return replace(layer, note="")
+    return replace(layer, label="") if isinstance(layer, Guide) else layer

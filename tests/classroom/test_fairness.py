@@ -5,8 +5,12 @@ from dataclasses import replace
 
 import pytest
 
+from bot import plots
+from bot.chat import Audience
+from bot.plots import page
 from bot.services.classroom import MinuteBook
 from bot.services.transcript import Transcript
+from bot.store import personal
 from bot.teaching.lesson import Kind
 from tests.classroom.dialogue import NAMES, class_at, during, marks, opens, public
 from tests.support.chat import CLASS, chatting, person
@@ -27,6 +31,37 @@ async def test_one_or_two_learners_hear_the_same_whatever_they_answered(home, vo
         ]
         minutes = chat.hub.get(MinuteBook).of(1)
         assert minutes.missed == () and minutes.results[0].tally == ""
+
+
+async def test_a_try_that_falls_short_is_told_so_in_private_and_draws_no_text_plot(home):
+    async with class_at(home, Kind.EXERCISE) as chat:
+        await chat.say("!add 6,1")
+        result, tip = (out.reply for out in chat.sent[-2:])
+        assert tip.audience is Audience.PRIVATE and "still" in tip.text
+        assert "The slope is still" not in chat.log()
+        assert result.picture.data and not result.picture.text
+        await chat.say("!add 6,1", private=True)
+        assert chat.sent[-2].reply.picture.text
+
+
+async def test_a_questions_plot_has_no_title(home, monkeypatch):
+    drawn, draw = [], page.draw
+    monkeypatch.setattr(page, "draw", lambda scenes: drawn.extend(scenes) or draw(scenes))
+    async with class_at(home, Kind.CHOICE) as chat:
+        asked = drawn[-1]
+        assert (asked.title, asked.note, asked.panels[0].title) == ("", "", "")
+        assert chat.sent[-1].reply.picture.data == plots.render(asked).data
+        await chat.say("!train flowers")
+        assert drawn[-1].title
+
+
+async def test_a_guess_can_show_the_points_without_the_model(home):
+    lesson = home / "lessons" / "demo.md"
+    plotted = "- All\nplot: !train 0,a; 1,b; 2,a; 5,b\nmodel: no"
+    lesson.write_text(lesson.read_text("utf-8").replace("- All", plotted), "utf-8")
+    async with class_at(home, Kind.GUESS) as chat:
+        *rows, _, key = chat.sent[-1].reply.picture.text.splitlines()
+        assert set("".join(rows)) == {"│", "\u2800", "A", "B"} and key == "A a, B b"
 
 
 @pytest.mark.parametrize(
@@ -105,7 +140,7 @@ async def test_questions_in_private_reach_ask(home, kind):
             "can you explain what a sigmoid is?",
             "I don't understand log loss",
             "why the sigmoid?",
-            "not sure what overfitting means",
+            "not sure what convex means",
         ):
             start = len(chat.sent)
             assert await chat.say(text, private=True) == await chat.say(
@@ -130,3 +165,12 @@ async def test_minutes_that_could_not_be_written_are_written_later(home):
     async with chatting(home):
         await asyncio.sleep(1)
         assert "ana, bo, cy" in path.read_text("utf-8")
+
+
+async def test_forgetting_someone_takes_the_model_that_was_put_aside(home):
+    async with class_at(home, Kind.CHECK) as chat:
+        await chat.say(PETS)
+        await attend(chat, [*map(Learner, NAMES)], until=opens(Kind.CHOICE))
+        personal.erase(chat.hub.db, person("ana").id, 0)
+        await chat.say("!lesson stop", "teacher")
+        assert personal.rows_of(chat.hub.db, person("ana").id, 0) == {}

@@ -27,11 +27,12 @@ class _Untitled:
     """Workers whose pictures do not state their finding."""
 
     workers: Workers
+    model: bool
 
     async def run(self, job: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         from bot.plots.untitled import untitled  # imports numpy
 
-        return await self.workers.run(untitled, partial(job, *args, **kwargs))
+        return await self.workers.run(untitled, partial(job, *args, **kwargs), model=self.model)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,9 +44,9 @@ class Bench:
     async def run(self, line: str, room: RoomId | None = None) -> Reply:
         return await self._run(self.hub.get(Dispatcher), line, room or self.room)
 
-    async def run_untitled(self, line: str) -> Reply:
+    async def run_untitled(self, line: str, *, model: bool) -> Reply:
         """For a question, whose answer the picture's title might give away."""
-        dispatcher = Dispatcher(replace(self.hub, workers=_Untitled(self.hub.workers)))
+        dispatcher = Dispatcher(replace(self.hub, workers=_Untitled(self.hub.workers, model)))
         dispatcher.commands = self.hub.get(Dispatcher).commands
         return await self._run(dispatcher, line, self.room)
 
