@@ -49,7 +49,8 @@ def logged_refs(db: Database, room: RoomId, first: int, last: int) -> set[int]:
     """The ids in this range of people's messages in the transcript, and of the bot's own."""
     rows = db.execute(
         "SELECT CAST(ref AS INTEGER) FROM lines WHERE room = :room AND kind = 'message'"
-        " AND CAST(ref AS INTEGER) BETWEEN :first AND :last"
+        # As text, for the index. Every id since July 2022 has 19 digits.
+        " AND ref != '' AND ref BETWEEN printf('%019d', :first) AND printf('%019d', :last)"
         " UNION SELECT message FROM discord_sent"
         " WHERE channel = :channel AND line != 0 AND message BETWEEN :first AND :last",
         {"room": room.key, "channel": int(room.name), "first": first, "last": last},

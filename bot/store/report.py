@@ -5,11 +5,14 @@ import sqlite3
 from bot.chat import RoomId
 from bot.store.database import Database
 
+_IN_ROOM = "class IN (SELECT id FROM classes WHERE room = ?)"  # which the indexes can follow
+
 
 def attendance(db: Database, room: RoomId) -> list[sqlite3.Row]:
     """Each `class`, `person`, `name` and `mentor`, oldest first. Quizzes count as classes here."""
     return db.execute(
-        "SELECT class, person, name, mentor FROM attendance WHERE room = ? ORDER BY at", (room.key,)
+        f"SELECT class, person, name, mentor FROM attendance WHERE {_IN_ROOM} ORDER BY at",
+        (room.key,),
     ).fetchall()
 
 
@@ -17,7 +20,7 @@ def progress(db: Database, room: RoomId) -> list[sqlite3.Row]:
     """Each `person` and `topic`, with how many were `correct` and `answered`."""
     return db.execute(
         "SELECT person, topic, sum(correct) AS correct, count(*) AS answered FROM answers"
-        " WHERE room = ? GROUP BY person, topic ORDER BY min(id)",
+        f" WHERE {_IN_ROOM} GROUP BY person, topic ORDER BY min(id)",
         (room.key,),
     ).fetchall()
 
@@ -27,7 +30,7 @@ def slips(db: Database, room: RoomId) -> list[sqlite3.Row]:
     return db.execute(
         "SELECT slip, coalesce(text, a.question), topic, count(DISTINCT person) AS people"
         " FROM answers AS a LEFT JOIN class_questions AS q ON q.id = asked"
-        " WHERE room = ? AND slip != '' GROUP BY a.question, slip"
+        f" WHERE a.{_IN_ROOM} AND slip != '' GROUP BY a.question, slip"
         " ORDER BY people DESC, max(a.id) DESC",
         (room.key,),
     ).fetchall()

@@ -12,6 +12,8 @@ CREATE TABLE personal_links (
     mentor INTEGER NOT NULL,
     at REAL NOT NULL
 );
+CREATE INDEX personal_links_by_person ON personal_links (room, person);
+CREATE INDEX personal_links_by_age ON personal_links (page, at);
 
 CREATE TABLE file_links (
     token TEXT PRIMARY KEY,
