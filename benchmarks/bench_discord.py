@@ -1,34 +1,20 @@
 """`!train` through Discord: the bot as its own process, against the stand-in on loopback."""
 
 import asyncio
-import io
-import tempfile
 import time
 from collections.abc import AsyncIterator
-from pathlib import Path
+from functools import partial
 
-import numpy as np
-
+from benchmarks.inputs import classes_csv, typed_points
 from benchmarks.measure import Row, race
+from benchmarks.rigs import at_rest, scratch
 from tests.support.discord import bot_process, stand_in
 
 CLASS = 30
 
 
-def table(rows, features, seed):
-    rng = np.random.default_rng(seed)
-    y = np.arange(rows) % 2
-    return np.column_stack([(rng.normal(size=(rows, features)) + y[:, None]).round(3), y])
-
-
-def points(seed):
-    return "; ".join(f"{a},{b},{label:.0f}" for a, b, label in table(30, 2, seed))
-
-
 def csv(seed):
-    file, header = io.BytesIO(), ",".join([*"abcdefghij", "label"])
-    np.savetxt(file, table(50_000, 10, seed), "%g", ",", header=header, comments="")
-    return file.getvalue()
+    return classes_csv(50_000, seed, features=10).encode()
 
 
 def plotted(message):
@@ -37,8 +23,9 @@ def plotted(message):
 
 
 async def rows() -> AsyncIterator[Row]:
-    with tempfile.TemporaryDirectory() as home:
-        async with stand_in() as world, bot_process(Path(home), world, probes=False):
+    with scratch() as home:
+        async with stand_in() as world, bot_process(home, world, probes=False) as bot:
+            await at_rest(bot.process.pid)
             channel = world.channel
             people = [world.server.join(f"learner{n}") for n in range(CLASS)]
 
@@ -48,13 +35,13 @@ async def rows() -> AsyncIterator[Row]:
             async def large(data):
                 plotted(await people[0].ask(channel, "!train", files={"large.csv": data}))
 
-            (taken,) = await race(small, prepare=points)
+            (taken,) = await race(small, prepare=partial(typed_points, 30))
             yield Row("`!train`, 30 points, until the plot is posted", taken)
-            (taken,) = await race(large, prepare=csv, rounds=5)
+            (taken,) = await race(large, prepare=csv, rounds=3)
             yield Row("`!train`, an attached CSV of 50,000 × 10, likewise", taken)
 
             option = world.commands["train"]["options"][0]["name"]
-            given = [{option: points(seed)} for seed in np.random.SeedSequence().spawn(CLASS)]
+            given = [{option: typed_points(30)} for _ in people]
             start = time.perf_counter()
             asked = [p.slash(channel, "train", **g) for p, g in zip(people, given, strict=True)]
             await world.until(lambda: all(each.delay for each in asked))

@@ -5,18 +5,16 @@ import tracemalloc
 from collections.abc import AsyncIterator, Callable
 from functools import partial
 
-import numpy as np
 import pandas as pd
 
+from benchmarks.inputs import classes_csv
 from benchmarks.measure import Row, race
 from bot.data.columns import Choice
 from bot.data.given import File, dataset_of
 
 
 def csv_file(size: int, seed: int) -> bytes:
-    random = np.random.default_rng(seed)
-    frame = pd.DataFrame(random.normal(size=(size, 5)).round(4), columns=list("abcde"))
-    return frame.assign(label=random.choice(["no", "yes"], size)).to_csv(index=False).encode()
+    return classes_csv(size, seed, features=5).encode()
 
 
 def ours(content: bytes) -> object:
@@ -38,7 +36,7 @@ def peak_megabytes(read: Callable[[bytes], object], content: bytes) -> float:
 async def rows() -> AsyncIterator[Row]:
     for size in (10_000, 100_000):
         work = f"Reading a CSV file of {size:,} rows and 6 columns"
-        times = await race(ours, theirs, prepare=partial(csv_file, size), rounds=5)
+        times = await race(ours, theirs, prepare=partial(csv_file, size), rounds=3)
         yield Row(work, *times, "pandas.read_csv")
         peaks = (peak_megabytes(read, csv_file(size, 0)) for read in (ours, theirs))
         yield Row(f"{work}, peak memory that Python traces", *peaks, "pandas.read_csv", unit="MB")

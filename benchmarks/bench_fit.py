@@ -1,55 +1,89 @@
-"""The fit alone, against scikit-learn at the tolerance that gives the same six digits."""
+"""The fit alone, on new data each round.
 
-from collections.abc import AsyncIterator
+scikit-learn runs at `tol=1e-8`, with whichever of lbfgs and newton-cholesky is faster at that size.
+Both sides solve the same problem: the classes never separate, and the weights must agree.
+"""
+
 from functools import partial
 
 import numpy as np
+from sklearn.cluster import KMeans
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 
+from benchmarks.inputs import blobs
 from benchmarks.measure import Row, race
-from bot.ml import linear, logistic
+from bot.ml import kmeans, linear, logistic
 
+SOLVERS = ("lbfgs", "newton-cholesky")
 # Points, features, classes, and the least ratio.
-SIZES = [(8, 2, 2, 8), (30, 2, 2, 8), (150, 4, 3, 8), (5000, 2, 3, 8), (50_000, 10, 3, 2)]
+SIZES = [
+    (8, 2, 2, 8),
+    (30, 2, 2, 8),
+    (150, 4, 3, 8),
+    (1000, 2, 2, 8),
+    (5000, 2, 2, 8),
+    (5000, 2, 3, 8),
+    (50_000, 10, 3, 2),
+]
 
 
-def blobs(points, features, classes, seed):
-    """Classes that overlap, each around its own centre."""
-    random = np.random.default_rng(seed)
-    labels = np.arange(points) % classes
-    random.shuffle(labels)
-    centres = random.normal(size=(classes, features)) * 1.5 / features**0.5
-    return centres[labels] + random.normal(size=(points, features)), labels
+def overlapping(points, features, classes, seed):
+    """One point of each class lies inside every other class, so the best weights are finite."""
+    x, labels = blobs(points, features, classes, seed)
+    firsts = [np.flatnonzero(labels == label)[0] for label in range(classes)]
+    others = np.delete(np.arange(points), firsts)
+    for label, first in enumerate(firsts):
+        x[first] = x[others[labels[others] != label]].mean(axis=0)
+    return x, labels
 
 
 def peer(solver, l2, given):
     model = LogisticRegression(C=1 / l2 if l2 else np.inf, solver=solver, tol=1e-8, max_iter=1000)
-    return (OneVsRestClassifier(model) if given[1].max() > 1 else model).fit(*given)
+    if given[1].max() == 1:
+        return [model.fit(*given)]
+    return OneVsRestClassifier(model).fit(*given).estimators_
 
 
 def ours(l2, given):
     return logistic.train(*given, given[1].max() + 1, l2=l2).weights
 
 
-async def rows() -> AsyncIterator[Row]:
-    for points, features, classes, goal in SIZES:
+async def classify(points, features, classes, goal, l2):
+    prepare = partial(overlapping, points, features, classes)
+    given = prepare(None)
+    theirs = [[*model.intercept_, *model.coef_[0]] for model in peer(SOLVERS[1], l2, given)]
+    np.testing.assert_allclose(np.ravel(ours(l2, given)), np.ravel(theirs), rtol=1e-4, atol=1e-5)
+    sides = partial(ours, l2), *(partial(peer, solver, l2) for solver in SOLVERS)
+    mine, *others = await race(*sides, prepare=prepare, rounds=7 if points > 5000 else 31)
+    best, solver = min(zip(others, SOLVERS, strict=True))
+    work = f"Logistic, {points:,} × {features}, {classes} classes" + (", l2=1" if l2 else "")
+    return Row(work, mine, best, f"scikit-learn, {solver}", goal)
+
+
+def sloping(points, seed):
+    x, noise = blobs(points, 3, 5, seed)
+    return x, x[:, 0] + noise
+
+
+async def rows():
+    for size in SIZES:
         for l2 in (None, 1.0):
-            mine, usual, newton = await race(
-                partial(ours, l2),
-                partial(peer, "lbfgs", l2),
-                partial(peer, "newton-cholesky", l2),
-                prepare=partial(blobs, points, features, classes),
-                rounds=7 if points > 5000 else 31,
-            )
-            work = f"Fit, {points:,} × {features}, {classes} classes" + (", l2=1" if l2 else "")
-            yield Row(work, mine, usual, "scikit-learn", goal)
-            yield Row(work, mine, newton, "scikit-learn with newton-cholesky", goal)
+            yield await classify(*size, l2)
     for points in (30, 3000):
-        mine, other = await race(
+        times = await race(
             lambda given: linear.train(*given).weights,
             lambda given: LinearRegression().fit(*given),
-            prepare=lambda seed, n=points: (lambda x, y: (x, y + x[:, 0]))(*blobs(n, 3, 5, seed)),
+            prepare=partial(sloping, points),
             rounds=31,
         )
-        yield Row(f"Regression, {points:,} × 3", mine, other, "scikit-learn", 2)
+        yield Row(f"Regression, {points:,} × 3", *times, "scikit-learn", 2)
+    for points, features, k in ((30, 2, 3), (300, 2, 3), (1000, 4, 5), (100_000, 4, 5)):
+        times = await race(
+            lambda given, k=k: kmeans.cluster(given[0], k),
+            lambda given, k=k: KMeans(k, n_init=kmeans.RESTARTS).fit(given[0]),
+            prepare=partial(blobs, points, features, k, apart=6),
+            rounds=15 if points <= 1000 else 3,
+        )
+        against = f"scikit-learn, also {kmeans.RESTARTS} starts"
+        yield Row(f"k-means, {points:,} × {features}, k = {k}", *times, against, 2)

@@ -1,16 +1,19 @@
-"""A class on ngIRCd, with the bot beside Sopel and Limnoria, each in a channel of its own."""
+"""A class on ngIRCd, with the bot beside Sopel and Limnoria, each in a channel of its own.
+
+All three log their channel. The row is against the better peer. The peers' `!train` only sends 200
+bytes, while mentorbot's also fits and draws.
+"""
 
 import asyncio
-import random
 import re
 import statistics
-import tempfile
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
-from pathlib import Path
 
 from benchmarks import irc_peers
+from benchmarks.inputs import sigmoid, typed_points
 from benchmarks.measure import Row
+from benchmarks.rigs import at_rest, scratch
 from tests.support.irc import UNTHROTTLED, Client, bot_process, ngircd
 
 BOTS = ("mentor", "sopel", "limnoria")
@@ -18,22 +21,14 @@ REFILL_SECONDS = 12  # until every bot has its whole burst again
 Watchers = dict[str, Client]  # by bot: a client in its channel alone
 
 
-def sigmoid() -> str:
-    return f"!sigmoid {random.uniform(0.1, 4):.3f}"
-
-
 def train() -> str:
-    points = (
-        f"{random.gauss(2 + n % 2, 0.6):.1f},{random.gauss(1, 0.4):.1f},{('blue', 'red')[n % 2]}"
-        for n in range(20)
-    )
-    return f"!train {'; '.join(points)}"
+    return f"!train {typed_points()}"
 
 
 @asynccontextmanager
 async def classroom(size: int, *, throttled: bool) -> AsyncIterator[tuple[Watchers, list[Client]]]:
     async with AsyncExitStack() as stack:
-        folder, *homes = (Path(stack.enter_context(tempfile.TemporaryDirectory())) for _ in BOTS)
+        folder, *homes = (stack.enter_context(scratch()) for _ in BOTS)
         server = await stack.enter_async_context(ngircd(folder))
         channels = [f"#{bot}" for bot in BOTS]
         watchers = {bot: await server.client(f"watch{bot}", f"#{bot}") for bot in BOTS}
@@ -42,14 +37,14 @@ async def classroom(size: int, *, throttled: bool) -> AsyncIterator[tuple[Watche
             learner.deafen()
         pace = dict.fromkeys(UNTHROTTLED) if throttled else {}
         ours = bot_process(folder / "home", server, channels=channels[:1], **pace)
-        await stack.enter_async_context(ours)
+        process = (await stack.enter_async_context(ours)).process
         for make, home in zip((irc_peers.sopel, irc_peers.limnoria), homes, strict=True):
             peer = make(home, server.port, throttled=throttled)
             await peer.start()
             stack.callback(peer.kill)
         for bot, watcher in watchers.items():
             await watcher.meet(bot, f"#{bot}")
-        await asyncio.sleep(REFILL_SECONDS)  # the workers warm up meanwhile
+        await asyncio.gather(at_rest(process.pid), asyncio.sleep(REFILL_SECONDS * throttled))
         yield watchers, learners
 
 

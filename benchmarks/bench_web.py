@@ -5,33 +5,28 @@ The clients share the bot's process, so their own work is in the figures.
 
 import asyncio
 import random
-import tempfile
-from contextlib import closing
-from pathlib import Path
 
+from benchmarks.inputs import talk
 from benchmarks.measure import Row, race
+from benchmarks.rigs import scratch, warm_workers
 from bot.store import lines
 from bot.store.lines import Kind, Line
-from bot.workers import Pool
 from tests.support.chat import CLASS, EPOCH
 from tests.support.web import served
 
 BROWSERS = 30
-WORDS = ["the", "sigmoid", "loss", *(f"word{n}" for n in range(5000))]
 
 
 async def rows():
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        closing(Pool(2, "bot.plots.warm:warm_up")) as pool,
-    ):
-        for name in ("flowers", "blobs"):
-            async with served(Path(folder, name), pool) as site:
-                yield await tap(site, name)
-        for size in (10_000, 100_000):
-            async with served(Path(folder, str(size)), pool) as site:
-                async for row in transcript(site, size):
-                    yield row
+    with scratch() as folder:
+        async with warm_workers() as pool:
+            for name in ("flowers", "blobs"):
+                async with served(folder / name, pool) as site:
+                    yield await tap(site, name)
+            for size in (10_000, 100_000):
+                async with served(folder / str(size), pool) as site:
+                    async for row in transcript(site, size):
+                        yield row
 
 
 async def tap(site, name):
@@ -53,11 +48,9 @@ async def tap(site, name):
 
 
 async def transcript(site, size):
-    weights = [1 / rank for rank in range(1, len(WORDS) + 1)]  # as in real text
-    words = random.choices(WORDS, weights, k=12 * size)
     with site.hub.db.transaction():
         for n in range(size):
-            text, name = " ".join(words[12 * n : 12 * n + 12]), f"learner{n % 30}"
+            text, name = talk(), f"learner{n % 30}"
             lines.insert(site.hub.db, Line(CLASS, EPOCH - size + n, Kind.MESSAGE, text, name, name))
     link = await site.link("!log")
     addresses = {

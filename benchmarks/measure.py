@@ -4,9 +4,11 @@ import inspect
 import secrets
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
+
+HEADINGS = ("Work", "mentorbot", "Against", "Ratio", "Goal")
 
 
 @dataclass(frozen=True)
@@ -21,17 +23,48 @@ class Row:
     limit: float | None = None  # the most that ours may be
     unit: str = "s"
 
+    def cells(self) -> list[str]:
+        peer = ratio = goal = ""
+        met = True
+        if self.peer is not None:
+            peer = f"{amount(self.peer, self.unit)}, {self.against}"
+            ratio = f"{self.peer / self.ours:.1f}×"
+            if self.goal:
+                goal, met = f"{self.goal:g}×", self.peer / self.ours >= self.goal
+        if self.limit:
+            goal, met = f"under {amount(self.limit, self.unit)}", self.ours < self.limit
+        ours = amount(self.ours, self.unit)
+        return [self.work, ours, peer, ratio, goal if met else f"{goal}, **missed**"]
+
+
+def amount(value: float, unit: str = "s") -> str:
+    if unit == "s" and value < 1:
+        value, unit = value * 1000, "ms"
+    return f"{float(f'{value:.3g}'):g} {unit}"
+
+
+def table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    lines = [list(headings), ["---" for _ in headings], *rows]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+async def timed(work: Callable[..., Any], *arguments: Any) -> float:
+    start = time.perf_counter()
+    if inspect.isawaitable(result := work(*arguments)):
+        await result
+    return time.perf_counter() - start
+
 
 async def race(
     *sides: Callable[[Any], Any], prepare: Callable[[int], Any] = int, rounds: int = 15
 ) -> list[float]:
-    """Each side's median seconds on `prepare(fresh seed)`, after one round of warming up."""
+    """Each side's median seconds on `prepare(fresh seed)`, after one round of warming up.
+
+    The sides take turns to go first, as whoever follows finds the input in the CPU's cache.
+    """
     times: list[list[float]] = [[] for _ in sides]
-    for _ in range(rounds + 1):
+    for turn in range(rounds + 1):
         given = prepare(secrets.randbits(32))
-        for side, taken in zip(sides, times, strict=True):
-            start = time.perf_counter()
-            if inspect.isawaitable(result := side(given)):
-                await result
-            taken.append(time.perf_counter() - start)
+        for side, taken in list(zip(sides, times, strict=True))[:: -1 if turn % 2 else 1]:
+            taken.append(await timed(side, given))
     return [statistics.median(taken[1:]) for taken in times]
