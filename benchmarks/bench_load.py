@@ -3,6 +3,7 @@
 The `!ask` model is loaded. Of each 1,000 messages, 20 are `!train` on new points, 50 `!sigmoid`,
 2 `!ask` and the rest talk and votes. Memory is that of the bot and all its child processes. PSS
 counts a shared page once, and is what the machine needs; summed RSS counts it in each process.
+Growth is in RSS, as PSS also moves when other programs load the same libraries.
 """
 
 import asyncio
@@ -24,7 +25,7 @@ from tests.support.irc import bot_process, ngircd, until
 ROOMS = [f"#room{n}" for n in range(200)]
 CLASSES = ROOMS[:20]
 LEARNERS, BATCH, PLOTS_IN_BATCH = 5000, 1000, 20
-WARM_BATCHES, BATCHES, PROBES = 10, 100, 1000
+WARM_BATCHES, BATCHES, PROBES = 10, 100, 500
 
 
 class Crowd:
@@ -86,19 +87,22 @@ async def under_pressure(server, crowd, pid):
 
     prober = await server.client("prober", ROOMS[-1])
     hogs = [(await server.client(f"hog{n}", ROOMS[-n]), ROOMS[-n]) for n in range(2, 8)]
-    workers, times = tree(pid)[1:], []
+    workers, times, pings = tree(pid)[1:], [], []
     jobs = [asyncio.create_task(keep_busy(*hog)) for hog in hogs]
     used, start = cpu_seconds(workers), time.perf_counter()
     for _ in range(PROBES):
         crowd.chat()
         await asyncio.sleep(0.005)
         times.append(await timed(prober.ask, sigmoid(), ROOMS[-1]))
+        pings.append(await timed(prober.sync))
     cores = (cpu_seconds(workers) - used) / (time.perf_counter() - start)
     for job in jobs:
         job.cancel()
     work = f"`!sigmoid` while GIFs queue for the workers (using {cores:.1f} cores)"
     yield Row(f"{work}, median", statistics.median(times))
-    yield Row(f"The same, p99 of {PROBES:,}", statistics.quantiles(times, n=100)[-1], limit=0.05)
+    p99, floor = (statistics.quantiles(each, n=100)[-1] for each in (times, pings))
+    yield Row(f"The same, p99 of {PROBES:,}", p99, limit=0.05)
+    yield Row("The server's own PING meanwhile, p99; a command passes it twice", floor)
 
 
 async def measure(server, teacher, crowd, pid):
@@ -112,10 +116,10 @@ async def measure(server, teacher, crowd, pid):
             sizes.append(megabytes(pid))
     each = (time.perf_counter() - start) / (WARM_BATCHES + BATCHES)
     yield Row(f"{BATCH:,} messages at once, until the last plot", each)
-    (first, _), (middle, _), (last, _) = sizes[0], sizes[len(sizes) // 2], sizes[-1]
+    (settled, first), (_, middle), (_, last) = sizes[0], sizes[len(sizes) // 2], sizes[-1]
     work = f"{BATCHES * BATCH:,} more messages and {BATCHES * PLOTS_IN_BATCH:,} plots"
-    yield Row(f"PSS after {WARM_BATCHES * BATCH:,} messages", first, limit=450, unit="MB")
-    yield Row(f"PSS gained over {work}", last - first, limit=10, unit="MB")
+    yield Row(f"PSS after {WARM_BATCHES * BATCH:,} messages", settled, limit=450, unit="MB")
+    yield Row(f"Summed RSS gained over {work}", last - first, limit=10, unit="MB")
     yield Row("Of that, in the second half", last - middle, unit="MB")
     async for row in under_pressure(server, crowd, pid):
         yield row

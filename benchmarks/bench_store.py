@@ -51,7 +51,6 @@ def deeds():
         *before, last = cases.examples(command)[0].steps
         yield f"`{last.line}`", before, lambda chat, last=last: chat.replies(last.line, "teacher")
     yield "A question in private", (), lambda chat: chat.replies("what is a GAN?", private=True)
-    yield "The mentor's report", (), lambda chat: report.of(chat.hub, CLASS)
     yield "Sending `!train flowers`, then editing it", (), _edit
 
 
@@ -76,11 +75,13 @@ async def rows():
             for name, steps, work in deeds():
                 for _ in range(ROUNDS):
                     times[name].append([await once(home, pool, steps, work) for home in homes])
+            summing = await once(homes[0], pool, (), lambda chat: report.of(chat.hub, CLASS))
+    yield Row("The mentor's report, which sums up all ten years", summing)
     medians = {
         name: [*map(statistics.median, zip(*pairs, strict=True))] for name, pairs in times.items()
     }
     yield Row(
-        f"Every command, and the report and an edit: {len(medians)} deeds in all",
+        f"Every command, a private question and an edit: {len(medians)} deeds in all",
         *map(sum, zip(*medians.values(), strict=True)),
         EMPTY,
     )

@@ -28,7 +28,7 @@ class Row:
         met = True
         if self.peer is not None:
             peer = f"{amount(self.peer, self.unit)}, {self.against}"
-            ratio = f"{self.peer / self.ours:.1f}×"
+            ratio = f"{self.peer / self.ours:.{1 if self.peer >= self.ours else 2}f}×"
             if self.goal:
                 goal, met = f"{self.goal:g}×", self.peer / self.ours >= self.goal
         if self.limit:

@@ -1,6 +1,9 @@
 """Every address. Pages link to each other relatively, so they work under any path prefix."""
 
+import asyncio
 import sqlite3
+from contextlib import closing
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 from aiohttp import web
@@ -10,10 +13,11 @@ from bot.adapters.web import guard, responses
 from bot.adapters.web.board import BoardPages
 from bot.adapters.web.record import RecordPages
 from bot.adapters.web.sockets import Sockets
-from bot.chat import Attachment
+from bot.chat import Attachment, RoomId
 from bot.services import pages, report, tokens
 from bot.services.hub import Hub, Service
 from bot.services.links import Links
+from bot.store import database
 
 _TOKEN = f"{{token:{tokens.PAGE}}}"
 _CLASS = r"{class:[0-9]{1,18}}"
@@ -80,7 +84,12 @@ class OtherPages(Service):
         grant = self.hub.get(Links).grant("report", request.match_info["token"])
         if grant is None or not grant.person.mentor:
             raise responses.gone()
-        found = report.of(self.hub, grant.room)
-        if table := request.match_info.get("table"):
+        return await asyncio.to_thread(self._report, grant.room, request.match_info.get("table"))
+
+    def _report(self, room: RoomId, table: str | None) -> web.StreamResponse:
+        """It sums up every answer that the room ever gave, so it has a thread and a connection."""
+        with closing(database.connect(self.hub.home.database)) as db:
+            found = report.of(replace(self.hub, db=db), room)
+        if table:
             return responses.file(Attachment(f"{table}.csv", report.as_csv(found, table)))
         return responses.html(pages.render("report.html", report=found))
