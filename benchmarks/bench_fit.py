@@ -53,7 +53,7 @@ async def classify(points, features, classes, goal, l2):
     prepare = partial(overlapping, points, features, classes)
     given = prepare(None)
     theirs = [[*model.intercept_, *model.coef_[0]] for model in peer(SOLVERS[1], l2, given)]
-    np.testing.assert_allclose(np.ravel(ours(l2, given)), np.ravel(theirs), rtol=1e-4, atol=1e-5)
+    np.testing.assert_allclose(ours(l2, given).T, theirs, rtol=1e-4, atol=1e-5)
     sides = partial(ours, l2), *(partial(peer, solver, l2) for solver in SOLVERS)
     mine, *others = await race(*sides, prepare=prepare, rounds=7 if points > 5000 else 31)
     best, solver = min(zip(others, SOLVERS, strict=True))

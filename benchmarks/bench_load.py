@@ -26,6 +26,7 @@ ROOMS = [f"#room{n}" for n in range(200)]
 CLASSES = ROOMS[:20]
 LEARNERS, BATCH, PLOTS_IN_BATCH = 5000, 1000, 20
 WARM_BATCHES, BATCHES, PROBES = 10, 100, 500
+PROBE_SECONDS = 30  # learners who stay silent for much longer are dropped by the server
 
 
 class Crowd:
@@ -90,7 +91,7 @@ async def under_pressure(server, crowd, pid):
     workers, times, pings = tree(pid)[1:], [], []
     jobs = [asyncio.create_task(keep_busy(*hog)) for hog in hogs]
     used, start = cpu_seconds(workers), time.perf_counter()
-    for _ in range(PROBES):
+    while len(times) < PROBES and time.perf_counter() - start < PROBE_SECONDS:
         crowd.chat()
         await asyncio.sleep(0.005)
         times.append(await timed(prober.ask, sigmoid(), ROOMS[-1]))
@@ -101,7 +102,7 @@ async def under_pressure(server, crowd, pid):
     work = f"`!sigmoid` while GIFs queue for the workers (using {cores:.1f} cores)"
     yield Row(f"{work}, median", statistics.median(times))
     p99, floor = (statistics.quantiles(each, n=100)[-1] for each in (times, pings))
-    yield Row(f"The same, p99 of {PROBES:,}", p99, limit=0.05)
+    yield Row(f"The same, p99 of {len(times):,}", p99, limit=0.05)
     yield Row("The server's own PING meanwhile, p99; a command passes it twice", floor)
 
 
