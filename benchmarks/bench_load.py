@@ -4,6 +4,8 @@ The `!ask` model is loaded. Of each 1,000 messages, 20 are `!train` on new point
 2 `!ask` and the rest talk and votes. Memory is that of the bot and all its child processes. PSS
 counts a shared page once, and is what the machine needs; summed RSS counts it in each process.
 Growth is in RSS, as PSS also moves when other programs load the same libraries.
+The timed `!sigmoid` and the GIFs come from a second server, while the crowd talks on: with 5,000
+connections, ngIRCd itself is slower to answer a PING than the bot is to answer a command.
 """
 
 import asyncio
@@ -20,12 +22,13 @@ from benchmarks.inputs import sigmoid, talk, typed_points
 from benchmarks.measure import Row, timed
 from benchmarks.rigs import at_rest, cpu_seconds, scratch, tree
 from bot.config import Home
-from tests.support.irc import bot_process, ngircd, until
+from tests.support.irc import UNTHROTTLED, bot_process, ngircd, until
 
 ROOMS = [f"#room{n}" for n in range(200)]
 CLASSES = ROOMS[:20]
+SIDE_ROOMS = [f"#side{n}" for n in range(7)]
 LEARNERS, BATCH, PLOTS_IN_BATCH = 5000, 1000, 20
-WARM_BATCHES, BATCHES, PROBES = 10, 100, 500
+WARM_BATCHES, BATCHES, PROBES = 10, 100, 1000
 PROBE_SECONDS = 30  # learners who stay silent for much longer are dropped by the server
 
 
@@ -86,24 +89,22 @@ async def under_pressure(server, crowd, pid):
         while True:
             await client.ask(f"!animate {typed_points()}", room)
 
-    prober = await server.client("prober", ROOMS[-1])
-    hogs = [(await server.client(f"hog{n}", ROOMS[-n]), ROOMS[-n]) for n in range(2, 8)]
-    workers, times, pings = tree(pid)[1:], [], []
+    prober = await server.client("prober", SIDE_ROOMS[0])
+    hogs = [(await server.client(room[1:], room), room) for room in SIDE_ROOMS[1:]]
+    workers, times = tree(pid)[1:], []
     jobs = [asyncio.create_task(keep_busy(*hog)) for hog in hogs]
     used, start = cpu_seconds(workers), time.perf_counter()
     while len(times) < PROBES and time.perf_counter() - start < PROBE_SECONDS:
         crowd.chat()
         await asyncio.sleep(0.005)
-        times.append(await timed(prober.ask, sigmoid(), ROOMS[-1]))
-        pings.append(await timed(prober.sync))
+        times.append(await timed(prober.ask, sigmoid(), SIDE_ROOMS[0]))
     cores = (cpu_seconds(workers) - used) / (time.perf_counter() - start)
     for job in jobs:
         job.cancel()
     work = f"`!sigmoid` while GIFs queue for the workers (using {cores:.1f} cores)"
     yield Row(f"{work}, median", statistics.median(times))
-    p99, floor = (statistics.quantiles(each, n=100)[-1] for each in (times, pings))
+    p99 = statistics.quantiles(times, n=100, method="inclusive")[-1]
     yield Row(f"The same, p99 of {len(times):,}", p99, limit=0.05)
-    yield Row("The server's own PING meanwhile, p99; a command passes it twice", floor)
 
 
 async def measure(server, teacher, crowd, pid):
@@ -135,16 +136,18 @@ async def rows():
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (LEARNERS + 1000, most))
     with scratch() as folder:
-        async with ngircd(folder) as server:
+        async with ngircd(folder) as server, ngircd(folder / "side") as side:
             teacher = await server.client("teacher", *CLASSES)
             learners = await connect(server)
-            async with bot_process(folder, server, channels=ROOMS) as bot:
+            second = {"url": side.url, "channels": SIDE_ROOMS, **UNTHROTTLED}
+            config = "[[irc]]\n" + "\n".join(f"{key} = {value!r}" for key, value in second.items())
+            async with bot_process(folder, server, channels=ROOMS, config=config) as bot:
                 await teacher.meet(channel=CLASSES[-1])
                 await at_rest(bot.process.pid)
                 await teacher.ask(f"!ask {QUESTIONS[0]}", CLASSES[0])
                 teacher.deafen()
                 with closing(sqlite3.connect(Home(folder, folder).database)) as db:
-                    async for row in measure(server, teacher, Crowd(learners, db), bot.process.pid):
+                    async for row in measure(side, teacher, Crowd(learners, db), bot.process.pid):
                         yield row
                 if "Traceback" in bot.output or "keywords alone" in bot.output:
                     raise RuntimeError(bot.output)

@@ -17,6 +17,7 @@ from bot.chat import Attachment, RoomId
 from bot.services import pages, report, tokens
 from bot.services.hub import Hub, Service
 from bot.services.links import Links
+from bot.services.transcript import Transcript
 from bot.store import database
 
 _TOKEN = f"{{token:{tokens.PAGE}}}"
@@ -62,6 +63,8 @@ class OtherPages(Service):
             self.hub.db.execute("SELECT 1 FROM rooms LIMIT 1")
         except sqlite3.Error:
             raise web.HTTPServiceUnavailable(text="The database cannot be read.\n") from None
+        if self.hub.get(Transcript).is_behind:
+            raise web.HTTPServiceUnavailable(text="The disk is full, or cannot be written.\n")
         return web.Response(text="ok\n")
 
     async def add_slash(self, request: web.Request) -> web.Response:
