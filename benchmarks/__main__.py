@@ -4,20 +4,16 @@ Each `bench_NAME.py` is a section. Its docstring is the caption, and its async g
 yields `Row`s, or whole tables as text.
 """
 
-import asyncio
 import os
 import platform
 import sqlite3
+import subprocess
 import sys
 import time
-import traceback
-from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
 import psutil
-
-from benchmarks.measure import HEADINGS, Row, table
 
 PACKAGES = ("numpy", "matplotlib", "scikit-learn", "pandas", "discord.py", "sopel", "limnoria")
 
@@ -36,34 +32,19 @@ def machine() -> str:
     )
 
 
-async def section(name: str) -> None:
-    module = import_module(f"benchmarks.bench_{name}")
-    print(f"\n### {name}\n\n{module.__doc__.strip()}")
-    headed = False
-    async for row in module.rows():
-        if not isinstance(row, Row):
-            print(f"\n{row}", flush=True)
-        elif headed:
-            print(f"| {' | '.join(row.cells())} |", flush=True)
-        else:
-            print(f"\n{table(HEADINGS, [row.cells()])}", flush=True)
-        headed = isinstance(row, Row)
-
-
 def main(names: list[str]) -> int:
     known = sorted(path.stem[6:] for path in Path(__file__).parent.glob("bench_*.py"))
     if set(names) - set(known):
         sys.exit(f"The benchmarks are: {', '.join(known)}")
-    print(machine())
+    print(machine(), flush=True)
     failed = False
     for name in names or known:
         start = time.perf_counter()
-        try:
-            asyncio.run(section(name))
-        except Exception:
+        if subprocess.run(
+            [sys.executable, "-m", "benchmarks.section", name], check=False
+        ).returncode:
             failed = True
-            traceback.print_exc()
-            print("\n**This benchmark failed.**")
+            print("\n**This benchmark failed.**", flush=True)
         print(f"({name} took {time.perf_counter() - start:.0f} s)", file=sys.stderr)
     return failed
 

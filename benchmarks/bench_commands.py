@@ -2,7 +2,8 @@
 
 Each case runs once in a bot that has just started, so a figure includes what its first use loads.
 Shell is a whole cold process, with the steps that prepare the case. IRC is unthrottled. Discord is
-the loopback stand-in. A blank means that the interface lacks it, or answers with a receipt only.
+the loopback stand-in, with no public address for links. A blank means that the interface lacks it,
+or answers with a receipt only.
 """
 
 from collections import defaultdict
@@ -29,7 +30,7 @@ async def rows():
     measured = [*zip(every, zip(*(times[way] for way in WAYS), strict=True), strict=True)]
     yield "The slowest of a command's examples and of 20 new points:"
     yield worst_first(measured[: len(small)], {})
-    yield f"With a new file of {cases.LARGE_ROWS:,} points, or on a board or model of one:"
+    yield f"With a new file of {cases.LARGE_ROWS:,} points, its model, or a full board:"
     yield worst_first(measured[len(small) :], refusals)
 
 

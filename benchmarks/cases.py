@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
-from benchmarks.inputs import classes_csv, typed_points
+from benchmarks.inputs import as_csv, blobs, typed_points
 from bot import commands
+from bot.data import board
 from bot.services.declaration import Command, Uses
 
 LARGE_ROWS = 20_000
+BOARD_ROWS = board.POINTS - 1  # full, but for one tap
 NEEDS = {"try": " w=1,1 b=0"}  # options without which a command does no work on two features
 
 
@@ -37,7 +39,8 @@ def on_fresh_data(command: Command, *, large: bool) -> list[Case]:
 
     def bringing(name: str) -> Step:
         if large:
-            return Step(f"!{name}{NEEDS.get(name, '')}", classes_csv(LARGE_ROWS).encode())
+            rows = BOARD_ROWS if command.uses is Uses.BOARD else LARGE_ROWS
+            return Step(f"!{name}{NEEDS.get(name, '')}", as_csv(*blobs(rows, 2, 2)).encode())
         return Step(f"!{name} {typed_points()}{NEEDS.get(name, '')}")
 
     if command.takes_file and command.uses in (Uses.DATA, Uses.BOARD):

@@ -5,7 +5,6 @@ Each case has a room of its own. `quiet` holds the lines that get no message bac
 
 import asyncio
 import io
-import time
 from contextlib import redirect_stdout
 from pathlib import Path
 
@@ -16,7 +15,6 @@ from bot.adapters import web as pages
 from bot.adapters.console import Console
 from bot.chat import Attachment, Audience
 from bot.config import Config, Home
-from bot.services.dispatcher import Dispatcher
 from tests.support import discord as stand_in
 from tests.support import irc as irc_rig
 from tests.support.shell import mentorbot
@@ -30,6 +28,24 @@ def saved(step, folder: Path) -> Path:
     return path
 
 
+class _Screen(Console):
+    """A console that remembers its replies."""
+
+    def __init__(self, hub):
+        super().__init__(hub)
+        self.replies = []
+
+    def _show(self, outgoing):
+        super()._show(outgoing)
+        if outgoing.reply.audience is not Audience.PROGRESS:
+            self.replies.append(outgoing.reply)
+
+    async def enter(self, line):
+        self.replies = []
+        if task := self._dispatcher.receive(self._message(line)):
+            await task
+
+
 async def console(cases, folder, quiet, refusals):
     """Typing to drawing, in this process. It sees the replies, and so fills in the last two."""
     async with warm_workers() as pool:
@@ -37,13 +53,11 @@ async def console(cases, folder, quiet, refusals):
             home = Home(folder, folder / str(n))
             async with app.running(Config(), home, pool) as hub, pages.serving(hub, any_port=True):
                 with redirect_stdout(io.StringIO()):
-                    await (screen := Console(hub))._greet()
+                    await (screen := _Screen(hub))._greet()
                     for step in case.steps:
                         line = f'{step.line} "{saved(step, folder)}"' if step.file else step.line
-                        start = time.perf_counter()
-                        task = hub.get(Dispatcher).receive(screen._message(line))
-                        replies = await task if task else []
-                        seconds = time.perf_counter() - start
+                        seconds = await timed(screen.enter, line)
+                        replies = screen.replies
                         talk = not line.startswith("!")
                         if talk or all(each.audience is Audience.RECEIPT for each in replies):
                             quiet.add(step.line)
@@ -129,10 +143,15 @@ async def web(cases, folder, quiet):
                 yield await _CONTROLS[case.name](site)
 
 
+async def _do(page, deed, fields):
+    if error := (await page.do(deed, **fields)).get("error"):
+        raise RuntimeError(error)
+
+
 def _button(deed, **fields):
     async def press(site):
         page = await site.whiteboard("teacher")
-        return await timed(lambda: page.do(deed, **fields))
+        return await timed(_do, page, deed, fields)
 
     return press
 
@@ -147,7 +166,7 @@ def _page(path):
 async def _tap(site):
     page = await site.whiteboard("teacher")
     at, label = [page.board[axis]["low"] for axis in "xy"], page.board["classes"][0]["name"]
-    return await timed(lambda: page.do("add", at=at, label=label))
+    return await timed(_do, page, "add", {"at": at, "label": label})
 
 
 _CONTROLS = {
