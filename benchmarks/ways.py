@@ -58,8 +58,8 @@ async def console(cases, folder, quiet, refusals):
                         line = f'{step.line} "{saved(step, folder)}"' if step.file else step.line
                         seconds = await timed(screen.enter, line)
                         replies = screen.replies
-                        talk = not line.startswith("!")
-                        if talk or all(each.audience is Audience.RECEIPT for each in replies):
+                        receipt = any(each.audience is Audience.RECEIPT for each in replies)
+                        if receipt or not (replies and line.startswith("!")):
                             quiet.add(step.line)
             if replies and replies[0].refused:
                 if case.example:
