@@ -24,6 +24,8 @@ from bot.text import clean
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
+SORT_SECONDS = 30.0
+_QUICK_BYTES = 8000  # a file this small is sorted at once
 MOST_WAITING = 20_000  # lines
 _LOST = "the disk was full for so long that some lines could not be kept"
 
@@ -40,6 +42,7 @@ class Transcript(Service):
         self._waiting: deque[Line] = deque()
         self._told: set[RoomId] = set()
         self._stale: set[tuple[RoomId, date]] = set()
+        self._unsorted: set[tuple[RoomId, date]] = set()
         self._retrying: asyncio.Task[None] | None = None
 
     @property
@@ -196,12 +199,24 @@ class Transcript(Service):
     def _append(self, line: Line, day: date) -> None:
         path = self._open[line.room][0] / f"{day}.log"
         in_use, end = self._ends.get(line.room, (None, 0))
-        if day != in_use or line.at < end or not path.exists():
+        if day != in_use or not path.exists():
             return self._write_day(line.room, day)
-        self._ends[line.room] = (day, line.at)
+        if line.at < end:  # after the clock was set back, every line is, for a while
+            if path.stat().st_size < _QUICK_BYTES:
+                return self._write_day(line.room, day)
+            if (line.room, day) not in self._unsorted:
+                self._unsorted.add((line.room, day))
+                self.hub.spawn(self._sort_later(line.room, day))
+        self._ends[line.room] = (day, max(end, line.at))
         with path.open("ab") as file:
             file.write(logfiles.as_text(line, self.hub.config.timezone).encode())
         return None
+
+    async def _sort_later(self, room: RoomId, day: date) -> None:
+        await asyncio.sleep(SORT_SECONDS)
+        self._unsorted.remove((room, day))
+        with suppress(OSError):
+            self._write_day(room, day)
 
     def _write_day(self, room: RoomId, day: date) -> None:
         """Build a file from the rows. If that fails, it is tried again until it works."""

@@ -18,7 +18,7 @@ import pytest
 from bot import app
 from bot.cli.diagnostics import _Redacting
 from bot.config import Config, Home
-from bot.services import transcript
+from bot.services import logfiles, transcript
 from tests.support.chat import EPOCH, chatting
 from tests.support.debian import require
 from tests.support.irc import Process, until
@@ -88,6 +88,23 @@ async def test_a_file_that_a_kill_left_behind_is_mended_though_the_clock_went_ba
     min(tmp_path.glob("logs/*/*/*.log")).write_text("")
     async with chatting(tmp_path) as chat:
         assert re.findall(r"> (\w+)", chat.log()) == ["yesterday", "today"]
+
+
+@pytest.mark.looptime
+async def test_a_clock_that_went_back_does_not_have_each_line_rewrite_the_day(
+    tmp_path, monkeypatch
+):
+    now, writes, write = EPOCH, [], logfiles.write_whole
+    async with chatting(tmp_path, now=lambda: now) as chat:
+        await chat.say("late " * 2000)
+        monkeypatch.setattr(logfiles, "write_whole", lambda *given: writes.append(write(*given)))
+        now -= 3600
+        for _ in range(50):
+            await chat.say("early")
+        assert chat.log().count("early") == 50
+        await asyncio.sleep(60)
+        assert re.findall(r"> (\w+)", chat.log()) == ["early"] * 50 + ["late"]
+        assert len(writes) == 1
 
 
 def test_the_log_shows_where_it_failed_but_no_secret_and_nobody_s_words():

@@ -118,9 +118,13 @@ def the_class_went_on(after):
             "verdicts": [found[2] for found in VERDICT.findall(said)],
         }
         for kind, heard in steps.items():
-            order = [*map(int, heard)]
-            if order != sorted(order) or set(order) != set(range(after.questions)):
-                yield f"{network}: the {kind} came as {list(dict.fromkeys(order))}"
+            # What a frozen server never confirmed is sent again, so the room may hear it twice.
+            if (order := [*map(int, dict.fromkeys(heard))]) != [*range(after.questions)]:
+                yield f"{network}: the {kind} came as {order}"
+        own = _rows(after, "SELECT text FROM lines WHERE room LIKE ? ORDER BY id", network)
+        asked = [int(n) for (text,) in own for n in ASKED.findall(text)]
+        if asked != sorted(asked):
+            yield f"{network}: the class went back to an earlier question: {asked}"
         ended = _rows(after, "SELECT ended > 0 FROM classes WHERE room LIKE ?", network)
         minutes = list(after.home.glob(f"logs/{network}/#class/minutes-*.md"))
         if "That is the class" not in said or ended != [(1,)] or len(minutes) != 1:
