@@ -15,11 +15,13 @@ import traceback
 from collections.abc import Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
+from contextvars import ContextVar
 from functools import partial
 from importlib import import_module
 from multiprocessing import resource_tracker
 from queue import SimpleQueue
 from typing import Any, ParamSpec, Protocol, TypeVar
+from weakref import WeakValueDictionary
 
 from bot import limits
 from bot.errors import UserError
@@ -27,6 +29,9 @@ from bot.errors import UserError
 log = logging.getLogger(__name__)
 P = ParamSpec("P")
 T = TypeVar("T")
+
+# One person has one job at a time, so that nobody waits behind another's flood.
+for_whom: ContextVar[str] = ContextVar("for_whom")
 
 
 class Workers(Protocol):
@@ -66,15 +71,17 @@ class Pool:
         self._alive: set[_Worker] = set()
         self._lock = threading.RLock()  # for `_alive` and `_closed`
         self._closed = False
+        self._turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
     def start(self) -> None:
         """Start the processes now, and not at the first job."""
         self._threads.submit(self._fill).result()
 
     async def run(self, job: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        work = self._threads.submit(self._call, partial(job, *args, **kwargs))
         result: T
-        result, error = await asyncio.wrap_future(work)
+        async with self._turns.setdefault(for_whom.get(None) or object(), asyncio.Lock()):
+            work = self._threads.submit(self._call, partial(job, *args, **kwargs))
+            result, error = await asyncio.wrap_future(work)
         if isinstance(error, MemoryError):
             raise UserError("That needs more memory than I have. Try less data or a lower degree.")
         if error:

@@ -20,6 +20,7 @@ from bot.services.post import Post
 from bot.services.transcript import Transcript
 from bot.store.database import is_full
 from bot.text import clean, code
+from bot.workers import for_whom
 
 log = logging.getLogger(__name__)
 
@@ -168,6 +169,7 @@ class Dispatcher(Service):
         context = Context(self.hub, invocation, lanes.unfinished() if lanes else ())
 
         async def take_turn() -> list[Reply]:
+            for_whom.set(message.person.id)
             loop = asyncio.get_running_loop()
             timer = loop.call_later(SLOW_SECONDS, self._say, message, _WORKING) if send else None
             try:

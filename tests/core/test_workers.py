@@ -11,6 +11,7 @@ import pytest
 
 from bot.errors import UserError
 from bot.workers import Pool
+from tests.support.chat import chatting
 
 
 async def test_the_pool_outlives_a_time_out_and_a_crash():
@@ -26,6 +27,7 @@ def test_a_busy_worker_ends_with_a_killed_parent():
     script = """
 import asyncio, os, time
 from bot.workers import Pool
+from tests.support.chat import chatting
 async def main():
     pool = Pool(1, "os:getpid")
     print(await pool.run(os.getpid), flush=True)
@@ -56,3 +58,11 @@ async def test_a_job_s_own_error_comes_back_and_costs_no_worker():
         with pytest.raises(FileNotFoundError, match="nowhere"):
             await pool.run(os.stat, "nowhere")
         assert await pool.run(os.getpid) == worker
+
+
+async def test_nobody_waits_behind_another_s_flood_of_plots(tmp_path):
+    with closing(Pool(1, "os:getpid")) as pool:
+        async with chatting(tmp_path, pool) as chat:
+            flood = [chat.send("!loss", "bo") for _ in range(30)]
+            assert (await chat.reply("!sigmoid")).picture
+            assert sum(task.done() for task in flood) <= 2
