@@ -70,11 +70,15 @@ async def schedule(ctx: Context, plan: Plan = "") -> Reply:
 def _listing(ctx: Context) -> Reply:
     hub = ctx.hub
     platform = hub.get(Post).platforms.get(ctx.room.network)
-    rooms = platform.rooms_of(ctx.person) if platform and ctx.room.private else [ctx.room]
+    rooms = [ctx.room]
+    if platform:
+        rooms += (
+            platform.rooms_of(ctx.person) if ctx.room.private else [platform.class_of(ctx.room)]
+        )
     found = [entry for entry in timetable.entries(hub.db) if entry.room in rooms]
     if not (found := [entry for entry in found if hub.get(Timetable).lessons_left(entry)]):
         return Reply(f"No class is scheduled. A mentor can say {_HOW}.", values={"classes": []})
-    titles = lines.titles(hub.db) if ctx.room.private else {}
+    titles = {room: title for room, title in lines.titles(hub.db).items() if room != ctx.room}
     rows = [
         f"{entry.id}. {_told(hub, entry)}"
         + (f" in {titles[entry.room]}" if entry.room in titles else "")

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo, available_timezones
 
 from bot.errors import UserError
 from bot.text import code, quote
@@ -15,7 +16,7 @@ _MONTH = (
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
 )
 _WEEKDAY = (
-    r"((?:mon|tues|wednes|thurs|fri|satur|sun)day(s)?|mon|tues?|wed|thu|thurs?|fri|sat|sun)\.?"
+    r"((?:mon|tues|wednes|thurs|fri|satur|sun)day(s)?|mon|tues?|weds?|thu|thurs?|fri|sat|sun)\.?"
 )
 _DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?", r"(?:[ -](?P<year>\d{4}))?"
 _DATES = (
@@ -25,6 +26,11 @@ _DATES = (
 )
 _DAYS_AHEAD = {"day after tomorrow": 2, "tomorrow": 1, "tmrw": 1, "today": 0, "tonight": 0}
 _OFFSET = r"(?:utc|gmt|z)|(?:utc|gmt)?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?"
+_HOURS_AHEAD = (
+    r"in (?:(\d{1,4}(?:\.\d+)?|an?|half an) ?(?:h|hrs?|hours?)(?: (?:and )?)?)?"
+    r"(?:(\d{1,4}|a) ?(?:m|mins?|minutes?)|(?<=h)(\d\d))?(?<! )"
+)
+_HOUR = r"(\d\d?)([:.]\d\d)?(?: ?([ap])\.?m\.?)?"
 _FILLERS = {"at", "@", "on", "the", "this", "next", "from", "starting", "o'clock", "-"}
 
 
@@ -45,32 +51,32 @@ def read(text: str, now: datetime) -> When:
     """`now` is in the group's zone. Raises UserError."""
     words = _Words(text)
     weekly = bool(words.take(r"weekly|(?:every|each) week") or words.take("every|each"))
-    if soon := words.take(r"in (\d{1,4}|an?) ?(m|mins?|minutes?|h|hrs?|hours?)"):
-        seconds = _amount(soon[1]) * (60 if soon[2].startswith("m") else 3600)
+    if soon := words.take(_HOURS_AHEAD):
+        seconds = _amount(soon[1]) * 3600 + _amount(soon[2] or soon[3]) * 60
         wall = datetime.fromtimestamp(now.timestamp() + seconds, now.tzinfo)
         return When(wall, weekly, words.rest())
-    evening = "tonight" in words.text or bool(
-        words.take(r"(?:in the )?(?:afternoon|evening|night)")
-    )
+    night = "tonight" in words.text or bool(words.take("night"))
+    evening = night or bool(words.take(r"(?:in the )?(?:afternoon|evening)"))
     half = "p" if evening else "a" if words.take(r"(?:in the )?morning") else ""
     clock = _clock(words, half)
     named = words.take(_WEEKDAY)
     weekly |= bool(named and named[2])
     weekday = _DAYS.index(named[1][:3]) if named else None
-    day = _date(words, now.date(), has_clock=clock is not None)
+    day = _in_week(words, now.date(), weekday)
+    day = day or _date(words, now.date(), has_clock=clock is not None)
     if (clock := _loose_clock(words, half) if clock is None else clock) is None:
         raise UserError(f"At what time? Write it as in {code('!schedule logistic friday 18:00')}.")
+    if night and clock.hour < 17:
+        raise UserError("That is after midnight. Write it as in 00:30, with the later day.")
     zone = _zone(words, now)
     if day is None:
         day = _coming(weekday, clock, now.astimezone(zone), words, weekly=weekly)
     elif weekday not in (None, day.weekday()):
         raise UserError(f"{day.day} {day:%B %Y} is a {day:%A}. Which day do you mean?")
     wall = datetime.combine(day, clock, zone)
-    if zone is not now.tzinfo:
-        wall = wall.astimezone(now.tzinfo)
-    elif not weekly:
+    if not weekly:
         _check_unique(wall)
-    return When(wall, weekly, words.rest())
+    return When(wall.astimezone(now.tzinfo), weekly, words.rest())
 
 
 class _Words:
@@ -79,6 +85,7 @@ class _Words:
     def __init__(self, text: str) -> None:
         text = " ".join(text.lower().replace(",", " ").split()).rstrip(".!")
         text = re.sub(r"(?<=\d)t(?=\d\d:)", " ", text)  # as in 2027-01-09T18:00
+        text = re.sub(rf"(?<!\S){_HOUR}(?:-| ?– ?| - | to | until ){_HOUR}(?!\S)", _start, text)
         self.text = re.sub(r"(:\d\d)(?=z\b|\+\d)", r"\1 ", text)
 
     def take(self, pattern: str) -> re.Match[str] | None:
@@ -92,8 +99,21 @@ class _Words:
         return "" if _FILLERS.issuperset(self.text.split()) else self.text
 
 
-def _amount(text: str) -> int:
-    return int(text) if text.isdigit() else 1
+def _start(span: re.Match[str]) -> str:
+    """The start of a span such as 6-7pm: a class lasts as long as its lesson does."""
+    hour, minutes, half, last_hour, last_minutes, last_half = span.groups("")
+    if " - " in span[0] and not (minutes or half):  # Jan 5 - 6pm
+        return span[0]
+    if not (half or last_half):  # with no minutes, 6-7 may be a date; 18:00-05:00 has an offset
+        is_span = minutes and last_minutes and 0 <= int(last_hour) - int(hour) <= 3
+        return hour + minutes if is_span else span[0]
+    if not half and int(hour) % 12 > int(last_hour) % 12:  # 11-1pm
+        half = "a" if last_half == "p" else "p"
+    return f"{hour}{minutes}{half or last_half}m"
+
+
+def _amount(text: str | None) -> float:
+    return {"a": 1, "an": 1, "half an": 0.5}.get(text or "") or float(text or 0)
 
 
 def _clock(words: _Words, half: str) -> time | None:
@@ -130,6 +150,13 @@ def _time(found: re.Match[str], half: str) -> time:
     return time(hour, minute)
 
 
+def _in_week(words: _Words, today: date, weekday: int | None) -> date | None:
+    """Friday next week, or Friday in 2 weeks. A week starts on Monday."""
+    if weekday is None or not (found := words.take(r"next week|in (\d\d?|a) weeks?")):
+        return None
+    return today + timedelta(weekday - today.weekday(), weeks=_amount(found[1] or "1"))
+
+
 def _date(words: _Words, today: date, *, has_clock: bool) -> date | None:
     if found := words.take("|".join(_DAYS_AHEAD)):
         return today + timedelta(_DAYS_AHEAD[found[0]])
@@ -140,6 +167,9 @@ def _date(words: _Words, today: date, *, has_clock: bool) -> date | None:
             month = found["month"]
             month = int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1
             return _only(found[0], _on(found["year"], month, int(found["day"]), today))
+    if found := words.take(r"(\d\d?)(?:st|nd|rd|th)"):
+        ahead = (today + timedelta(days) for days in range(62))
+        return _only(found[0], set([day for day in ahead if day.day == int(found[1])][:1]))
     marks = "[-/.]" if has_clock else "[-/]"  # with no other time, 18.30 is one
     found = words.take(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)?")
     if found := found or words.take(rf"(\d\d?){marks}(\d\d?)()"):
@@ -171,7 +201,7 @@ def _only(typed: str, readings: set[date]) -> date:
 
 
 def _zone(words: _Words, now: datetime) -> tzinfo:
-    """The group's, unless the text names UTC or an offset."""
+    """The group's, unless the text names UTC, an offset or a place."""
     assert now.tzinfo is not None
     if found := words.take(_OFFSET):
         if not found[1]:
@@ -180,6 +210,11 @@ def _zone(words: _Words, now: datetime) -> tzinfo:
         return timezone(offset if found[1] == "+" else -offset)
     own = {str(now.tzinfo), *(now.replace(month=m, day=1).tzname() or "" for m in (1, 7))}
     words.take("|".join(re.escape(name.lower()) for name in own))
+    if found := words.take(r"[a-z]+/[a-z_/-]+"):
+        for name in available_timezones():
+            if name.lower() == found[0]:
+                return ZoneInfo(name)
+        raise UserError(f"I know no time zone {quote(found[0])}. Write it as in Europe/Berlin.")
     return now.tzinfo
 
 
