@@ -3,9 +3,10 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
+from bot.chat import RoomId
 from bot.data.board import Point
 from bot.store import record
 from bot.store.database import Database
@@ -20,7 +21,7 @@ _ERASED = "(erased)"
 def erase(db: Database, person: str, since: float) -> None:
     """Call it while their own rows are still there."""
     rooms: defaultdict[str, dict[str, float]] = defaultdict(dict)
-    for room, at, text in (*_questions(db, person, since), *_points(db, person, since)):
+    for room, at, text in (*_questions(db, _THEIRS, person, since), *_points(db, person, since)):
         rooms[room][text] = min(at, rooms[room].get(text, at))
     for room, first_said in rooms.items():
         pattern = re.compile("|".join(map(re.escape, first_said)))
@@ -49,16 +50,23 @@ def erase(db: Database, person: str, since: float) -> None:
     )
 
 
+def asked_outside(db: Database, room: RoomId, periods: Sequence[record.Period]) -> set[str]:
+    """A room's questions from any other time, as the bot would quote them."""
+    within = " OR ".join(["(at >= ? AND at < ?)"] * len(periods)) or "false"
+    bounds = (at for period in periods for at in period)
+    return {text for *_, text in _questions(db, f"room = ? AND NOT ({within})", room.key, *bounds)}
+
+
 def _blank(first_said: dict[str, float], at: float, found: re.Match[str]) -> str:
     """What the bot said before they did was no quotation of theirs."""
     return _ERASED if first_said[found[0]] <= at else found[0]
 
 
-def _questions(db: Database, *whose: str | float) -> Iterator[tuple[str, float, str]]:
+def _questions(db: Database, where: str, *values: str | float) -> Iterator[tuple[str, float, str]]:
     """A doubt's row may have been dropped since, so their lines are read for questions too."""
-    asked = [*db.execute(f"SELECT room, at, question FROM doubts WHERE {_THEIRS}", whose)]
+    asked = [*db.execute(f"SELECT room, at, question FROM doubts WHERE {where}", values)]
     for room, at, text in db.execute(
-        f"SELECT room, at, text FROM lines WHERE {_THEIRS} AND kind = 'message'", whose
+        f"SELECT room, at, text FROM lines WHERE {where} AND kind = 'message'", values
     ):
         question = _ASKED.sub("", text, count=1)
         if question != text and " " in question:

@@ -98,7 +98,7 @@ async def test_nothing_is_left_of_someone_who_used_everything(home, tmp_path):
         await use_everything(chat)
         await pushed(chat)
         used = set(personal.rows_of(chat.hub.db, ZELDA.id, 0))
-        elsewhere = ("irc_", "discord_", "erasures")
+        elsewhere = ("irc_", "discord_", "erasures", "loans")
         assert used == {t for t in personal.tables(chat.hub.db) if not t.startswith(elsewhere)}
         assert "secretqx" in published(remote) and "Still open in !doubts" in chat.log()
         theirs = [out for out in chat.sent if out.to == ZELDA and out.reply.picture]

@@ -16,7 +16,7 @@ from bot.services.record import git as pushing
 from bot.services.record import publisher
 from bot.services.transcript import Transcript
 from bot.store.lines import Kind
-from tests.record.traces import BRANCH, announce, bare, git, published, pushed, traces
+from tests.record.traces import BRANCH, announce, bare, git, published, pushed, sit_through, traces
 from tests.support.chat import EPOCH, Chat, InlineWorkers, chatting
 from tests.support.irc import until
 
@@ -100,7 +100,9 @@ async def test_only_what_was_said_under_the_notice_is_published(home, remote):
         await chat.say("[off] offqx")
         await chat.say("privateqx", private=True)
         await chat.say("!lesson start one", "teacher")
+        await sit_through(chat, ["ana"], until=lambda state: "Still open" in chat.log())
         await chat.say("!lesson stop", "teacher")
+        await chat.say("!answer 1 Nobody did.", "teacher")
         await talk(chat, "first")
     async with run() as chat:
         await chat.say("betweenqx")
@@ -113,6 +115,7 @@ async def test_only_what_was_said_under_the_notice_is_published(home, remote):
     assert not [
         w for w in ("early", "untold", "terminal", "off", "private", "between") if f"{w}qx" in site
     ]
+    assert "You asked (an earlier question). A mentor says: Nobody did." in site
     assert ".png" not in files
     async with run(publish=str(remote), publish_earlier=True) as chat:
         await pushed(chat)
@@ -174,6 +177,30 @@ async def test_a_failing_push_is_retried_and_the_class_never_hears(home, remote,
         moved.rename(remote)
         await until(lambda: "published again" in caplog.text)
         assert "0.5744" in published(remote) and len(chat.sent) == 2
+
+
+async def test_a_failure_that_goes_on_is_logged_each_hour(home, tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr(publisher, "RETRY_SECONDS", 0.01)
+    now, settings = EPOCH, {"publish": str(tmp_path / "nowhere"), "publish_earlier": True}
+    async with chatting(home, now=lambda: now, record=settings):
+        await until(lambda: caplog.text.count("not published") == 1)
+        now += 3600
+        await until(lambda: caplog.text.count("not published") == 2)
+
+
+async def test_the_remote_can_be_tried_without_changing_it(home, remote, tmp_path):
+    async def problems(place):
+        config = Config.model_validate({"record": {"publish": str(place)}})
+        return " ".join(await publisher.check(config, Home(home, home)))
+
+    assert await problems(remote) == "" and not published(remote)
+    assert "not appear to be a git repository" in await problems(tmp_path / "nowhere")
+    async with publishing(home, remote) as chat:
+        await talk(chat, "first")
+        await pushed(chat)
+    assert await problems(remote) == "" and "first 0" in published(remote)
+    commit_to(remote, BRANCH, tmp_path / "clone")
+    assert "not this bot's" in await problems(remote)
 
 
 @asynccontextmanager

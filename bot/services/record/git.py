@@ -7,6 +7,7 @@ import re
 import signal
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 from urllib.parse import unquote
@@ -44,12 +45,9 @@ class Branch:
             self._secrets.add(login)
         self._env = _environment(settings, self._email)
 
-    async def replace_with(self, site: Path, repository: Path) -> None:
+    async def replace_with(self, site: Path, repository: Path, *, dry_run: bool = False) -> None:
         """`repository` is a new folder for git's own files. Raises UserError."""
-
-        async def git(*arguments: str) -> str:
-            return await self._run(f"--git-dir={repository}", f"--work-tree={site}", *arguments)
-
+        git = partial(self._run, f"--git-dir={repository}", f"--work-tree={site}")
         await git("init", "--quiet", "--template=")
         listed = (row.split() for row in (await git("ls-remote", "site", self._ref)).splitlines())
         tip = next((commit for commit, ref in listed if ref == self._ref), "")
@@ -62,8 +60,10 @@ class Branch:
         if (tip, tree) != self._known:
             commit = await git("commit-tree", "--no-gpg-sign", "-m", "The class record", tree)
             lease = f"--force-with-lease={self._ref}:{tip}"
-            await git("push", "--quiet", "--no-follow-tags", lease, "site", f"{commit}:{self._ref}")
-            self._known = (commit, tree)
+            how = ["--quiet", "--no-follow-tags", lease, *["--dry-run"] * dry_run]
+            await git("push", *how, "site", f"{commit}:{self._ref}")
+            if not dry_run:
+                self._known = (commit, tree)
 
     def _tree_if_ours(self, commit: str) -> str:
         head = dict(re.findall(r"^(\w+) (.*)", commit.partition("\n\n")[0], re.M))

@@ -6,6 +6,7 @@ import os
 import shutil
 import sqlite3
 import stat
+import tempfile
 import time
 from contextlib import closing
 from functools import cached_property
@@ -21,6 +22,7 @@ from bot.services.record.eraser import Eraser
 from bot.services.record.git import Branch
 from bot.services.transcript import Transcript
 from bot.store import database, lines, record
+from bot.store.database import Database
 from bot.store.lines import Kind, Line
 from bot.workers import Pool
 
@@ -30,7 +32,10 @@ BATCH = 10  # messages
 QUIET_SECONDS = 60.0
 RETRY_SECONDS = 30.0  # doubles with each failure
 LONGEST_RETRY_SECONDS = 900.0
+REMINDER_SECONDS = 3600.0  # of a failure that goes on
 BUILD_SECONDS = 1800
+CHECK_SECONDS = 30
+_FAILING = "%s Until it is, erasures do not reach the site. I will keep trying."
 _SPOKEN = (Kind.MESSAGE, Kind.ACTION, Kind.REPLY)
 
 
@@ -88,9 +93,7 @@ class Publisher(Service):
 
     @cached_property
     def _branch(self) -> Branch:
-        hub, settings = self.hub, self._settings
-        mark, token = record.mark(hub.db), hub.config.secret(TOKEN)
-        return Branch(settings.publish, settings.branch, mark, token, hub.home.root)
+        return _branch_of(self.hub.config, self.hub.home, self.hub.db)
 
     def _follow_notice(self, line: Line) -> None:
         """Lines are public from the notice that says so, until publishing is turned off."""
@@ -126,15 +129,15 @@ class Publisher(Service):
             await self._keep_publishing()
 
     async def _keep_publishing(self) -> None:
-        pause, complaint = RETRY_SECONDS, ""
+        pause, complaint, told = RETRY_SECONDS, "", 0.0
         while await self._due.wait():
             self._due.clear()
             try:
                 await self.publish()
             except Exception as error:
-                if str(error) != complaint:
-                    unforeseen = not isinstance(error, UserError)
-                    log.warning("%s I will keep trying.", error, exc_info=unforeseen)
+                if str(error) != complaint or self.hub.now() - told >= REMINDER_SECONDS:
+                    told = self.hub.now()
+                    log.error(_FAILING, error, exc_info=not isinstance(error, UserError))
                 self._due.set()
                 await asyncio.sleep(pause)
                 pause, complaint = min(2 * pause, LONGEST_RETRY_SECONDS), str(error)
@@ -142,6 +145,26 @@ class Publisher(Service):
                 if complaint:
                     log.info("The record is published again.")
                 pause, complaint = RETRY_SECONDS, ""
+
+
+async def check(config: Config, home: Home) -> list[str]:
+    """What would stop a push, each with its remedy. The remote is left as it is."""
+    with tempfile.TemporaryDirectory() as folder:
+        (site := Path(folder, "site")).mkdir()
+        try:
+            with closing(database.connect(home.database)) as db:
+                branch = _branch_of(config, home, db)
+            async with asyncio.timeout(CHECK_SECONDS):
+                await branch.replace_with(site, Path(folder, "git"), dry_run=True)
+        except (TimeoutError, UserError) as error:
+            cause = str(error) or f"the remote gave no answer in {CHECK_SECONDS} s"
+            return [f"The record cannot be published: {cause}. See Publishing in docs/record.md."]
+    return []
+
+
+def _branch_of(config: Config, home: Home, db: Database) -> Branch:
+    remote, name = config.record.publish, config.record.branch
+    return Branch(remote, name, record.mark(db), config.secret(TOKEN), home.root)
 
 
 def _give_way() -> None:

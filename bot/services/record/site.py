@@ -2,8 +2,9 @@
 
 import math
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from bot.chat import RoomId
@@ -12,8 +13,9 @@ from bot.services.classroom import MinuteBook
 from bot.services.hub import Hub
 from bot.services.pages.record import RoomSite
 from bot.services.record.export import lines_in
-from bot.store import lines, record
+from bot.store import lines, quotes, record
 from bot.store.classes import Class
+from bot.store.lines import Kind, Line
 from bot.store.record import Period
 
 PAGE_LINES = 1000
@@ -55,7 +57,7 @@ def write(hub: Hub, room: RoomId, folder: Path, periods: Sequence[Period]) -> No
         for at, question in record.open_doubts(hub.db, room)
         if any(start <= at < end for start, end in periods)
     ]
-    site, shown = _Site(hub, room, periods), list(lines_in(hub.db, room, periods))
+    site, shown = _Site(hub, room, periods), list(_lines(hub, room, periods))
     _write_assets(folder)
     starts = range(0, len(shown) or 1, PAGE_LINES)
     for number, start in enumerate(starts, 1):
@@ -74,6 +76,17 @@ def write(hub: Hub, room: RoomId, folder: Path, periods: Sequence[Period]) -> No
         (folder / name).parent.mkdir(exist_ok=True)
         with suppress(FileNotFoundError):  # erased just now
             shutil.copyfile(source / name, folder / name)
+
+
+def _lines(hub: Hub, room: RoomId, periods: Sequence[Period]) -> Iterator[Line]:
+    """A class opens with the open doubts, and so may quote words that are not to be shown."""
+    hidden = quotes.asked_outside(hub.db, room, periods)
+    for line in lines_in(hub.db, room, periods):
+        text = line.text
+        if line.kind is Kind.REPLY and '"' in text:
+            for question in hidden:
+                text = text.replace(question, "(an earlier question)")
+        yield replace(line, text=text)
 
 
 def _write_assets(folder: Path) -> None:
