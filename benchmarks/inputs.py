@@ -26,9 +26,11 @@ def as_csv(x, last=None):
     """With new column names and a new scale, so that no drawn label or tick can be reused."""
     x = x * np.random.default_rng().uniform(1, 50) + random.gauss(0, 99)
     rows = x.round(3).tolist()
+    names = _names(x.shape[1])
     if last is not None:
+        names.append("target")
         rows = [[*row, value] for row, value in zip(rows, last, strict=True)]
-    return "\n".join(",".join(map(str, row)) for row in [_names(len(rows[0])), *rows])
+    return "\n".join(",".join(map(str, row)) for row in [names, *rows])
 
 
 def classes_csv(points, seed=None, features=2, classes=2):
