@@ -24,7 +24,9 @@ _COURTESIES = {
     r"(hi|hello|hey|yo|good (morning|afternoon|evening))( there| all| mentor| bot)?": (
         "Hello! Ask me about the course, or try `!help`."
     ),
-    r"(ok,? )?(thanks?( you)?|thx|ty|cheers)( a lot| so much| mentor| bot)?": "You're welcome!",
+    r"(ok,? )?(thanks?( you)?|thx|ty|cheers)(,? (a lot|so much|mentor|bot|that help\w+))*": (
+        "You're welcome!"
+    ),
 }
 _QUESTION = re.compile(r"\?|^(wh\w+|wat|how|is|are|can|could|do|does|should|explain)\b", re.I)
 _UNANSWERED = "!ask what is a transformer?"
@@ -61,7 +63,7 @@ async def ask(ctx: Context, question: Annotated[str, Option("Your question")]) -
     text = (
         f"I'm not sure, and won't guess. The nearest that I can answer: {topics}"
         if topics
-        else "That seems to be outside this course, so I won't guess."
+        else "I have no note on that, and won't guess. It may be outside this course."
     )
     filed = _file(ctx, question)
     return Reply(text + filed, f"I'm not sure.{filed}", buttons=related, refused=True)
@@ -88,7 +90,7 @@ async def _run(ctx: Context, line: str) -> Reply:
 
 def _file(ctx: Context, question: str) -> str:
     """Keep a question for the mentors, and say so. Mere chatter is not kept."""
-    if not (ctx.invocation.prefixed or _QUESTION.search(question)):
+    if not (_QUESTION.search(question) or (ctx.invocation.prefixed and len(question) > 12)):
         return ""
     number = ctx.hub.get(Doubts).file(ctx.message, question)
     if number is None:

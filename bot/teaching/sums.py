@@ -12,7 +12,7 @@ _OPENING = re.compile(
     r"^(?:(?:so|ok|hey|pls|please|can you|what'?s|what|wat|how much|is|does|do i get for|the"
     r"|value of|calculate|compute|work out)\b[ ,]*)*"
 )
-_CLOSING = re.compile(r"(?:[ ,?=!]|\b(?:pls|please|equal|equals|give|again|exactly)\b)*$")
+_CLOSING = re.compile(r"(?:[ ,?=!]|\b(?:pls|please|is|what|equal|equals|give|again|exactly)\b)*$")
 _CALL = re.compile(
     r"(sigmoid|σ|logit|log.?odds)\s*(?:of|at|for|when|if)?\s*(?:[zxp]\s*(?:=|is))?(.+)"
 )

@@ -41,6 +41,7 @@ async def test_it_answers_when_the_model_cannot_be_had(tmp_path, monkeypatch, ca
     [
         ("sigmoid(0)?", "= 0.5"),
         ("whats the sigmoid of -2", "0.1192"),
+        ("sigmoid of 2 is what", "0.8808"),
         ("what is logit 0.8?", "1.386"),
         ("log loss when p=0.9 and y=0?", "2.303"),
         ("what's 2^10", "1024"),
@@ -64,6 +65,11 @@ def test_any_text_is_a_sum_or_not(text):
 )
 async def test_a_private_sentence_that_starts_like_a_command_is_a_question(chat, sentence):
     assert (await chat.reply(sentence, private=True)).values["note"]
+
+
+@pytest.mark.parametrize("term", ["overfitting", "K means", "define a residual", "recall?"])
+async def test_a_bare_term_gets_its_definition(chat, term):
+    assert (await chat.reply(f"!ask {term}")).text.startswith(("What is", "How does k-means work"))
 
 
 async def test_a_plot_with_an_answer_leaves_the_askers_model_alone(chat):

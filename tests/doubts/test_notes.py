@@ -16,6 +16,11 @@ def test_each_note_is_short_and_has_something_to_try():
     assert [n.question for n in ANSWERS if len(n.answer) > 360 or "`!" not in n.attempt] == []
 
 
+def test_no_answer_opens_with_a_bare_yes_or_no():
+    """The learner may have asked the opposite way round."""
+    assert [note.question for note in ANSWERS if re.match(r"(Yes|No)\b[.,:]", note.answer)] == []
+
+
 def test_no_wording_leads_to_two_notes():
     counts = Counter(wording.lower().rstrip("?") for note in NOTES for wording in note.questions)
     assert [wording for wording, times in counts.items() if times > 1] == []

@@ -14,17 +14,19 @@ from bot.services.doubts.keywords import Keywords, plainly
 from bot.teaching.notes import Note
 
 SHORTLIST = 20
+VERBATIM = 5  # above any score but that of a note with the very words
 Scores = NDArray[np.float64]
 
 
 @dataclass(frozen=True, slots=True)
 class Bars:
     sure: float  # the least score that is answered
+    lead: float  # and by how much it must beat the next note
     near: float  # the least that is offered as a topic
 
 
-BY_BOTH = Bars(sure=0.38, near=0.15)
-BY_KEYWORDS = Bars(sure=0.62, near=0.4)
+BY_BOTH = Bars(sure=0.4, lead=0.1, near=0.15)
+BY_KEYWORDS = Bars(sure=0.6, lead=0.03, near=0.4)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +91,7 @@ class Finder:
         scores: Scores = (bm25 + likeness) / 2 + hidden
         if self._meanings:
             scores = self._meanings.scores(question, scores) + 0.3 * bm25 + hidden
-        scores[self._keywords.verbatim(question)] += 10
+        scores[self._keywords.verbatim(question)] += 2 * VERBATIM
         return scores
 
     def find(self, question: str, group: str = "") -> Finding:
@@ -100,7 +102,8 @@ class Finder:
         if not (near and near[0].answer):
             return Finding(None, ())
         first, *others = [note for note in near if note.answer][:3]
-        if scores[best[0]] >= bars.sure:
+        top, second = scores[best[:2]]
+        if top >= VERBATIM or (top >= bars.sure and top - second >= bars.lead):
             return Finding(first, tuple(others))
         return Finding(None, (first, *others))
 

@@ -70,7 +70,8 @@ def _words(text: str) -> list[str]:
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text)
+    """The same for "overfitting", "define overfitting" and "what is overfitting?"."""
+    return re.sub(r"^(what (is|are)|define|explain) (an? |the )?|[\W_]", "", text)
 
 
 def _gist(text: str) -> str:
