@@ -3,6 +3,15 @@
 FILE_BYTES = 10 * 1024 * 1024
 ROWS = 100_000
 COLUMNS = 200
+UNPACKED_BYTES = 10 * FILE_BYTES  # of a workbook
+CELLS = FILE_BYTES // 2  # of a sheet: as many as the largest CSV file can hold
+TYPED_CHARACTERS = 1_000_000  # of a file of points in brackets, which are read more slowly
+BRACKET_DEPTH = 8
+LARGEST_NUMBER = 1e100  # squares and sums of anything larger overflow
+
+BOARD_POINTS = 5_000
+BOARD_FEATURES = 20
+UNDO_STEPS = 30  # of one person in one room
 
 CLASSES = 20
 DEGREE = 10

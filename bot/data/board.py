@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from bot import limits
 from bot.data.columns import Choice, select, to_dataset
 from bot.data.dataset import Dataset, Origin
+from bot.data.packed import Numbers
 from bot.data.table import Table
 from bot.errors import UserError
 from bot.text import code, count, exact, listing
-
-POINTS = 5_000
-FEATURES = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,8 @@ class Board:
                 f"The board is empty. Put points on it with {code('!add 2 1 blue')}, or name a "
                 f"set, as in {code('!train flowers')}."
             )
-        columns = list(zip(*((*map(repr, p.x), p.label) for p in self.points), strict=True))
+        x = np.array([point.x for point in self.points])
+        columns = [*map(Numbers, x.T), [point.label for point in self.points]]
         header = (*self.names, self.label)
         ids = [point.id for point in self.points]
         table = Table(columns, header, len(header) - 1, ".", lines=ids, line_word="point #")
@@ -83,10 +85,10 @@ def _numbered(width: int) -> tuple[str, ...]:
 
 
 def _check_size(points: int, features: int) -> None:
-    if points > POINTS or features > FEATURES:
+    if points > limits.BOARD_POINTS or features > limits.BOARD_FEATURES:
         raise UserError(
-            f"A board holds up to {POINTS:,} points of {FEATURES} features. Give bigger data "
-            f"straight to {code('!train')}."
+            f"A board holds up to {limits.BOARD_POINTS:,} points of {limits.BOARD_FEATURES} "
+            f"features. Give bigger data straight to {code('!train')}."
         )
 
 

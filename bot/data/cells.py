@@ -8,6 +8,7 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import NDArray
 
+from bot.data.packed import Coded, Numbers, coded
 from bot.errors import UserError
 from bot.text import quote
 
@@ -15,12 +16,13 @@ from bot.text import quote
 PLAIN_SIGNS = {
     **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
     **str.maketrans("−–—‐‑“”„«»「」‘’、。【】", "-" * 5 + '"' * 7 + "'',.[]"),
+    **str.maketrans("٫،؛", ".,;"),
     **dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000"), ord(" ")),
     **dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufe0f\ufeff")),
 }
 
 _MISSING = re.compile(r"|n/?a|n\.a\.|nan|nat|null|none|missing|<na>|\\n|[-–—?.…]+|#[a-z/0]+[!?]")
-_PLAIN = re.compile(r"-?\d+(?:\.\d+)?")
+_PLAIN = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
 _UNIT = r"[$€£¥₹%]|°[CF]?|[kmc]m|k?g|lbs?|USD|EUR"
 _NUMBER = re.compile(
     rf"'?(?P<sign>[-+(]?)(?P<before>(?:[$€£¥₹] ?)?)(?P<inner>[-(]?)"
@@ -51,12 +53,17 @@ def is_date(cell: str) -> bool:
     return _DATE.fullmatch(cell) is not None
 
 
+def is_plain(cell: str) -> bool:
+    """Whether it is a number as a program writes it."""
+    return _PLAIN.fullmatch(cell) is not None
+
+
 def is_number(cell: str) -> bool:
-    return _PLAIN.fullmatch(cell) is not None or bool(_marks(cell))
+    return is_plain(cell) or (not cell.isalpha() and bool(_marks(cell)))
 
 
 def is_word(cell: str) -> bool:
-    return not (is_missing(cell) or is_number(cell) or is_date(cell))
+    return not (is_number(cell) or is_missing(cell) or is_date(cell))
 
 
 def _parts(cell: str) -> re.Match[str] | None:
@@ -84,6 +91,10 @@ def decimal_mark(cells: Sequence[str]) -> str:
 
 def numbers(cells: Sequence[str], mark: str) -> NDArray[np.float64]:
     """A column as numbers, with NaN for all else. `mark` is the table's, if it is known."""
+    if isinstance(cells, Numbers):
+        return np.where(np.isfinite(cells.values), cells.values, np.nan)
+    if isinstance(cells, Coded):
+        return numbers(cells.texts, mark)[cells.codes]
     joined = "".join(cells)
     if "_" not in joined and not (mark == "," and "." in joined):
         plain = [cell.replace(",", ".") for cell in cells] if mark == "," else cells
@@ -91,15 +102,14 @@ def numbers(cells: Sequence[str], mark: str) -> NDArray[np.float64]:
             values = np.fromiter(map(float, plain), float, len(cells))
             if "," not in joined or decimal_mark(cells[:200]) != ".":
                 return np.where(np.isfinite(values), values, np.nan)
-    distinct = list(dict.fromkeys(cells))
+    column = coded(cells)
     if "," in joined or mark == ",":
-        mark = decimal_mark(distinct) or mark
+        mark = decimal_mark(column.texts) or mark
     units: set[str] = set()
-    read = {cell: _value(cell, mark, units) for cell in distinct}
+    values = np.array([_value(cell, mark, units) for cell in column.texts])[column.codes]
     if len(units) > 1:
         first, second, *_ = sorted(units)
         raise UserError(f"One column mixes {first} and {second}. Please use one unit in it.")
-    values = np.fromiter(map(read.__getitem__, cells), float, len(cells))
     return np.where(np.isfinite(values), values, np.nan)
 
 

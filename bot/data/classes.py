@@ -1,7 +1,6 @@
 """Labels as classes: their order, and what is odd about them."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -40,14 +39,14 @@ def in_order(labels: Sequence[str]) -> list[str]:
     return classes
 
 
-def check(labels: Sequence[str], title: str, advice: str) -> None:
+def check(labels: Sequence[str], points: int, title: str, advice: str) -> None:
     """Refuse labels that are no classes. `advice` says how to choose another column."""
     classes = in_order(labels)
     if len(classes) == 1:
         raise OneClass(f"Every point is {quote(classes[0])}, and I need two classes to tell apart.")
     values = [value for name in classes if (value := _value(name)) is not None]
     shown = listing(map(quote, classes), most=3)
-    if len(values) == len(classes) and _is_continuous(values, len(labels)):
+    if len(values) == len(classes) and _is_continuous(values, points):
         raise Continuous(
             f"{title} has {count(len(classes), 'different number')} ({shown}), so it looks like "
             f"an amount, not a class. {code('!regress')} predicts amounts.{advice}"
@@ -57,7 +56,7 @@ def check(labels: Sequence[str], title: str, advice: str) -> None:
             f"{title} has {count(len(classes), 'class')} ({shown}), and my limit is "
             f"{limits.CLASSES}.{advice}"
         )
-    if len(classes) == len(labels) > 4:
+    if len(classes) == points > 4:
         raise UserError(f"{title} is different for every point ({shown}).{advice}")
 
 
@@ -89,8 +88,9 @@ def with_positive(labels: Sequence[str], wanted: str) -> tuple[Sequence[str], li
 def oddities(x: NDArray[np.float64], y: NDArray[np.float64], classes: Sequence[str]) -> list[str]:
     """Remarks on classes of one point, and on points that have two labels."""
     remarks = []
-    sizes = Counter(y.tolist())
-    lone = [quote(classes[int(index)]) for index, size in sizes.items() if size == 1]
+    lone = [
+        quote(classes[index]) for index in np.flatnonzero(np.bincount(y.astype(int)) == 1).tolist()
+    ]
     if lone and len(lone) < len(classes) and (len(classes) > 2 or len(y) > 3):
         has = "has" if len(lone) == 1 else "each have"
         remarks.append(f"{listing(lone, most=3)} {has} only one point: is that a typo?")

@@ -11,11 +11,10 @@ from bot.data import classes, label
 from bot.data.cells import is_missing
 from bot.data.dataset import Column, Dataset, Origin, Task
 from bot.data.fields import Field, find, read_fields
+from bot.data.packed import Coded
 from bot.data.table import Table
 from bot.errors import UserError
 from bot.text import code, count, listing, quote
-
-LARGEST = 1e100  # squares and sums of anything larger overflow
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +39,8 @@ class Selection:
     advice: str  # on choosing another label
 
     @property
-    def labels(self) -> list[str]:
-        return [self.target.words[n] for n in self.rows.tolist()] if self.target else []
+    def labels(self) -> Sequence[str]:
+        return self.target.words.only(self.rows) if self.target else []
 
 
 def to_dataset(
@@ -55,9 +54,10 @@ def to_dataset(
         y = target.values[chosen.rows]
     elif target:
         title = f"The column {target.name}" if target.name else "The label"
-        classes.check(labels := chosen.labels, title, chosen.advice)
-        relabelled, names = classes.with_positive(labels, choice.positive)
-        y = _indices(relabelled, names)
+        labels = target.words.only(chosen.rows)
+        classes.check(labels.texts, len(labels), title, chosen.advice)
+        relabelled, names = classes.with_positive(labels.texts, choice.positive)
+        y = _indices(Coded(relabelled, labels.codes), names)
         if origin is not Origin.SET:
             remarks += tuple(classes.oddities(chosen.x, y, names))
     name = target.name if target else ""
@@ -66,9 +66,9 @@ def to_dataset(
     )
 
 
-def _indices(words: Sequence[str], levels: Sequence[str]) -> NDArray[np.float64]:
+def _indices(words: Coded, levels: Sequence[str]) -> NDArray[np.float64]:
     index = {level: n for n, level in enumerate(levels)}
-    return np.fromiter(map(index.__getitem__, words), float, len(words))
+    return np.array([index[word] for word in words.texts], float)[words.codes]
 
 
 def select(table: Table, choice: Choice, *, numbers_only: bool = False) -> Selection:
@@ -114,10 +114,8 @@ def select(table: Table, choice: Choice, *, numbers_only: bool = False) -> Selec
     rows = _complete_rows(table, features, target, choice.task, remarks)
     x, columns = _matrix(features, rows)
     others = [f for f in rest if not left_out[f] and (table.header or f in (fields[0], fields[-1]))]
-    likely = [field for field in others if label.could_be_classes(field)]
-    advice = (
-        f" To predict another column, add {label.option('label', likely[0])}." if likely else ""
-    )
+    likely = next(filter(label.could_be_classes, others), None)
+    advice = f" To predict another column, add {label.option('label', likely)}." if likely else ""
     return Selection(x, columns, target, rows, tuple(remarks), advice)
 
 
@@ -158,7 +156,7 @@ def _complete_rows(
     present = {field: field.present for field in features}
     if target:
         worded = task is Task.CLASSIFY and bool(target.others)
-        present[target] = np.array(target.words, object) != "" if worded else target.present
+        present[target] = target.worded if worded else target.present
     complete = np.logical_and.reduce(list(present.values()))
     lacking = np.flatnonzero(~complete).tolist()
     reasons = []
@@ -182,8 +180,9 @@ def _matrix(
     for n, field in enumerate(features, 1):
         name = field.name or (f"x{n}" if len(features) > 1 else "x")
         if not field.is_numeric:
-            words[field] = [field.words[row] for row in rows.tolist()]
-        columns.append(Column(name, tuple(classes.in_order(words.get(field, [])))))
+            words[field] = field.words.only(rows)
+        levels = classes.in_order(words[field].texts) if field in words else []
+        columns.append(Column(name, tuple(levels)))
     terms = sum(len(column.names) for column in columns)
     if terms > limits.TERMS:
         raise UserError(
@@ -199,6 +198,6 @@ def _matrix(
         else:
             x[:, at] = field.values[rows]
         at += width
-    if np.abs(x).max() > LARGEST:
-        raise UserError(f"{np.abs(x).max():g} is too large for me; my limit is {LARGEST:g}.")
+    if (size := max(x.max(), -x.min())) > limits.LARGEST_NUMBER:
+        raise UserError(f"{size:g} is too large for me; my limit is {limits.LARGEST_NUMBER:g}.")
     return x, tuple(columns)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.data.cells import PLAIN_SIGNS, decimal_mark, is_date, is_missing, numbers
+from bot.data.packed import Coded, Numbers, coded
 from bot.data.table import SAMPLE, Table
 from bot.errors import UserError
 from bot.text import clean, exact, listing, quote
@@ -34,7 +35,7 @@ def _key(word: str) -> str:
     return word.casefold().rstrip(".")
 
 
-def spellings(cells: Sequence[str]) -> dict[str, str]:
+def spellings(cells: Iterable[str] | Counter[str]) -> dict[str, str]:
     """One word for all the ways of writing it: Spam and SPAM are spam. Missing ones are ""."""
     counts = Counter(cells)
     forms: dict[str, set[str]] = {}
@@ -65,10 +66,23 @@ class Field:
         return self.name or f"column {self.number}"
 
     @cached_property
+    def _coded(self) -> Coded:
+        return coded(self.cells)
+
+    @cached_property
+    def _texts(self) -> Counter[str]:
+        """The cells that are no numbers."""
+        counts, rows = Counter[str](), np.isnan(self.values)
+        if rows.any():
+            sizes = np.bincount(self._coded.codes[rows])
+            for n in np.flatnonzero(sizes).tolist():
+                counts[self._coded.texts[n]] += int(sizes[n])
+        return counts
+
+    @cached_property
     def others(self) -> Counter[str]:
         """The cells that are neither numbers nor missing."""
-        cells = Counter(self.cells[n] for n in np.flatnonzero(np.isnan(self.values)).tolist())
-        return Counter({cell: n for cell, n in cells.items() if not is_missing(cell)})
+        return Counter({cell: n for cell, n in self._texts.items() if not is_missing(cell)})
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -81,30 +95,44 @@ class Field:
         return np.unique(self.values[np.isfinite(self.values)])
 
     @cached_property
-    def words(self) -> list[str]:
+    def words(self) -> Coded:
         """Each cell as a class or a level, "" if missing. A lone word among numbers is missing."""
-        known = np.isfinite(self.values)
-        spelled = spellings([self.cells[n] for n in np.flatnonzero(~known).tolist()])
+        spelled = spellings(self._texts)
         if self.is_numeric:
             spelled.update({cell: "" for cell, n in self.others.items() if n == 1})
-        shown = {value: exact(value) for value in self.distinct.tolist()}
-        pairs = zip(self.values.tolist(), self.cells, strict=True)
-        return [shown.get(value) or spelled[cell] for value, cell in pairs]
+        values = np.empty(len(self._coded.texts))
+        values[self._coded.codes] = self.values
+        pairs = zip(self._coded.texts, values.tolist(), strict=True)
+        texts = [spelled[cell] if cell in spelled else exact(value) for cell, value in pairs]
+        return Coded(texts, self._coded.codes)
 
     @cached_property
     def levels(self) -> list[str]:
-        return sorted(set(self.words) - {""}, key=str.casefold)
+        return sorted(set(self.words.texts) - {""}, key=str.casefold)
 
     @cached_property
     def present(self) -> NDArray[np.bool_]:
         if self.is_numeric:
             return np.isfinite(self.values)
-        return np.fromiter(map(bool, self.words), bool, len(self.cells))
+        return self.worded
+
+    @property
+    def worded(self) -> NDArray[np.bool_]:
+        """Where it has a class or a level."""
+        return np.array([word != "" for word in self.words.texts])[self.words.codes]
 
     @property
     def counts_rows(self) -> bool:
         steps = np.diff(self.values)
         return len(steps) > 0 and self.values[0] in (0, 1) and bool((steps == 1).all())
+
+    @property
+    def _names_rows(self) -> bool:
+        whole = not (self.values % 1).any()
+        if self.number == 1 and not self.name:
+            return whole and len(self.distinct) == len(self.cells)
+        rising = whole and bool((np.diff(self.values) > 0).all())
+        return self.counts_rows or (rising and self.name.lower() == "obs")
 
     def why_unfit(self, *, headed: bool) -> str:
         """Why it is neither a feature nor the label unless asked for; "" if it may be."""
@@ -113,10 +141,7 @@ class Field:
         if _ID.fullmatch(self.name):
             return "an id"
         if self.is_numeric:
-            rising = bool((np.diff(self.values) > 0).all()) and not (self.values % 1).any()
-            marked = headed and _COUNTER.fullmatch(words_of(self.name))
-            unnamed = self.number == 1 and not self.name and len(self.distinct) == len(self.cells)
-            if marked and (self.counts_rows or unnamed or (rising and self.name.lower() == "obs")):
+            if headed and _COUNTER.fullmatch(words_of(self.name)) and self._names_rows:
                 return "it only numbers the rows"
             return "dates" if "date" in words_of(self.name).split() else ""
         sample = list(self.others)[:SAMPLE]
@@ -134,7 +159,8 @@ class Field:
 
 
 def read_fields(table: Table) -> list[Field]:
-    sample = [cell for column in table.columns for cell in column[:SAMPLE]]
+    written = [column for column in table.columns if not isinstance(column, Numbers)]
+    sample = [cell for column in written for cell in column[:SAMPLE]]
     commas = table.mark == "," or any("," in cell for cell in sample)
     mark = (decimal_mark(sample) if commas else "") or table.mark
     if mark == "," and not any("," in cell for cell in sample):

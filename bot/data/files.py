@@ -9,21 +9,21 @@ from dataclasses import replace
 from typing import Any
 
 from bot import limits
+from bot.data.bulk import read_long
+from bot.data.cells import is_number
 from bot.data.grid import read_grid
 from bot.data.points import read_points
 from bot.data.table import SAMPLE, Table, check_size, from_sheet
 from bot.errors import UserError
 from bot.text import clean, count, quote
 
-UNPACKED_BYTES = 10 * limits.FILE_BYTES
-CELLS = limits.FILE_BYTES // 2  # as many as the largest CSV file can hold
-TYPED_CHARACTERS = 1_000_000  # for a file of points in brackets, which are read more slowly
-
 _FAR_CELL = re.compile(
     rb'<c r="((?:[A-Z]{3}|[I-Z][A-Z])\d+|[A-Z]+(?:1[1-9]|[2-9]\d|\d{3})\d{4})"[^>/]*>'
 )
 _KINDS = "I read CSV, TSV, columns of text, xlsx and JSON rows."
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_USUAL = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# Other scripts. Other Latin pages are left out: a few words of French would pass for Czech.
+_ENCODINGS = [*_USUAL, "cp1251", "cp1253", "cp1256", "gb18030", "cp932", "cp949"]
 
 
 def check_bytes(name: str, size: int) -> None:
@@ -43,9 +43,9 @@ def read_file(name: str, data: bytes) -> Table:
     text = _text(name, data)
     if not text.strip():
         raise UserError(f"{quote(name)} is empty.")
-    if table := _json(text) or read_grid(text):
+    if table := _json(text) or read_long(text, read_grid) or read_grid(text):
         return table
-    if len(text) > TYPED_CHARACTERS:
+    if len(text) > limits.TYPED_CHARACTERS:
         raise UserError(f"I found no table in {quote(name)}. {_KINDS}")
     return read_points(clean(text))
 
@@ -53,7 +53,10 @@ def read_file(name: str, data: bytes) -> Table:
 def _text(name: str, data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5).best()
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5)
+    # Among numbers, a lone € or £ would do as well for a letter of another script.
+    usual = (each for each in matches if set(each.could_be_from_charset) & set(_USUAL))
+    found = next(usual, matches.best())
     if found is None:
         raise UserError(f"{quote(name)} is not text that I can read. {_KINDS}")
     return str(found)
@@ -73,11 +76,12 @@ def _workbook(name: str, data: bytes) -> Table:
     filled = [sheet for sheet in sheets if sheet.height]
     if not filled:
         raise UserError(f"{quote(name)} is empty.")
-    # The first sheet, unless it is only a cover page.
-    sheet = next((each for each in filled if each.width > 1 and each.height > 3), filled[0])
+    # The first sheet, unless it is only a cover page or a list of the columns.
+    tables = [each for each in filled if each.width > 1 and each.height > 3]
+    sheet = max(tables or filled[:1], key=_numeric_columns)
     check_size(sheet.height - SAMPLE, sheet.width)
-    if sheet.height * sheet.width > CELLS:
-        raise UserError(f"{quote(name)} spans more than my limit of {CELLS:,} cells.")
+    if sheet.height * sheet.width > limits.CELLS:
+        raise UserError(f"{quote(name)} spans more than my limit of {limits.CELLS:,} cells.")
     above = sheet.start[0] if sheet.start else 0
     rows = [[_cell(value) for value in row] for row in sheet.to_python()]
     table = from_sheet([[]] * above + rows, mark=".")
@@ -87,11 +91,18 @@ def _workbook(name: str, data: bytes) -> Table:
     return table
 
 
+def _numeric_columns(sheet: Any) -> int:
+    """None in a list of the columns, one in a summary, and two for any more."""
+    columns = zip(*sheet.to_python(nrows=SAMPLE), strict=True)
+    return min(2, sum(sum(is_number(_cell(v)) for v in column) > 2 for column in columns))
+
+
 def _check_unpacked(name: str, data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > UNPACKED_BYTES:
+        if sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_BYTES:
             raise UserError(
-                f"{quote(name)} unpacks to more than my limit of {UNPACKED_BYTES // 2**20} MB."
+                f"{quote(name)} unpacks to more than my limit of "
+                f"{limits.UNPACKED_BYTES // 2**20} MB."
             )
         # A sheet is read as one rectangle, so a single far cell could fill all memory.
         for part in archive.namelist():

@@ -15,7 +15,6 @@ from bot.errors import UserError
 from bot.text import quote
 
 _QUICK_CHARACTERS = 1_000
-_QUICK_POINTS = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,14 +36,12 @@ def is_quick(given: Given) -> bool:
     """Whether reading it takes less time than handing it to a worker."""
     if isinstance(given, Text):
         return len(given.text) <= _QUICK_CHARACTERS
-    if isinstance(given, Board):
-        return len(given.points) <= _QUICK_POINTS
-    return isinstance(given, sets.BuiltIn)
+    return not isinstance(given, File)
 
 
-def table_of(given: Text | File | sets.BuiltIn) -> Table:
+def table_of(given: Text | File | sets.BuiltIn, task: Task = Task.CLASSIFY) -> Table:
     if isinstance(given, Text):
-        return read_points(given.text)
+        return read_points(given.text, task)
     if isinstance(given, sets.BuiltIn):
         return given.table()
     if isinstance(given.content, bytes):
@@ -62,7 +59,7 @@ def dataset_of(given: Given, choice: Choice) -> Dataset:
     if isinstance(given, sets.BuiltIn):
         return sets.load(given, choice)
     origin = Origin.TYPED if isinstance(given, Text) else Origin.FILE
-    return to_dataset(table_of(given), choice, origin, given.source)
+    return to_dataset(table_of(given, choice.task), choice, origin, given.source)
 
 
 def classes_or_amounts(given: Given, choice: Choice) -> Dataset:

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
 from bot import limits
@@ -17,7 +18,7 @@ _ALIGNED, _SPACES = "  ", " "
 # Each delimiter, the likeliest first, and the decimal mark that usually goes with it.
 _DELIMITERS = {"\t": "", ";": ",", "|": "", ",": ".", _SPACES: "", _ALIGNED: ""}
 _HOLDS_NUMBER = re.compile(r"(?:^|[\s,;|:=>(\[/])[-+−]?\.?\d[\d.]*(?:$|[\s,;|:=)\]/])")
-_SYNTAX = re.compile(r"[(\[{][^)\]}]*$|^[^(\[{]*[)\]}]|->|=>|→|^[:=|]$|^[-*•]\s|\w:$")
+_SYNTAX = re.compile(r"[(\[{][^)\]}]*$|^[^(\[{]*[)\]}]|->|=>|→|^[:=|]$|^[-*•]\s|\w:$|\A\[.*\]\Z")
 # A line that opens a bracket of numbers, other than an accountant's negative number.
 _BRACKETED = re.compile(r"^[ \t]*(?!\([\d.]+\))[(\[{][ \t]*(?:[-\d(\[{\"'.]|$)", re.M)
 _SWALLOWED = re.compile(r"\d[,;\t]\S*\n\S*[,;\t]-?\d")  # rows behind a stray quotation mark
@@ -47,7 +48,15 @@ def read_grid(text: str, *, typed: bool = False) -> Table | None:
                 check_size(filled, len(row))
     except csv.Error:
         raise UserError(f"A quotation mark on line {len(sheet) + 1} is never closed.") from None
-    return from_sheet(sheet, mark=_DELIMITERS[delimiter], typed=typed)
+    table = from_sheet(sheet, mark=_DELIMITERS[delimiter], typed=typed)
+    aligned = any(sign in head for sign in (_ALIGNED, '"', "\t"))
+    if delimiter == _SPACES and not aligned and table.header[:1] == ("",):
+        counted = all(cell == str(n) for n, cell in enumerate(table.columns[0], 1))
+        if not (counted or table.columns[0][0] == "0"):  # a title, not a data frame's header
+            table = replace(
+                table, header=(), remarks=(*table.remarks, "I skipped the title above the table.")
+            )
+    return replace(table, delimiter=delimiter * (delimiter != _ALIGNED))
 
 
 def _split(text: str, delimiter: str) -> Iterator[list[str]]:
@@ -98,11 +107,11 @@ def _score(text: str, delimiter: str, typed: bool) -> tuple[float, bool]:
 
 def _are_values(rows: Rows) -> bool:
     """Whether each cell is one value, and not a piece of a point in another notation."""
+    cells = {row[0] for row in rows}
+    cells |= {cell for cell in {c for row in rows for c in row[1:]} if not _CLASS.fullmatch(cell)}
     return not any(
         _SYNTAX.search(cell[:200]) or _HOLDS_NUMBER.search(cell[:200]) or cell[-1] in ",;"
-        for row in rows
-        for place, cell in enumerate(row)
-        if is_word(cell) and not (place and _CLASS.fullmatch(cell))
+        for cell in filter(is_word, cells)
     )
 
 

@@ -70,6 +70,9 @@ def named_rows(entries: list[Named]) -> list[Row]:
                 "Please put each point in round brackets."
             )
         labelled(each, entry.name)
+    if each_once and len(rows[0].cells) > 1 and entries[0].items[0].kind is Kind.NUMBER:
+        for row in rows:
+            row.doubt = f"I read {source(row.items)} as one point; put ; between several."
     return rows
 
 
@@ -81,7 +84,8 @@ def _one_name(entry: Named) -> list[Row]:
 
 def _are_fields(entries: list[Named]) -> bool:
     """`x=2 y=1 kind=a; …` or `{"x": [2, 1], "y": 0}`, but not `a: 1; b: 5`."""
-    single = [as_label(e.items) is not None and e.items[0].kind is not Kind.GROUP for e in entries]
+    values = [_value_and_label(entry.items)[0] for entry in entries]
+    single = [as_label(each) is not None and each[0].kind is not Kind.GROUP for each in values]
     if not all(one or e.items[0].is_flat for one, e in zip(single, entries, strict=True)):
         return False
     first = [entry.name for entry in entries[:2]]
@@ -89,12 +93,22 @@ def _are_fields(entries: list[Named]) -> bool:
     return any(single) and first[0] != first[1] and entries[1].gap < Gap.SEMICOLON and bool(braces)
 
 
+def _value_and_label(items: list[Item]) -> tuple[list[Item], str | None]:
+    """The last field of `x=2 y=1 blue` has the label after it."""
+    worded = len(items) > 1 and items[0].kind is Kind.NUMBER and items[1].is_text
+    label = as_label(items[1:]) if worded else None
+    return (items, None) if label is None else (items[:1], label)
+
+
 def _records(entries: list[Named]) -> list[Row]:
     rows: list[Row] = []
     for entry in entries:
         if entry.name == entries[0].name:
             rows.append(Row([], []))
-        row, cells = rows[-1], one_row(entry.values or entry.items).cells
+        items, label = _value_and_label(entry.values or entry.items)
+        row, cells = rows[-1], one_row(items).cells
+        if label is not None:
+            labelled([row], label)
         row.items += entry.items
         row.cells += cells
         row.names += _numbered(entry.name, len(cells))

@@ -12,24 +12,46 @@ A group holds `points` again. Where two readings are possible, the text is refus
 import re
 from contextlib import suppress
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
+from bot.data.bulk import read_long
 from bot.data.cells import is_number
+from bot.data.dataset import Task
 from bot.data.grid import read_grid
 from bot.data.named import NO_LABEL, Named, named_rows, side_by_side
-from bot.data.rows import Row, as_label, cut, flat_rows, have_labels, label_size, labelled, one_row
-from bot.data.shape import as_table
+from bot.data.rows import (
+    Row,
+    are_values,
+    as_label,
+    cut,
+    flat_rows,
+    have_labels,
+    label_size,
+    labelled,
+    one_row,
+)
+from bot.data.shape import as_table, check_last_label
+from bot.data.sideways import upright
 from bot.data.table import Table
-from bot.data.tokens import Gap, Item, Kind, source, spelled, tidy, tokenize
+from bot.data.tidy import OPENING, column_names, tidy, without_units
+from bot.data.tokens import Gap, Item, Kind, source, spelled, tokenize
 from bot.errors import UserError
 from bot.text import code, quote
 
-_LONG_AND_PLAIN = re.compile(r"[\w .,;+-]{1000,}")
+_POINT_NAME = re.compile(r"[A-Z]\d*|[a-z]\d+")
 _EXAMPLE = f"Points look like {code('2 1 blue; 4 1.5 red')}."
 
 
-def read_points(text: str) -> Table:
-    table = _read(tidy(text))
+def read_points(text: str, task: Task = Task.CLASSIFY) -> Table:
+    lines = text if "\n" in text else text.replace(";", "\n")
+    if table := read_long(lines, _plain_grid):
+        return table
+    table = _read_chat(tidy(text), task)
+    if names := column_names(text):
+        if len(names) != len(table.columns):
+            raise UserError(f"There are {len(names)} names for {len(table.columns)} columns.")
+        table = replace(table, header=tuple(names))
+    table = upright(table, task)
     if len(table) == 2 and not table.header and len(table.columns) > 3:
         first, second = (set(filter(is_number, row)) for row in zip(*table.columns, strict=True))
         if second == {"0", "1"} and len(first - second) > 2:
@@ -43,14 +65,37 @@ def read_points(text: str) -> Table:
     return table
 
 
-def _read(text: str) -> Table:
+def _plain_grid(text: str) -> Table | None:
+    """The table, if every line is a point or the header, and needs no tidying."""
+    table = read_grid(text, typed=True) if tidy(text) == text else None
+    return table if table and not table.remarks and not without_units(text)[1] else None
+
+
+def _read_chat(text: str, task: Task) -> Table:
+    """Units and opening words are dropped only where they cannot be labels."""
+    bare, units = without_units(text)
+    if units:
+        with suppress(UserError):
+            table = _read(bare, task)
+            if units == units[: len(units) // len(table)] * len(table):  # the same in each point
+                return table
+    try:
+        return _read(text, task)
+    except UserError:
+        if (
+            not (opening := OPENING.match(text))
+            or opening[0].strip() in text[opening.end() :].split()
+        ):
+            raise
+    return _read_chat(text[opening.end() :], task)
+
+
+def _read(text: str, task: Task) -> Table:
     first, _, rest = text.strip().partition("\n")
     if rest and first.endswith(":") and NO_LABEL.fullmatch(first[:-1].lower()) and "=" not in rest:
         text = rest if ":" not in rest and len(first) > 2 else text  # "here are my points:"
-    # A long line of plain points is read much faster as one point to a line.
-    lines = text.replace(";", "\n") if _LONG_AND_PLAIN.fullmatch(text) else text
     with suppress(UserError):  # the grammar may yet read it, and else names the point
-        if "\n" in lines.strip() and (table := read_grid(lines, typed=True)):
+        if rest and (table := read_grid(text, typed=True)):
             return table
     items = tokenize(text)
     header, items = _header(items)
@@ -60,11 +105,12 @@ def _read(text: str) -> Table:
         rows = rows[bool(header) :]
     if not any(is_number(cell) for row in rows for cell in row.cells):
         raise UserError(f"I found no numbers in {quote(text)}. {_EXAMPLE}")
-    if len(rows) == 1 and len(items) > 5 and not rows[0].has_word:
+    if len(rows) == 1 and len(items) > 5 and not rows[0].has_word and task is not Task.CLUSTER:
         raise UserError(
             f"I cannot tell where each point ends in {quote(text)}. Put ; between points, or "
             "brackets around each."
         )
+    check_last_label(rows)
     return as_table(rows, header)
 
 
@@ -95,10 +141,36 @@ def _points(items: list[Item]) -> list[Row]:
         return flat_rows(items)
     if kinds == {Kind.GROUP}:
         return _groups(items)
+    if len(plain := _without_names(items)) < len(items):
+        return _points(plain)
     pieces = cut(items, Gap.SEMICOLON)
+    if rows := _with_labels_in_brackets(pieces):
+        return rows
     if any(map(_is_bare_point, pieces)) and all(map(_holds_point, pieces)):
         return [row for piece in pieces for row in _points(piece)]  # some in brackets, some not
     return _beside(items)
+
+
+def _without_names(items: list[Item]) -> list[Item]:
+    """`A(2,1) blue`, or `A(2,1) B(3,1) C(5,2) D(6,2)`: each point has a name of its own."""
+    places = [n for n, item in enumerate(items) if item.kind is Kind.GROUP]
+    names = {items[n - 1].text for n in places if n and _POINT_NAME.fullmatch(items[n - 1].text)}
+    rest = [a for a, b in pairwise(items) if b.kind is not Kind.GROUP] + items[-1:]
+    has_labels = items[-1].kind is not Kind.GROUP and len(rest) >= 2 * len(places)
+    if len(names) < len(places) or places[0] != 1 or not (has_labels or len(places) > 3):
+        return items
+    return rest
+
+
+def _with_labels_in_brackets(pieces: list[list[Item]]) -> list[Row]:
+    """`2 1 (blue); 4 3 (red)`, or nothing if they are not all like that."""
+    rows = []
+    for *values, last in pieces:
+        label = as_label([last]) if last.is_flat else None
+        if label is None or {item.kind for item in values} != {Kind.NUMBER}:
+            return []
+        rows += labelled([one_row(values)], label)
+    return rows
 
 
 def _holds_point(items: list[Item]) -> bool:
@@ -112,6 +184,8 @@ def _is_bare_point(items: list[Item]) -> bool:
 def _inside(group: Item) -> list[Row]:
     if not group.items:
         raise UserError(f"There is nothing in {quote(group.text)}. {_EXAMPLE}")
+    if group.is_flat and are_values(group.items):
+        return [one_row(group.items)]
     if group.text[0] == "{":  # its entries may each have a line
         return _points([replace(item, gap=min(item.gap, Gap.COMMA)) for item in group.items])
     return _points(group.items)

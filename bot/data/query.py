@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from bot import limits
 from bot.data.cells import is_number, numbers
-from bot.data.columns import LARGEST
 from bot.data.dataset import Column
 from bot.data.fields import Field, find
 from bot.data.rows import Row, cut, one_row
-from bot.data.tokens import Gap, Item, Kind, source, spelled, tidy, tokenize
+from bot.data.tidy import tidy
+from bot.data.tokens import Gap, Item, Kind, source, spelled, tokenize
 from bot.errors import UserError
 from bot.text import code, count, listing, quote
 
@@ -108,8 +109,10 @@ def _encode(columns: Sequence[Column], row: Row) -> list[float]:
         elif levels:
             known = listing(column.levels, "or", most=8)
             raise UserError(f"{column.name} is {known}, not {quote(cell)}.")
-        elif abs(value := float(numbers([cell], "")[0])) <= LARGEST:
+        elif abs(value := float(numbers([cell], "")[0])) <= limits.LARGEST_NUMBER:
             point.append(value)
         else:
-            raise UserError(f"{column.name} takes a number up to {LARGEST:g}, not {quote(cell)}.")
+            raise UserError(
+                f"{column.name} takes a number up to {limits.LARGEST_NUMBER:g}, not {quote(cell)}."
+            )
     return point

@@ -102,11 +102,18 @@ def one_row(items: list[Item]) -> Row:
         else:
             cells.append(item.text)
     if items and items[-1].kind is Kind.WORD:
-        cells[-1] = cells[-1].rstrip(".!") or cells[-1]
+        cells[-1] = cells[-1].rstrip(".!?") or cells[-1]
     row = Row(cells, items)
     if not decimal and joined and len(items) == 3 and _could_be_one(joined[0]):
         row.doubt = f"I read {source(joined[0])} as two numbers; decimals take a point."
     return row
+
+
+def are_values(items: list[Item]) -> bool:
+    """Whether semicolons or bars part single numbers, as in `(1,5; 2)`."""
+    runs = cut(items, Gap.SEMICOLON)
+    tight = all(item.gap is Gap.TIGHT for run in runs for item in run[1:])
+    return len(runs) > 1 and tight and all(map(_could_be_one, runs))
 
 
 def _could_be_one(run: list[Item]) -> bool:

@@ -5,9 +5,9 @@ from collections import Counter
 from bot.data.cells import is_missing, is_number
 from bot.data.rows import Row
 from bot.data.table import Table, check_size
-from bot.data.tokens import source
+from bot.data.tokens import Kind, source
 from bot.errors import UserError
-from bot.text import count
+from bot.text import count, quote
 
 
 def as_table(rows: list[Row], header: list[str]) -> Table:
@@ -36,6 +36,20 @@ def as_table(rows: list[Row], header: list[str]) -> Table:
     doubts = tuple(row.doubt for row in rows[:1] if all(each.doubt for each in rows))
     columns = list(zip(*cells, strict=True))
     return Table(columns, tuple(header), width - 1 if marked else None, "", True, (), doubts)
+
+
+def check_last_label(rows: list[Row]) -> None:
+    """Refuse a last label that seems to run on into chat, as in `3 4 blue what now`."""
+    *others, last = [(row.label or row.cells[-1]).casefold().split() for row in rows]
+    if len(last) < 2 or last in others or rows[-1].items[-1].kind is Kind.QUOTED:
+        return
+    longest = len(last) > max(map(len, others), default=0)
+    begun = any(last[: len(other)] == other for other in others)
+    if longest and (begun or len(last) > 3 or last[-1].endswith("?")):
+        raise UserError(
+            f"Is all of {quote(' '.join(last))} a label? If so, put it in quotation marks; if not, "
+            "please send the points alone."
+        )
 
 
 def _word_places(row: Row) -> list[int]:

@@ -28,6 +28,7 @@ class Table:
     lines: Sequence[int] = ()  # each row's line in its file
     remarks: tuple[str, ...] = ()
     line_word: str = "line "
+    delimiter: str = ""  # where one sign parts the cells of each line
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -155,7 +156,8 @@ class _Shape:
         if len(header) > self.width and not header[0]:
             header = header[1:]  # "# x y label", as NumPy writes it
         if len(header) == self.width - 1 and rows[start][-1]:
-            if len({row[0] for row in rows[start:]}) < len(rows) - start:
+            side = {row[0] for row in rows[start:] if row[0].isdigit() or not is_number(row[0])}
+            if len(side) < len(rows) - start:
                 return [], rows[:start], start
             header = ["", *header]  # R and pandas give the rows' names no heading
         return header, rows[:at], start

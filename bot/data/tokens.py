@@ -6,11 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 
-from bot.data.cells import PLAIN_SIGNS
+from bot import limits
 from bot.errors import UserError
 from bot.text import clean, quote
-
-DEPTH = 8
 
 
 class Gap(IntEnum):
@@ -54,49 +52,21 @@ class Item:
         )
 
 
-_FENCE = re.compile(r"```(?:[a-z]+[ \t]*\n|(?:python|py|json|csv|js|text) )?|`")
-_COMMENT = re.compile(r"(?:^[ \t]*(?:#(?!\d)|//|% )|[ \t](?:#[ \t]|//)).*", re.M)
-_CODE = re.compile(
-    r"^[ \t]*(?:(?:from \S+ )?import .*|>>>|\.\.\. |(?:var|let|const)(?= ))"
-    r"|^\[\d+ rows x \d+ columns\]|\b(?i:point|row|sample|example) ?#?\d+ ?:"
-    r"|(?<=;) *(?:var|let|const)(?= )"
-    r"|\b(?:(?:np|numpy|pd|torch|tf)\.)?(?:(?:as)?array|matrix|tensor|constant|DataFrame)(?=\()"
-    r"|(?:(?<=[=-] )|(?<=[=-]))(?:c|list|data\.frame)(?=\()"
-    r"|,\s*dtype ?= ?[\w.'\"]+|\.reshape\(-1, ?1\)|(?<!\S)[:;]-?[)D](?!\S)",
-    re.M,
-)
-_BULLET = re.compile(r"^[ \t]*(?:[-*•>]|\d+[.)])[ \t]+", re.M)
 _ARROW = r"-+>|=+>|<-(?=[ c(\[])|[→⇒➡➔➜⟶↦:=]"
+_DASH = r"-(?=[^\W\d])"  # 6-yes
 _ENDS = rf"(?:[\s,;|()\[\]{{}}\"]|{_ARROW}|\Z)"
 _TOKEN = re.compile(
     rf"(?P<gap>(?:[\s,;|]|(?<=\s)(?:/|&|and)(?=\s)|#\d+(?=[ :]):?|(?<=[)\]])\.(?=\s|\Z))+)"
-    rf"|(?P<arrow>{_ARROW}|(?<= )(?:-|is)(?= +(?:[^\W\d]|[\"'])))"
+    rf"|(?P<arrow>{_ARROW}|(?<= )(?:-|is|are|as)(?= +(?:[^\W\d]|[\"']))|(?<=[\d)]){_DASH})"
     r"|(?P<open>[(\[{])|(?P<close>[)\]}])"
     r"|\"(?P<quoted>[^\"\n]*)\"|'(?P<single>[^'\n]*)'"
     rf"|(?P<number>[-+]?(?:\d+(?:_\d{{3}})*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"
-    rf"(?:\.\Z|(?={_ENDS}|[\u2600-\u27bf\U0001f300-\U0001faff]))"
+    rf"(?:\.\Z|(?={_ENDS}|{_DASH}|[\u2600-\u27bf\U0001f300-\U0001faff]))"
     rf"|(?P<word>(?i:class|type|group|cluster|category) \d+(?![.\d]| +[-\d])|(?:(?!{_ENDS}).)+)"
     r"|(?P<stray>.)"
 )
 _CLOSER = {"(": ")", "[": "]", "{": "}"}
 _GAPS = {"\n": Gap.LINE, "|": Gap.BAR, "/": Gap.BAR, ";": Gap.SEMICOLON, "\t": Gap.TAB}
-
-
-def tidy(text: str) -> str:
-    """The text without code fences, comments, list marks and the trimmings of program code."""
-    text = _FENCE.sub("\n" if "\n" in text else " ", text.translate(PLAIN_SIGNS))
-    text = re.sub(r"(\[[^][;\n]*\])'", r"\1", _CODE.sub("", text))  # Octave's upright vector
-    comment = _COMMENT.search(text) if "\n" not in text.strip() else None
-    if comment and re.search(r"\d[\s,]+[-.\d]", comment[0]):
-        raise UserError(f"I cannot tell whether {quote(comment[0])} is a comment or points.")
-    text = _COMMENT.sub("", text)
-    marks = [mark.strip() for mark in _BULLET.findall(text)]
-    rows = len(re.findall(r"^.*\d", text, re.M))
-    counted = [mark[:-1] for mark in marks] == [str(n + 1) for n in range(rows)]
-    unmarked = _BULLET.sub("", text)
-    if len(marks) == rows > 1 and not re.search(r"\d\.(?!\d)", unmarked):
-        return unmarked if counted or len(set(marks)) == 1 == len(marks[0]) else text
-    return text
 
 
 def tokenize(text: str) -> list[Item]:
@@ -116,7 +86,7 @@ def tokenize(text: str) -> list[Item]:
             items, group, start = outer.pop()
             group.text = text[start : token.end()]
         elif kind == "open":
-            if len(outer) == DEPTH:
+            if len(outer) == limits.BRACKET_DEPTH:
                 raise UserError(f"The brackets in {quote(near)} go too deep for me.")
             group = Item(Kind.GROUP, token[0], _gap(before, near), before)
             items.append(group)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from operator import attrgetter
 
 from bot.chat import Message, RoomId, Via
 from bot.data import Dataset, Task
@@ -12,6 +13,9 @@ from bot.errors import UserError
 from bot.services.hub import Hub, Service
 from bot.store import boards
 from bot.text import code, listing
+
+_KEPT_BOARDS = 16
+_WORTH_KEEPING = 100  # points; fewer are read again in no time
 
 
 def in_charge(message: Message) -> bool:
@@ -24,9 +28,29 @@ class Boards(Service):
         super().__init__(hub)
         self._db = hub.db
         self._watchers: list[Callable[[RoomId], None]] = []
+        self._kept: dict[RoomId, tuple[int | None, tuple[Point, ...]]] = {}
 
     def get(self, room: RoomId) -> Board:
-        return boards.load(self._db, room)
+        stamp, kept = boards.stamp(self._db, room), self._kept.get(room)
+        points = kept[1] if kept and kept[0] == stamp else boards.load_points(self._db, room)
+        self._keep(room, points, stamp)
+        return boards.with_settings(self._db, room, points)
+
+    def _keep(self, room: RoomId, points: tuple[Point, ...], stamp: int | None) -> None:
+        self._kept.pop(room, None)
+        if len(points) >= _WORTH_KEEPING:
+            self._kept[room] = stamp, points
+        if len(self._kept) > _KEPT_BOARDS:
+            del self._kept[next(iter(self._kept))]
+
+    def _note(
+        self, room: RoomId, before: Board, gone: Sequence[Point] = (), new: Sequence[Point] = ()
+    ) -> None:
+        """Keep the points as this transaction has left them, to save reading them all again."""
+        ids = {point.id for point in gone}
+        points = [point for point in before.points if point.id not in ids]
+        ordered = sorted([*points, *new], key=attrgetter("id"))
+        self._keep(room, tuple(ordered), boards.stamp(self._db, room))
 
     def dataset(self, room: RoomId, task: Task = Task.CLASSIFY) -> Dataset:
         """What a bare `!train` fits. Refuses, with the reason, until it can be fitted."""
@@ -57,10 +81,13 @@ class Boards(Service):
         room, person, now = message.room, message.person.id, self.hub.now()
         with self._changing(room, message) as board:
             replaced = boards.retract(self._db, room, person, message.ref) if message.edited else 0
-            (self.get(room) if replaced else board).check_fit(points)
+            board = self.get(room) if replaced else board
+            board.check_fit(points)
             owned = [replace(point, person=person, at=now) for point in points]
             change = self._begin(message, "add")
-            return boards.add(self._db, room, change, owned, message.ref), replaced
+            added = boards.add(self._db, room, change, owned, message.ref)
+            self._note(room, board, new=added)
+        return added, replaced
 
     def move(self, message: Message, number: int, to: Point) -> Point:
         """Change a point's values. Moves of one point in a row, as in a drag, are undone as one."""
@@ -72,12 +99,14 @@ class Boards(Service):
             change = last.id if last and again else self._begin(message, "move")
             moved = replace(old, x=to.x, label=to.label)
             boards.move(self._db, message.room, change, moved)
+            self._note(message.room, board, [old], [moved])
         return moved
 
     def clear(self, message: Message, numbers: Sequence[int]) -> None:
         with self._changing(message.room, message) as board:
             points = self._own(message, board, numbers, "clear")
             boards.remove(self._db, message.room, self._begin(message, "clear"), points)
+            self._note(message.room, board, points)
 
     def undo(self, message: Message) -> boards.Change:
         with self._changing(message.room, message) as board:
@@ -87,6 +116,11 @@ class Boards(Service):
             if change.kind == "clear" and change.removed:
                 board.check_fit(change.removed)
             boards.revert(self._db, message.room, change)
+            # What a mentor has since moved or cleared is settled by the store alone.
+            if change.kind == "add" and boards.size(self._db, message.room) == len(
+                board.points
+            ) - len(change.added):
+                self._note(message.room, board, change.added)
         return change
 
     def _begin(self, message: Message, kind: boards.Kind) -> int:

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
+from bot import limits
 from bot.chat import RoomId
 from bot.data.board import Board, Point
 from bot.store.database import Database
-
-HISTORY = 30  # changes of one person in one room
 
 Kind = Literal["add", "move", "clear"]
 
@@ -39,8 +38,22 @@ def _points(db: Database, where: str, value: object) -> tuple[Point, ...]:
     )
 
 
-def load(db: Database, room: RoomId) -> Board:
-    points = _points(db, "room = ? AND removed IS NULL", room.key)
+def stamp(db: Database, room: RoomId) -> int | None:
+    """A number that changes with the room's points, whichever process changes them."""
+    row = db.execute("SELECT stamp FROM board_stamps WHERE room = ?", (room.key,)).fetchone()
+    return row[0] if row else None
+
+
+def size(db: Database, room: RoomId) -> int:
+    query = "SELECT count(*) FROM board_points WHERE room = ? AND removed IS NULL"
+    return int(db.execute(query, (room.key,)).fetchone()[0])
+
+
+def load_points(db: Database, room: RoomId) -> tuple[Point, ...]:
+    return _points(db, "room = ? AND removed IS NULL", room.key)
+
+
+def with_settings(db: Database, room: RoomId, points: tuple[Point, ...]) -> Board:
     row = db.execute("SELECT * FROM boards WHERE room = ?", (room.key,)).fetchone()
     return Board(points, bool(row["locked"]), row["degree"], row["l2"]) if row else Board(points)
 
@@ -57,7 +70,7 @@ def begin(db: Database, room: RoomId, person: str, at: float, kind: Kind) -> int
     db.execute(
         "DELETE FROM board_changes WHERE id IN (SELECT id FROM board_changes "
         "WHERE room = ? AND person = ? ORDER BY id DESC LIMIT -1 OFFSET ?)",
-        (room.key, person, HISTORY - 1),
+        (room.key, person, limits.UNDO_STEPS - 1),
     )
     values = (room.key, person, at, kind)
     return db.execute("INSERT INTO board_changes VALUES (NULL, ?, ?, ?, ?)", values).lastrowid or 0
@@ -147,5 +160,5 @@ def revert(db: Database, room: RoomId, change: Change) -> None:
 
 
 def drop_room(db: Database, room: RoomId) -> None:
-    for table in ("board_points", "board_changes", "boards"):
+    for table in ("board_points", "board_changes", "board_stamps", "boards"):
         db.execute(f"DELETE FROM {table} WHERE room = ?", (room.key,))

@@ -2,10 +2,9 @@
 
 import asyncio
 
+from bot import limits
 from bot.chat import Attachment, Via
-from bot.data import board
 from bot.services.boards import Boards
-from bot.store.boards import HISTORY
 from tests.support.chat import CLASS, chatting
 
 
@@ -105,9 +104,11 @@ async def test_an_edit_replaces_its_points(chat):
 
 async def test_the_board_and_its_bounded_history_survive_a_restart(tmp_path):
     async with chatting(tmp_path) as chat:
-        await asyncio.gather(*(chat.send(f"!add {n} a degree=2") for n in range(HISTORY + 2)))
+        await asyncio.gather(
+            *(chat.send(f"!add {n} a degree=2") for n in range(limits.UNDO_STEPS + 2))
+        )
     async with chatting(tmp_path) as chat:
-        for _ in range(HISTORY + 2):
+        for _ in range(limits.UNDO_STEPS + 2):
             await chat.say("!undo")
         assert shown(chat) == ["#1 (0) a", "#2 (1) a"]
         assert chat.hub.get(Boards).get(CLASS).degree == 2
@@ -124,7 +125,7 @@ async def test_a_long_list_is_a_file_that_reads_back_and_runs_no_formula(chat):
 
 
 async def test_the_board_has_a_limit(chat):
-    big = Attachment("big.csv", b"1,0\n" * (board.POINTS + 1))
+    big = Attachment("big.csv", b"1,0\n" * (limits.BOARD_POINTS + 1))
     assert "5,000" in await chat.say("!add", attachments=(big,))
 
 

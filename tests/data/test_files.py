@@ -17,7 +17,6 @@ from sklearn.datasets import load_iris
 from bot import limits
 from bot.data import Dataset, Task
 from bot.data.columns import Choice
-from bot.data.files import UNPACKED_BYTES
 from bot.data.given import File, dataset_of
 from bot.data.query import read_query
 from bot.data.sets import SETS, builtin
@@ -233,7 +232,7 @@ def test_bad_queries(text):
 
 def bomb():
     with zipfile.ZipFile(saved := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book:
-        book.writestr("xl/sharedStrings.xml", bytes(UNPACKED_BYTES + 1))
+        book.writestr("xl/sharedStrings.xml", bytes(limits.UNPACKED_BYTES + 1))
     return saved.getvalue()
 
 

@@ -31,3 +31,17 @@ CREATE TABLE board_points (
 CREATE INDEX board_points_by_room ON board_points (room, number);
 CREATE INDEX board_points_by_added ON board_points (added);
 CREATE INDEX board_points_by_removed ON board_points (removed) WHERE removed IS NOT NULL;
+
+-- Tells whether a copy of a room's points is still good. It is random, not a count, so that it does
+-- not come round again after a rollback.
+CREATE TABLE board_stamps (room TEXT PRIMARY KEY, stamp INTEGER NOT NULL);
+CREATE TRIGGER board_point_added AFTER INSERT ON board_points BEGIN
+    INSERT OR REPLACE INTO board_stamps VALUES (new.room, random());
+END;
+CREATE TRIGGER board_point_changed
+AFTER UPDATE OF room, number, person, at, x, label, names, removed ON board_points BEGIN
+    UPDATE board_stamps SET stamp = random() WHERE room = old.room;
+END;
+CREATE TRIGGER board_point_erased AFTER DELETE ON board_points WHEN old.removed IS NULL BEGIN
+    UPDATE board_stamps SET stamp = random() WHERE room = old.room;
+END;

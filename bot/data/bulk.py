@@ -1,0 +1,71 @@
+"""Long, regular text. The usual rules read its two ends, and NumPy then reads all of its rows.
+
+Whatever is irregular between the ends makes NumPy fail, and the usual rules read the whole.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from bot.data.cells import is_plain
+from bot.data.packed import Coded, Numbers, numbering
+from bot.data.table import Table, check_size
+from bot.errors import UserError
+
+LONG = 200  # lines
+_HEAD, _TAIL = 16, 4
+# A text without any sign that has a meaning to one of the readers.
+_SIMPLE = re.compile(r"(?:[-+]?[\w.]+(?:[-/ ][\w.]+)*)?|\?")
+
+
+def read_long(text: str, read: Callable[[str], Table | None]) -> Table | None:
+    """What `read` would make of the text, or None if that cannot be had quickly."""
+    lines = text.rstrip("\r\n").split("\n")
+    if len(lines) < LONG:
+        return None
+    try:
+        ends = read("\n".join(lines[:_HEAD] + lines[-_TAIL:]))
+    except UserError:
+        return None
+    if not (ends and ends.delimiter and ends.lines[0] < _HEAD / 2 and ends.lines[-1] > _HEAD):
+        return None
+    # Decimal commas and thousands change how the other columns are read.
+    if any("," in "".join(column) for column in ends.columns):
+        return None
+    first, last = ends.lines[0], ends.lines[-1] + len(lines) - _HEAD - _TAIL
+    if "\r" in lines[0][:-1] or any(line.count('"') % 2 for line in lines[:first]):
+        return None  # rows and lines do not match
+    body = lines[first - 1 : last]
+    check_size(len(body) - body.count("") - body.count("\r"), 0)
+    columns = _columns(body, ends)
+    return (columns and replace(ends, columns=columns, lines=range(first, last + 1))) or None
+
+
+def _columns(body: list[str], ends: Table) -> list[Sequence[str]] | None:
+    texts = {
+        n: numbering() for n, cells in enumerate(ends.columns) if not all(map(is_plain, cells))
+    }
+    try:
+        values = np.loadtxt(
+            body,
+            delimiter=None if ends.delimiter == " " else ends.delimiter,
+            converters={n: index.__getitem__ for n, index in texts.items()},
+            comments=None,
+            quotechar='"',
+            ndmin=2,
+        )
+    except (ValueError, TypeError):
+        return None
+    if values.shape != (len(body), len(ends.columns)) or len(texts) == len(ends.columns):
+        return None
+    columns: list[Sequence[str]] = [Numbers(column) for column in values.T]
+    for n, index in texts.items():
+        words = [text.strip() for text in index]
+        new = set(words).difference(ends.columns[n])
+        # In typed text, a word with spaces may hide a point or a remark.
+        if not all(_SIMPLE.fullmatch(word) and not (ends.typed and " " in word) for word in new):
+            return None
+        columns[n] = Coded(words, values[:, n].astype(np.intp))
+    return columns

@@ -1,0 +1,65 @@
+"""Columns of cells that are kept as arrays, so that long ones take little time and memory."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers(Sequence[str]):
+    """Cells that are all plain numbers."""
+
+    values: NDArray[np.float64]
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, at: Any) -> Any:
+        found = self.values[at]
+        return Numbers(found) if found.ndim else repr(float(found)).removesuffix(".0")
+
+
+@dataclass(frozen=True, eq=False)
+class Coded(Sequence[str]):
+    """Cell n is `texts[codes[n]]`, so work on a text is done once, however often it stands."""
+
+    texts: Sequence[str]
+    codes: NDArray[np.intp]
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, at: Any) -> Any:
+        codes = self.codes[at]
+        return Coded(self.texts, codes) if codes.ndim else self.texts[codes]
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self.texts.__getitem__, self.codes.tolist())
+
+    def only(self, rows: NDArray[np.intp]) -> "Coded":
+        """These rows, without the texts that none of them has."""
+        codes = self.codes[rows]
+        used = np.bincount(codes, minlength=len(self.texts)) > 0
+        texts = [self.texts[n] for n in np.flatnonzero(used).tolist()]
+        return Coded(texts, (np.cumsum(used) - 1)[codes])
+
+
+def numbering() -> defaultdict[str, int]:
+    """A mapping that gives each new key the next number."""
+    return defaultdict(count().__next__)
+
+
+def coded(cells: Sequence[str]) -> Coded:
+    if isinstance(cells, Coded):
+        return cells
+    if isinstance(cells, Numbers):
+        distinct = np.unique(cells.values)
+        return Coded(list(Numbers(distinct)), np.searchsorted(distinct, cells.values))
+    index = numbering()
+    codes = np.fromiter(map(index.__getitem__, cells), np.intp, len(cells))
+    return Coded(list(index), codes)

@@ -1,0 +1,145 @@
+"""What stands around typed points and is no part of them: chat, markup, program code and units."""
+
+import re
+
+from bot.data.cells import PLAIN_SIGNS
+from bot.errors import UserError
+from bot.text import quote
+
+_FENCE = re.compile(r"```(?:[a-z]+[ \t]*\n|(?:python|py|json|csv|js|text) )?|`")
+_BOX = re.compile(r"^[ \t\u2500-\u257f]+$\n?", re.M)
+_BARS = str.maketrans("│┃║┆", "||||")
+_BULLET = re.compile(r"^[ \t]*(?:[-*•>]|\d+[.)])[ \t]+", re.M)
+
+_COMMENT = re.compile(r"(?:^[ \t]*(?:#(?!\d)|//|% )|[ \t](?:#[ \t]|//)).*", re.M)
+_CODE = re.compile(
+    r"^[ \t]*(?:(?:from \S+ )?import .*|>>>|\.\.\. |(?:var|let|const)(?= )|(?:In |Out)\[\d+\]:)"
+    r"|^\[\d+ rows x \d+ columns\]|\b(?i:point|row|sample|example) ?#?\d+ ?:"
+    r"|^[ \t]*(?:\[,\d+\][ \t]*)+$|^[ \t]*\[\d+,\]|/\*[^*]*\*/"  # R's printed matrix; comments
+    r"|[ \t]\\\\$"  # the end of a row in LaTeX
+    r"|(?<=;) *(?:var|let|const)(?= )"
+    r"|\b(?:(?:np|numpy|pd|torch|tf|as)\.)?"
+    r"(?:(?:as)?array|matrix|[tT]ensor(?:\dd)?|constant|DataFrame|Series|factor|rbind|tibble)(?=\()"
+    r"|(?:(?<=[=-] )|(?<=[=-]))(?:c|list|data\.frame)(?=\()|\bdata\.frame(?=\()"
+    r"|,\s*dtype ?= ?[\w.'\"<]+|\.reshape\(-1, ?1\)|(?<!\S)[:;]-?[)D](?!\S)",
+    re.M,
+)
+_R = re.compile(r"<-|\b(?:rbind|factor|data\.frame|tibble)\(|\A\s*c\([^()]*\)\s*\Z")
+_SCALAR = re.compile(r"\bnp\.(?:float\d+|u?int\d+|str_)\(([^()]*)\)")
+_COLUMNS = re.compile(r",\s*columns ?= ?\[([^][]*)\]")
+# A line that only hands names to a function: print(df), model.fit(X, y).
+_CALL = re.compile(
+    r"^(?:\w+ ?= ?[\w.]*|print|[\w.]+\.\w+)\((?:[A-Za-z_]\w*(?:, ?)?)*\);?[ \t]*$", re.M
+)
+_COMPUTED = re.compile(r"[)\]]\.[A-Za-z_]\w*|\b(?:[a-z]+\.[a-z_]+|cbind|zip|range|rep|seq)\(")
+
+_THANKS = (
+    r"(?:many )?thanks?(?: you)?(?: a lot| so much| in advance| again)?|thx|tia|please|pl[sz]"
+    r"|(?<=[a-z] )lol|(?:on)?to the board"
+)
+_CLOSING = re.compile(
+    rf"(?<=\S)(?:(?: -)?[\s,.;!]+(?:{_THANKS})\b)+(?:[\s.!?]|[^\w\x00-\x7f])*\Z", re.I
+)
+_PLEASE = re.compile(
+    r"\A\s*(?:(?:please|pl[sz]|(?:can|could|would) you(?: please)? \w+)[ ,]+)+", re.I
+)
+_TITLE = re.compile(r"\A\s*(?:(?:my|our|here|these|this)\b[^\d\n:=\t|;]*|\w+ ?=[ \t]*)\n", re.I)
+_AT = re.compile(r"\b(?:an? )?([^\W\d]\w*) (?:points? )?at (?=[-(\[\d])")
+OPENING = re.compile(
+    r"\A\s*(?:(?:ok|okay|hi|hey|so|on|with|using|for|try|these|this|the|my|points?|data)[ ,]+)+",
+    re.I,
+)
+
+_UNIT = re.compile(
+    r"(?<![\w.])(?:(?P<sign>[$€£¥₹])(?P<sum>\d{1,3}(?:,\d{3})+(?!\d)|(?=\d))"
+    r"|(?P<number>\d*\.?\d+)(?P<unit>[hgms]|min| ?(?:[kmc]m|kg|lbs?|hours?|hrs?|years?|yrs?|days"
+    r"|weeks|months|minutes|mins|sqft|°[CF]|[%€]))(?!\w))"
+)
+
+
+def tidy(text: str) -> str:
+    """The text without markup, comments, courtesies and the trimmings of program code."""
+    text = _without_code(_without_markup(text.translate(PLAIN_SIGNS)))
+    return _without_index(_without_bullets(_without_chat(text)))
+
+
+def column_names(text: str) -> list[str]:
+    """The names in a data frame's `columns=[…]`."""
+    found = _COLUMNS.search(text.translate(PLAIN_SIGNS))
+    return [name.strip(" \n\"'") for name in found[1].split(",") if name.strip()] if found else []
+
+
+def without_units(text: str) -> tuple[str, list[str]]:
+    """The text with bare numbers, and the units that they had, in order."""
+    units = []
+
+    def bare(found: re.Match[str]) -> str:
+        units.append(found["sign"] or found["unit"].strip().removesuffix("s"))
+        return found["number"] or found["sum"].replace(",", "")
+
+    return _UNIT.sub(bare, text), units
+
+
+def _without_markup(text: str) -> str:
+    text = _FENCE.sub("\n" if "\n" in text else " ", text)
+    text = _BOX.sub("", text).translate(_BARS)
+    if "\n" not in text.strip() and re.search(r"\| ?:?--", text):  # a table that lost its lines
+        text = text.replace("| |", "|\n|")
+    text = re.sub(r"(?<![\w)])\*\*([^*\n]+)\*\*", r"\1", text)
+    text = re.sub(r"<(?=-?\.?\d)([^<>\n]*,[^<>\n]*[^-=<>])>", r"(\1)", text)
+    quoted = re.fullmatch(r"\s*([\"'])([^\"']*\d[^\"']*)\1\s*", text)
+    return quoted[2] if quoted else text
+
+
+def _without_code(text: str) -> str:
+    if re.search(r"^\[\d+ rows x", text, re.M):
+        text = "  " + text  # a data frame, whose header has lost its indent
+    if _R.search(text):
+        text = re.sub(r"\bc(?=\()", "", text)
+    text = _CODE.sub("", _COLUMNS.sub("", _SCALAR.sub(r"\1", text)))
+    text = re.sub(r"(\[[^][;\n]*\])'", r"\1", text)  # Octave's upright vector
+    comment = _COMMENT.search(text) if "\n" not in text.strip() else None
+    if comment and re.search(r"\d[\s,]+[-.\d]", comment[0]):
+        raise UserError(f"I cannot tell whether {quote(comment[0])} is a comment or points.")
+    text = _COMMENT.sub("", text)
+    text = _CALL.sub("", text) if "\n" in text and "[" in text else text
+    if scale := re.search(r"^ *1\.0e[-+]\d+ \*$", text, re.M):
+        raise UserError(f"Please paste the numbers without the common factor {quote(scale[0])}.")
+    if re.search(r"\d *\n *(?:\.{2,3},? *)+\n.*\d", text):
+        raise UserError("That printout leaves rows out at the dots. Please send all of them.")
+    if computed := _COMPUTED.search(text):
+        raise UserError(
+            f"I do not run code such as {quote(computed[0].strip(')]('))}. Please paste the "
+            "numbers that it gives."
+        )
+    return text
+
+
+def _without_chat(text: str) -> str:
+    closing = _CLOSING.search(text, max(0, len(text) - 100))
+    # A word that also stands earlier may be a label.
+    if closing and closing[0].strip(" \n,.;!").lower() not in text[: closing.start()].lower():
+        text = text[: closing.start()]
+    if (title := _TITLE.match(text)) and "=" not in text[title.end() :]:
+        text = text[title.end() :]
+    return _AT.sub(r"\1: ", _PLEASE.sub("", text))
+
+
+def _without_bullets(text: str) -> str:
+    marks = [mark.strip() for mark in _BULLET.findall(text)]
+    rows = len(re.findall(r"^.*\d", text, re.M))
+    counted = [mark[:-1] for mark in marks] == [str(n + 1) for n in range(rows)]
+    unmarked = _BULLET.sub("", text)
+    if len(marks) == rows > 1 and not re.search(r"\d\.(?!\d)", unmarked):
+        return unmarked if counted or len(set(marks)) == 1 == len(marks[0]) else text
+    return text
+
+
+def _without_index(text: str) -> str:
+    """A printed data frame without names has numbers along its top and down its side."""
+    top, *rows = [line.split() for line in text.strip().split("\n")]
+    numbered = len(top) > 1 and top == [str(n) for n in range(len(top))]
+    indexed = all(len(row) == len(top) + 1 and row[0] == str(n) for n, row in enumerate(rows))
+    if numbered and indexed and len(rows) > 1:
+        return "\n".join(" ".join(row[1:]) for row in rows)
+    return text

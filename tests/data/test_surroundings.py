@@ -1,0 +1,101 @@
+"""What stands around points, long input, and the kept copy of a big board."""
+
+import sqlite3
+
+import pytest
+
+from bot.data import Task
+from bot.data.bulk import read_long
+from bot.data.columns import Choice, to_dataset
+from bot.data.given import File, Text, dataset_of
+from bot.data.grid import read_grid
+from bot.errors import UserError
+from bot.services.boards import Boards
+from bot.store.boards import load_points
+from tests.support.chat import CLASS, chatting
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3 1 a; 8 6 b thanks!",
+        "on 3 1 a; 8 6 b",
+        "could you do a 3 1; b 8 6",
+        "A(3,1) a, B(8,6) b",
+        "(3;1) a (8;6) b",
+        "a at (3,1), b at (8,6)",
+        "3 1 (a); 8 6 (b)",
+        "3kg 1 year a; 8kg 6 years b",
+        "x=3 y=1 a; x=8 y=6 b",
+        "exam results\n3 1 a\n8 6 b",
+        "data =\n  3  1  a\n  8  6  b",
+        "pd.DataFrame([[3,1,'a'],[8,6,'b']], columns=['h','w','kind'])",
+        "[(np.int64(3), np.float64(1.0), 'a'), (np.int64(8), np.float64(6.0), 'b')]",
+        "rbind(c(3,1,'a'), c(8,6,'b'))",
+        "┌───┐\n│ 3 │ 1 │ a │\n│ 8 │ 6 │ b │\n└───┘",
+    ],
+)
+def test_surroundings_are_no_part_of_the_points(text):
+    data = dataset_of(Text(text), Choice())
+    assert (data.x.tolist(), data.classes) == ([[3, 1], [8, 6]], ("a", "b"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["1 2 a; 6 5 b; 7 8 b what now", "30min no; 2h yes", "X=np.log([[1],[2]]); y=[0,1]"],
+)
+def test_unclear_surroundings_are_refused(text):
+    with pytest.raises(UserError):
+        dataset_of(Text(text), Choice())
+
+
+def test_lists_are_variables_where_they_cannot_be_points():
+    assert dataset_of(Text("1, 2, 8"), Choice(Task.CLUSTER)).x.tolist() == [[1], [2], [8]]
+    assert dataset_of(Text("[1,2,3] [2,4,7]"), Choice(Task.REGRESS)).y.tolist() == [2, 4, 7]
+
+
+def test_a_lone_euro_sign_is_western():
+    text = "price;kind\n1,50 €;a\n2,50 €;b\n"
+    assert dataset_of(File("f", text.encode("cp1252")), Choice()).x.tolist() == [[1.5], [2.5]]
+
+
+def test_cyrillic_code_page():
+    text = "высота;класс\n1,5;красный\n2,5;синий\n3;красный\n4;синий\n"
+    assert dataset_of(File("f", text.encode("cp1251")), Choice()).classes == ("красный", "синий")
+
+
+@pytest.mark.parametrize("odd", ["1,2,A", "nan,2,a", "1,2,", "1e3,2,c", "", "NA,2,a", "h,w,k"])
+def test_long_text_gives_what_the_usual_rules_give(odd):
+    rows = [f"{n / 8},{n % 7},{'ab'[n % 2]}" for n in range(300)]
+    text = "\n".join(["h,w,k", *rows[:150], odd, *rows[150:]])
+    quick = read_long(text, read_grid)
+    assert (quick is None) == (odd in ("", "NA,2,a", "h,w,k"))
+    if quick:
+        ours, usual = (to_dataset(table, Choice()) for table in (quick, read_grid(text)))
+        assert (ours.x.tolist(), ours.y.tolist()) == (usual.x.tolist(), usual.y.tolist())
+        assert (ours.classes, ours.remarks) == (usual.classes, usual.remarks)
+
+
+async def test_a_big_board_follows_every_change_and_another_process(tmp_path):
+    async with chatting(tmp_path) as chat:
+        boards, db = chat.hub.get(Boards), chat.hub.db
+        for text, by, size in [
+            ("!add " + "; ".join(f"{n} 1 a" for n in range(150)), "ana", 150),
+            ("!add 5 5 a", "bo", 151),
+            ("!clear #1", "bo", 151),
+            ("!add 6 6 a move=151", "teacher", 151),
+            ("!undo", "bo", 150),
+            ("!clear #2", "teacher", 149),
+            ("!undo", "teacher", 150),
+            ("!add 7 7 a", "bo", 151),
+            ("!board lock", "teacher", 151),
+            ("!undo", "bo", 151),
+        ]:
+            await chat.say(text, by)
+            assert boards.get(CLASS).points == load_points(db, CLASS)
+            assert len(boards.get(CLASS).points) == size
+        other = sqlite3.connect(db.execute("PRAGMA database_list").fetchone()["file"])
+        with other:
+            other.execute("DELETE FROM board_points WHERE person = 'test/ana'")
+        other.close()
+        assert [point.x for point in boards.get(CLASS).points] == [(7, 7)]
