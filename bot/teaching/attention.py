@@ -1,4 +1,8 @@
-"""Replies to "Is everyone following?" and its like, read against the question that was asked."""
+"""Replies to "Is everyone following?" and its like, read against the question that was asked.
+
+Each clause may hold a sign of following or of being lost, or else a bare yes or no. Words beyond
+those in `phrases` suggest that a reply is about something else.
+"""
 
 import re
 from enum import Enum, auto
@@ -6,7 +10,12 @@ from typing import Literal
 
 from rapidfuzz.distance import OSA
 
+from bot.teaching import phrases
+
 GoOn = Literal["yes", "no", "either"]  # the bare answer that means "go on"
+
+_LONGEST = 200
+_TO_SOMEONE = re.compile(r"\s*@?[^\s:]+: ")
 
 
 class Mood(Enum):
@@ -14,160 +23,103 @@ class Mood(Enum):
     LOST = auto()
 
 
-_TROUBLE = r"(?:doubts?|questions?|problems?|issues?|trouble|queries)"
-_ASKS_PRESENCE = re.compile(
-    r"\b(?:afk|away|asleep|awake|who(?: i)?s here|(?:one|you|still) there)\b"
-)
-_ASKS_TROUBLE = re.compile(
-    rf"\b(?:any(?: \w+)? {_TROUBLE}|^{_TROUBLE}|unclear|lost|confus\w+|stuck|puzzl\w+|unsure"
-    r"|not (?:clear|follow\w*)|too (?:fast|quick\w*)|slow down|clarif\w+|repeat"
-    r"|(?:explain|go over|go through|say|hear)\b.*\b(?:again|differently|another way))\b"
-)
-_GRASP = (
-    r"(?:(?:get|got|getting)(?= (?:it|th\w+|you|wh\w+|how|any\w*)\b|$)|understand\w*"
-    r"|understood|follow\w*|see (?:it|why|how|what))"
-)
-_ASIDES = (
-    r"im|i am|am|were|still|so|now|a|bit|little|kinda|kind of|totally|completely|really|very|quite"
-    r"|sorry|no|yes|yeah|wait|i|got|feel|ok|but|um|hmm"
-)
-_THIS = r"it|this|that|you|any\w*|at all|sorry|yet|part|bit|(?:the|that) last \w+"
-_CONFUSED = re.compile(
-    rf"^(?:(?:{_ASIDES}) )*(?:lost|confused)\b(?! (?:my|the|conn))"
-    r"|\b(?:(?:you |youve )?lost me|im (?:still |so |a bit )?(?:lost|confused)\b(?! my)"
-    r"|makes no sense|(?:doesnt|does not|didnt) make (?:any |much )?sense|over my head"
-    r"|(?:this|that)(?:s| is) (?:\w+ )?confusing)"
-    rf"|(?:^|\b(?:i|im|still|sorry|no) )(?:dont|didnt|do not|did not|cant|cannot|not) "
-    rf"(?:\w+ly |quite )?{_GRASP}(?: (?:{_THIS}))*$"
-)
-_DOUBTFUL = re.compile(
-    r"\b(?:not (?:really|quite|sure|yet|clear|so|fully|exactly|entirely|at all|much|ok|good|ready)"
-    rf"|(?:dont|didnt|do not|did not|cant|not) (?:\w+ )?{_GRASP}|unclear|confusing|no (?:idea|clue)"
-    r"|too (?:fast|quick)|slow down|slower|idk|dunno|dont (?:know|think so)|(?:^|im )stuck$"
-    r"|(?:explain|say|go over)\b(?=.*\bagain)|rephrase|one more time|once more|you mean"
-    r"|repeat(?= (?:it|that|this|please|pls|the last)\b|$)|hold on|hang on"
-    r"|(?:can|could) you explain|(?:i have|i got|got) (?:a|one|some) (?:doubt|question)s?)\b"
-    r"|^(?:hu+h ?)+$"
-    r"|^(?:wha+t|wat|wut|eh|wait(?: what)?|come again|again|help|explain|kinda|(?:sort|kind) of"
-    r"|a bit|a little|barely|hardly|-1)(?: please| pls)?$"
-)
-_ABOUT_NOTHING = re.compile(
-    rf"(?:(?:{_ASIDES}|{_THIS}|can|could|would|please|pls|again|what|is|its|thats|me|way|here"
-    r"|more|too|have) )*"
-)
-_UNTROUBLED = re.compile(  # to "Any doubts?"
-    r"(?:no |nope )?not (?:really|yet|at all|so far|(?:for |right )?now|at the moment|from me"
-    r"|for me|me)"
-)
-_TROUBLED = re.compile(  # likewise
-    rf"(?:(?:yes|yeah|yep|just|only|i have|got) )*(?:one|a(?= )|a few|a couple|some|many|lots"
-    rf"|several|me|hand)(?: {_TROUBLE})?"
-)
-_YES = (
-    r"y|ye+[sahp]*|yup+|ya+[hs]?|yh|aye|sure(?: thing)?|indeed|absolutely|definitely|of course"
-    r"|i do|i am|mh+m+|uh huh|totally"
-)
-_NO = r"n|no+|nope|nah|na|not|none|nothing"
-_NOT_LOST = r"not (?:afk|away|lost|confused)(?: at all| yet)?"
-_FINE = (
-    r"\+1|o+k+(?:ay|ey|ie)?|k+|alright|right|fine|good|great|cool|nice|perfect|clear(?:er)?|crystal"
-    r"|done|got (?:it|that|you)|gotcha|(?:get|getting) it|see|understand|understood|follow(?:ing)?"
-    r"|makes (?:\w+ )?sense|with you|ready|here|present|back|go on|go ahead|carry on|move on"
-    r"|keep going|continue|proceed|lets go|next|(?:think|guess) so|i guess|more or less|mostly|o/"
-    rf"|better|helps|helped|{_NOT_LOST}|no(?: more)? (?:{_TROUBLE}|worries)"
-)
-_FILLER = (
-    r"i|im|its|it|is|that|thats|this|all|so|far|now|very|much|pretty|still|we|were|are|me|too|by"
-    r"|for|from|to|same|my (?:side|end)|thanks|thank you|thx|ty|please|pls|sir|maam|mentor"
-    r"|oh|ah+|and|sounds|looks|seems|enough|loud|quite|really|think|can|everything|along|lol|haha"
-)
-_PHRASE = re.compile(
-    rf"(?:(?P<fine>{_FINE})|(?P<yes>{_YES})|(?P<no>{_NO})|(?P<filler>{_FILLER}))(?: |$)"
-)
-_RELIEVED = re.compile(r"^.*\bwas\b.*\bbut |^couldnt be (?=clearer|better)")
-_COURTESY = re.compile(r"(?:hi|hello|hey|thanks?|thx|ty|lol|sorry|brb|bye)\b")
-_ASKS = re.compile(
-    r"(?:(?:ok|yes|yeah|but|so|and|wait|sorry|um|hmm) )*"
-    r"(?:(?P<about>why|how (?:come|do|does|did|can|is)|whats|what (?:is|are|does|do|if|about))"
-    r"|what|how|when|where|which|who|can|could|is|are|does|do|tell me)\b"
-)
-_SMALL_TALK = re.compile(r"\b(?:your?|everyone|anyone|all|up|time|name|going|today|weather)\b")
-_SIGNS = str.maketrans(
-    dict.fromkeys("👍👌✅✔🙂💯🆗", " ok ")
-    | dict.fromkeys("👎😕🤔❓😵🤯🤷", " huh ")
-    | dict.fromkeys("✋🙋", " hand ")
-    | dict.fromkeys("'’")
-)
-_SPELLINGS = {"+": "+1", "++": "+1", "yse": "yes", "u": "you", "plz": "pls"}
-_OFTEN_MISSPELT = ("confused", "understand", "understood", "following", "question", "continue")
-_LONGEST = 200
-
-
 def go_on(question: str) -> GoOn:
     """Which bare answer to a question means that the class can go on."""
     asked = _words((re.findall(r"[^.!?]+\?", question) or [question])[-1][-_LONGEST:])
-    if _ASKS_PRESENCE.search(asked):
+    if phrases.ASKS_PRESENCE.search(asked):
         return "either"
-    return "no" if _ASKS_TROUBLE.search(asked) else "yes"
+    return "no" if phrases.ASKS_TROUBLE.search(asked) else "yes"
 
 
 def is_confused(text: str) -> bool:
     """Whether someone says that they are lost, whatever was asked."""
-    return bool(_CONFUSED.search(_words(text)))
+    return bool(phrases.CONFUSED.match(_words(text)))
 
 
 def has_subject(text: str) -> bool:
     """Whether a lost learner says by what, so that `!ask` has something to answer."""
-    rest = _DOUBTFUL.sub(" ", _CONFUSED.sub(" ", _words(text)))
-    return not _ABOUT_NOTHING.fullmatch("".join(f"{word} " for word in rest.split()))
+    return bool(_others(_words(text)))
 
 
 def is_doubt(text: str) -> bool:
     """Whether a reply to a check is a question about the lesson: "why the minus?"."""
     words = _words(text)
-    asks = _ASKS.match(words)
-    return bool(asks and asks["about"] and words[asks.end() :] and not _SMALL_TALK.search(words))
+    asks = phrases.ASKS.match(words)
+    about_something = asks and asks["about"] and _others(words[asks.end() :])
+    return bool(about_something and not phrases.SMALL_TALK.search(words))
 
 
 def is_remark(text: str) -> bool:
     """Whether a few words are a question or a courtesy, and so no try at an answer."""
     words = _words(text)
-    return bool(text.endswith("?") or _ASKS.match(words) or _COURTESY.match(words)) or bool(
-        read(text, "either")
-    )
+    asks = text.endswith("?") or phrases.ASKS.match(words)
+    return bool(asks or phrases.COURTESY.match(words) or (words and not _others(words)))
 
 
 def read(text: str, go: GoOn) -> Mood | None:
     """What a reply to a check means, or None if it is about something else."""
-    words = _words(text)
-    if go == "no" and _UNTROUBLED.fullmatch(words):
-        return Mood.FOLLOWING
-    if go == "no" and _TROUBLED.fullmatch(words):
+    if re.fullmatch(r"\s*\?+\s*", text):
         return Mood.LOST
-    words = _RELIEVED.sub("", words)
-    if _CONFUSED.search(words) or _DOUBTFUL.search(words) or re.fullmatch(r"\s*\?+\s*", text):
-        return Mood.LOST
-    said: set[str | None] = set()
-    position = 0
-    while position < len(words):
-        if not (phrase := _PHRASE.match(words, position)):
-            return None
-        said.add(phrase.lastgroup)
-        position = phrase.end()
-    if "fine" in said:
-        return Mood.LOST if "not" in re.sub(_NOT_LOST, "", words).split() else Mood.FOLLOWING
-    bare = said & {"yes", "no"}
-    if len(bare) != 1:
+    if len(text) > _LONGEST or _TO_SOMEONE.match(text):
         return None
-    return Mood.FOLLOWING if go == "either" or go in bare else Mood.LOST
+    for part in reversed(re.split(r"(?i)\bbut\b", text)):  # what follows "but" is what counts
+        others = len(_others(_words(part)))
+        clauses = [_words(clause) for clause in re.split(r"[,.;!?]", part)]
+        signs = {_sign(clause, others) for clause in clauses} - {None}
+        if signs := signs or {_bare(clause, others, go) for clause in clauses} - {None}:
+            return Mood.LOST if Mood.LOST in signs else Mood.FOLLOWING
+    return None
+
+
+def _sign(clause: str, others: int) -> Mood | None:
+    """What a clause says by itself, in a reply with so many words about other things."""
+    clause = re.sub(r"^no (?=i |im |all |its |lost)|^couldnt be |right now", "", clause)
+    for sign, is_fine, most in (
+        (phrases.PLAINLY_LOST, False, _LONGEST),
+        (phrases.PLAINLY_FINE, True, _LONGEST),
+        (phrases.LOST, False, 0),
+        (phrases.FINE, True, 0),
+    ):
+        if others <= most and (found := sign.search(clause)):
+            if is_fine != bool(phrases.NEGATION.search(clause, 0, found.end())):
+                return Mood.FOLLOWING if others <= 1 else None
+            return Mood.LOST
+    return Mood.LOST if not others and phrases.HALF.search(clause) else None
+
+
+def _bare(clause: str, others: int, go: GoOn) -> Mood | None:
+    """What a yes or a no means. "Yes, about the bias" has a doubt, and may name it."""
+    if phrases.NO.search(clause) or phrases.NEGATION.search(clause):
+        answer, most = "no", 0
+    elif phrases.YES.search(clause):
+        answer, most = "yes", 2 * (go == "no")
+    elif go == "no" and phrases.SOME.search(clause):
+        answer, most = "yes", 0
+    else:
+        return None
+    if others > most:
+        return None
+    return Mood.FOLLOWING if go in (answer, "either") else Mood.LOST
+
+
+def _others(words: str) -> list[str]:
+    """The words that are about something else than following the class."""
+    known = {
+        place
+        for pattern in phrases.IN_A_REPLY
+        for found in pattern.finditer(words)
+        for place in range(*found.span())
+    }
+    return [word[0] for word in re.finditer(r"\S+", words) if word.start() not in known]
 
 
 def _words(text: str) -> str:
     """A reply's words in one spelling. A long text is about something else, and has none."""
-    text = text.casefold().translate(_SIGNS).strip() if len(text) <= _LONGEST else ""
-    return " ".join(map(_respelt, re.findall(r"[+-]1\b|^\++$|\bo/|[^\W_]+", text)))
+    text = text.casefold().translate(phrases.SIGNS).strip() if len(text) <= _LONGEST else ""
+    words = re.findall(r"[+-]1\b|^\++$|\bo/|[^\W_]+", re.sub(r"\buh.huh", "yes", text))
+    return " ".join(map(_respelt, words))
 
 
 def _respelt(word: str) -> str:
-    near = (known for known in _OFTEN_MISSPELT if OSA.distance(word, known) == 1)
-    return _SPELLINGS.get(word) or next(near, word)
+    near = (known for known in phrases.OFTEN_MISSPELT if OSA.distance(word, known) == 1)
+    return phrases.SPELLINGS.get(word) or next(near, word)

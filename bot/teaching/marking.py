@@ -16,25 +16,30 @@ from bot.text import plain
 
 _LONGEST = 200
 _MOST_WORDS = 4
+_AROUND = (  # words that may stand on either side of an answer
+    r"i|i'?d|i'?ll|i'?m|would|will|think|guess|say|suppose|hope|reckon|believe|maybe|prob(?:ably)?"
+    r"|perhaps|actually|def(?:initely)?|surely|obviously|it|it'?s|is|my|final|answer|also|still"
+    r"|then|roughly|approx(?:imately)?|rounded|lol|haha|sorry|please|(?:but )?not sure"
+    r"|(?:pretty |fairly |for )?sure|ig|imo|idk|tbh|mine|gonna|leaning"
+)
 _BEFORE = re.compile(
-    r"(?:(?:(?:i|i'?d|i'?ll|i'?m|i would|i will) )?(?:think|guess|say|got|get|vote|pick|choose"
-    r"|reckon|believe|meant?|go(?:ing)? (?:with|for)|(?:chang|switch)(?:e|ing)?(?: mine)? to)"
-    r"|maybe|probably|perhaps|actually|definitely|surely|obviously|it'?s|it is|is it|that'?s"
-    r"|(?:it )?(?:must|should|gotta|has to|could|might) be|(?:my )?calculator (?:says|gives)"
-    r"|(?:(?:my|the|final) )*(?:answer|guess)(?: is)?|ans|option|about|around|roughly|at"
-    r"|approx(?:imately)?|hm+|um+|uh+|oh|ok|so|then|(?:no,? )?wait|oops|sorry)\b"
-    r"(?:[\s:]|[.,](?!\d))*|[~≈=]\s*"
+    rf"^(?:{_AROUND}|got|get|vote|pick|choose|take|make|meant?|go(?:ing)? (?:with|for)|same|like"
+    r"|(?:chang|switch)(?:e|ing)?(?: mine)? to|that'?s|(?:must|should|gotta|has to|could|might) be"
+    r"|calculator (?:says|gives)|the(?= answer)|ans|option|letter|about|around|at|hm+|um+|uh+|oh"
+    r"|ok|so|(?:no,? )?wait|oops|\+1 for)(?![\w'])(?:[\s:]|[.,](?!\d))*|^[~≈=]\s*"
 )
 _AFTER = re.compile(
-    r"(?:[\s,]+(?:i think|i guess|i believe|maybe|probably|or so|for me|for sure|right|then|lol"
-    r"|haha|obviously|please|it is|final answer)|-?ish|\s[:;]-?[()/dp]|[\s.!?])$"
+    rf"(?:[\s,.?!-]+\(?(?:{_AROUND}|or so|for me|right|correct|too)\)?|(?<=[a-h]) 100%"
+    r"|-?ish|\s[:;]-?[()/dp]|[\s.,!?])$"
 )
 _ALL_BUT = re.compile(r"^not [^\s,]+(?:,| but)+ |,? (?:and )?not \S+$")  # "b, not a"
 _LETTER = re.compile(r"[(\[]?([a-z])[)\].:]?")
 _PLACE = re.compile(r"(?:the )?(first|second|third|fourth|last)(?: one| option)?")
 _PLACES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "last": -1}
-_REASON = re.compile(r",? (?:because|since|cause|cos|cuz|bc)\b")
-_NAMED = re.compile(r"(?:[^\W\d]\w*|[^=≈ ]*\([^=≈]*\)) ?[=≈] ?")  # "h = ", "σ(0.3) = "
+_REASON = re.compile(r",? (?:because|since|cause|cos|cuz|bc)\b.*")
+_NAMED = re.compile(
+    r"(?:[^\W\d]\w*|[^=≈ ]*\([^=≈]*\))(?: ?[=≈] ?|(?<=\b[a-z]) is )"
+)  # "h = ", "σ(0.3) = "
 _BUTTONS = str.maketrans({"🅰": "a", "🅱": "b"} | {0x1F1E6 + n: chr(97 + n) for n in range(26)})
 _SMALL = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _NUMBER_WORDS = {word: str(n) for n, word in enumerate(_SMALL)} | {"half": "0.5", "a half": "0.5"}
@@ -55,12 +60,13 @@ def read(card: Card, text: str, *, meant: bool) -> str | None:
     """The vote in a text, if any. Unless it was `meant` as an answer, it must plainly be one."""
     if len(text) > _LONGEST:
         return None
-    whole = _tidy(text)
-    core = _core(whole)
+    peeled = _peel(_tidy(text))
+    whole, core = peeled[0], peeled[-1]
     if letters(card):
-        return _letter(card, whole) or _letter(card, core)
+        return next(filter(None, (_letter(card, each) for each in peeled)), None)
     if card.kind is Kind.WORD:
-        return _word(card, whole, meant=False) or _word(card, core, meant=meant)
+        known = (_word(card, each, meant=False) for each in peeled)
+        return next(filter(None, known), None) or _word(card, core, meant=meant)
     if whole == "+1" and not meant:  # agreement with someone
         return None
     if named := _NAMED.match(core):
@@ -70,8 +76,8 @@ def read(card: Card, text: str, *, meant: bool) -> str | None:
 
 
 def is_hedge(card: Card, text: str) -> bool:
-    """Whether a text tries several letters at once, as `a b c d` does."""
-    words = set(_words(text.casefold())) - {"or", "and"}
+    """Whether a text is about letters and picks none, as `a b c d` and `not b` are."""
+    words = set(_words(text.casefold())) - {"or", "and", "not"}
     return bool(words) and words <= set(letters(card))
 
 
@@ -105,15 +111,12 @@ def _tidy(text: str) -> str:
     return " ".join("".join(wide).split()).strip("`*_\"'“”")
 
 
-def _core(text: str) -> str:
-    """An answer without the hedging and the reasons around it."""
-    text, before = _REASON.split(text)[0], ""
-    while text != before:
-        before = text
-        if lead := _BEFORE.match(text):
-            text = text[lead.end() :]
-        text = _ALL_BUT.sub("", _AFTER.sub("", text))
-    return text
+def _peel(text: str) -> list[str]:
+    """The text, and then with less and less of the hedging and reasons around its answer."""
+    for wrapping in (_REASON, _AFTER, _BEFORE, _ALL_BUT):
+        if (inner := wrapping.sub("", text, count=1)) != text:
+            return [text, *_peel(inner)]
+    return [text]
 
 
 def _letter(card: Card, text: str) -> str | None:
@@ -135,8 +138,8 @@ def _letter(card: Card, text: str) -> str | None:
 def _number(text: str) -> float | None:
     if re.fullmatch(r"[\d.]+[-–][\d.]+", text):  # a range
         return None
-    text = re.sub(r"^(-?)[o0]?[.,·] ?(?=\d+%?$)", r"\g<1>0.", text)
-    text = re.sub(r"^(?:minus|negative) ", "-", re.sub(r" ?per ?cent$", "%", text))
+    text = re.sub(r"^(-?)[o0]? ?(?:[.,·]|point) ?(?=\d+%?$)", r"\g<1>0.", text)
+    text = re.sub(r"^(?:minus|negative) ", "-", re.sub(r" ?(?:per ?cent|pct)$", "%", text))
     try:
         return evaluate(_NUMBER_WORDS.get(text, text)) + 0.0
     except UserError:
@@ -157,9 +160,14 @@ def _word(card: Card, text: str, *, meant: bool) -> str | None:
     for given in (words, [word for word in words if word not in asked]):
         if known := _known(card, "".join(given)):
             return known.text
-    hedged = {"or", "and", "not"} & {*words} or re.search(r"[,/]", text) or is_remark(text)
-    named = {option.why for option in card.options for w in words if _known(card, w) is option}
-    if meant and 0 < len(words) <= _MOST_WORDS and not hedged and len(named) < 2:
+    hedged = (
+        {"or", "and", "not", "either", "both"} & {*words}
+        or re.search(r"[,/]", text)
+        or is_remark(text)
+    )
+    # A known word among others may be the answer or its opposite, so it is asked for again.
+    unclear = any(_known(card, word) for word in text.split())
+    if meant and 0 < len(words) <= _MOST_WORDS and not (hedged or unclear):
         return " ".join(words)
     return None
 

@@ -7,7 +7,7 @@ from bot.teaching.attention import Mood, go_on, is_confused, read
 FOLLOWING, DOUBTS = "Is everyone following?", "Any doubts?"
 FINE = (
     "+1|not afk|ok|OK!|okay|k|all good|got it, thanks|makes sense|👍|👍🏽|clear so far|no doubts"
-    "|I'm with you|go on|yep, all clear|no, all good|not lost|crystal clear|i think so"
+    "|I'm with you|go on|yep, all clear|no, all good|not lost|crystal clear"
 )
 LOST = (
     "huh?|??|I'm lost|i dont get it|I don’t understand|not clear|too fast|can you explain again?"

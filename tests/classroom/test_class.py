@@ -41,7 +41,7 @@ async def test_a_lively_class(home):
         assert "- One line separates all 8 flowers." in text
         assert "## Most-missed questions\n\n- Which flowers are longer?" in text
         plots = [p for part in chat.hub.get(MinuteBook).of(1).sections for p in part.plots]
-        assert len(plots) == 2
+        assert len(plots) == 3
         assert all((minutes_file(chat).parent / plot.path).is_file() for plot in plots)
         opened = {out.reply.prompt for out in chat.sent} - {""}
         assert opened == {prompt for prompt, _, closed in chat.prompts if closed}

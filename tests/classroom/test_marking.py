@@ -88,7 +88,9 @@ def test_wrong_words(text):
     assert not marked(WORD, text).right
 
 
-@pytest.mark.parametrize("text", ["supervised or unsupervised", "supervised unsupervised"])
+@pytest.mark.parametrize(
+    "text", ["supervised or unsupervised", "supervised unsupervised", "innit supervised"]
+)
 def test_two_words_are_no_answer(text):
     assert read(WORD, text, meant=True) is None
 

@@ -38,4 +38,4 @@ def as_mark(text):
 )
 def test_replies_as_people_type_them(cases, read):
     wanted = {text: reading for reading, texts in cases.items() for text in texts.split("|")}
-    assert {text: read(text) for text in wanted} == wanted
+    assert {text: read(text) for text in wanted if read(text) != wanted[text]} == {}

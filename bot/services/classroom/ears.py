@@ -1,5 +1,6 @@
 """What a class makes of the conversation around it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -42,11 +43,13 @@ def _reply_to_check(card: Card, text: str) -> str | None:
 
 def _said_to_us(card: Card, text: str, *, solo: bool) -> str | None:
     """Words for the bot alone, while a question or a task is open."""
+    if solo and re.search(r"^(?:skip|pass)$|give up", text.lower()):
+        return "next"
     mood = attention.read(text, "yes")
     if mood is Mood.LOST:
         return "hint"
-    if solo and (mood or text.lower() in ("skip", "pass")):
-        return "here" if mood else "next"
+    if solo and mood:
+        return "here"
     if card.kind not in VOTES or attention.is_remark(text):
         return None
     tries = marking.read(card, text, meant=True) or marking.is_hedge(card, text)
