@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import sqlite3
 from collections import Counter
 from dataclasses import replace
 from typing import Annotated
@@ -89,6 +90,8 @@ async def _with_fit(ctx: Context, done: Reply, *, keep: bool) -> Reply:
         fitted = await fit_board(ctx, data, degree=board.degree, l2=board.l2, draw=True, keep=keep)
     except UserError as error:
         return replace(done, text=f"{done.text} I could not fit the board. {error}")
+    except sqlite3.OperationalError:
+        return replace(done, text=f"{done.text} Its fit was not kept: my disk is probably full.")
     return replace(
         fitted,
         text=f"{done.text} {fitted.text}",

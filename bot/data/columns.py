@@ -189,7 +189,7 @@ def _matrix(
             f"With an indicator for each word, that is {terms:,} features, and my limit is "
             f"{limits.TERMS}. Choose fewer with {code('features=')}."
         )
-    x, at = np.empty((len(rows), terms)), 0
+    x, at = np.empty((len(rows), terms), order="F"), 0  # work on a feature is faster in one piece
     for field, column in zip(features, columns, strict=True):
         width = len(column.names)
         if column.levels:

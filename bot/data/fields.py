@@ -123,15 +123,15 @@ class Field:
 
     @property
     def counts_rows(self) -> bool:
-        steps = np.diff(self.values)
-        return len(steps) > 0 and self.values[0] in (0, 1) and bool((steps == 1).all())
+        first, size = self.values[0], len(self.values)
+        return size > 1 and first in (0, 1) and bool((self.values == first + np.arange(size)).all())
 
     @property
     def _names_rows(self) -> bool:
         whole = not (self.values % 1).any()
         if self.number == 1 and not self.name:
             return whole and len(self.distinct) == len(self.cells)
-        rising = whole and bool((np.diff(self.values) > 0).all())
+        rising = whole and bool((self.values[1:] > self.values[:-1]).all())
         return self.counts_rows or (rising and self.name.lower() == "obs")
 
     def why_unfit(self, *, headed: bool) -> str:

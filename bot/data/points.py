@@ -119,7 +119,9 @@ def _header(items: list[Item]) -> tuple[list[str], list[Item]]:
     first, *rest = cut(items, Gap.SEMICOLON) or [[]]
     if len(first) > 1 and rest and all(item.is_text for item in first):
         body = items[len(first) :]
-        if body[0].kind is not Kind.ARROW and any(item.kind is Kind.ARROW for item in body):
+        kinds = {item.kind for item in body}
+        mixed = body[0].kind is Kind.NUMBER and Kind.GROUP in kinds
+        if mixed or (body[0].kind is not Kind.ARROW and Kind.ARROW in kinds):
             row = _points(body)[0]
             if names := _names(first, len(row.cells) + (row.label is not None)):
                 return names, body

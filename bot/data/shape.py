@@ -40,6 +40,8 @@ def as_table(rows: list[Row], header: list[str]) -> Table:
 
 def check_last_label(rows: list[Row]) -> None:
     """Refuse a last label that seems to run on into chat, as in `3 4 blue what now`."""
+    if len(rows) == 1 and rows[0].label and not rows[0].names and " " in rows[0].cells[-1]:
+        raise UserError(f"I cannot tell what {quote(rows[0].cells[-1])} is. Send the point alone.")
     *others, last = [(row.label or row.cells[-1]).casefold().split() for row in rows]
     if len(last) < 2 or last in others or rows[-1].items[-1].kind is Kind.QUOTED:
         return

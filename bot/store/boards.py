@@ -32,9 +32,11 @@ def _points(db: Database, where: str, value: object) -> tuple[Point, ...]:
         f"SELECT x, label, names, number, person, at FROM board_points WHERE {where} "
         "ORDER BY number",
         (value,),
-    )
+    ).fetchall()
+    xs = json.loads(f"[{','.join(row['x'] for row in rows)}]")
     return tuple(
-        Point(tuple(json.loads(x)), label, _names(names), *rest) for x, label, names, *rest in rows
+        Point(tuple(x), label, _names(names), *rest)
+        for x, (_, label, names, *rest) in zip(xs, rows, strict=True)
     )
 
 

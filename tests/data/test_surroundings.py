@@ -7,7 +7,7 @@ import pytest
 from bot.data import Task
 from bot.data.bulk import read_long
 from bot.data.columns import Choice, to_dataset
-from bot.data.given import File, Text, dataset_of
+from bot.data.given import File, Text, dataset_of, table_of
 from bot.data.grid import read_grid
 from bot.errors import UserError
 from bot.services.boards import Boards
@@ -19,6 +19,7 @@ from tests.support.chat import CLASS, chatting
     "text",
     [
         "3 1 a; 8 6 b thanks!",
+        "h,w,k; 3,1,a; (8, 6, b)",
         "on 3 1 a; 8 6 b",
         "could you do a 3 1; b 8 6",
         "A(3,1) a, B(8,6) b",
@@ -42,11 +43,27 @@ def test_surroundings_are_no_part_of_the_points(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["1 2 a; 6 5 b; 7 8 b what now", "30min no; 2h yes", "X=np.log([[1],[2]]); y=[0,1]"],
+    [
+        "2 1 red if that is ok",
+        "1 2 a; 6 5 b; 7 8 b what now",
+        "30min no; 2h yes",
+        "X=np.log([[1],[2]]); y=[0,1]",
+    ],
 )
 def test_unclear_surroundings_are_refused(text):
     with pytest.raises(UserError):
-        dataset_of(Text(text), Choice())
+        table_of(Text(text))
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_largest_numbers_are_refused_without_a_warning():
+    with pytest.raises(UserError, match="too large"):
+        dataset_of(Text("n,k; 1e308 a; -1e308 b"), Choice())
+
+
+@pytest.mark.parametrize("text", ["km; 1;2;3;7;8;9", "1;2;3;7;8;9", "[1,2,3,7,8,9]"])
+def test_one_list_to_cluster(text):
+    assert dataset_of(Text(text), Choice(Task.CLUSTER)).x.T.tolist() == [[1, 2, 3, 7, 8, 9]]
 
 
 def test_lists_are_variables_where_they_cannot_be_points():
