@@ -52,8 +52,8 @@ ATTEMPTS = {
         ],
         "uphill-step": [
             ("!step", "went down"),
-            ("!step steps=100", "went down"),
-            ("!step", SOLVED),
+            ("!step steps=5", "went down"),
+            ("!step steps=14", SOLVED),
         ],
     },
     "logistic": {
@@ -82,6 +82,7 @@ ATTEMPTS = {
     "neuron": {
         "all-eight": [
             ("!try w=2,1 b=-4", "lower b"),
+            ("!try w=2,1 b=-8", "higher b"),
             ("!try w=6.365,3.14 b=-22.53", "between -3 and 3"),
             ("!try w=1,0.5 b=-3.6", SOLVED),
         ],
