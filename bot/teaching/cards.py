@@ -71,6 +71,11 @@ class Card:
     go_on: attention.GoOn = "yes"
     task: Task | None = None
 
+    @property
+    def in_percent(self) -> bool:
+        """Whether it asks for a share as a percentage, so that 92 may stand for 0.92."""
+        return 0 <= self.answer <= 1 and ("%" in self.text or "percent" in self.text)
+
 
 @contextmanager
 def located(step: Step, setting: Setting | None = None) -> Iterator[None]:

@@ -92,15 +92,18 @@ def mark(card: Card, vote: str) -> Mark:
 
 
 def _mark_number(card: Card, value: float) -> Mark:
+    readings = (value, value / 100) if card.in_percent and value >= 1 else (value,)
+
+    def miss(target: float) -> float:
+        return min(abs(reading - target) for reading in readings)
+
     def gives(target: float) -> bool:
-        in_percent = 0 < target < 1 < value and re.search(r"%|percent", card.text)
-        given = value / 100 if in_percent else value
-        return abs(given - target) <= card.within + 1e-9 * abs(target) + 1e-15
+        return miss(target) <= card.within + 1e-9 * abs(target) + 1e-15
 
     if gives(card.answer):
         return Mark(True)
     slips = [slip for slip in card.options if gives(slip.value)]
-    return Mark(False, min(slips, key=lambda slip: abs(slip.value - value), default=None))
+    return Mark(False, min(slips, key=lambda slip: miss(slip.value), default=None))
 
 
 def _tidy(text: str) -> str:

@@ -63,20 +63,20 @@ class Minutes:
 
 def as_markdown(minutes: Minutes, zone: tzinfo, prefix: str = "!") -> str:
     def bullets(items: tuple[str, ...]) -> str:
-        return "\n".join(f"- {_escape(with_prefix(item, prefix))}" for item in items)
+        return "\n".join(f"- {escape(with_prefix(item, prefix))}" for item in items)
 
     when = f"{datetime.fromtimestamp(minutes.started, zone):%Y-%m-%d %H:%M %Z}"
     if minutes.ended is not None:
         when += f", {count(round((minutes.ended - minutes.started) / 60), 'minute')}"
-    names = ", ".join(map(_escape, minutes.attendance)) or "nobody"
+    names = ", ".join(map(escape, minutes.attendance)) or "nobody"
     parts = [
-        f"# {_escape(minutes.title)}",
+        f"# {escape(minutes.title)}",
         when,
         f"Attendance ({len(minutes.attendance)}): {names}",
     ]
     for section in minutes.sections:
-        parts += [f"## {_escape(section.title)}", bullets(section.points)]
-        parts += [f"![{_escape(plot.alt)}]({url_quote(plot.path)})" for plot in section.plots]
+        parts += [f"## {escape(section.title)}", bullets(section.points)]
+        parts += [f"![{escape(plot.alt)}]({url_quote(plot.path)})" for plot in section.plots]
     lists = {
         "Most-missed questions": tuple(
             f"{each.question} {each.solution} {each.tally}" for each in minutes.missed
@@ -90,7 +90,7 @@ def as_markdown(minutes: Minutes, zone: tzinfo, prefix: str = "!") -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _escape(text: str) -> str:
+def escape(text: str) -> str:
     """One line of Markdown in which nothing but the bot's own code spans is markup."""
     return "".join(
         f"`{piece.replace('`', ' ')}`"

@@ -11,6 +11,8 @@ from bot.teaching.formulas import Scope
 # A mentor asked; nobody answered; the bot cannot reach the room; a quiz came in between.
 Why = Literal["mentor", "silence", "away", "quiz"]
 
+Noise = Literal["talk", "command", "aside"]
+
 
 class Phase(StrEnum):
     PREPARING = "preparing"  # the step's commands are running
@@ -133,7 +135,7 @@ class Heard:
     """Any message in the room. `aside` is for the class's own commands, which make no noise."""
 
     who: Who
-    kind: Literal["talk", "command", "aside"]
+    kind: Noise
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from statistics import median
 from bot.teaching.cards import Card, Option
 from bot.teaching.lesson import CHECKS, TASKS, Kind
 from bot.teaching.marking import Mark, letters
-from bot.text import code, count, from_markdown, listing, number
+from bot.text import code, count, from_markdown, listing, number, percent
 
 SOLVED, TRIED = "solved", "tried"  # the votes on a task
 
@@ -23,6 +23,7 @@ RESUMED = {
 }
 PAUSED = "It has gone quiet, so I will wait here. Say anything when you are back."
 QUIZ_DROPPED = from_markdown("It has gone quiet, so the quiz ends here. `!quiz` starts another.")
+ADDED_TO = from_markdown("Here I add what you type to the lesson's own data. `!hint` helps.")
 CLEARER = "Is that clearer?"
 NO_OTHER_WAY = from_markdown(
     "That is a fair place to be stuck. Tell me which part with `!ask`, here or in private, and "
@@ -99,7 +100,7 @@ def solution(card: Card, *, lettered: bool = True) -> str:
     if card.task:
         return f"One way: {code(card.task.example)}. {card.explain}".strip()
     if card.kind is Kind.NUMBER:
-        return f"The answer is {number(card.answer)}. {card.explain}"
+        return f"The answer is {_amount(card, card.answer)}. {card.explain}"
     index, right = next(pair for pair in enumerate(card.options) if pair[1].right)
     lead = "The answer is"
     if letters(card):
@@ -143,9 +144,13 @@ def _among_others(card: Card, slips: Sequence[Option], seed: str) -> list[Option
 
 def _trap(card: Card, slip: Option) -> str:
     if card.kind is Kind.NUMBER:
-        return f"A common slip gives {number(slip.value)} ({slip.text}). {slip.why}"
+        return f"A common slip gives {_amount(card, slip.value)} ({slip.text}). {slip.why}"
     name = f"({letters(card)[card.options.index(slip)]})" if letters(card) else slip.text
     return f"Why not {name}? {slip.why}"
+
+
+def _amount(card: Card, value: float) -> str:
+    return percent(value) if card.in_percent and "percent" in card.text else number(value)
 
 
 def unfinished(title: str) -> str:

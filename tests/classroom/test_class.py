@@ -167,6 +167,7 @@ async def test_a_task_hands_each_learner_the_lessons_model(home):
 async def test_an_exercise_is_checked_on_the_learners_own_copy(home):
     async with class_at(home, Kind.EXERCISE) as chat:
         assert "The slope is still" in await chat.say("!add 6,1")
+        assert "lesson's own data" in await chat.say("!add 6")
         assert "That does it" in await chat.say("!add 30 1", "bo")
         assert "That does it" not in await chat.say("!add 6,1", "cy")
         assert "30" not in await chat.say("!points")

@@ -6,9 +6,10 @@ from dataclasses import replace
 import pytest
 
 from bot import plots
-from bot.chat import Audience
+from bot.chat import Audience, Message
 from bot.plots import page
 from bot.services.classroom import MinuteBook
+from bot.services.dispatcher import Dispatcher
 from bot.services.transcript import Transcript
 from bot.store import personal
 from bot.teaching.lesson import Kind
@@ -136,17 +137,16 @@ async def test_one_learner_cannot_make_the_bot_flood_the_room_from_private(home)
 @pytest.mark.parametrize("kind", [Kind.CHECK, Kind.CHOICE, Kind.EXERCISE, Kind.NUMBER])
 async def test_questions_in_private_reach_ask(home, kind):
     async with class_at(home, kind) as chat:
+        own = chat.private_room(CLASS, person("ana"))
         for text in (
             "can you explain what a sigmoid is?",
             "I don't understand log loss",
             "why the sigmoid?",
             "not sure what convex means",
+            "is b the bias?",
         ):
-            start = len(chat.sent)
-            assert await chat.say(text, private=True) == await chat.say(
-                f"!ask {text}", private=True
-            )
-            assert public(chat, start) == []
+            command = chat.hub.get(Dispatcher).command_of(Message(own, person("ana"), text))
+            assert command.name == "ask"
 
 
 async def test_a_question_in_reply_to_a_check_is_answered(home):

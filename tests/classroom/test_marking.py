@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from bot.teaching.cards import Card, Option
 from bot.teaching.lesson import Kind
 from bot.teaching.marking import mark, read
+from bot.teaching.wording import solution
 
 CHOICE = Card(
     Kind.CHOICE,
@@ -115,3 +116,11 @@ def test_any_vote_can_be_marked_and_reads_as_itself(card, text):
     if vote := read(card, text, meant=True):
         again = read(card, vote, meant=True)
         assert mark(card, vote) == mark(card, again or vote)
+
+
+@pytest.mark.parametrize(("share", "bare"), [(0.92, "92"), (1, "100"), (0.01, "1")])
+def test_a_question_in_percent_is_marked_and_answered_in_percent(share, bare):
+    card = Card(Kind.NUMBER, "How many are right, in percent?", answer=share, within=0.004)
+    assert all(marked(card, text).right for text in (bare, f"{bare}%", str(share)))
+    assert not marked(card, "50").right
+    assert solution(card).startswith(f"The answer is {bare}%.")

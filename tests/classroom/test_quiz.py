@@ -71,12 +71,10 @@ async def test_a_question_about_the_rooms_own_model(home):
 
 async def test_a_quiz_in_a_channel_and_the_score_after_it(home):
     async with chatting(home) as chat:
-        heard = []
-        chat.hub.get(Classroom).on_answer.append(heard.append)
         assert "[Quiz 1/3]" in await chat.say("!quiz")
         assert "already" in await chat.say("!quiz", "bo")
         await attend(chat, [*map(Learner, NAMES), Learner("di", right=False, private=True)])
-        assert "9 of 12 right" in public(chat)[-1] and len(heard) == 12
+        assert "9 of 12 right" in public(chat)[-1]
         score = await chat.reply("!score", "di")
         assert score.audience is Audience.PRIVATE
         assert score.values["topics"]["sigmoid"] == {"right": 0, "answered": 1}

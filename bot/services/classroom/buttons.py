@@ -4,7 +4,7 @@ from bot.chat import Button
 from bot.teaching.cards import Card
 from bot.teaching.lesson import CHECKS, Kind
 from bot.teaching.marking import letters
-from bot.text import plain
+from bot.text import code, plain
 
 _LONGEST_LABEL = 80
 
@@ -21,7 +21,7 @@ def under(card: Card, *, solo: bool) -> tuple[Button, ...]:
 
 def _answers(card: Card) -> list[Button]:
     if task := card.task:
-        return [Button(f"Try {task.command}", task.command, asks="What follows the command")]
+        return [Button("Try it", task.command, asks=f"What follows {code('!' + task.command)}")]
     options = zip(letters(card), card.options, strict=False)
     return [
         Button(f"{letter}) {plain(option.text)}"[:_LONGEST_LABEL], f"a {letter}")

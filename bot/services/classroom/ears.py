@@ -2,23 +2,19 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from bot.chat import Audience, Invocation, Message, Person, Reply, RoomId, Via
 from bot.services.classroom.sitting import Sitting
-from bot.services.declaration import Uses
 from bot.services.dispatcher import Dispatcher, Listener
 from bot.services.hub import Hub
 from bot.services.post import Post
-from bot.store import loans
 from bot.teaching import attention, marking
 from bot.teaching.attention import Mood
-from bot.teaching.cards import Card, Task, command_in
+from bot.teaching.cards import Card, command_in
 from bot.teaching.lesson import CHECKS, VOTES, Kind
-from bot.teaching.state import Heard, Lost, Ran, Respond, State, Who
+from bot.teaching.state import Heard, Lost, Noise, Respond, State, Who
 
 Found = tuple[Sitting, State]
-_USE_A_MODEL = (Uses.MODEL, Uses.DATA)
 _AUDIENCES = {"receipt": Audience.RECEIPT, "private": Audience.PRIVATE}
 
 
@@ -29,6 +25,11 @@ def who(person: Person) -> Who:
 def as_reply(response: Respond) -> Reply:
     audience = _AUDIENCES.get(response.kind, Audience.ROOM)
     return Reply(response.text, audience=audience, refused=response.kind == "refusal")
+
+
+def respond(hub: Hub, message: Message, responses: list[Respond]) -> None:
+    for response in responses:
+        hub.get(Post).send(message.room, as_reply(response), message.person, message)
 
 
 def _reply_to_check(card: Card, text: str) -> str | None:
@@ -97,62 +98,8 @@ class Ears(Listener):
         found = self._current(message.room)
         # Alone, `!lesson` and the like say for themselves whether the class is to wake.
         if found and not (aside and found[1].solo):
-            heard = Heard(who(message.person), "command" if invocation else "talk")
             quiet = aside or message.via is Via.BOARD
-            found[0].apply(replace(heard, kind="aside") if quiet else heard)
+            kind: Noise = "aside" if quiet else "command" if invocation else "talk"
+            found[0].apply(Heard(who(message.person), kind))
         if lost and (found := self._class_of(message.room, message.person)):
-            self._respond(message, found[0].apply(Lost(who(message.person))))
-        task = self._task(message) if command and command.uses in _USE_A_MODEL else None
-        if task and task.start:
-            self._lend(message)
-
-    def rewrite(self, invocation: Invocation) -> Invocation:
-        """Turn a learner's command into what the open task `means` by it."""
-        typed = invocation.arguments.strip()
-        task = self._task(invocation.message)
-        if not (task and task.means and typed and invocation.name == task.command):
-            return invocation
-        self._lend(invocation.message)
-        arguments = task.line_for(typed).split(maxsplit=1)[1]
-        return replace(invocation, name=task.runs, arguments=arguments, options={})
-
-    def revise(self, invocation: Invocation, reply: Reply) -> Reply:
-        """Keep a roomful of tries from burying the task: a text plot takes eight lines."""
-        task, found = self._task(invocation.message), self._current(invocation.message.room)
-        if not (task and task.runs == invocation.name and found) or found[1].solo:
-            return reply
-        picture = reply.picture and replace(reply.picture, text="")
-        return replace(reply, text=(task.means and reply.short) or reply.text, picture=picture)
-
-    def answered(self, invocation: Invocation, replies: list[Reply]) -> None:
-        message = invocation.message
-        task, found = self._task(message), self._class_of(message.room, message.person)
-        if not (task and found and task.runs == invocation.name):
-            return
-        if task.means:
-            loans.note(self._hub.db, message.room, message.person.id)
-        if replies and not replies[0].refused:
-            ran = Ran(who(message.person), invocation.name, replies[0].values)
-            self._respond(message, found[0].apply(ran))
-
-    def _task(self, message: Message) -> Task | None:
-        if message.via is Via.BOARD:
-            return None
-        found = self._class_of(message.room, message.person)
-        card = found[1].open_card if found and found[1].paused != "quiz" else None
-        return card.task if card else None
-
-    def _lend(self, message: Message) -> None:
-        """Put the speaker's model aside, and queue the task's own ahead of their command."""
-        task, found = self._task(message), self._class_of(message.room, message.person)
-        if not (task and found):
-            return
-        db, room, person = self._hub.db, message.room, message.person
-        if loans.lend(db, found[0].held.id, found[1].opened, room, person.id, self._hub.now()):
-            for line in task.start:
-                started = self._dispatcher.evaluate(Message(room, person, line, Via.LESSON))
-                started.add_done_callback(lambda _: loans.note(db, room, person.id))
-
-    def _respond(self, message: Message, responses: list[Respond]) -> None:
-        for response in responses:
-            self._hub.get(Post).send(message.room, as_reply(response), message.person, message)
+            respond(self._hub, message, found[0].apply(Lost(who(message.person))))

@@ -1,7 +1,7 @@
 """Which class each room is in. A quiz may lie on top of a lesson, which waits for it."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from random import random
@@ -11,14 +11,15 @@ from bot.errors import UserError
 from bot.services.classroom.course import Course, parsed
 from bot.services.classroom.ears import Ears, Found
 from bot.services.classroom.minute_book import MinuteBook
-from bot.services.classroom.sitting import Hooks, Sitting
+from bot.services.classroom.sitting import Sitting
 from bot.services.classroom.stage import Stage
+from bot.services.classroom.tries import Tries
 from bot.services.dispatcher import Dispatcher
 from bot.services.hub import Hub, Service
 from bot.services.post import Post
 from bot.services.transcript import Transcript
 from bot.store import classes, lines
-from bot.store.classes import Answer, Class
+from bot.store.classes import Class
 from bot.teaching import pace
 from bot.teaching.lesson import Lesson, Step
 from bot.teaching.state import Goto, Pause, Resume, State, Stop
@@ -30,11 +31,12 @@ log = logging.getLogger(__name__)
 class Classroom(Service):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.on_answer: list[Callable[[Answer], None]] = []
         self._course = hub.get(Course)
         self._post = hub.get(Post)
-        self._hooks = Hooks(self._answered, self._finished)
-        hub.get(Dispatcher).listeners.append(Ears(hub, self.current, self.class_of))
+        hub.get(Dispatcher).listeners += (
+            Ears(hub, self.current, self.class_of),
+            Tries(hub, self.class_of),
+        )
 
     async def run(self) -> None:
         self._rooms  # noqa: B018 (takes up the classes that the last run left)
@@ -135,7 +137,7 @@ class Classroom(Service):
         )
         owner = (by.id if by else room.name) if room.private else ""
         held = replace(held, id=classes.add(self.hub.db, held, owner, state))
-        sitting = Sitting(self.hub, held, lesson, self._hooks)
+        sitting = Sitting(self.hub, held, lesson, self._finished)
         stack.append(sitting)
         sitting.apply(Goto(0))
         await sitting.settle()
@@ -154,20 +156,13 @@ class Classroom(Service):
                 log.error("The class in %s cannot go on: %s", held.room.name, error)
                 classes.end(self.hub.db, held.id, self.hub.now())
                 continue
-            sitting = Sitting(self.hub, held, lesson, self._hooks)
+            sitting = Sitting(self.hub, held, lesson, self._finished)
             rooms.setdefault(held.room, []).append(sitting)
             # Someone who has their question in private is not sent it again at every restart.
             state = sitting.state()
             if state and not (held.room.private and state.open_card and not state.unsent):
                 sitting.interrupt()
         return rooms
-
-    def _answered(self, answer: Answer) -> None:
-        for notify in self.on_answer:
-            try:
-                notify(answer)
-            except Exception:
-                log.exception("A listener for answers failed")
 
     def _finished(self, sitting: Sitting) -> None:
         self.hub.get(MinuteBook).write(sitting.held)

@@ -5,7 +5,6 @@ import logging
 import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 
 from bot.chat import Picture, Reply
 from bot.errors import UserError
@@ -45,20 +44,16 @@ POLL_SECONDS = 2.0  # how soon a lost or regained connection is noticed
 BUSY_BACKLOG = 4.0  # seconds of waiting replies at which the class lets them go first
 
 
-@dataclass(frozen=True, slots=True)
-class Hooks:
-    answered: Callable[[Answer], None]
-    finished: Callable[["Sitting"], None]
-
-
 class Sitting:
     """The state is read from the database for each event, so an erased person stays erased."""
 
-    def __init__(self, hub: Hub, held: Class, lesson: Lesson, hooks: Hooks) -> None:
+    def __init__(
+        self, hub: Hub, held: Class, lesson: Lesson, finished: Callable[["Sitting"], None]
+    ) -> None:
         self.held = held
         self.lesson = lesson
         self._hub = hub
-        self._hooks = hooks
+        self._finished = finished
         self._post = hub.get(Post)
         self._stage = Stage(hub, held.room)
         self._preparing: set[asyncio.Task[None]] = set()
@@ -84,10 +79,9 @@ class Sitting:
             classes.save(db, self.held, before, after)
             if picture and isinstance(event, Prepared) and after.card is event.card:
                 classes.keep_picture(db, self.held.id, picture)
-            answers = [answer for effect in effects for answer in self._keep(effect, now)]
+            for effect in effects:
+                self._keep(effect, now)
         self._changed.set()
-        for answer in answers:
-            self._hooks.answered(answer)
         deliveries = [each for effect in effects if (each := self._carry_out(effect, after))]
         for ticket, delivery in deliveries:
             if delivery.done():
@@ -106,7 +100,7 @@ class Sitting:
         while running := [task for task in self._preparing if not task.done()]:
             await asyncio.wait(running)
 
-    def _keep(self, effect: Effect, now: float) -> list[Answer]:
+    def _keep(self, effect: Effect, now: float) -> None:
         """Save what an effect adds to the record, in the same transaction as the state."""
         db, held = self._hub.db, self.held
         match effect:
@@ -127,8 +121,6 @@ class Sitting:
                     for r in results
                 ]
                 classes.add_answers(db, answers, asked)
-                return answers
-        return []
 
     def _carry_out(self, effect: Effect, state: State) -> tuple[int, asyncio.Future[bool]] | None:
         room = self.held.room
@@ -147,7 +139,7 @@ class Sitting:
                 title = self.lesson.sections[section].title
                 self._hub.get(Transcript).note(room, lines.Kind.SECTION, title)
             case Finished():
-                self._hooks.finished(self)
+                self._finished(self)
         return None
 
     def _reply(self, said: Say, state: State) -> Reply:

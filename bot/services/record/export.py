@@ -13,7 +13,7 @@ from bot.store import paging
 from bot.store.database import Database
 from bot.store.lines import Kind, Line
 from bot.store.record import Period
-from bot.teaching.minutes import _escape as escape
+from bot.teaching.minutes import escape
 from bot.text import plain
 
 _PAGE_LINES = 2000
