@@ -23,6 +23,7 @@ _TRUE_CLASS = re.compile(
     r"\b(?:y|label|target|class|truth|actual)\s*(?:=|is|of|was)?\s*([01])(?!\.?\d)"
 )
 _COUNTS = {"tp": "true pos", "fp": "false pos", "fn": "false neg", "tn": "true neg"}
+_SYMBOLS = {"weight": "w", "bias": "b", "gradient": "slope", "lr": "rate", "alpha": "rate"}
 _RATIOS = {
     "precision": (("tp",), ("tp", "fp")),
     "recall": (("tp",), ("tp", "fn")),
@@ -50,12 +51,12 @@ def as_command(question: str) -> str | None:
 
 
 def work_out(question: str) -> Worked | None:
-    """Plain arithmetic, and the metrics of a confusion matrix."""
+    """Plain arithmetic, the metrics of a confusion matrix, an update, or a weighted sum."""
     text = _core(question)
     if _is_arithmetic(text) and len(values := read_values(text)) == 1 and values[0].is_sum:
         (found,) = values
         return Worked(f"{code(f'{found.typed} = {number(found.value)}')}.", {"value": found.value})
-    return _from_counts(text) or _f1(text)
+    return _from_counts(text) or _f1(text) or _with_weights(text)
 
 
 def _core(question: str) -> str:
@@ -111,3 +112,27 @@ def _f1(text: str) -> Worked | None:
     return Worked(
         f"{code(f'F1 = 2PR/(P + R) = 2·{a}·{b}/({a} + {b}) = {number(f1)}')}.", {"f1": f1}
     )
+
+
+def _with_weights(text: str) -> Worked | None:
+    """One update or one prediction, when the question's three numbers are all named."""
+    found = re.findall(
+        rf"\b(w|weight|b|bias|x|gradient|slope|rate|lr|alpha)\s*(?:=|is|of)?\s*({_NUMBER})", text
+    )
+    if len(re.findall(_NUMBER, text)) != 3 or any(len(typed) > 20 for _, typed in found):
+        return None
+    given = {_SYMBOLS.get(name, name): read_values(typed)[0].value for name, typed in found}
+    shown = {name: f"({exact(v)})" if v < 0 else exact(v) for name, v in given.items()}
+    if given.keys() == {"w", "slope", "rate"}:
+        new = given["w"] - given["rate"] * given["slope"]
+        working = "new w = w - rate × slope = {w} - {rate} × {slope}".format(**shown)
+        return Worked(f"{code(f'{working} = {number(new)}')}.", {"w": new})
+    if given.keys() == {"w", "b", "x"} and not re.search("loss|cost|error|gradient", text):
+        z = given["b"] + given["w"] * given["x"]
+        working = "b + w·x = {b} + {w}·{x}".format(**shown)
+        return Worked(
+            f"{code(f'{working} = {number(z)}')}. That is a linear regression's prediction. For "
+            f"logistic regression it is z, and {code(f'!sigmoid {number(z)}')} is the probability.",
+            {"z": z},
+        )
+    return None

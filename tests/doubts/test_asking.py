@@ -42,6 +42,8 @@ async def test_it_answers_when_the_model_cannot_be_had(tmp_path, monkeypatch, ca
         ("sigmoid(0)?", "= 0.5"),
         ("whats the sigmoid of -2", "0.1192"),
         ("sigmoid of 2 is what", "0.8808"),
+        ("weight 3, gradient of -4, alpha=0.5: next weight?", "3 - 0.5 × (-4) = 5."),
+        ("if w=3 and b=10 what do i predict for x=4", "10 + 3·4 = 22."),
         ("what is logit 0.8?", "1.386"),
         ("log loss when p=0.9 and y=0?", "2.303"),
         ("what's 2^10", "1024"),
