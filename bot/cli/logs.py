@@ -97,7 +97,7 @@ def _write_site(hub: "Hub", rooms: "list[RoomId]", folder: Path, period: "Period
     if len(rooms) == 1:
         site.write(hub, rooms[0], folder, [period])
     else:
-        site.write_all(hub, rooms, folder, [period])
+        site.write_all(hub, {room: [period] for room in rooms}, folder)
     return folder / "index.html"
 
 

@@ -47,21 +47,22 @@ def is_erasing(db: Database) -> bool:
     return any(db.execute("SELECT 1 FROM erasures UNION ALL SELECT 1 FROM stale_files LIMIT 1"))
 
 
-def public_periods(db: Database) -> list[Period]:
-    rows = db.execute("SELECT start, end FROM public_periods ORDER BY rowid")
+def public_periods(db: Database, room: RoomId) -> list[Period]:
+    query = "SELECT start, end FROM public_periods WHERE room = ? ORDER BY rowid"
+    rows = db.execute(query, (room.key,))
     return [(start, math.inf if end is None else end) for start, end in rows]
 
 
-def is_public(db: Database) -> bool:
-    return any(db.execute("SELECT 1 FROM public_periods WHERE end IS NULL"))
+def public_since(db: Database, room: RoomId) -> float | None:
+    return next((start for start, end in public_periods(db, room) if end == math.inf), None)
 
 
-def go_public(db: Database, at: float) -> None:
-    db.execute("INSERT INTO public_periods VALUES (?, NULL)", (at,))
+def go_public(db: Database, room: RoomId, at: float) -> None:
+    db.execute("INSERT INTO public_periods VALUES (?, ?, NULL)", (room.key, at))
 
 
-def go_private(db: Database, at: float) -> None:
-    db.execute("UPDATE public_periods SET end = ? WHERE end IS NULL", (at,))
+def go_private(db: Database, room: RoomId, at: float) -> None:
+    db.execute("UPDATE public_periods SET end = ? WHERE room = ? AND end IS NULL", (at, room.key))
 
 
 def mark(db: Database) -> str:

@@ -17,7 +17,7 @@ from bot.services.record import publisher
 from bot.services.transcript import Transcript
 from bot.store.lines import Kind
 from tests.record.traces import BRANCH, announce, bare, git, published, pushed, sit_through, traces
-from tests.support.chat import EPOCH, Chat, InlineWorkers, chatting
+from tests.support.chat import CLASS, EPOCH, Chat, InlineWorkers, chatting
 from tests.support.irc import until
 
 
@@ -120,6 +120,21 @@ async def test_only_what_was_said_under_the_notice_is_published(home, remote):
     async with run(publish=str(remote), publish_earlier=True) as chat:
         await pushed(chat)
     assert "earlyqx" in published(remote) and "terminalqx" not in published(remote)
+
+
+async def test_each_room_needs_its_own_notice_and_a_thread_has_its_channels(home, remote):
+    untold, thread = RoomId("test", "#other"), RoomId("test", "#class.side")
+    async with publishing(home, remote) as chat:
+        chat.class_of = lambda room: CLASS if room == thread else room
+        for room, word in ((untold, "untoldqx"), (thread, "threadqx")):
+            chat.hub.get(Transcript).open(room, room.name)
+            await chat.say(word, room=room)
+        announce(chat, untold)
+        await chat.say("laterqx", room=untold)
+        await talk(chat, "first")
+        await pushed(chat)
+    site = published(remote)
+    assert "threadqx" in site and "laterqx" in site and "untoldqx" not in site
 
 
 @pytest.mark.parametrize("ours_first", [False, True])

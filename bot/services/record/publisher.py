@@ -18,12 +18,14 @@ from bot.config import Config, Home
 from bot.config.record import TOKEN
 from bot.errors import UserError
 from bot.services.hub import Hub, Service
+from bot.services.post import Post
 from bot.services.record.eraser import Eraser
 from bot.services.record.git import Branch
 from bot.services.transcript import Transcript
 from bot.store import database, lines, record
 from bot.store.database import Database
 from bot.store.lines import Kind, Line
+from bot.store.record import Period
 from bot.workers import Pool
 
 log = logging.getLogger(__name__)
@@ -44,7 +46,6 @@ class Publisher(Service):
         super().__init__(hub)
         self._settings = hub.config.record
         self._scratch = hub.home.state / "publishing"
-        self._public = record.is_public(hub.db)
         self._waiting = 0
         self._outdated = False  # the site that is being built may show what has since been erased
         self._quiet: asyncio.TimerHandle | None = None
@@ -65,8 +66,12 @@ class Publisher(Service):
 
     async def publish(self) -> bool:
         """Push the site as it is now. False if nothing is public, or another push is due."""
-        earlier = self._settings.publish_earlier
-        if not (periods := [record.ALWAYS] if earlier else record.public_periods(self.hub.db)):
+        db, earlier = self.hub.db, self._settings.publish_earlier
+        periods = {
+            room: [record.ALWAYS] if earlier else record.public_periods(db, room)
+            for room in filter(_is_shared, lines.titles(db))
+        }
+        if not any(periods.values()):
             return False
         await self.hub.get(Eraser).settled()
         self._outdated = False
@@ -96,18 +101,22 @@ class Publisher(Service):
         return _branch_of(self.hub.config, self.hub.home, self.hub.db)
 
     def _follow_notice(self, line: Line) -> None:
-        """Lines are public from the notice that says so, until publishing is turned off."""
-        if self._public == bool(self._settings.publish) or not _is_shared(line.room):
-            return
-        is_notice = line.kind is Kind.REPLY and not line.person
+        """A room is public from its notice, or a thread's channel's, until publishing is off."""
+        db, room = self.hub.db, line.room
         try:
-            if self._public:
-                record.go_private(self.hub.db, line.at)
-            elif is_notice and self._settings.notice() in line.text:
-                record.go_public(self.hub.db, line.at)
-            self._public = record.is_public(self.hub.db)
+            is_public = record.public_since(db, room) is not None
+            if is_public and not self._settings.publish:
+                record.go_private(db, room, line.at)
+            elif self._settings.publish and not is_public and (told := self._told_at(line)):
+                record.go_public(db, room, told)
         except sqlite3.Error as error:
             log.error("Cannot note whether the record is public: %s", error)
+
+    def _told_at(self, line: Line) -> float | None:
+        if line.kind is Kind.REPLY and not line.person and self._settings.notice() in line.text:
+            return line.at
+        platform = self.hub.get(Post).platforms.get(line.room.network)
+        return record.public_since(self.hub.db, platform.class_of(line.room)) if platform else None
 
     def _withdraw(self, room: RoomId) -> None:
         self._outdated = True
@@ -172,14 +181,16 @@ def _give_way() -> None:
         os.nice(5)
 
 
-def _build(shown: dict[str, Any], home: Home, scratch: Path, periods: list[record.Period]) -> None:
+def _build(
+    shown: dict[str, Any], home: Home, scratch: Path, periods: dict[RoomId, list[Period]]
+) -> None:
     from bot.services.record import site
 
     _remove(scratch)
     scratch.mkdir(mode=0o700)
     with closing(database.connect(home.database)) as db, closing(Pool(1, "")) as unused:
         hub = Hub(Config.model_validate(shown), home, db, unused, time.time)
-        site.write_all(hub, [*filter(_is_shared, lines.titles(db))], scratch / "site", periods)
+        site.write_all(hub, periods, scratch / "site")
 
 
 def _is_shared(room: RoomId) -> bool:

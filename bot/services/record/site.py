@@ -2,7 +2,7 @@
 
 import math
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -37,10 +37,10 @@ class _Site(RoomSite):
         return self._shown
 
 
-def write_all(hub: Hub, rooms: Sequence[RoomId], folder: Path, periods: Sequence[Period]) -> None:
+def write_all(hub: Hub, rooms: Mapping[RoomId, Sequence[Period]], folder: Path) -> None:
     """A folder for each room that has anything to show, under a page that lists them."""
     titles, listed = lines.titles(hub.db), []
-    for room in rooms:
+    for room, periods in rooms.items():
         name = lines.folder(hub.db, room) or ""
         if next(lines_in(hub.db, room, periods), None):
             write(hub, room, folder / name, periods)

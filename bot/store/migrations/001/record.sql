@@ -11,8 +11,8 @@ CREATE TABLE stale_files (
     last REAL NOT NULL
 );
 
--- The times in which the rooms knew that their log was published.
-CREATE TABLE public_periods (start REAL NOT NULL, end REAL);
+-- The times in which each room knew that its log was published.
+CREATE TABLE public_periods (room TEXT NOT NULL, start REAL NOT NULL, end REAL);
 
 -- Signs this home's commits, so that it knows its own branch.
 CREATE TABLE publisher (mark TEXT NOT NULL);
