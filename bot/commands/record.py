@@ -44,6 +44,8 @@ async def log(ctx: Context, action: Action = "") -> Reply:
         links.renew(ctx.room)
         renewed = "Every earlier link to this room's transcript, plots and whiteboard has ended. "
     if links.base(ctx.room) is None:
+        if (settings := ctx.hub.config.record).publish and settings.site_url:
+            return Reply(f"{renewed}The transcript is published at {settings.site_url}")
         return Reply(f"{renewed}There is no link to the transcript: {links.why_none(ctx.room)}")
     titles = lines.titles(ctx.hub.db)
     urls = {titles[room]: links.record(room) for room in rooms}

@@ -40,3 +40,29 @@ async def test_discord_gets_a_file_and_keeps_no_id(tmp_path):
         assert "Done" in (await zelda.press(warning, "Erase it all").answer())["content"]
         await world.server.join("bo").ask(world.channel, "!sigmoid 0")
         assert not traces(tmp_path, str(zelda.id), "Zeldaqx", "0.31415")
+
+
+async def test_an_account_reaches_its_past_from_any_connection(tmp_path):
+    home = tmp_path / "home"
+    async with (
+        irc.inspircd(tmp_path / "insp", services=True) as server,
+        irc.bot_process(home, server) as bot,
+    ):
+        zelda = await server.client("zeldaqx")
+        await zelda.register("sesame123")
+        await zelda.join("#class")
+        await zelda.meet()
+        await zelda.ask("!sigmoid 0.31415")
+        await zelda.quit()
+        await irc.until(lambda: "zeldaqx quit" in bot.log())
+
+        again = await server.client("phone", user="other")
+        await again.identify("zeldaqx", "sesame123")
+        await again.join("#class")
+        again.say("!mydata lines")
+        await again.expect("PRIVMSG phone :.*0.31415")
+        again.say("!forgetme")
+        await again.expect("PRIVMSG phone :.*cannot be undone")
+        again.say("!forgetme yes")
+        assert "provably" not in await again.hear("Done")
+        assert not traces(home, "zeldaqx", "0.31415")

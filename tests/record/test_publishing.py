@@ -275,3 +275,8 @@ async def test_a_remote_that_hangs_holds_nothing_up(home, caplog, monkeypatch):
 def test_bad_settings_are_refused(table):
     with pytest.raises(ValidationError):
         Config.model_validate({"record": table})
+
+
+async def test_with_no_server_the_link_is_the_published_site(home, remote):
+    async with publishing(home, remote, site_url="https://example.net/record/") as chat:
+        assert "https://example.net/record/" in await chat.say("!log")
