@@ -84,6 +84,7 @@ async def test_the_notice_comes_once_the_bot_may_speak(tmp_path):
         world.channel.deny("send_messages")
         async with bot_process(tmp_path, world) as bot:
             await bot.printed("lacks Send Messages in #class")
+            assert "is logged" not in bot.log(world.channel)
             world.channel.deny()
             await world.channel.expect("public threads")
             assert world.faults == []

@@ -1,5 +1,7 @@
 """Who is who, what is logged, and what a missing permission does."""
 
+import time
+
 import pytest
 
 from tests.support.irc import until
@@ -126,3 +128,18 @@ async def test_a_resumed_session_replays_what_it_missed(bot, world, channel, ana
     assert world.gateway.sessions == sessions
     assert bot.log(channel).count("!echo replayed") == 1
     assert "gap" not in bot.log(channel)
+
+
+async def test_emoji_and_times_are_read_as_people_see_them(bot, world, channel, ana):
+    ana.say(channel, "see you <t:1800000000:F> <:cat:123456789012345678>")
+    await bot.logged(channel, "<ana> see you 2027-01-15 08:00 UTC :cat:")
+    teacher, soon = world.server.join("teacher", "Mentor"), int(time.time()) + 86_400
+    reply = await teacher.slash(channel, "schedule", plan=f"logistic <t:{soon}:R>").answer()
+    assert time.strftime("%Y, %H:%M UTC", time.gmtime(soon)) in reply["content"]
+    assert "Logistic" in (await ana.ask(channel.add_thread("side"), "!schedule"))["content"]
+
+
+async def test_a_command_that_is_answered_by_dm_gets_a_sign_in_the_channel(world, channel, ana):
+    asked = ana.say(channel, "!mydata")
+    await ana.dm.expect("about you")
+    assert await world.until(lambda: asked["reactions"]) == ["📨"]

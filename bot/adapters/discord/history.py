@@ -22,7 +22,7 @@ from bot.services.post import Post
 from bot.services.transcript import Transcript
 from bot.store import discord as store
 from bot.store import lines
-from bot.text import count
+from bot.text import code, count
 
 log = logging.getLogger(__name__)
 
@@ -104,7 +104,7 @@ class History:
         if parent == channel.id or isinstance(
             self._client.get_channel(parent), discord.ForumChannel
         ):
-            self._hub.spawn(self._announce(room, mark))
+            self._hub.spawn(self._announce(channel, room, mark))
 
     async def _fill_gap(self, channel: Channel, room: RoomId, mark: store.Bookmark) -> None:
         latest = lines.latest(self._hub.db, room)
@@ -169,8 +169,15 @@ class History:
         heard = (message.edited_at or message.created_at).timestamp()
         store.move_bookmark(self._hub.db, room, message.id, heard)
 
-    async def _announce(self, room: RoomId, mark: store.Bookmark) -> None:
+    async def _announce(self, channel: Channel, room: RoomId, mark: store.Bookmark) -> None:
         notice = self._hub.config.record.notice()
-        reply = Reply(f"{notice} The same goes for public threads here.")
-        if notice != mark.notice and await self._hub.get(Post).send(room, reply):
+        reply = Reply(
+            f"{notice} All of that holds for its public threads too. Begin a message with [off] to "
+            f"keep it out of the log; {code('!forgetme')} erases what is stored about you."
+        )
+        if notice == mark.notice:
+            return
+        if problem := checks.silenced(channel):  # a notice in the transcript would count as given
+            log.warning("%s", problem)
+        elif await self._hub.get(Post).send(room, reply):
             store.note_notice(self._hub.db, room, notice)

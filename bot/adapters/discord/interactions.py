@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import Awaitable
 from dataclasses import replace
 from typing import Any, cast
@@ -56,7 +57,7 @@ class Interactions:
         self, interaction: discord.Interaction, command: Command, data: dict[str, Any]
     ) -> None:
         given = {option["name"]: str(option["value"]) for option in data.get("options", ())}
-        text = given.get(command.text.name, "").strip() if command.text else ""
+        text = reading.as_seen(given.get(command.text.name, "")).strip() if command.text else ""
         off = text.lower().startswith(_OFF_RECORD)
         text = text[len(_OFF_RECORD) :].lstrip() if off else text
         options = {name: value.strip() for name, value in given.items() if name in command.options}
@@ -76,7 +77,10 @@ class Interactions:
         button, prompt = found
         line = self._hub.config.prefix + button.command
         if interaction.type is discord.InteractionType.modal_submit:
-            line += " " + data["components"][0]["component"]["value"]
+            value = data["components"][0]["component"]["value"].strip()
+            # The question shows the whole command, so that is what many put in the form.
+            named = rf"(?:{re.escape(self._hub.config.prefix)}|/){re.escape(button.command)}\b"
+            line += " " + re.sub(rf"(?i)\A{named}\s*", "", value)
         elif button.asks:
             await interaction.response.send_modal(buttons.form(data["custom_id"], button))
             return

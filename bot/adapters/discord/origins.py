@@ -8,7 +8,6 @@ import discord
 
 from bot.adapters.discord.checks import FAILURES
 from bot.adapters.discord.drafts import Draft
-from bot.chat import Reply
 
 # Discord allows 3 s for the first response. Most answers come at once, and then it is known who
 # may see them; for the rest, this is when the bot says that it is thinking.
@@ -29,13 +28,13 @@ class Typed:
             async with self.message.channel.typing():
                 await self.answered.wait()
 
-    async def react(self, receipt: Reply) -> bool:
+    async def react(self, *, refused: bool) -> bool:
         """An envelope, as a tick would pass for "right"."""
         message = self.message
         held = message.channel.permissions_for(message.guild.me) if message.guild else None
         if not (held and held.add_reactions and held.read_message_history):
             return False
-        await message.add_reaction("❓" if receipt.refused else "📨")
+        await message.add_reaction("❓" if refused else "📨")
         return True
 
 

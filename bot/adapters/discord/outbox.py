@@ -124,9 +124,7 @@ class Outbox:
         made = parcel.draft(by_name=bool(interaction.message) and not ephemeral)
         try:
             message, handle = await exchange.send(made, ephemeral=ephemeral)
-        except (
-            checks.FAILURES
-        ):  # too late for the interaction: its 3 s or its 15 minutes have passed
+        except checks.FAILURES:  # too late: the interaction's 3 s or 15 minutes have passed
             if exchange.aside:
                 parcel.outgoing = replace(
                     outgoing, reply=replace(outgoing.reply, audience=Audience.PRIVATE)
@@ -138,7 +136,9 @@ class Outbox:
     async def _send(self, parcel: Parcel) -> bool:
         outgoing = parcel.outgoing
         if outgoing.reply.audience is Audience.RECEIPT and not outgoing.room.private:
-            return isinstance(parcel.origin, Typed) and await parcel.origin.react(outgoing.reply)
+            return isinstance(parcel.origin, Typed) and await parcel.origin.react(
+                refused=outgoing.reply.refused
+            )
         if outgoing.private:
             return await self._send_direct(parcel)
         channel_id = int(outgoing.room.name)
@@ -163,6 +163,9 @@ class Outbox:
                 raise
             self._tell_of_closed_dm(self._requests.pop(room.name, None))
             return False
+        if isinstance(parcel.origin, Typed) and parcel.outgoing.reply.audience is Audience.PRIVATE:
+            with suppress(*checks.FAILURES):  # else the channel shows no sign of an answer
+                await parcel.origin.react(refused=False)
         return True
 
     def _tell_of_closed_dm(self, asked: Message | None) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import UTC, datetime
 
 import discord
 
@@ -29,7 +30,7 @@ def read(message: discord.Message, directory: Directory, me: int) -> Message:
     return Message(
         directory.room(server, message.channel.id, message.author),
         directory.person(message.author),
-        _unescape(message.clean_content),
+        as_seen(message.clean_content),
         addressed=_addressed(message, me),
         attachments=tuple(Attachment(file.filename, b"") for file in message.attachments),
         logged=directory.class_channel(message.channel) is not None,
@@ -51,7 +52,7 @@ async def replied_to(message: discord.Message, me: int) -> tuple[str, list[disco
             "command itself."
         )
     files = [f for f in earlier.attachments if not (f.content_type or "").startswith("image/")]
-    return "" if earlier.author.id == me else _unescape(earlier.content), files
+    return "" if earlier.author.id == me else as_seen(earlier.content), files
 
 
 async def download(files: Sequence[discord.Attachment]) -> tuple[Attachment, ...]:
@@ -73,10 +74,16 @@ def _addressed(message: discord.Message, me: int) -> str | None:
     start = re.match(rf"\s*(?:\[off\]\s*)?{name}[:,]?\s*", message.content, re.I)
     end = re.search(rf"{name}([?!.]*)\Z", message.content.rstrip())
     if start:
-        return _unescape(message.content[start.end() :])
-    return _unescape(message.content[: end.start()].rstrip(" ,") + end[1]) if end else None
+        return as_seen(message.content[start.end() :])
+    return as_seen(message.content[: end.start()].rstrip(" ,") + end[1]) if end else None
 
 
-def _unescape(text: str) -> str:
-    r"""People type `2\*3` to keep Discord from reading the star as italics."""
+def as_seen(text: str) -> str:
+    r"""Without Discord's notation for emoji and times, or the backslash that guards `2\*3`."""
+    text = re.sub(r"<a?(:\w+:)\d+>", r"\1", text)
+    text = re.sub(
+        r"<t:(\d{1,10})(?::[a-zA-Z])?>",
+        lambda found: f"{datetime.fromtimestamp(int(found[1]), UTC):%Y-%m-%d %H:%M} UTC",
+        text,
+    )
     return re.sub(r"\\([*_~|])", r"\1", text)
