@@ -42,21 +42,28 @@ class Clustering:
 
 def squared_distances(X: Array, centres: Array) -> Array:
     """From each centre to each point: (k, m), or (r, k, m)."""
+    X = np.asfortranarray(X)
     rows = [((X - centre) ** 2).sum(axis=1) for centre in centres.reshape(-1, X.shape[1])]
     return np.reshape(rows, (*centres.shape[:-1], len(X)))
 
 
-def nearest(X: Array, centres: Array, exact: bool = False) -> Labels:
-    """Each point's nearest centre. In |x - c|² = |x|² - 2x·c + |c|², |x|² is the same for all c.
+def _relative_distances(X: Array, centres: Array, origin: Array | float = 0) -> Array:
+    """Squared distances, less each point's own from the origin: |x - c|² = |x|² - 2x·c + |c|².
 
     That shortcut is fast, but loses distances under about 1e-7 of the data's whole width.
     """
+    shifted = centres - origin
+    scores: Array = -2 * shifted @ X.T
+    scores += (shifted * (shifted + 2 * origin)).sum(axis=-1, keepdims=True)
+    return scores
+
+
+def nearest(X: Array, centres: Array, exact: bool = False) -> Labels:
+    """Each point's nearest centre."""
     if exact:
         return np.asarray(squared_distances(X, centres).argmin(axis=-2))
     middle = centres.mean(axis=-2, keepdims=True)  # measuring from here keeps the digits
-    shifted = centres - middle
-    scores = -2 * shifted @ X.T
-    scores += (shifted * (shifted + 2 * middle)).sum(axis=-1, keepdims=True)
+    scores = _relative_distances(X, centres, middle)
     # This is scores.argmin(axis=-2), which numpy does several times more slowly.
     k = centres.shape[-2]
     is_lowest = scores == scores.min(axis=-2, keepdims=True)
@@ -67,20 +74,22 @@ def nearest(X: Array, centres: Array, exact: bool = False) -> Labels:
 def move(X: Array, labels: Labels, centres: Array) -> Array:
     """The mean of each centre's points. A centre without any stays where it is."""
     members = (labels[..., None, :] == np.arange(centres.shape[-2])[:, None]).astype(float)
-    sizes = members.sum(axis=-1, keepdims=True)
+    sizes = members @ np.ones((len(X), 1))
     return np.where(sizes > 0, members @ X / np.maximum(sizes, 1), centres)
 
 
 def inertia(X: Array, labels: Labels, centres: Array) -> float:
-    gaps = X.T - centres.T.take(labels, axis=1)
+    gaps = centres.T.take(labels, axis=1)
+    gaps -= X.T
     return float(np.vdot(gaps, gaps))
 
 
 def cluster(X: Array, k: int, seed: int = 0) -> Clustering:
     """The best of several runs from k-means++ starts."""
     _check(X, k)
+    X = np.asfortranarray(X)  # each feature in one piece is faster
     middle = X.mean(axis=0)
-    Z = np.asfortranarray(X - middle)  # each feature in one piece is faster
+    Z = X - middle
     run = settle(Z, _best_start(Z, k, seed))
     if run.inertia < 1e-10 * np.vdot(Z.T, Z.T):  # clusters so tight that rounding may have chosen
         return settle(X, _best_start(X, k, seed, exact=True), exact=True)
@@ -91,17 +100,21 @@ def cluster(X: Array, k: int, seed: int = 0) -> Clustering:
 
 def settle(X: Array, start: Array, exact: bool = False) -> Clustering:
     """Assign and move until no point changes centre. The centres end in ascending order."""
-    moves = [start]
-    labels = nearest(X, moves[-1], exact)
-    costs = [inertia(X, labels, moves[-1])]
+    moves, drops = [start], []
+    labels = nearest(X, start, exact)
     for _ in range(min(MOVES, int(limits.WORK_SECONDS / 2 / _seconds_per_move(X, len(start))))):
-        moves.append(move(X, labels, moves[-1]))
-        before, labels = labels, nearest(X, moves[-1], exact)
-        costs.append(inertia(X, labels, moves[-1]))
-        if np.array_equal(before, labels):
+        moves.append(centres := move(X, labels, moves[-1]))
+        before, labels = labels, nearest(X, centres, exact)
+        # How far the cost has dropped is much quicker to work out than the cost itself.
+        switched = np.flatnonzero(before != labels)
+        drop = np.bincount(before, minlength=len(start)) @ ((centres - moves[-2]) ** 2).sum(axis=1)
+        old, new = (inertia(X[switched], each[switched], centres) for each in (before, labels))
+        drops.append(drop + old - new)
+        if not len(switched):
             break
+    costs = np.cumsum([inertia(X, labels, moves[-1]), *reversed(drops)])[::-1]
     order = np.lexsort(moves[-1].T[::-1])
-    return Clustering(np.array(moves)[:, order], np.array(costs), order.argsort()[labels])
+    return Clustering(np.array(moves)[:, order], costs, order.argsort()[labels])
 
 
 def elbow(X: Array, seed: int = 0) -> Array:
@@ -167,36 +180,59 @@ def _best_start(X: Array, k: int, seed: int, exact: bool = False) -> Array:
         moving = moving[(after != before).any(axis=(1, 2))]
         if not len(moving):
             break
-    costs = [inertia(X, nearest(X, each, exact), each) for each in centres]
-    return np.asarray(starts[np.argmin(costs)])
+    measure = squared_distances if exact else _relative_distances
+    costs = [measure(X, centres[some]).min(axis=1).sum(axis=1) for some in _together(X)]
+    return np.asarray(starts[np.concatenate(costs).argmin()])
 
 
-def _spread(X: Array, k: int, rng: np.random.Generator, exact: bool) -> Array:
+def _spread(X: Array, k: int, rng: "np.random.Generator", exact: bool) -> Array:
     """k-means++: each new centre is a point, drawn with odds by its squared distance from the
     centres so far. Of a few such draws, the one that lowers the cost most is kept."""
-    lengths = np.einsum("ij,ij->i", X, X)
-    restart = np.arange(RESTARTS)
+    # With |x|² and 1 as two more features, |x|² - 2x·c + |c|² is a single product.
+    points = np.vstack([X.T, np.einsum("ij,ij->i", X, X), np.ones(len(X))])
 
     def distances(picks: Labels) -> Array:
         if exact:
             return squared_distances(X, X[picks])
-        squares = (-2 * X[picks.ravel()]) @ X.T
-        squares += lengths
-        squares += lengths[picks.ravel(), None]
-        return np.asarray(np.abs(squares, out=squares).reshape(*picks.shape, len(X)))
+        centres = points.T[picks.ravel()]
+        centres[:, :-2] *= -2
+        centres[:, -2:] = centres[:, :-3:-1]
+        return np.asarray((centres @ points).reshape(*picks.shape, len(X)))
 
-    chosen = [rng.integers(len(X), size=RESTARTS)]
-    closest = distances(chosen[0])
-    for _ in range(k - 1):
-        totals = closest.cumsum(axis=1)
-        draws = rng.random((RESTARTS, 2 + int(math.log(k)))) * totals[:, -1:]
-        picks = np.array([row.searchsorted(at) for row, at in zip(totals, draws, strict=True)])
-        after = distances(picks)
-        best = np.minimum(after, closest[:, None], out=after).sum(axis=-1).argmin(axis=1)
-        chosen.append(picks[restart, best])
-        closest = after[restart, best]
-    return X[np.array(chosen).T]
+    def grow(first: Labels, chances: Array) -> Labels:
+        chosen, closest, restart = [first], distances(first), np.arange(len(first))
+        for chance in chances:
+            picks = np.array(list(map(_draw, np.abs(closest), chance)))
+            after = distances(picks)
+            best = np.minimum(after, closest[:, None], out=after).sum(axis=-1).argmin(axis=1)
+            chosen.append(picks[restart, best])
+            closest = after[restart, best]
+        return np.array(chosen).T
+
+    firsts = rng.integers(len(X), size=RESTARTS)
+    chances = rng.random((k - 1, RESTARTS, 2 + int(math.log(k))))
+    return X[np.vstack([grow(firsts[some], chances[:, some]) for some in _together(X)])]
 
 
-def _sample(X: Array, rng: np.random.Generator) -> Array:
+def _draw(odds: Array, chances: Array) -> Labels:
+    """An index for each chance from 0 to 1. A running total is slow, so of many odds it first
+    finds the block."""
+    if len(odds) <= TRIAL_POINTS:
+        totals = odds.cumsum()
+        return np.asarray(totals.searchsorted(chances * totals[-1]))
+    firsts = np.arange(0, len(odds), TRIAL_POINTS // 2)
+    totals = np.append(0, np.add.reduceat(odds, firsts).cumsum())
+    places = np.interp(chances * totals[-1], totals, np.arange(len(totals)))
+    blocks = np.minimum(places.astype(int), len(firsts) - 1)
+    within = zip(firsts[blocks], places - blocks, strict=True)
+    return np.array([at + _draw(odds[at : at + firsts[1]], chance) for at, chance in within])
+
+
+def _together(X: Array) -> list[slice]:
+    """The restarts to work on at once: as many as the processor can keep at hand."""
+    size = max(1, RESTARTS * TRIAL_POINTS // len(X))
+    return [slice(first, first + size) for first in range(0, RESTARTS, size)]
+
+
+def _sample(X: Array, rng: "np.random.Generator") -> Array:
     return X if len(X) <= TRIAL_POINTS else X[rng.choice(len(X), TRIAL_POINTS, replace=False)]

@@ -73,3 +73,19 @@ async def test_a_far_point_does_not_blur_the_other_clusters(chat, far):
 async def test_a_spread_too_small_for_a_float_counts_as_none(chat):
     reply = await chat.reply("!kmeans 1e-320 1 1 0; -0 3 1 0")
     assert reply.values["sizes"] == [1, 1]
+
+
+@pytest.mark.parametrize("points", [300, 7_000])
+def test_the_cost_of_every_move_is_its_inertia(points):
+    X = np.random.default_rng(points).normal(size=(points, 3))
+    fit = kmeans.cluster(X, 4)
+    costs = [kmeans.squared_distances(X, centres).min(axis=0).sum() for centres in fit.moves]
+    assert len(costs) > 3
+    assert fit.costs == pytest.approx(costs, rel=1e-12)
+
+
+def test_drawing_by_blocks_picks_what_a_running_total_does():
+    rng = np.random.default_rng(0)
+    odds, chances = rng.random(10_500) * (np.arange(10_500) // 2500 % 2 == 0), rng.random(300)
+    picks = odds.cumsum().searchsorted(chances * odds.sum())
+    assert kmeans._draw(odds, chances).tolist() == picks.tolist()
