@@ -1,5 +1,6 @@
 """Points far from the rest, and what they do to a fit's arithmetic."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -19,7 +20,12 @@ _DWARFING = 1e10  # a term this many times the others' leaves them few of a floa
 
 def _remoteness(x: Array, values: Array) -> Array:
     """How far values lie outside the middle half of x's columns, in widths of that half."""
-    low, high = np.percentile(x[:: 1 + len(x) // 500], [25, 75], axis=0)
+    sample = np.sort(x[:: 1 + len(x) // 500], axis=0)
+    at, part = divmod((len(sample) - 1) / 4, 1)  # np.percentile takes as long as a small fit
+    low, high = (
+        ends[int(at)] + part * (ends[math.ceil(at + part)] - ends[int(at)])
+        for ends in (sample, sample[::-1])
+    )
     beyond = np.maximum(low - values, values - high)
     return np.asarray(beyond / np.where(high > low, high - low, np.inf))
 

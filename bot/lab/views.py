@@ -101,7 +101,8 @@ class View:
         return Panel(self.x, self.y, layers, title)
 
     def _grid_scores(self, fit: Fit) -> Array:
-        return fit.scores(grid(self.x, self.y, 64 if fit.degree < 3 else 128))
+        straight = fit.degree == 1 and fit.inner.shape[1] == 1  # which any grid gives exactly
+        return fit.scores(grid(self.x, self.y, 16 if straight else 64 if fit.degree < 3 else 128))
 
     def _points(self, fit: Fit, x: Array, y: Array) -> Points:
         labels = self.data.labels

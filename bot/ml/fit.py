@@ -58,9 +58,12 @@ class Fit:
         """Raw scores z, (m, outputs). For k-means, minus the squared distance to each centre."""
         if self.kind is Kind.KMEANS:
             return -kmeans.squared_distances(x, self.centres).T
-        x = (x - self.shift) / self.scale
-        parts = (x[start : start + _ROWS_AT_ONCE] for start in range(0, len(x), _ROWS_AT_ONCE))
-        return np.concatenate([terms.expand(part, self.degree) @ self.inner for part in parts])
+        z = np.empty((self.inner.shape[1], len(x)))  # each output in one piece is faster to read
+        for start in range(0, len(x), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            part = np.subtract(x[rows], self.shift, order="F") / self.scale
+            z[:, rows] = self.inner.T @ terms.expand(part, self.degree).T
+        return z.T
 
     def probabilities(self, z: Array) -> Array:
         """Each class's score, (m, classes). One-vs-all scores need not add up to 1."""

@@ -22,7 +22,8 @@ def span(
 ) -> Axis:
     """An axis that holds all the finite values (the positive ones, if `log`), with a margin."""
     known = np.concatenate([np.ravel(np.asarray(part, float)) for part in values])
-    known = known[np.isfinite(known)].clip(-_HUGE, _HUGE)
+    if not np.abs(known).max(initial=0) < _HUGE:
+        known = known[np.isfinite(known)].clip(-_HUGE, _HUGE)
     if log:
         known = np.log10(known[known > 0])
     low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
@@ -66,7 +67,9 @@ def along(axis: Axis, n: int = 200) -> Floats:
 
 def grid(x: Axis, y: Axis, n: int = GRID) -> Floats:
     """The n² points (x, y) that cover a panel, x varying fastest. Any n from 2 up will do."""
-    return np.column_stack([np.tile(along(x, n), n), np.repeat(along(y, n), n)])
+    points = np.empty((2, n, n))
+    points[0], points[1] = along(x, n), along(y, n)[:, None]
+    return points.reshape(2, -1).T
 
 
 def share(axis: Axis, values: Numbers | float) -> Floats:

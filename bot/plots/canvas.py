@@ -5,7 +5,7 @@ it draws the same picture in a few.
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -74,15 +74,30 @@ class Stamp:
     edge: Pen | None = None
 
 
+@lru_cache(maxsize=256)
+def _marker(name: str, radius: float) -> Path:
+    return Path(np.multiply([*MARKERS[name], (0, 0)], radius), closed=True)
+
+
 @cache
-def _marker(name: str) -> Path:
-    return Path([*MARKERS[name], (0, 0)], closed=True)
+def _pixel(ink: Colour, opacity: int) -> int:
+    return int.from_bytes([*(round(part * 255) for part in ink), opacity], "little")
+
+
+@lru_cache(maxsize=256)
+def _inked(line: str, kind: Type, ink: Colour, upright: bool) -> NDArray[np.uint8]:
+    """A line of text as RGBA, bottom row first."""
+    cover = lettering.coverage(line, kind)
+    cover = np.rot90(cover) if upright else cover
+    image: NDArray[np.uint32] = cover[::-1].astype("<u4", order="C") << 24 | _pixel(ink, 0)
+    return image.view(np.uint8).reshape(*cover.shape, 4)
 
 
 class Canvas:
     def __init__(self, width: int, height: int) -> None:
         self._agg: Any = RendererAgg(width, height, 72)  # type: ignore[no-untyped-call]
         self._flip = Affine2D().scale(1, -1).translate(0, height)
+        self._same = Affine2D()
         self._gc = GraphicsContextBase()
         self._gc.set_snap(False)
         self.pixels: NDArray[np.uint8] = np.asarray(self._agg.buffer_rgba())  # type: ignore[no-untyped-call]
@@ -111,22 +126,22 @@ class Canvas:
     def segments(self, ends: ArrayLike, pen: Pen) -> None:
         """Separate lines, each given as (x0, y0, x1, y1)."""
         points = np.reshape(ends, (-1, 2))
-        self.path(points, pen, codes=np.tile([Path.MOVETO, Path.LINETO], len(points) // 2))
+        codes = np.full(len(points), Path.LINETO)
+        codes[::2] = Path.MOVETO
+        self.path(points, pen, codes=codes)
 
     def rectangle(self, box: Box, fill: Colour | None, pen: Pen | None = None) -> None:
         corners = [(box.left, box.top), (box.right, box.top), (box.right, box.bottom)]
         self.path([*corners, (box.left, box.bottom), corners[0]], pen, fill)
 
+    def flood(self, box: Box, fill: Colour) -> None:
+        """Fill a box on whole pixels. It has no edges to smooth, so it needs no renderer."""
+        area = self.pixels[int(box.top) : int(box.bottom), int(box.left) : int(box.right)]
+        area.view("<u4").fill(_pixel(fill, 255))
+
     def stamp(self, points: ArrayLike, stamp: Stamp) -> None:
-        size = Affine2D().scale(stamp.radius)
-        self._agg.draw_markers(
-            self._hold(stamp.edge),
-            _marker(stamp.marker),
-            size,
-            Path(points),
-            self._flip,
-            stamp.fill,
-        )
+        marker, pen = _marker(stamp.marker, stamp.radius), self._hold(stamp.edge)
+        self._agg.draw_markers(pen, marker, self._same, Path(points), self._flip, stamp.fill)
 
     def text(
         self,
@@ -139,11 +154,8 @@ class Canvas:
         upright: bool = False,
     ) -> None:
         """A drawable line with its middle at y. `align` is the share of it that lies left of x."""
-        cover = lettering.coverage(line, kind)
-        cover = np.rot90(cover) if upright else cover
-        height, width = cover.shape
-        solid = np.array([round(part * 255) for part in ink] + [0], np.uint8).view("<u4")
-        image = (cover[::-1].astype("<u4", order="C") << 24 | solid).view(np.uint8)
+        image = _inked(line, kind, ink, upright)
+        height, width, _ = image.shape
         left = min(max(x - width * align, 0), self.pixels.shape[1] - width)
         bottom = len(self.pixels) - y - height / 2
-        self._agg.draw_image(self._gc, round(left), round(bottom), image.reshape(height, width, 4))
+        self._agg.draw_image(self._gc, round(left), round(bottom), image)

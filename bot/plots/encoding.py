@@ -61,8 +61,10 @@ def _paletted(packed: NDArray[np.uint32]) -> Image.Image:
     quantisers, which visit every pixel.
     """
     flat = packed.ravel()
-    starts = np.append(0, np.flatnonzero(flat[1:] != flat[:-1]) + 1)
-    runs, lengths = flat[starts], np.diff(starts, append=flat.size)
+    breaks = np.ones(flat.size + 1, bool)
+    np.not_equal(flat[1:], flat[:-1], out=breaks[1:-1])
+    edges = np.flatnonzero(breaks)
+    runs, lengths = flat.take(edges[:-1]), np.diff(edges)
     bins = (runs >> 3 & 0x1F | runs >> 6 & 0x3E0 | runs >> 9 & 0x7C00).astype(np.intp)
     areas = np.bincount(bins, lengths)
     used = np.flatnonzero(areas > 0)
@@ -71,15 +73,18 @@ def _paletted(packed: NDArray[np.uint32]) -> Image.Image:
     # A colour from each bin stands for it: that of a long run, so that flat areas stay exact.
     chosen = np.zeros(len(areas), "<u4")
     chosen[bins] = runs
-    for long in (lengths > 8, lengths > packed.shape[1]):
+    for least in (8, packed.shape[1]):
+        long = np.flatnonzero(lengths > least)
         chosen[bins[long]] = runs[long]
     colours = chosen[used].view(np.uint8).reshape(-1, 4)[:, :3]
 
     common, rare = colours[:_CLEAR].astype(np.float32), colours[_CLEAR:].astype(np.float32)
-    nearest = ((common**2).sum(axis=1) - 2 * rare @ common.T).argmin(axis=1)
+    gaps = rare @ (-2 * common.T)
+    gaps += (common**2).sum(axis=1)
+    nearest = gaps.argmin(axis=1)
     entries = np.zeros(len(areas), np.uint8)
     entries[used] = np.append(np.arange(len(common)), nearest)
-    indices = np.repeat(np.where(runs == 0, np.uint8(_CLEAR), entries[bins]), lengths)
+    indices = np.repeat(np.where(runs == 0, np.uint8(_CLEAR), entries.take(bins)), lengths)
     image = Image.fromarray(indices.reshape(packed.shape))
     image.putpalette(colours[:_CLEAR].tobytes().ljust(768, b"\0"))
     return image

@@ -16,7 +16,9 @@ _FAR = 1e6  # panel widths; farther points would overflow the renderer
 
 def shares(panel: Panel, x: Numbers, y: Numbers) -> Floats:
     """Points as (across, down) from the panel's top left, 1 being its width or height."""
-    at = np.column_stack([share(panel.x, x), 1 - share(panel.y, y)])
+    at = np.array([share(panel.x, x), 1 - share(panel.y, y)]).reshape(2, -1).T
+    if np.abs(at).max(initial=0) < _FAR:
+        return at
     return np.where(np.isfinite(at), at.clip(-_FAR, _FAR), np.nan)
 
 
@@ -30,8 +32,9 @@ def visible(panel: Panel, points: Points) -> tuple[Floats, NDArray[np.intp], NDA
     at = shares(panel, points.x, points.y)
     classes = np.full(len(at), -1) if points.classes is None else np.asarray(points.classes, int)
     wrong = np.zeros(len(at), bool) if points.wrong is None else np.asarray(points.wrong, bool)
-    keep = inside(at)
-    return at[keep], np.maximum(classes[keep], -1), wrong[keep]
+    if not (keep := inside(at)).all():
+        at, classes, wrong = at[keep], classes[keep], wrong[keep]
+    return at, np.maximum(classes, -1), wrong
 
 
 def square(values: NDArray[Any]) -> Floats:

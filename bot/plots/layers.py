@@ -103,8 +103,8 @@ class Painter:
     inks: Inks
 
     def draw(self, layer: Layer) -> None:
-        # A marker at the very edge is drawn whole.
-        self.canvas.clip(None if isinstance(layer, Points | Marks) else self.box)
+        if not isinstance(layer, Points | Marks):  # a marker at the very edge is drawn whole
+            self.canvas.clip(self.box)
         match layer:
             case Points():
                 self._points(layer)
@@ -121,7 +121,7 @@ class Painter:
             case Boundary():
                 self._above(geometry.square(layer.scores), [(0, None)], self.inks.pen(layer))
             case Surface():
-                self.canvas.rectangle(self.box, _band(0))
+                self.canvas.flood(self.box, _band(0))
                 bands = [(n / _BANDS, _band(n / (_BANDS - 1))) for n in range(1, _BANDS)]
                 self._above(geometry.heights(layer), bands, Pen(WHITE, 0.8))
         self.canvas.clip(None)
@@ -144,7 +144,7 @@ class Painter:
     def _points(self, points: Points) -> None:
         shares, classes, wrong = geometry.visible(self.panel, points)
         at, total = self._pixels(shares), len(shares)
-        radius = float(np.clip(self.box.width**0.5 * 1.15 / max(total, 1) ** 0.3, 2.6, 10))
+        radius = min(max(self.box.width**0.5 * 1.15 / max(total, 1) ** 0.3, 2.6), 10.0)
         mistakes = at[wrong]
         if total > _MANY:
             keep = _one_per_cell(at, radius * 1.4)
@@ -209,7 +209,7 @@ class Painter:
         """Each class paints over those before it wherever it beats them all, leaving no gaps."""
         if scores := geometry.class_scores(regions):
             best = scores[0]
-            self.canvas.rectangle(self.box, self.inks.colour(0, 0.17))
+            self.canvas.flood(self.box, self.inks.colour(0, 0.17))
             for index, score in enumerate(scores[1:], 1):
                 pen = Pen(BLACK, 3 if len(scores) == 2 else 2)
                 self._above(score - best, [(0, self.inks.colour(index, 0.17))], pen)
@@ -232,7 +232,8 @@ class Painter:
 def _one_per_cell(at: Floats, size: float) -> Any:
     """The index of one point in each small square, picked at random to favour no class."""
     order = np.random.default_rng(0).permutation(len(at))
-    column, row = (at[order] / size).astype(int).T
-    picked = np.full((row.max() + 1, column.max() + 1), -1)
-    picked[row, column] = order
+    column, row = (at.T / size).astype(int)
+    cells = row * (column.max() + 1) + column
+    picked = np.full(cells.max() + 1, -1)
+    picked[cells[order]] = order
     return picked[picked >= 0]

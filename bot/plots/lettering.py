@@ -1,15 +1,16 @@
 """Text as pixels. Nothing in it is markup, and what no font has is spelled in Latin letters."""
 
+import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from unicodedata import category, normalize
 
 import matplotlib
 import numpy as np
 from matplotlib.font_manager import fontManager
-from matplotlib.ft2font import FT2Font, LoadFlags
+from matplotlib.ft2font import FT2Font, Kerning, LoadFlags
 from numpy.typing import NDArray
 
 from bot.text import clean
@@ -21,6 +22,8 @@ _SPARE_FAMILIES = (
     "Noto Sans Thai", "Segoe UI Emoji", "Noto Emoji", "Symbola",
 )  # fmt: skip
 _LONGEST = 400  # characters; more never fit
+_SEPARATE = re.compile(r"[ -~²³·×−…→]+")  # characters whose neighbours never change their shape
+_FINE = 4  # a letter is placed to this part of a pixel
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,9 +116,10 @@ def wrap(text: str, kind: Type, room: float, most: int) -> list[str]:
     return [*lines, shorten(rest, kind, room)] if rest else lines
 
 
-@lru_cache(maxsize=512)
 def coverage(line: str, kind: Type) -> NDArray[np.uint8]:
     """How much ink each pixel of a drawable line gets, in a box one line high."""
+    if _SEPARATE.fullmatch(line):
+        return _from_letters(line, kind)
     pieces = [np.zeros((kind.height, 1), np.uint8)]
     for font, run in groupby(line, lambda character: _font(character, kind.bold)):
         if font is not None:
@@ -134,3 +138,40 @@ def _run(text: str, font: FT2Font, kind: Type) -> NDArray[np.uint8]:
     box = np.zeros((kind.height, left + image.shape[1] + right), np.uint8)
     box[max(0, top) : max(0, top) + len(image), left : left + image.shape[1]] = image
     return box
+
+
+def _from_letters(line: str, kind: Type) -> NDArray[np.uint8]:
+    """Letters that are drawn once and kept make a line several times faster than FreeType does."""
+    size, bold = kind.size, kind.bold
+    box = np.zeros((kind.height, round(width(line, kind)) + size * (2 + len(line) // 4)), np.uint8)
+    x, start, end = float(size), box.shape[1], 0
+    for before, letter in pairwise(" " + line):
+        x += _kerning(before, letter, bold) * size
+        bearing, inks = _letter(letter, size, bold)
+        left, part = divmod(round(x * _FINE) + bearing, _FINE)
+        start, end = min(start, left), left + inks.shape[2]
+        under = box[:, left:end]
+        np.maximum(under, inks[part], out=under)
+        x += _advance(letter, bold) * size
+    return box[:, start - 1 : end]
+
+
+@lru_cache(maxsize=4096)
+def _kerning(left: str, right: str, bold: bool) -> float:
+    """How much further apart the two stand than their widths say, in type of size 1."""
+    font = _own_font(bold)
+    first, second = font.get_char_index(ord(left)), font.get_char_index(ord(right))
+    return font.get_kerning(first, second, Kerning.UNSCALED) / font.units_per_EM
+
+
+@lru_cache(maxsize=1024)
+def _letter(letter: str, size: int, bold: bool) -> tuple[int, NDArray[np.uint8]]:
+    """The fine steps before its ink starts, and the ink at each such step past a whole pixel."""
+    font, height = _own_font(bold), Type(size).height
+    large = _run(letter, font, Type(size * _FINE, bold))[: height * _FINE]
+    fine = np.zeros((_FINE, height * _FINE, (large.shape[1] // _FINE + 2) * _FINE), np.uint16)
+    for part, shifted in enumerate(fine):
+        shifted[: len(large), part : part + large.shape[1]] = large
+    rows = np.asarray(sum(fine[:, n::_FINE] for n in range(_FINE)))
+    inks = np.asarray(sum(rows[..., n::_FINE] for n in range(_FINE))) // _FINE**2
+    return font.get_bitmap_offset()[0] // 64, inks.astype(np.uint8)

@@ -13,7 +13,7 @@ from bot.plots.scene import Axis, Bars, Matrix, Panel, Regions, Surface
 from bot.text import number
 
 _TICK, _NAME = Type(21), Type(23)
-_RULE, _GRID = Pen(colour("#aab0b8"), 2), Pen(colour("#e9ecef"), 2)
+_RULE, _GRID = Pen(colour("#aab0b8"), 2), colour("#e9ecef")
 
 
 def distinct(names: Sequence[str], kind: Type, room: float) -> list[str]:
@@ -27,23 +27,24 @@ def distinct(names: Sequence[str], kind: Type, room: float) -> list[str]:
 def draw_plot(canvas: Canvas, panel: Panel, cell: Box, inks: Inks) -> None:
     below = _TICK.height + 6 + (_NAME.height if panel.x.name else 0)
     height = cell.height - below - 6
-    rows = _spaced(panel.y, height, int(np.clip(height // 70, 3, 6)), cell.width / 2.4, False)
+    rows = _spaced(panel.y, height, int(min(max(height // 70, 3), 6)), cell.width / 2.4, False)
     beside = max((width(label, _TICK) for _, label in rows), default=0) + 10
     box = cell.inset(beside + (_NAME.height + 4 if panel.y.name else 0), 6, 6, below)
-    columns = _spaced(panel.x, box.width, int(np.clip(box.width // 80, 3, 7)), box.width / 2, True)
+    columns = _spaced(panel.x, box.width, int(min(max(box.width // 80, 3), 7)), box.width / 2, True)
 
     _shade_squeezed(canvas, panel.x, box)
-    lines: list[tuple[float, ...]] = []
+    lines: list[Box] = []
     for offset, label in rows:
         y = round(box.bottom - offset)
         canvas.text(label, box.left - 8, y, _TICK, GREY, align=1)
-        lines.append((box.left, y, box.right, y))
+        lines.append(Box(box.left, y - 1, box.width, 2))
     for offset, label in columns:
         x = round(box.left + offset)
         middle = min(x, cell.right + 12 - width(label, _TICK) / 2)
         canvas.text(label, middle, box.bottom + 6 + _TICK.height / 2, _TICK, GREY)
-        lines.append((x, box.top, x, box.bottom + 6))
-    canvas.segments(lines, _GRID)
+        lines.append(Box(x - 1, box.top, 2, box.height + 6))
+    for line in lines:
+        canvas.flood(line, _GRID)
     _name_axes(canvas, panel.x.name, panel.y.name, box, cell)
 
     painter = Painter(canvas, panel, box, inks)

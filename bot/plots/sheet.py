@@ -6,6 +6,7 @@ the cells. A cell is shaded for a class only when all of it lies in that class's
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -77,11 +78,7 @@ class Sheet:
 
     def _corners(self, values: Floats) -> Floats:
         """A grid's values at the corners of the dots, interpolated as the picture's lines are."""
-        steps = np.arange(len(values))
-        down, across = (
-            np.maximum(0, 1 - np.abs(np.linspace(0, steps[-1], n + 1)[:, None] - steps))
-            for n in self._dots.shape
-        )
+        down, across = (_blend(len(values), n + 1) for n in self._dots.shape)
         return np.asarray(down @ values @ across.T)
 
     def _regions(self, regions: Regions) -> None:
@@ -114,12 +111,6 @@ class Sheet:
         self._shades = shades[(levels * 5).astype(int).clip(0, 4)]
         self._key["low to high cost"] = "░▒▓█"
 
-    def _cells(self, shares: Floats, shape: tuple[int, ...]) -> tuple[Any, Any]:
-        """The rows and columns, in an array of this shape, of the points that lie in the panel."""
-        at = (shares[geometry.inside(shares)][:, ::-1] * shape).astype(int)
-        rows, columns = np.minimum(at, np.subtract(shape, 1)).T
-        return rows, columns
-
     def _curve(self, curve: Curve) -> None:
         at = geometry.shares(self._panel, curve.x, curve.y)
         if not len(at):
@@ -129,7 +120,7 @@ class Sheet:
         steps = np.append(0, np.cumsum(np.ceil(lengths * 100).clip(1, 400)))
         fine = np.arange(steps[-1] + 1)
         at = np.column_stack([np.interp(fine, steps, part) for part in at.T])
-        self._dots[self._cells(at, self._dots.shape)] = True
+        self._dots[_cells(at, self._dots.shape)] = True
         if curve.label:
             self._labelled.append((curve.label, at))
 
@@ -150,18 +141,18 @@ class Sheet:
         classes = np.where(classes < len(self._letters), classes, -1) % len(signs)
         self.seen |= set(np.flatnonzero(np.bincount(classes)).tolist())
         shape = (*self._shades.shape, len(signs), 2)
-        index = np.ravel_multi_index(
-            (*self._cells(at, shape[:2]), classes, wrong.astype(int)), shape
-        )
+        index = np.ravel_multi_index((*_cells(at, shape[:2]), classes, wrong.astype(int)), shape)
         tally: Any = np.bincount(index, minlength=np.prod(shape)).reshape(shape)
         few, present = len(at) <= _FEW, tally.any(axis=3)
         lines = self._dots.reshape(ROWS, 4, -1, 2).any(axis=(1, 3))
-        best = tally.sum(axis=3).argmax(axis=2).tolist()
-        mixed = present.sum(axis=2) > 1
-        for row, column in np.argwhere(present.any(axis=2) & (few | ~lines)).tolist():
-            sign = signs[best[row][column]]
-            right, mistakes = tally[row, column, best[row][column]].tolist()
-            if few and mixed[row, column]:
+        shown = present.any(axis=2) & (few | ~lines)
+        tally, mixed = tally[shown], present[shown].sum(axis=1) > 1
+        best = tally.sum(axis=2).argmax(axis=1)
+        counts = tally[np.arange(len(best)), best]
+        each = (part.tolist() for part in (np.argwhere(shown), best, counts, mixed))
+        for (row, column), index, (right, mistakes), is_mixed in zip(*each, strict=True):
+            sign = signs[index]
+            if few and is_mixed:
                 sign = self._key["mixed classes"] = "#"
             elif mistakes > (0 if few else right):
                 sign = sign.lower()
@@ -172,15 +163,13 @@ class Sheet:
 
     def _marks(self, marks: Marks) -> None:
         at = geometry.shares(self._panel, marks.x, marks.y)
-        for cell in zip(*self._cells(at, self._shades.shape), strict=True):
+        for cell in zip(*_cells(at, self._shades.shape), strict=True):
             self._signs[cell] = self._key[short(marks.label or marks.kind, 40)] = _MARKS[marks.kind]
 
     def _number_curves(self) -> None:
         """Where there are several lines, put a digit on each, in a cell that no other crosses."""
         crossed = [
-            dict.fromkeys(
-                zip(*(a.tolist() for a in self._cells(at, self._shades.shape)), strict=True)
-            )
+            dict.fromkeys(zip(*(a.tolist() for a in _cells(at, self._shades.shape)), strict=True))
             for _, at in self._labelled
         ]
         for (label, _), cells in zip(self._labelled, crossed, strict=True):
@@ -195,6 +184,22 @@ class Sheet:
                 if not self._key.get(label, "").isdigit():
                     self._key[label] = digit
                 self._signs[own[len(own) // 2]] = self._key[label]
+
+
+def _cells(shares: Floats, shape: tuple[int, ...]) -> tuple[Any, Any]:
+    """The rows and columns, in an array of this shape, of the points that lie in the panel."""
+    keep, (rows, columns) = geometry.inside(shares), shape
+    return (
+        np.minimum((shares[:, 1][keep] * rows).astype(int), rows - 1),
+        np.minimum((shares[:, 0][keep] * columns).astype(int), columns - 1),
+    )
+
+
+@lru_cache(maxsize=16)
+def _blend(given: int, wanted: int) -> Floats:
+    """The matrix that interpolates from some evenly spaced values to others."""
+    gaps = np.linspace(0, given - 1, wanted)[:, None] - np.arange(given)
+    return np.asarray(np.maximum(0, 1 - np.abs(gaps)))
 
 
 def _edges(corners: NDArray[Any]) -> NDArray[np.bool_]:

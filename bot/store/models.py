@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -47,7 +47,7 @@ def save(db: Database, room: RoomId, person: str, at: float, model: Model) -> No
     if not on_board:
         about = json.dumps([mark, data.source, data.label, data.task])
         mark = hashlib.sha256(about.encode()).hexdigest()
-    settings, walk = json.dumps(asdict(model.settings)), json.dumps(model.walk)
+    settings, walk = json.dumps(_fields(model.settings)), json.dumps(model.walk)
     with db.transaction():
         before = db.execute("SELECT digest FROM models WHERE room = ? AND person = ?", key)
         same_data = [row["digest"] for row in before] == [mark]
@@ -141,12 +141,17 @@ def drop_room(db: Database, room: RoomId) -> None:
             db.execute(f"DELETE FROM {table} WHERE room = ?", (room.key,))
 
 
+def _fields(value: Fit | Settings) -> dict[str, Any]:
+    """`asdict`, without its deep copies."""
+    return {field.name: getattr(value, field.name) for field in fields(value)}
+
+
 def _to_json(fit: Fit) -> str:
-    return json.dumps(asdict(fit), default=np.ndarray.tolist)
+    return json.dumps(_fields(fit), default=np.ndarray.tolist)
 
 
 def _from_json(text: str) -> Fit:
-    fields = json.loads(text)
-    arrays = {name: np.array(fields[name], float) for name in ("inner", "shift", "scale")}
-    fields |= {"kind": Kind(fields["kind"]), "penalties": tuple(fields["penalties"])}
-    return Fit(**fields | arrays)
+    stored = json.loads(text)
+    arrays = {name: np.array(stored[name], float) for name in ("inner", "shift", "scale")}
+    stored |= {"kind": Kind(stored["kind"]), "penalties": tuple(stored["penalties"])}
+    return Fit(**stored | arrays)

@@ -25,7 +25,7 @@ async def on_zero_line(chat, scene, scores):
     """What `!predict` says of some points along the drawn line."""
     panel, n = scene.panels[0], int(len(scores) ** 0.5)
     lines = contour_generator(along(panel.x, n), along(panel.y, n), scores.reshape(n, n)).lines(0)
-    points = "; ".join(f"{x!r} {y!r}" for x, y in np.vstack(lines)[::7].tolist())
+    points = "; ".join(f"{x!r} {y!r}" for x, y in np.vstack(lines)[:: min(7, n // 9)].tolist())
     return (await chat.reply(f"!predict {points}")).values["predictions"]
 
 

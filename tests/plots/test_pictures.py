@@ -201,3 +201,13 @@ def test_matplotlib_waits_for_the_first_picture_and_pyplot_never_comes():
         "assert 'matplotlib.pyplot' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("kind", [Type(12), Type(21), Type(30, True)])
+@pytest.mark.parametrize("line", ["AVATAR To (80%)", "−1.25e3", "jy_x²", "f" + "-" * 60 + "J"])
+def test_kept_letters_make_the_line_that_freetype_does(line, kind):
+    kept = lettering.coverage(line, kind).astype(float)
+    whole = lettering._run(line, lettering._own_font(kind.bold), kind).astype(float)
+    assert kept.any(axis=0).sum() == pytest.approx(whole.any(axis=0).sum(), rel=0.1, abs=3)
+    assert np.ptp(kept.nonzero()[1]) == pytest.approx(np.ptp(whole.nonzero()[1]), rel=0.02, abs=2)
+    assert np.abs(kept.sum(axis=1) - whole.sum(axis=1)).sum() < 0.06 * whole.sum()
