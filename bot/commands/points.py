@@ -16,6 +16,7 @@ from bot.data.cells import is_number
 from bot.data.columns import Choice
 from bot.data.given import points_of
 from bot.errors import UserError
+from bot.lab import showing
 from bot.services.arguments import number, whole
 from bot.services.boards import Boards, in_charge
 from bot.services.context import Context
@@ -106,7 +107,7 @@ async def _with_fit(ctx: Context, done: Reply, *, keep: bool) -> Reply:
     examples=[Example("!points", "#2 (3, 1.5) red", given=("!add 2 1 blue; 3 1.5 red",))],
 )
 async def points(ctx: Context) -> Reply:
-    """List the board's points, each as I read it."""
+    """List the board's points, each as I read it, and draw them with no fit."""
     board = ctx.hub.get(Boards).get(ctx.room)
     values = {
         "ids": [point.id for point in board.points],
@@ -121,11 +122,13 @@ async def points(ctx: Context) -> Reply:
     sizes = (f"{name}: {n}" for name, n in Counter(p.label for p in board.points).items())
     summary = f"{has} ({listing(sizes, most=6)})."
     shown = [f"#{point.id} {point}" for point in board.points[: LISTED_CHARACTERS // 8]]
+    picture = await ctx.hub.workers.run(showing.draw_board, board)
     if len(listed := "; ".join(shown)) <= LISTED_CHARACTERS:
-        return Reply(f"{has} ({', '.join(board.names)}): {listed}", short=summary, values=values)
+        text = f"{has} ({', '.join(board.names)}): {listed}"
+        return Reply(text, summary, picture, values=values)
     latest = "; ".join(f"#{point.id} {point}" for point in board.points[-3:])
     text = f"{summary} The latest: {latest}. The file has them all."
-    return Reply(text, short=summary, file=_as_file(board), values=values)
+    return Reply(text, summary, picture, _as_file(board), values=values)
 
 
 def _as_file(board: Board) -> Attachment:

@@ -25,6 +25,7 @@ class Choice:
     label: str = ""
     features: Sequence[str] = ()
     positive: str = ""
+    one_class: bool = False  # will do, as the data is only to be shown
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,8 @@ def to_dataset(
     elif target:
         title = f"The column {target.name}" if target.name else "The label"
         labels = target.words.only(chosen.rows)
-        classes.check(labels.texts, len(labels), title, chosen.advice)
+        if not choice.one_class or len(set(labels.texts)) > 1:
+            classes.check(labels.texts, len(labels), title, chosen.advice)
         relabelled, names = classes.with_positive(labels.texts, choice.positive)
         y = _indices(Coded(relabelled, labels.codes), names)
         if origin is not Origin.SET:

@@ -151,3 +151,20 @@ async def test_adding_keeps_the_degree_that_the_board_was_fitted_with(chat):
     await chat.say("!train degree=2")
     assert (await chat.reply("!add 5 a")).values["degree"] == 2
     assert (await chat.reply("!add degree=1")).values["degree"] == 1
+
+
+async def test_data_is_drawn_without_a_fit(chat):
+    typed = await chat.reply("!data 0 ham; 2 ham; 3 spam; 7 spam")
+    assert typed.values["labels"] == ["ham", "ham", "spam", "spam"]
+    assert "ham from 0 to 2 and spam from 3 to 7" in typed.picture.alt
+    assert "petal_width against petal_length" in (await chat.reply("!data iris")).picture.alt
+    assert (await chat.reply("!predict 1")).refused
+    await chat.say("!add 2 1 blue")
+    assert "1 point from the board" in (await chat.reply("!points")).picture.alt
+
+
+async def test_a_table_with_no_clear_label_is_still_described(chat):
+    file = Attachment("a.csv", b"a,b,c\nx,1,p\ny,2,q\nx,3,q\ny,4,p\n")
+    reply = await chat.reply("!data", attachments=(file,))
+    assert "4 rows" in reply.text and "label=c" in reply.text and reply.picture is None
+    assert (await chat.reply("!data label=c", attachments=(file,))).picture
