@@ -1,5 +1,6 @@
 """Whose model a command uses: the speaker's latest in this room, else the room's latest."""
 
+import asyncio
 from dataclasses import replace
 
 from bot.data import Dataset, Origin, Task
@@ -11,6 +12,8 @@ from bot.services.sources import get_data
 from bot.store import models
 from bot.store.models import Saved
 from bot.text import code
+
+_PACKED_AT_ONCE = 1_000_000  # bytes of features; more would hold up everyone else
 
 
 async def latest(ctx: Context) -> Model:
@@ -61,6 +64,8 @@ async def board_of(ctx: Context, saved: Saved) -> Dataset:
         raise UserError(f"The model follows the board, which has changed. {error}") from None
 
 
-def save(ctx: Context, model: Model) -> None:
+async def save(ctx: Context, model: Model) -> None:
     """Make it the speaker's model in this room."""
-    models.save(ctx.hub.db, ctx.room, ctx.person.id, ctx.hub.now(), model)
+    slow = model.data.x.nbytes > _PACKED_AT_ONCE
+    packed = await asyncio.to_thread(models.pack, model.data) if slow else None
+    models.save(ctx.hub.db, ctx.room, ctx.person.id, ctx.hub.now(), model, packed)

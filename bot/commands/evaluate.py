@@ -17,12 +17,14 @@ from bot.commands.options import (
     Threshold,
 )
 from bot.data.model import Model, Settings
+from bot.errors import UserError
 from bot.lab import evaluating, fitting
 from bot.lab.fitting import USUAL
 from bot.ml.fit import Kind
 from bot.services.context import Context
 from bot.services.declaration import Example, Uses, command
 from bot.services.sources import get_data, is_given
+from bot.text import code
 
 
 @command(
@@ -55,6 +57,11 @@ async def evaluate(
     It uses your latest model, or trains one on the data that you give it. With `test=0.3` it
     learns again from 70% of the points, and is scored on the 30% that it has not seen.
     """
+    if seed is not None and not test:
+        raise UserError(
+            f"{code('seed=')} picks the points to hold out, so it needs {code('test=')}, as in "
+            f"{code(f'!eval test=0.3 seed={seed}')}."
+        )
     exam = evaluating.Exam(test, seed or 0, threshold, positive)
     model = None if is_given(ctx, data) or label or features else await current.find(ctx)
     if model is None:
@@ -73,6 +80,6 @@ async def evaluate(
     how = replace(how, degree=degree or how.degree, l2=how.l2 if l2 is None else l2)
     fitting.check(kind, found, how, times=2 if test else 1)
     fit, reply = await ctx.hub.workers.run(evaluating.fit_and_evaluate, kind, found, how, exam)
-    current.save(ctx, Model(fit, found, how))
+    await current.save(ctx, Model(fit, found, how))
     notes = " ".join([f"This is now your model. Read {found.summary()}.", *found.remarks])
     return replace(reply, text=f"{reply.text}\n{notes}")

@@ -57,7 +57,7 @@ async def neuron(
         positive=positive,
     )
     reply, model = await ctx.hub.workers.run(one_neuron.train, points, settings)
-    current.save(ctx, model)
+    await current.save(ctx, model)
     return reply
 
 
@@ -89,5 +89,5 @@ async def kmeans(
         seed=seed or 0, k=k, features=model.settings.features if model else features
     )
     reply, model = await ctx.hub.workers.run(clustering.cluster, points, settings)
-    current.save(ctx, model)
+    await current.save(ctx, model)
     return reply

@@ -86,7 +86,7 @@ async def step(
         reply, walk = await ctx.hub.workers.run(kmeans.step, subject, steps or 1)
     else:
         reply, walk = await ctx.hub.workers.run(stepping.take, subject, Wishes(lr, steps, w, b))
-    current.save(ctx, replace(subject, walk=walk))
+    await current.save(ctx, replace(subject, walk=walk))
     return _with(reply, remarks)
 
 
@@ -199,7 +199,7 @@ async def _subject(
     if mine and usable and (kind, settings) == (mine.fit.kind, mine.settings):
         return mine, remarks
     model = await ctx.hub.workers.run(fitting.fit_model, kind, data, settings)
-    current.save(ctx, model)
+    await current.save(ctx, model)
     return model, remarks
 
 

@@ -132,7 +132,7 @@ async def _fit(ctx: Context, kind: Kind, data: Dataset, how: Settings, draw: boo
     fitting.check(kind, data, how)
     draw = draw and ctx.message.via is not Via.BOARD
     fit, reply = await ctx.hub.workers.run(training.train, kind, data, how, draw)
-    current.save(ctx, Model(fit, data, how))
+    await current.save(ctx, Model(fit, data, how))
     return reply
 
 

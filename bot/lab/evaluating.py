@@ -9,7 +9,7 @@ from bot.chat import Button, Reply
 from bot.data import Dataset
 from bot.data.model import Model, Settings
 from bot.errors import UserError
-from bot.lab import fitting, outliers, views
+from bot.lab import fitting, outliers, report, views
 from bot.lab.formula import called
 from bot.ml import metrics
 from bot.ml.fit import Fit, Kind
@@ -51,8 +51,13 @@ def evaluate(model: Model, exam: Exam) -> Reply:
     said, values, scene = score(model.fit, known, asked, exam)
     on = "held-out" if exam.test else "training"
     values |= {"on": on, "points": len(asked), "training_points": len(known)}
+    values |= {"degree": model.settings.degree, "l2": model.settings.l2, "seed": exam.seed}
     if exam.test:
-        said.append(f"On its training points: {views.finding(Model(model.fit, known))}.")
+        learned = Model(model.fit, known)
+        own, words = report.values(learned), views.finding(learned)
+        values |= {f"training_{key}": own[key] for key in ("rmse", "accuracy") if key in own}
+        error = f", RMSE {number(own['rmse'])}" if "rmse" in own else ""
+        said.append(f"On its training points: {words}{error}.")
     else:
         said.append(f"Training scores are optimistic; {code('!eval test=0.3')} holds points out.")
     return Reply(

@@ -164,7 +164,8 @@ class Sheet:
     def _marks(self, marks: Marks) -> None:
         at = geometry.shares(self._panel, marks.x, marks.y)
         for cell in zip(*_cells(at, self._shades.shape), strict=True):
-            self._signs[cell] = self._key[short(marks.label or marks.kind, 40)] = _MARKS[marks.kind]
+            name = marks.label or marks.note or ("now" if marks.kind == "dot" else marks.kind)
+            self._signs[cell] = self._key[short(name, 40)] = _MARKS[marks.kind]
 
     def _number_curves(self) -> None:
         """Where there are several lines, put a digit on each, in a cell that no other crosses."""

@@ -40,13 +40,25 @@ def digest(data: Dataset) -> str:
     return found.hexdigest()
 
 
-def save(db: Database, room: RoomId, person: str, at: float, model: Model) -> None:
+def pack(data: Dataset) -> tuple[str, bytes]:
+    """Its digest and its stored form. The board keeps its own points."""
+    if data.origin is Origin.BOARD:
+        return digest(data), b""
+    about = json.dumps([digest(data), data.source, data.label, data.task])
+    return hashlib.sha256(about.encode()).hexdigest(), data.to_bytes()
+
+
+def save(
+    db: Database,
+    room: RoomId,
+    person: str,
+    at: float,
+    model: Model,
+    packed: tuple[str, bytes] | None = None,
+) -> None:
     data, key = model.data, (room.key, person)
     on_board = data.origin is Origin.BOARD
-    mark = digest(data)
-    if not on_board:
-        about = json.dumps([mark, data.source, data.label, data.task])
-        mark = hashlib.sha256(about.encode()).hexdigest()
+    mark, stored = packed or pack(data)
     settings, walk = json.dumps(_fields(model.settings)), json.dumps(model.walk)
     with db.transaction():
         before = db.execute("SELECT digest FROM models WHERE room = ? AND person = ?", key)
@@ -60,7 +72,6 @@ def save(db: Database, room: RoomId, person: str, at: float, model: Model) -> No
         if on_board:
             db.execute("DELETE FROM model_data WHERE room = ? AND person = ?", key)
         elif not (same_data and _has_data(db, key)):
-            stored = data.to_bytes()
             row = (*key, at, len(stored), stored)
             db.execute("REPLACE INTO model_data VALUES (?, ?, ?, ?, ?)", row)
             if len(stored) > BIG_BYTES:

@@ -79,3 +79,17 @@ async def test_a_class_that_is_never_predicted_lowers_the_average(chat):
     assert 1 not in predicted
     wanted = precision_score(actual, predicted, average="macro", zero_division=0)
     assert found["precision"] == pytest.approx(wanted)
+
+
+async def test_a_held_out_score_comes_with_the_training_one(chat):
+    await chat.say("!regress 1 1; 2 4.5; 3 8; 4 17; 5 24; 6 37; 7 48; 8 66 degree=2 l2=0.5")
+    reply = await chat.reply("!eval test=0.3 seed=2")
+    found = reply.values
+    assert (found["degree"], found["l2"], found["seed"]) == (2, 0.5, 2)
+    assert found["training_rmse"] != found["rmse"]
+    assert reply.text.endswith(f"RMSE {found['training_rmse']:.4g}.")
+    assert (await chat.reply("!eval flowers test=0.3")).values["training_accuracy"] == 1
+
+
+async def test_a_seed_without_a_share_is_not_ignored(chat):
+    assert "needs test=" in await chat.say("!eval iris seed=3")
