@@ -52,6 +52,10 @@ def doctor(
         from bot.adapters import discord
 
         report("Discord", asyncio.run(discord.check(config, config.discord)))
+    if config.record.publish:
+        from bot.services.record import publisher
+
+        report("the git remote", asyncio.run(publisher.check(config, home)))
     if not (config.irc or config.discord):
         report("", ["The config names no network: run `mentorbot init`."])
     print(f"{count(found, 'problem')} to mend." if found else "All is well.")

@@ -77,7 +77,7 @@ def points(after):
 def _marks(after, network):
     query = (
         "SELECT name, question, correct FROM answers JOIN attendance USING (class, person) "
-        "WHERE answers.room LIKE ?"
+        "WHERE answers.room LIKE ? ORDER BY answers.at"
     )
     rows = _rows(after, query, network)
     return [(name, int(question.removeprefix("storm/q")), right) for name, question, right in rows]
@@ -105,7 +105,10 @@ def scores(after):
         marks = _marks(after, network)
         for name in LEARNERS:
             own = [right for who, _, right in marks if who == name]
-            if own and seen.scores.get(name) != (sum(own), len(own)):
+            right, total, partial = seen.scores.get(name, (0, 0, False))
+            # A guest is shown only their latest answers, and is told so, once the clock has leapt.
+            shown = own[-total:] if partial else own
+            if (right, total) != (sum(shown), len(shown)):
                 yield f"{network}: {name} was told {seen.scores.get(name)}, with the marks {own}"
 
 
@@ -158,7 +161,8 @@ def nothing_broke(after):
             yield f"the database is damaged: {verdict}"
     if after.exit_code:
         yield f"SIGTERM ended the bot with status {after.exit_code}"
-    if found := re.search(r".*\nTraceback(.*\n){1,30}", after.output):
+    # Python itself prints one, from "<string>", if a worker's parent is killed as it is spawned.
+    if found := re.search(r'.*\nTraceback.*\n(?!  File "<string>")(.*\n){0,20}', after.output):
         yield f"the operator's log has a traceback: {found[0]}"
     if found := re.search(r"!(sigmoid|add) \d{6}", after.output):
         yield f"the operator's log has a learner's words: {found[0]}"

@@ -11,10 +11,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
 
+from bot.commands.quiz import _EARLIER
+from bot.text import plain
+
 LEARNERS = ("ana", "bo", "cy", "di")
 ASKED = re.compile(r"Sum (\d+): what")
 VERDICT = re.compile(r"(?:(\d+) of (\d+) got it\..*)?The answer is .* Verdict (\d+)\.")
 _BOT = re.compile(r":mentor[_\d]*!\S+ (PRIVMSG|JOIN) :?#class(?: :(.*))?")
+_PARTIAL = plain(_EARLIER).strip()[:20]
 _NUMBERS = itertools.count(100_000)
 
 
@@ -44,7 +48,7 @@ class Seen:
     asks: list[Ask] = field(default_factory=list)
     said: list[str] = field(default_factory=list)  # by the bot, in the channel
     votes: dict[tuple[str, int], bool] = field(default_factory=dict)  # surely taken: right or not
-    scores: dict[str, tuple[int, int]] = field(default_factory=dict)
+    scores: dict[str, tuple[int, int, bool]] = field(default_factory=dict)  # right, of, partial
     waits: list[tuple[str, float | None]] = field(default_factory=list)  # a fault, and the wait
 
 
@@ -187,5 +191,5 @@ class Room:
             client = self.clients[name]
             client.say("!score", "mentor")
             with suppress(AssertionError):
-                found = await client.expect(rf"PRIVMSG {name} :You have (\d+) of (\d+)", 10)
-                self.seen.scores[name] = (int(found[1]), int(found[2]))
+                found = await client.expect(rf"PRIVMSG {name} :You have (\d+) of (\d+).*", 10)
+                self.seen.scores[name] = (int(found[1]), int(found[2]), _PARTIAL in found[0])
