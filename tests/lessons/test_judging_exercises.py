@@ -22,7 +22,7 @@ ATTEMPTS = {
         "best-water": ("!predict 1.8", "less water", "!predict 1.2"),
         "chase-the-error": ("!regress degree=9", "Go higher", "!regress degree=10"),
         "fair-exam": ("!eval degree=10", "Keep test=0.3", "!eval degree=3 test=0.3"),
-        "tame-it": ("!eval l2=1000 test=0.3", "Too high a price", "!eval l2=1 test=0.3"),
+        "tame-it": ("!eval degree=2 test=0.3", "only the price", "!eval degree=9 l2=1 test=0.3"),
     },
     "evaluation": {
         "catch-them-all": ("!eval threshold=0.01", "Go up", "!eval threshold=5%"),
@@ -61,3 +61,12 @@ async def test_the_exercises_leave_a_model_that_suits_the_rooms_question(tmp_pat
     async with chatting(tmp_path) as chat:
         await chat.say(f"!lesson start {question.partition('/')[0]}", "teacher")
         assert await attend(chat, [Learner("ana")], until=opens(question))
+
+
+@pytest.mark.looptime
+async def test_a_price_that_misses_is_told_which_way(tmp_path):
+    async with chatting(tmp_path) as chat:
+        await chat.say("!lesson start overfitting", "teacher")
+        assert await attend(chat, [Learner("ana")], until=opens("overfitting/tame-it"))
+        for price, words in ((1000, "Too high"), (0, "Too low"), (0.01, "Too low")):
+            assert words in await chat.say(f"!eval l2={price} test=0.3", "ana")
