@@ -104,15 +104,16 @@ def _delivered(turn: Turn, ticket: int) -> None:
 
 def _due(turn: Turn) -> None:
     state = turn.state
-    held = max(state.mentor_until, min(state.busy_until, state.due + pace.MOST_BUSY))
+    held = max(state.mentor_until, min(state.busy_until, state.due + state.patience))
     if state.paused:
-        _stop(turn)
-    elif turn.now < held:
+        return _stop(turn)
+    if turn.now < held:
         state.deadline = held
-    elif (card := turn.open_card) is None:
-        turn.goto(state.step + 1)
-    else:
-        _time_up(turn, card)
+        return None
+    state.overran = turn.now < state.busy_until
+    if (card := turn.open_card) is None:
+        return turn.goto(state.step + 1)
+    return _time_up(turn, card)
 
 
 def _time_up(turn: Turn, card: Card) -> None:

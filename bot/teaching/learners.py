@@ -127,7 +127,7 @@ def _lost(turn: Turn, card: Card | None) -> None:
         turn.effects.append(Say(text))
     elif card and card.kind in (Kind.CHECK, Kind.RECALL):
         turn.withdraw()
-        turn.open(replace(card, text=f"{text} {wording.CLEARER}", heading="", go_on="yes"))
+        turn.open(replace(card, text=f"{text} {wording.CHECK_AGAIN[card.go_on]}", heading=""))
     else:
         left = (state.deadline or turn.now + state.wait) - turn.now
         turn.say(text, extra=max(left, pace.LIMIT[card.kind] / 2) if card else 0)

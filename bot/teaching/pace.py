@@ -14,6 +14,7 @@ LOOK = 12  # at a plot
 NUDGE = 45  # from the nudge to the pause
 DISCUSSION = 35
 LULL = 25  # a discussion or an exercise goes on until it has been quiet for this long
+GIVEN_UP = 50  # from the last try to the close, once most have tried and someone has solved it
 SECOND_THOUGHTS = 3  # from the last answer to the close
 ARRIVALS = 15  # likewise for the first activity, when nobody knows yet who is here
 PLAY = 12  # likewise after a command, whose reply is still to be read

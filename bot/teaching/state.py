@@ -62,6 +62,7 @@ class State:
     due: float = 0  # the deadline, before anything held it up
     mentor_until: float = 0
     busy_until: float = 0
+    overran: bool = False  # the room was still busy when the class last stopped waiting for it
 
     lead_in: str = ""  # goes in front of the next card, where it costs no line
 
@@ -73,6 +74,11 @@ class State:
     hints: int = 0
     explained: tuple[str, ...] = ()  # the section's second explanations that are used up
     explained_until: float = 0  # the last of them is still being read
+
+    @property
+    def patience(self) -> float:
+        """How long a busy room may hold the class. One that never pauses soon holds it little."""
+        return pace.AFTER_COMMAND if self.overran else pace.MOST_BUSY
 
     @property
     def open_card(self) -> Card | None:

@@ -84,11 +84,13 @@ class Turn:
         awaited = {p for p, seat in here.items() if not seat.mentor} or set(here)
         done = {p for p in self.finishers() if state.seats[p].round == state.round}
         if not awaited or awaited - done:
+            if card.kind is Kind.EXERCISE and done and len(self.votes()) > len(awaited) / 2:
+                state.deadline = min(state.due, self.now + pace.GIVEN_UP)
             return
         grace = pace.PLAY if card.kind in TASKS else pace.SECOND_THOUGHTS
         grace = pace.ARRIVALS if state.opened == 1 else grace
         state.busy_until = min(state.busy_until, self.now + pace.AFTER_COMMAND)
-        state.deadline = state.due = min(state.deadline, self.now + grace)
+        state.deadline = state.due = min(state.due, self.now + grace)
 
     def close(self, *, may_discuss: bool) -> None:
         """Mark the open card, say what there is to say, and go on."""

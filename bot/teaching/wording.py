@@ -24,7 +24,8 @@ RESUMED = {
 PAUSED = "It has gone quiet, so I will wait here. Say anything when you are back."
 QUIZ_DROPPED = from_markdown("It has gone quiet, so the quiz ends here. `!quiz` starts another.")
 ADDED_TO = from_markdown("Here I add what you type to the lesson's own data. `!hint` helps.")
-CLEARER = "Is that clearer?"
+# Late replies to a check arrive after it is put again, so "no" must mean what it meant.
+CHECK_AGAIN = {"yes": "Is that clearer?", "no": "Any doubts left?", "either": "Still with me?"}
 NO_OTHER_WAY = from_markdown(
     "That is a fair place to be stuck. Tell me which part with `!ask`, here or in private, and "
     "if I can't answer, a mentor will."

@@ -68,7 +68,8 @@ async def test_a_confused_class_gets_a_different_explanation_each_time(home):
         assert "fence" in await chat.say("yes")  # to "Any doubts?"
         assert await chat.say("I'm lost too", "bo") == "Thanks for saying so. Nobody is named."
         await asyncio.sleep(10)
-        assert "river" in await chat.say("no")  # to "Is that clearer?"
+        assert await chat.say("no", "cy") == "Thanks, noted."  # late, to the first asking
+        assert "river between two towns. Any doubts left?" in await chat.say("yes")
         await asyncio.sleep(10)
         assert "separates all 8" in await chat.say("huh?")
         await asyncio.sleep(10)
@@ -176,6 +177,15 @@ async def test_an_exercise_is_checked_on_the_learners_own_copy(home):
         await chat.say("!lesson stop", "teacher")
         rooms = chat.hub.db.execute("SELECT DISTINCT room FROM models")
         assert [room for (room,) in rooms] == [CLASS.key]
+
+
+async def test_an_exercise_goes_on_while_someone_tries_and_closes_when_they_stop(home):
+    async with class_at(home, Kind.EXERCISE) as chat:
+        await chat.say("!add 30,1")
+        for x in (6, 7):
+            await chat.say(f"!add {x},1", "bo")
+            assert await during(chat, 30) == []
+        assert "1 person solved it" in (await during(chat, 25))[0]
 
 
 @pytest.mark.parametrize(

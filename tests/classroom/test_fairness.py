@@ -12,6 +12,7 @@ from bot.services.classroom import MinuteBook
 from bot.services.dispatcher import Dispatcher
 from bot.services.transcript import Transcript
 from bot.store import personal
+from bot.teaching import pace
 from bot.teaching.lesson import Kind
 from tests.classroom.dialogue import NAMES, class_at, during, marks, opens, public
 from tests.support.chat import CLASS, chatting, person
@@ -123,6 +124,21 @@ async def test_a_learners_quiz_does_not_block_a_mentor(home):
         await chat.say("!quiz sigmoid", "teacher")
         assert state_of(chat).open_card.kind is Kind.NUMBER
         assert "Back to the lesson" in await chat.say("!lesson stop", "teacher")
+
+
+async def test_one_learner_cannot_stall_the_class_with_commands(home):
+    async def length(lines):
+        began = chat.hub.now()
+        await chat.say("!lesson start demo", "teacher")
+        learners = asyncio.create_task(attend(chat, [*map(Learner, NAMES)]))
+        while not learners.done():
+            for line in lines:
+                await chat.say(line)
+            await asyncio.sleep(5)
+        return chat.hub.now() - began
+
+    async with chatting(home) as chat:
+        assert await length(["!sigmoid 1"]) < await length([]) + 4 * pace.MOST_BUSY
 
 
 async def test_one_learner_cannot_make_the_bot_flood_the_room_from_private(home):

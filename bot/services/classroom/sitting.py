@@ -228,7 +228,7 @@ class Sitting:
         if now < state.deadline:
             clock_went_back = state.deadline - now > state.wait + pace.MOST_BUSY
             return Pause("away") if clock_went_back and not state.paused else None
-        busy = platform.backlog(room) > BUSY_BACKLOG and now < state.deadline + pace.MOST_BUSY
+        busy = platform.backlog(room) > BUSY_BACKLOG and now < state.due + state.patience
         return None if busy else Tick()
 
     def _patience(self, state: State) -> float | None:
