@@ -11,7 +11,7 @@ import numpy as np
 
 from bot.ml import terms
 from bot.ml.fit import Fit, Kind
-from bot.ml.functions import Array
+from bot.ml.functions import Array, products
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ class Basis:
         centred /= self._scale[:, None]
         self.rows = terms.expand(centred.T, degree).T
 
-        overlap = self.rows @ self.rows.T
+        overlap = products(self.rows, self.rows)
         lengths = np.sqrt(overlap.diagonal())
         self._lengths = np.where(lengths > 0, lengths, 1.0)
         strengths = np.linalg.eigvalsh(overlap / self._lengths / self._lengths[:, None])

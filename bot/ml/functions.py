@@ -8,9 +8,9 @@ Labels = NDArray[np.intp]
 
 
 def sigmoid(z: Array) -> Array:
-    """σ(z) = 1/(1 + e^-z). Below zero it is worked out as e^z/(1 + e^z), which is the same."""
-    small = np.exp(-np.abs(z))
-    result: Array = np.where(z >= 0, 1.0, small) / (1 + small)
+    """σ(z) = 1/(1 + e^-z), worked out as e^z/(1 + e^z). It is 1 long before e^z would overflow."""
+    odds = np.exp(np.minimum(z, 700.0))
+    result: Array = odds / (1.0 + odds)
     return result
 
 
@@ -40,3 +40,8 @@ def one_hot(labels: Labels, classes: int) -> Array:
 def targets(labels: Labels, classes: int) -> Array:
     """What each model should answer: one column for two classes, else one for each class."""
     return one_hot(labels, classes)[:, 1 if classes == 2 else 0 :]
+
+
+def products(rows: Array, others: Array) -> Array:
+    """rows @ others.T. For a few long rows, taking them pair by pair is several times faster."""
+    return np.asarray(np.vecdot(rows[..., None, :], others) if len(others) < 6 else rows @ others.T)

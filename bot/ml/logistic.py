@@ -12,7 +12,7 @@ import numpy as np
 
 from bot.ml.basis import Basis, Frame
 from bot.ml.fit import Fit, Kind
-from bot.ml.functions import Array, Labels
+from bot.ml.functions import Array, Labels, products
 from bot.ml.likelihood import maximise
 
 _IN_CACHE = 60_000  # numbers that the processor keeps at hand
@@ -42,7 +42,7 @@ class OneVsAll:
         For bell-shaped classes that is nearly the answer, and it saves about half of the steps.
         """
         design, m = frame.design, self._signs.shape[1]
-        overlap = design @ design.T
+        overlap = products(design, design)
         overlap.flat[:: len(design) + 1] += 1e-10 * overlap.trace()  # a term may be all zeros
         if frame.penalty is not None:
             overlap += 4 * frame.penalty
@@ -75,7 +75,7 @@ class LogLoss:
         return type(self)(self._design, self._signs[models])
 
     def margins(self, weights: Array) -> Array:
-        margins = weights @ self._design
+        margins = weights.dot(self._design)
         margins *= self._signs
         return margins
 
@@ -86,15 +86,15 @@ class LogLoss:
 
     def slopes(self, margins: Array) -> tuple[Array, Array]:
         odds = _odds_against(margins)
-        right = 1 / (1 + odds)  # σ(t)
+        right = 1.0 / (1.0 + odds)  # σ(t)
         wrong = odds * right  # σ(-t)
-        gradient = -((wrong * self._signs) @ self._design.T)
+        gradient = -(wrong * self._signs).dot(self._design.T)
         return gradient, weighted_products(self._design, right * wrong)
 
 
 def _odds_against(margins: Array) -> Array:
     """e^-t, kept within what a float holds."""
-    odds: Array = np.exp(-np.minimum(np.maximum(margins, -300.0), 300.0))
+    odds: Array = np.exp(-margins.clip(-300.0, 300.0))
     return odds
 
 
@@ -102,6 +102,6 @@ def weighted_products(design: Array, amounts: Array) -> Array:
     """Σ amount·x·xᵀ over the points x, for each row of amounts: (rows, terms, terms)."""
     size = max(_IN_CACHE // (len(design) * len(amounts)), 500)
     if design.shape[1] <= size:
-        return (design * amounts[:, None, :]) @ design.T
+        return products(design * amounts[:, None, :], design)
     parts = (slice(start, start + size) for start in range(0, design.shape[1], size))
     return np.asarray(sum(weighted_products(design[:, part], amounts[:, part]) for part in parts))

@@ -7,6 +7,7 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from scipy.optimize import linprog
+from scipy.special import expit
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
@@ -235,3 +236,9 @@ def test_the_powers_of_a_far_point_do_not_pass_for_separation(far, degree):
     fit = logistic.train(np.vstack([x, [far]]), np.append(labels, side), 2, degree)
     assert fit.penalties == (0,)
     assert_allclose(fit.weights, near.weights, rtol=1e-6)
+
+
+def test_sigmoid_keeps_its_digits_at_both_ends():
+    z = np.append(np.linspace(-700, 800, 3001), [-np.inf, -1e308, 1e308, np.inf])
+    with np.errstate(over="raise", invalid="raise"):
+        np.testing.assert_allclose(sigmoid(z), expit(z), rtol=1e-14)
