@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import sqlite3
 from collections import Counter
 from dataclasses import replace
 from typing import Annotated
@@ -21,7 +20,15 @@ from bot.services.arguments import number, whole
 from bot.services.boards import Boards, in_charge
 from bot.services.context import Context
 from bot.services.declaration import Example, Option, Uses, command
-from bot.services.sources import board_data, brought, in_brief, put_on_board, read, set_names
+from bot.services.sources import (
+    after_change,
+    board_data,
+    brought,
+    in_brief,
+    put_on_board,
+    read,
+    set_names,
+)
 from bot.text import code, count, listing, quote
 
 LISTED_CHARACTERS = 700  # two lines on IRC
@@ -83,22 +90,11 @@ async def add(
 
 
 async def _with_fit(ctx: Context, done: Reply, *, keep: bool) -> Reply:
-    """The change stands whether or not the board can be fitted."""
     data, board = await board_data(ctx), ctx.hub.get(Boards).get(ctx.room)
     if isinstance(data, str):
         return replace(done, text=f"{done.text} {data}", short=done.short or done.text)
-    try:
-        fitted = await fit_board(ctx, data, degree=board.degree, l2=board.l2, draw=True, keep=keep)
-    except UserError as error:
-        return replace(done, text=f"{done.text} I could not fit the board. {error}")
-    except sqlite3.OperationalError:
-        return replace(done, text=f"{done.text} Its fit was not kept: my disk is probably full.")
-    return replace(
-        fitted,
-        text=f"{done.text} {fitted.text}",
-        short=f"{done.short or done.text} {fitted.short}",
-        values={**fitted.values, **done.values},
-    )
+    fitting = fit_board(ctx, data, degree=board.degree, l2=board.l2, draw=True, keep=keep)
+    return await after_change(done, fitting)
 
 
 @command(

@@ -111,8 +111,11 @@ def select(table: Table, choice: Choice, *, numbers_only: bool = False) -> Selec
         remarks.append(f"I took {target.title} as the label.")
     if unused and not asked:
         remarks.append(f"I left out {listing(unused, most=6)}.")
-    if len(features) > 1 and not asked and features[0].counts_rows and len(table) >= 20:
+    unlikely = len(table) >= (4 if len(features) > 2 and not table.header else 20)  # by chance
+    if len(features) > 1 and not asked and features[0].counts_rows and unlikely:
         remarks.append(f"If {features[0].title} only numbers the rows, use {code('features=')}.")
+    if table.typed and not asked and (worded := [f for f in features if not f.is_numeric]):
+        remarks.append(f"I took words such as {quote(worded[0].cells[0])} for a feature.")
     rows = _complete_rows(table, features, target, choice.task, remarks)
     x, columns = _matrix(features, rows)
     others = [f for f in rest if not left_out[f] and (table.header or f in (fields[0], fields[-1]))]

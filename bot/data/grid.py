@@ -17,7 +17,9 @@ _HEAD_CHARACTERS = 100_000
 _ALIGNED, _SPACES = "  ", " "
 # Each delimiter, the likeliest first, and the decimal mark that usually goes with it.
 _DELIMITERS = {"\t": "", ";": ",", "|": "", ",": ".", _SPACES: "", _ALIGNED: ""}
-_HOLDS_NUMBER = re.compile(r"(?:^|[\s,;|:=>(\[/])[-+−]?\.?\d[\d.]*(?:$|[\s,;|:=)\]/])")
+_HOLDS_NUMBER = re.compile(
+    r"(?:^|[\s,;|:=>(\[/])[-+−]?\.?\d[\d.]*(?:e[-+]?\d+)?(?:$|[\s,;|:=)\]/])"
+)
 _SYNTAX = re.compile(r"[(\[{][^)\]}]*$|^[^(\[{]*[)\]}]|->|=>|→|^[:=|]$|^[-*•]\s|\w:$|\A\[.*\]\Z")
 # A line that opens a bracket of numbers, other than an accountant's negative number.
 _BRACKETED = re.compile(r"^[ \t]*(?!\([\d.]+\))[(\[{][ \t]*(?:[-\d(\[{\"'.]|$)", re.M)

@@ -17,6 +17,7 @@ NO_LABEL = re.compile(
     r"(?:\w*[ _])?(?:data\w*|points|pts|rows|samples|examples|table|these|this|here|try|on|with"
     r"|please|pls|thanks|thx|xs?|x_\w+)|.* .* .*|.*,.*"
 )
+_ONE_POINT = re.compile(r"\(|\[\s*[(\[]")
 _COLOURS = {"red", "blue", "green", "yellow", "orange", "purple", "black", "white"}
 
 
@@ -64,15 +65,12 @@ def named_rows(entries: list[Named]) -> list[Row]:
     if all(row.has_word for row in rows) or (each_once and variables):
         return rows
     for entry, each in zip(entries, found, strict=True):
-        if each_once and len(each[0].cells) > 2 and entry.items[0].text[0] != "(":
+        if each_once and len(each[0].cells) > 1 and not _ONE_POINT.match(entry.items[0].text):
             raise UserError(
                 f"Is {source(entry.items)} one point of {quote(entry.name)}, or several? "
                 "Please put each point in round brackets."
             )
         labelled(each, entry.name)
-    if each_once and len(rows[0].cells) > 1 and entries[0].items[0].kind is Kind.NUMBER:
-        for row in rows:
-            row.doubt = f"I read {source(row.items)} as one point; put ; between several."
     return rows
 
 

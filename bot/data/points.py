@@ -30,11 +30,12 @@ from bot.data.rows import (
     labelled,
     one_row,
 )
-from bot.data.shape import as_table, check_last_label
+from bot.data.shape import as_table
 from bot.data.sideways import upright
 from bot.data.table import Table
-from bot.data.tidy import OPENING, column_names, tidy, without_units
+from bot.data.tidy import OPENING, are_alike, column_names, tidy, without_units
 from bot.data.tokens import Gap, Item, Kind, source, spelled, tokenize
+from bot.data.wording import with_plain_labels
 from bot.errors import UserError
 from bot.text import code, quote
 
@@ -46,12 +47,13 @@ def read_points(text: str, task: Task = Task.CLASSIFY) -> Table:
     lines = text if "\n" in text else text.replace(";", "\n")
     if table := read_long(lines, _plain_grid):
         return table
-    table = _read_chat(tidy(text), task)
+    tidied = tidy(text)
+    table = _read_chat(tidied, task)
     if names := column_names(text):
         if len(names) != len(table.columns):
             raise UserError(f"There are {len(names)} names for {len(table.columns)} columns.")
         table = replace(table, header=tuple(names))
-    table = upright(table, task)
+    table = with_plain_labels(upright(table, task), tidied)
     if len(table) == 2 and not table.header and len(table.columns) > 3:
         first, second = (set(filter(is_number, row)) for row in zip(*table.columns, strict=True))
         if second == {"0", "1"} and len(first - second) > 2:
@@ -77,7 +79,7 @@ def _read_chat(text: str, task: Task) -> Table:
     if units:
         with suppress(UserError):
             table = _read(bare, task)
-            if units == units[: len(units) // len(table)] * len(table):  # the same in each point
+            if are_alike(units, len(table)):
                 return table
     try:
         return _read(text, task)
@@ -110,7 +112,6 @@ def _read(text: str, task: Task) -> Table:
             f"I cannot tell where each point ends in {quote(text)}. Put ; between points, or "
             "brackets around each."
         )
-    check_last_label(rows)
     return as_table(rows, header)
 
 

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from bot import limits
 from bot.data.cells import is_number, numbers
 from bot.data.dataset import Column
-from bot.data.fields import Field, find
+from bot.data.fields import Field, find, words_of
 from bot.data.rows import Row, cut, one_row
-from bot.data.tidy import tidy
+from bot.data.tidy import are_alike, tidy, without_units
 from bot.data.tokens import Gap, Item, Kind, source, spelled, tokenize
 from bot.errors import UserError
 from bot.text import code, count, listing, quote
@@ -19,7 +19,30 @@ from bot.text import code, count, listing, quote
 
 def read_query(columns: Sequence[Column], text: str) -> NDArray[np.float64]:
     """Rows of features from `4.5 1`, `(4.5, 1) (2, 2)` or `balance=2000 student=Yes`."""
-    items = tokenize(tidy(text).rstrip("? "))
+    text = tidy(text).rstrip("? ")
+    bare, units = without_units(text)
+    try:
+        return _read(columns, text)
+    except UserError:
+        if not units:
+            raise
+    points = _read(columns, bare)
+    _check_units(columns, units, len(points))
+    return points
+
+
+def _check_units(columns: Sequence[Column], units: list[str], points: int) -> None:
+    """Nothing is converted, so they must agree with each other and with the columns' names."""
+    if not are_alike(units, points):
+        raise UserError("I convert no units. Please give every point in the same ones.")
+    ends = (name for column in columns for name in words_of(column.name).split()[1:][-1:])
+    named = {unit for end in ends for unit in without_units(f"1{end}")[1]}
+    if named and (odd := [unit for unit in units if unit not in named]):
+        raise UserError(f"I convert no units, such as {quote(odd[0])}. I need {_wanted(columns)}.")
+
+
+def _read(columns: Sequence[Column], text: str) -> NDArray[np.float64]:
+    items = tokenize(text)
     if not items:
         raise UserError(f"Which point? I need {_wanted(columns)}.")
     return np.array([_encode(columns, row) for row in _rows(columns, items)])

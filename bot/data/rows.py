@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 
 from bot.data.cells import is_number
 from bot.data.tokens import Gap, Item, Kind, source, spelled
+from bot.data.wording import NEGATION
 from bot.errors import UserError
 from bot.text import quote
 
@@ -56,6 +57,7 @@ def _runs(items: list[Item], *, nested: bool = False) -> list[list[Item]]:
         if not (barred or (inside and (single or _has_decimals(runs, gap)))):
             return [each for run in runs for each in _runs(run, nested=True)]
     if labelled := _at_labels(items):
+        _check_not_units(labelled, spaced=nested or gap is Gap.SPACE)
         return labelled
     # Weaker gaps part points only if each piece could be one: 1,2,0 3,4,1 or 1 2 0, 3 4 1.
     decimals = _has_decimals(runs, gap) or (nested and all(map(_could_be_one, runs)))
@@ -86,6 +88,21 @@ def _at_labels(items: list[Item]) -> list[list[Item]]:
     if len(parts) < 4:
         return []
     return [[item for part in parts[n : n + 2] for item in part] for n in range(0, len(parts), 2)]
+
+
+def _check_not_units(runs: list[list[Item]], *, spaced: bool) -> None:
+    """In `3 apples 1 pears cat` the words are units. Labels repeat, or have commas between."""
+    if any(_numbers(run) != 1 for run in runs):
+        return
+    labels = [spelled([item for item in run if item.is_text]).casefold() for run in runs]
+    long = any(" " in label and not NEGATION.fullmatch(label) for label in labels)
+    tight = any(item.gap is Gap.TIGHT for item in runs[0][1:])
+    repeated = len(set(labels)) < len(labels)
+    if not tight and ((spaced and long) if repeated else (spaced or long)):
+        raise UserError(
+            f"Is {source(runs[0])} a point by itself? Put ; between points, and no words between "
+            "the numbers of one."
+        )
 
 
 def one_row(items: list[Item]) -> Row:

@@ -5,18 +5,15 @@ from collections import Counter
 from bot.data.cells import is_missing, is_number
 from bot.data.rows import Row
 from bot.data.table import Table, check_size
-from bot.data.tokens import Kind, source
+from bot.data.tokens import source
 from bot.errors import UserError
-from bot.text import count, quote
+from bot.text import count
 
 
 def as_table(rows: list[Row], header: list[str]) -> Table:
     """Check that all points have one shape."""
     check_size(len(rows), len(rows[0].cells))
-    places = {tuple(_word_places(row)) for row in rows}
-    if len(places) == 2 and places == {(0,), (len(rows[0].cells) - 1,)}:  # now first, now last
-        for row in rows:
-            row.cells.append(row.cells.pop(_word_places(row)[0]))
+    _move_labels_last(rows)
     names = rows[0].names
     for row in rows:
         if row.names != names and sorted(row.names) == sorted(names):
@@ -38,20 +35,21 @@ def as_table(rows: list[Row], header: list[str]) -> Table:
     return Table(columns, tuple(header), width - 1 if marked else None, "", True, (), doubts)
 
 
-def check_last_label(rows: list[Row]) -> None:
-    """Refuse a last label that seems to run on into chat, as in `3 4 blue what now`."""
-    if len(rows) == 1 and rows[0].label and not rows[0].names and " " in rows[0].cells[-1]:
-        raise UserError(f"I cannot tell what {quote(rows[0].cells[-1])} is. Send the point alone.")
-    *others, last = [(row.label or row.cells[-1]).casefold().split() for row in rows]
-    if len(last) < 2 or last in others or rows[-1].items[-1].kind is Kind.QUOTED:
+def _move_labels_last(rows: list[Row]) -> None:
+    """Labels may be now first and now last, if one of them is seen in both places."""
+    if len(rows[0].cells) < 2:
         return
-    longest = len(last) > max(map(len, others), default=0)
-    begun = any(last[: len(other)] == other for other in others)
-    if longest and (begun or len(last) > 3 or last[-1].endswith("?")):
+    first = [row for row in rows if _word_places(row) == [0]]
+    last = [row for row in rows if _word_places(row) == [len(rows[0].cells) - 1]]
+    if not (first and last and len(first) + len(last) == len(rows)):
+        return
+    if not {r.cells[0].casefold() for r in first} & {r.cells[-1].casefold() for r in last}:
         raise UserError(
-            f"Is all of {quote(' '.join(last))} a label? If so, put it in quotation marks; if not, "
-            "please send the points alone."
+            f"Is {source(min(first, last, key=len)[0].items)} a point? Please put every label "
+            "first, or every label last."
         )
+    for row in first:
+        row.cells.append(row.cells.pop(0))
 
 
 def _word_places(row: Row) -> list[int]:

@@ -9,9 +9,13 @@ from bot.text import quote
 _FENCE = re.compile(r"```(?:[a-z]+[ \t]*\n|(?:python|py|json|csv|js|text) )?|`")
 _BOX = re.compile(r"^[ \t\u2500-\u257f]+$\n?", re.M)
 _BARS = str.maketrans("│┃║┆", "||||")
-_BULLET = re.compile(r"^[ \t]*(?:[-*•>]|\d+[.)])[ \t]+", re.M)
+_BULLET = re.compile(r"^[ \t]*([-*•>])[ \t]+", re.M)
+_NUMBERINGS = [
+    re.compile(rf"{start}(\d{{1,6}})[.)][ \t]+", re.M) for start in (r"^[ \t]*", r"(?<![^\s;])")
+]
 
-_COMMENT = re.compile(r"(?:^[ \t]*(?:#(?!\d)|//|% )|[ \t](?:#[ \t]|//)).*", re.M)
+# A lone # before a delimiter heads a column of row numbers.
+_COMMENT = re.compile(r"(?:^[ \t]*(?:#(?!\d| ?[,;|\t])|//|% )|[ \t](?:#[ \t](?! *\|)|//)).*", re.M)
 _CODE = re.compile(
     r"^[ \t]*(?:(?:from \S+ )?import .*|>>>|\.\.\. |(?:var|let|const)(?= )|(?:In |Out)\[\d+\]:)"
     r"|^\[\d+ rows x \d+ columns\]|\b(?i:point|row|sample|example) ?#?\d+ ?:"
@@ -80,6 +84,11 @@ def without_units(text: str) -> tuple[str, list[str]]:
     return _UNIT.sub(bare, text), units
 
 
+def are_alike(units: list[str], points: int) -> bool:
+    """Whether each of the points had the same units."""
+    return units == units[: len(units) // points] * points
+
+
 def _without_markup(text: str) -> str:
     text = _FENCE.sub("\n" if "\n" in text else " ", text)
     text = _BOX.sub("", text).translate(_BARS)
@@ -126,13 +135,20 @@ def _without_chat(text: str) -> str:
 
 
 def _without_bullets(text: str) -> str:
-    marks = [mark.strip() for mark in _BULLET.findall(text)]
+    """A list whose every row has the same bullet, or whose items are numbered in order."""
+    for pattern in _NUMBERINGS:
+        before, *parts = pattern.split(text)
+        marks, items = [int(mark) for mark in parts[::2]], parts[1::2]
+        counted = (
+            len(marks) > 1 and marks[0] < 2 and marks == [*range(marks[0], marks[0] + len(marks))]
+        )
+        # NumPy ends whole numbers with a point too.
+        plain = not re.search(r"\d", before) and not re.search(r"\d\.(?!\d)", " ".join(items))
+        if counted and plain and all(re.search(r"\d", item) for item in items):
+            return "\n".join(part.strip(" ;,\n") for part in (before, *items)).lstrip("\n")
+    bullets = _BULLET.findall(text)
     rows = len(re.findall(r"^.*\d", text, re.M))
-    counted = [mark[:-1] for mark in marks] == [str(n + 1) for n in range(rows)]
-    unmarked = _BULLET.sub("", text)
-    if len(marks) == rows > 1 and not re.search(r"\d\.(?!\d)", unmarked):
-        return unmarked if counted or len(set(marks)) == 1 == len(marks[0]) else text
-    return text
+    return _BULLET.sub("", text) if len(bullets) == rows > 1 == len(set(bullets)) else text
 
 
 def _without_index(text: str) -> str:

@@ -1,7 +1,8 @@
 """Which data a command means: typed points, a set, a file, the quoted message, or the board."""
 
 import re
-from collections.abc import Callable, Sequence
+import sqlite3
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -171,6 +172,22 @@ def put_on_board(ctx: Context, points: Sequence[Point], remarks: Sequence[str]) 
     instead = f", in place of {count(replaced, 'point')} before your edit" if replaced else ""
     text = f"Added {in_brief(added)} to the board{instead}."
     return Reply(" ".join([text, *remarks]), short=text, values={"ids": [p.id for p in added]})
+
+
+async def after_change(done: Reply, fitting: Awaitable[Reply]) -> Reply:
+    """A change to the board and then its fit. The change stands whatever becomes of the fit."""
+    try:
+        fitted = await fitting
+    except UserError as error:
+        return replace(done, text=f"{done.text} I could not fit the board. {error}")
+    except sqlite3.OperationalError:
+        return replace(done, text=f"{done.text} Its fit was not kept: my disk is probably full.")
+    return replace(
+        fitted,
+        text=f"{done.text} {fitted.text}",
+        short=f"{done.short or done.text} {fitted.short}",
+        values={**fitted.values, **done.values},
+    )
 
 
 def in_brief(points: Sequence[Point]) -> str:

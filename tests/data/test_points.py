@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from bot.data import Task
@@ -75,6 +75,8 @@ label_pairs = st.sampled_from(
 )
 def test_round_trip(places, labels, row, between, around):
     points = [(x, y, labels[n % 2]) for n, (x, y) in enumerate(places)]
+    # `no: 1, 2; yes: 6, 7` may be four points, and is refused.
+    assume(len(points) > 2 or row not in ("{c}: {x}, {y}", "{c} -> {x} {y}"))
     assert rows(written(points, row, between, around)) == points
 
 

@@ -4,11 +4,12 @@ import sqlite3
 
 import pytest
 
-from bot.data import Task
+from bot.data import Column, Task
 from bot.data.bulk import read_long
 from bot.data.columns import Choice, to_dataset
 from bot.data.given import File, Text, dataset_of, table_of
 from bot.data.grid import read_grid
+from bot.data.query import read_query
 from bot.errors import UserError
 from bot.services.boards import Boards
 from bot.store.boards import load_points
@@ -21,6 +22,13 @@ from tests.support.chat import CLASS, chatting
         "3 1 a; 8 6 b thanks!",
         "h,w,k; 3,1,a; (8, 6, b)",
         "on 3 1 a; 8 6 b",
+        "point (3,1) class a; (8,6) class b",
+        "a points: (3,1) b points: (8,6)",
+        "a is (3,1), b is (8,6)",
+        "1. 3 1 a 2. 8 6 b",
+        "0) 3, 1, a; 1) 8, 6, b",
+        "| # | h | w | k |\n|--|--|--|--|\n| 1 | 3 | 1 | a |\n| 2 | 8 | 6 | b |",
+        "#,h,w,k\n1,3,1,a\n2,8,6,b",
         "could you do a 3 1; b 8 6",
         "A(3,1) a, B(8,6) b",
         "(3;1) a (8;6) b",
@@ -47,12 +55,43 @@ def test_surroundings_are_no_part_of_the_points(text):
         "2 1 red if that is ok",
         "1 2 a; 6 5 b; 7 8 b what now",
         "30min no; 2h yes",
+        "3 apples 1 pears cat",
+        "2 by 1 a; 5 by 4 b",
+        "1 word ham; 2 words ham; 6 words spam; 7 words spam",
+        "no: 1, 2; yes: 6, 7",
+        "no=[1,2] yes=[6,7]",
+        "(2,1) should be a, (5,4) should be b",
+        "hmm a 2 1; a 3 1; b 5 4",
+        "2 1 a; 5 4 b; predict 4 2",
         "X=np.log([[1],[2]]); y=[0,1]",
     ],
 )
 def test_unclear_surroundings_are_refused(text):
     with pytest.raises(UserError):
         table_of(Text(text))
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [("high", "very high"), ("Iris setosa", "Iris virginica"), ("cat", "guinea pig"),
+     ("did not pass", "passed"), ("bus", "sports car"), ("type A", "type B")],
+)  # fmt: skip
+def test_labels_of_several_words(pair):
+    text = "; ".join(f"{n} 1 {pair[n // 2]}" for n in range(4))
+    assert dataset_of(Text(text), Choice()).classes == pair
+
+
+def test_quotation_marks_settle_a_label():
+    assert dataset_of(Text('1 a; 2 "a or b"'), Choice()).classes == ("a", "a or b")
+
+
+def test_a_query_may_have_units_but_none_is_converted():
+    columns = (Column("bill_mm"), Column("mass_g"))
+    assert read_query(columns, "50mm 3000g").tolist() == [[50, 3000]]
+    assert read_query((Column("x"),), "$40,000").tolist() == [[40000]]
+    for text in ("5cm 3000g", "50mm 3000g; 50mm 3kg"):
+        with pytest.raises(UserError, match="convert no units"):
+            read_query(columns, text)
 
 
 @pytest.mark.filterwarnings("error")
