@@ -75,7 +75,7 @@ class LogLoss:
         return type(self)(self._design, self._signs[models])
 
     def margins(self, weights: Array) -> Array:
-        margins = weights.dot(self._design)
+        margins: Array = weights.dot(self._design)
         margins *= self._signs
         return margins
 
