@@ -68,6 +68,8 @@ async def lesson(ctx: Context, action: Action = "") -> list[Reply]:
         return await control(ctx, Resume())
     minutes = " Its minutes are in the log." if ctx.hub.get(MinuteBook).path(sitting.held) else ""
     await control(ctx, Stop())
+    if ctx.hub.get(Classroom).current(ctx.room):
+        return []  # the lesson that a quiz interrupted has said that it goes on
     return [Reply(f"{sitting.lesson.title} has ended.{minutes}")]
 
 

@@ -24,7 +24,6 @@ class Class:
     ended: float | None
     lesson: str  # empty for a quiz
     title: str
-    source: str
     questions: tuple[str, ...]
 
 
@@ -58,8 +57,8 @@ def _as_json(state: State) -> str:
     return _states().dump_json(state, exclude={"seats"}).decode()
 
 
-def add(db: Database, new: Class, person: str, state: State) -> int:
-    row = (new.room.key, person, new.at, new.lesson, new.title, new.source)
+def add(db: Database, new: Class, source: str, person: str, state: State) -> int:
+    row = (new.room.key, person, new.at, new.lesson, new.title, source)
     cursor = db.execute(
         "INSERT INTO classes VALUES (NULL, ?, ?, ?, NULL, ?, ?, ?, ?, ?)",
         (*row, json.dumps(new.questions), _as_json(state)),
@@ -68,15 +67,21 @@ def add(db: Database, new: Class, person: str, state: State) -> int:
 
 
 def _select(db: Database, where: str, *values: object) -> list[Class]:
-    rows = db.execute(f"SELECT * FROM classes WHERE {where} ORDER BY id", values)
+    columns = "id, room, at, ended, lesson, title, questions"
+    rows = db.execute(f"SELECT {columns} FROM classes WHERE {where} ORDER BY id", values)
     return [
-        Class(id_, RoomId.from_key(room), at, ended, lesson, title, source, (*json.loads(ids),))
-        for id_, room, _, at, ended, lesson, title, source, ids, _ in rows
+        Class(id_, RoomId.from_key(room), at, ended, lesson, title, (*json.loads(ids),))
+        for id_, room, at, ended, lesson, title, ids in rows
     ]
 
 
 def get(db: Database, class_id: int) -> Class | None:
     return next(iter(_select(db, "id = ?", class_id)), None)
+
+
+def source(db: Database, class_id: int) -> str:
+    """The lesson's file, as the class began."""
+    return str(db.execute("SELECT source FROM classes WHERE id = ?", (class_id,)).fetchone()[0])
 
 
 def unfinished(db: Database) -> list[Class]:

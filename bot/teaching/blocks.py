@@ -16,14 +16,13 @@ class _Shape:
     optional: tuple[str, ...] = ()
 
 
-_PLOTTED = ("plot", "alt", "model")
-_ASKED = ("topic", "hint", "quiz", "explain", "let", "run", *_PLOTTED, "room", "start", "if")
+_ASKED = ("topic", "hint", "quiz", "explain", "let", "run", "plot", "alt", "room", "start", "if")
 _SHAPES = {
     Kind.RUN: _Shape(("command",), ("say", "show")),
     Kind.AGAIN: _Shape(),
     Kind.CHECK: _Shape(("again",), ("go on",)),
     Kind.TRY: _Shape(("example",), ("start", "means", "hint")),
-    Kind.GUESS: _Shape((), ("option", *_PLOTTED)),
+    Kind.GUESS: _Shape((), ("option", "plot", "alt")),
     Kind.EXERCISE: _Shape(("goal", "solution", "hint"), ("start", "means", "explain", "topic")),
     Kind.CHOICE: _Shape(("option",), _ASKED),
     Kind.NUMBER: _Shape(("answer", "within", "explain"), ("slip", *_ASKED)),
@@ -33,7 +32,7 @@ _KEYS = {key for shape in _SHAPES.values() for key in (*shape.required, *shape.o
 _NAMED = ("let", "run", "room", "slip", "plot")  # `let z: …`; a plot's name is optional
 _WITH_NOTE = ("option", "slip", "wrong", "goal")
 _REPEATED = ("command", "again", "hint", "start", "let", "run", "room", "if", *_WITH_NOTE)
-_YES_OR_NO = ("show", "go on", "quiz", "model")
+_YES_OR_NO = ("show", "go on", "quiz")
 COMMAND_KEYS = ("command", "example", "solution", "start", "means", "run", "plot", "room")
 _WANTED = {
     "command": 'a command, such as "!train flowers"',

@@ -23,7 +23,8 @@ RESUMED = {
 }
 PAUSED = "It has gone quiet, so I will wait here. Say anything when you are back."
 QUIZ_DROPPED = from_markdown("It has gone quiet, so the quiz ends here. `!quiz` starts another.")
-ADDED_TO = from_markdown("Here I add what you type to the lesson's own data. `!hint` helps.")
+ADDED_TO = from_markdown("Here I add what you type to the lesson's own data and settings.")
+TYPE_MORE = from_markdown("This one needs something after the command. `!hint` helps.")
 # Late replies to a check arrive after it is put again, so "no" must mean what it meant.
 CHECK_AGAIN = {"yes": "Is that clearer?", "no": "Any doubts left?", "either": "Still with me?"}
 NO_OTHER_WAY = from_markdown(

@@ -57,15 +57,6 @@ async def test_a_questions_plot_has_no_title(home, monkeypatch):
         assert drawn[-1].title
 
 
-async def test_a_guess_can_show_the_points_without_the_model(home):
-    lesson = home / "lessons" / "demo.md"
-    plotted = "- All\nplot: !train 0,a; 1,b; 2,a; 5,b\nmodel: no"
-    lesson.write_text(lesson.read_text("utf-8").replace("- All", plotted), "utf-8")
-    async with class_at(home, Kind.GUESS) as chat:
-        *rows, _, key = chat.sent[-1].reply.picture.text.splitlines()
-        assert set("".join(rows)) == {"│", "\u2800", "A", "B"} and key == "A a, B b"
-
-
 @pytest.mark.parametrize(
     ("kind", "lines", "theirs"),
     [

@@ -34,6 +34,15 @@ async def test_a_lesson_in_private_never_waits_for_a_timer(home):
         assert public(chat) == [] and chat.log() == ""
 
 
+async def test_a_stray_answer_is_told_what_the_lesson_waits_for(home):
+    async with chatting(home) as chat:
+        await chat.say("!lesson start demo", private=True)
+        await chat.say("!lesson goto 2", private=True)
+        for text in ("x", "0.5", "40%"):
+            assert "done with !add" in await chat.say(text, private=True)
+        assert "One way" in await chat.say("I give up", private=True)
+
+
 async def test_a_private_learner_is_neither_nudged_nor_written_to_at_a_restart(home):
     async with chatting(home) as chat:
         await chat.say("!lesson start demo", private=True)

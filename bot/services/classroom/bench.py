@@ -27,12 +27,11 @@ class _Untitled:
     """Workers whose pictures do not state their finding."""
 
     workers: Workers
-    model: bool
 
     async def run(self, job: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         from bot.plots.untitled import untitled  # imports numpy
 
-        return await self.workers.run(untitled, partial(job, *args, **kwargs), model=self.model)
+        return await self.workers.run(untitled, partial(job, *args, **kwargs))
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,9 +43,9 @@ class Bench:
     async def run(self, line: str, room: RoomId | None = None) -> Reply:
         return await self._run(self.hub.get(Dispatcher), line, room or self.room)
 
-    async def run_untitled(self, line: str, *, model: bool) -> Reply:
+    async def run_untitled(self, line: str) -> Reply:
         """For a question, whose answer the picture's title might give away."""
-        dispatcher = Dispatcher(replace(self.hub, workers=_Untitled(self.hub.workers, model)))
+        dispatcher = Dispatcher(replace(self.hub, workers=_Untitled(self.hub.workers)))
         dispatcher.commands = self.hub.get(Dispatcher).commands
         return await self._run(dispatcher, line, self.room)
 

@@ -15,6 +15,7 @@ from bot.teaching.lesson import CHECKS, VOTES, Kind
 from bot.teaching.state import Heard, Lost, Noise, Respond, State, Who
 
 Found = tuple[Sitting, State]
+_STRAY = re.compile(r".|[-−]?[\d.,]+%?")
 _AUDIENCES = {"receipt": Audience.RECEIPT, "private": Audience.PRIVATE}
 
 
@@ -85,8 +86,8 @@ class Ears(Listener):
             return None  # a question for `!ask`
         if attention.is_confused(text):
             return "" if to_us or not message.person.mentor else None
-        if card and state.solo and len(text) == 1 and not attention.read(text, "yes"):
-            return f"a {text}"  # a stray key, which is told what the class waits for
+        if card and state.solo and _STRAY.fullmatch(text) and not attention.read(text, "yes"):
+            return f"a {text}"  # a stray answer, which is told what the class waits for
         if card and card.kind in CHECKS:
             return _reply_to_check(card, text)
         return _said_to_us(card, text, solo=state.solo) if card and to_us else None

@@ -41,7 +41,7 @@ class MinuteBook(Service):
         if (held := classes.get(db, class_id)) is None:
             raise KeyError(class_id)
         try:
-            lesson = parsed(held.lesson, held.source)
+            lesson = parsed(held.lesson, classes.source(db, class_id))
             reading, following = lesson.reading, lesson.next
         except UserError:  # a quiz has no source
             reading, following = (), ""

@@ -42,7 +42,7 @@ class Rehearsal:
 async def rehearse(hub: Hub, lesson: Lesson) -> Rehearsal:
     done = Rehearsal(faults=list(rules.faults(lesson)))
     stage = Stage(hub, None, Random(0))
-    held = Class(0, RoomId("lesson", "preview"), hub.now(), None, lesson.name, "", "", ())
+    held = Class(0, RoomId("lesson", "preview"), hub.now(), None, lesson.name, "", ())
     for steps, scenes in ((lesson.steps, done.scenes), (lesson.extras, done.extras)):
         for step in steps:
             try:

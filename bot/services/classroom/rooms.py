@@ -132,11 +132,9 @@ class Classroom(Service):
     ) -> None:
         stack = self._rooms.setdefault(room, [])
         state = State(self.is_solo(room), self.hub.config.course.words_per_minute)
-        held = Class(
-            0, room, self.hub.now(), None, lesson.name, lesson.title, lesson.source, (*ids,)
-        )
+        held = Class(0, room, self.hub.now(), None, lesson.name, lesson.title, (*ids,))
         owner = (by.id if by else room.name) if room.private else ""
-        held = replace(held, id=classes.add(self.hub.db, held, owner, state))
+        held = replace(held, id=classes.add(self.hub.db, held, lesson.source, owner, state))
         sitting = Sitting(self.hub, held, lesson, self._finished)
         stack.append(sitting)
         sitting.apply(Goto(0))
@@ -148,7 +146,7 @@ class Classroom(Service):
         for held in classes.unfinished(self.hub.db):
             try:
                 lesson = (
-                    parsed(held.lesson, held.source)
+                    parsed(held.lesson, classes.source(self.hub.db, held.id))
                     if held.lesson
                     else self._course.quiz(held.title, held.questions)
                 )

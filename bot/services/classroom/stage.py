@@ -80,13 +80,11 @@ class Stage:
         with bench(self._hub) as place:
             for each in sorted(step.settings, key=lambda each: each.key != "start"):
                 with located(step, each):
-                    picture = await self._settle(step, each, scope, place) or picture
+                    picture = await self._settle(each, scope, place) or picture
         alt = plain("".join(cards.texts(step, "alt", scope)))
         return picture and replace(picture, alt=alt or "The plot for this question.")
 
-    async def _settle(
-        self, step: Step, each: Setting, scope: dict[str, Any], place: Bench
-    ) -> Picture | None:
+    async def _settle(self, each: Setting, scope: dict[str, Any], place: Bench) -> Picture | None:
         if each.key == "let":
             scope[each.name] = work_out(each.value, scope, self._dice)
         elif each.key == "if" and not work_out(each.value, scope):
@@ -94,8 +92,7 @@ class Stage:
         elif each.key == "room" and cards.command_in(each.value) not in _ONLY_LOOK:
             raise UserError('"room" runs only !predict, !explain or !eval.')
         elif each.key == "plot":
-            line = command_line(each.value, scope)
-            reply = await place.run_untitled(line, model=step.value("model") != "no")
+            reply = await place.run_untitled(command_line(each.value, scope))
             scope[each.name] = dict(reply.values)
             if not reply.picture:
                 raise UserError("This command draws no plot.")

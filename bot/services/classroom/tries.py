@@ -47,7 +47,9 @@ class Tries(Listener):
             return reply
         _, state, task = found
         if task.means and reply.refused:
-            return replace(reply, text=f"{reply.text} {wording.ADDED_TO}")
+            typed = invocation.arguments.strip()
+            why = f"{reply.text} {wording.ADDED_TO}" if typed else wording.TYPE_MORE
+            return replace(reply, text=why)
         if state.solo or invocation.message.room.private:
             return reply
         picture = reply.picture and replace(reply.picture, text="")
