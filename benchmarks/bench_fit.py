@@ -26,6 +26,14 @@ SIZES = [
     (5000, 2, 3, 8),
     (50_000, 10, 3, 2),
 ]
+# Points, features, k, and how far apart the clusters lie.
+CLUSTERS = [
+    (30, 2, 3, 6),
+    (300, 2, 3, 6),
+    (1000, 4, 5, 6),
+    (100_000, 4, 5, 6),
+    (100_000, 4, 5, 1.5),
+]
 
 
 def overlapping(points, features, classes, seed):
@@ -70,7 +78,7 @@ async def rows():
     for size in SIZES:
         for l2 in (None, 1.0):
             yield await classify(*size, l2)
-    for points in (30, 3000):
+    for points in (30, 3000, 100_000):
         times = await race(
             lambda given: linear.train(*given).weights,
             lambda given: LinearRegression().fit(*given),
@@ -78,12 +86,13 @@ async def rows():
             rounds=31,
         )
         yield Row(f"Regression, {points:,} × 3", *times, "scikit-learn", 2)
-    for points, features, k in ((30, 2, 3), (300, 2, 3), (1000, 4, 5), (100_000, 4, 5)):
+    for points, features, k, apart in CLUSTERS:
         times = await race(
             lambda given, k=k: kmeans.cluster(given[0], k),
             lambda given, k=k: KMeans(k, n_init=kmeans.RESTARTS).fit(given[0]),
-            prepare=partial(blobs, points, features, k, apart=6),
+            prepare=partial(blobs, points, features, k, apart=apart),
             rounds=15 if points <= 1000 else 3,
         )
         against = f"scikit-learn, also {kmeans.RESTARTS} starts"
-        yield Row(f"k-means, {points:,} × {features}, k = {k}", *times, against, 2)
+        work = f"k-means, {points:,} × {features}, k = {k}" + ", overlapping" * (apart < 2)
+        yield Row(work, *times, against, 2)

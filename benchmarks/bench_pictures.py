@@ -151,8 +151,8 @@ async def rows():
         async with warm_workers() as pool, chatting(folder, pool) as chat:
             for line, theirs, make, goals in (
                 ("!train", peer_train, classes_csv, {30: 4, 3000: 4, 100_000: 2}),
-                ("!regress", peer_regress, line_csv, {30: 2, 3000: 2}),
-                ("!kmeans k=3", peer_kmeans, clusters_csv, {30: 2, 3000: 2}),
+                ("!regress", peer_regress, line_csv, {30: 2, 3000: 2, 100_000: 2}),
+                ("!kmeans k=3", peer_kmeans, clusters_csv, {30: 2, 3000: 2, 100_000: 2}),
             ):
                 for points, goal in goals.items():
                     sides = partial(picture, chat, line), theirs
