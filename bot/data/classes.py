@@ -33,10 +33,24 @@ def in_order(labels: Sequence[str]) -> list[str]:
     classes = sorted(set(labels), key=_rank)
     if len(classes) == 2:
         first, second = (name.casefold() for name in classes)
-        denied = re.fullmatch(rf"(?:not|non|no)[ _-]?{re.escape(first)}", second)
-        if denied or (first in ("yes", "true", "+") and second not in ("yes", "true")):
+        if _denies(second, first) or (
+            first in ("yes", "true", "+") and second not in ("yes", "true")
+        ):
             classes.reverse()
     return classes
+
+
+def _denies(no: str, yes: str) -> bool:
+    opposite = (no, yes) in (("no", "yes"), ("false", "true"))
+    return opposite or bool(re.fullmatch(rf"(?:not|non|no)[ _-]?{re.escape(yes)}", no))
+
+
+def digits_as_words(labels: Sequence[str]) -> dict[str, str]:
+    """What 0 and 1 stand for, where they turn up beside a word and its denial."""
+    words = in_order([label for label in set(labels) if label not in ("0", "1")])
+    if len(words) != 2 or not _denies(words[0].casefold(), words[1].casefold()):
+        return {}
+    return {digit: word for digit, word in zip("01", words, strict=True) if digit in labels}
 
 
 def check(labels: Sequence[str], points: int, title: str, advice: str) -> None:

@@ -56,6 +56,9 @@ def to_dataset(
     elif target:
         title = f"The column {target.name}" if target.name else "The label"
         labels = target.words.only(chosen.rows)
+        if meant := classes.digits_as_words(labels.texts):
+            labels = Coded([meant.get(text, text) for text in labels.texts], labels.codes)
+            remarks += tuple(f"I took the label {n} for {word}." for n, word in meant.items())
         if not choice.one_class or len(set(labels.texts)) > 1:
             classes.check(labels.texts, len(labels), title, chosen.advice)
         relabelled, names = classes.with_positive(labels.texts, choice.positive)

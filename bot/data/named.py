@@ -64,6 +64,13 @@ def named_rows(entries: list[Named]) -> list[Row]:
     variables = (numbered and len(rows) > 2) or (binary and entries[0].arrow == "=")
     if all(row.has_word for row in rows) or (each_once and variables):
         return rows
+    if have_labels(rows):
+        if all(NO_LABEL.fullmatch(name.lower()) for name in names):
+            return rows
+        raise UserError(
+            f"Is the label of {source(rows[0].items)} its last number, or {quote(names[0])}? "
+            "Please give each point one label, at its end."
+        )
     for entry, each in zip(entries, found, strict=True):
         if each_once and len(each[0].cells) > 1 and not _ONE_POINT.match(entry.items[0].text):
             raise UserError(
@@ -134,6 +141,8 @@ def _are_columns(entries: list[Named]) -> bool:
     if len({len(each or []) for each in lists}) > 1 or all(name[-1:].isdigit() for name in names):
         return False
     last = [item.text for item in lists[-1] or []]
+    if len(last) < len(lists):  # more variables than points: so each is a point
+        return False
     listed = all(entry.items[0].text[0] == "[" or entry.arrow == "<-" for entry in entries)
     mixed = any(len({item.is_text for item in each or []}) > 1 for each in lists)
     return not mixed and len(last) > 2 and (listed or set(last) == {"0", "1"})

@@ -138,7 +138,10 @@ def _names(items: list[Item], width: int) -> list[str]:
 
 def _points(items: list[Item]) -> list[Row]:
     kinds = {item.kind for item in items}
+    pieces = cut(items, Gap.SEMICOLON)
     if Kind.ARROW in kinds:
+        if _is_whole_point(pieces[0]) and all(_is_whole_point(p) or _has_arrow(p) for p in pieces):
+            return [row for piece in pieces for row in _points(piece)]  # some with arrows
         return _arrows(items)
     if Kind.GROUP not in kinds:
         return flat_rows(items)
@@ -146,7 +149,6 @@ def _points(items: list[Item]) -> list[Row]:
         return _groups(items)
     if len(plain := _without_names(items)) < len(items):
         return _points(plain)
-    pieces = cut(items, Gap.SEMICOLON)
     if rows := _with_labels_in_brackets(pieces):
         return rows
     if any(map(_is_bare_point, pieces)) and all(map(_holds_point, pieces)):
@@ -174,6 +176,14 @@ def _with_labels_in_brackets(pieces: list[list[Item]]) -> list[Row]:
             return []
         rows += labelled([one_row(values)], label)
     return rows
+
+
+def _has_arrow(items: list[Item]) -> bool:
+    return any(item.kind is Kind.ARROW for item in items)
+
+
+def _is_whole_point(items: list[Item]) -> bool:
+    return items[0].kind is Kind.NUMBER and items[-1].is_text and not _has_arrow(items)
 
 
 def _holds_point(items: list[Item]) -> bool:

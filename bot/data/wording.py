@@ -17,7 +17,7 @@ NEGATION = re.compile(r"(?:not|non|no) \S+", re.I)
 # Words that join a sentence, and are hardly ever part of a name.
 _CHAT = re.compile(
     r"\b(?:is|are|was|were|be|should|would|belongs?|means|goes|gives|or|and|as|then|also|but|if|for"
-    r"|the|my|this|that|these|it|its|maybe|probably|ok|okay|hi|hey|lol|another|point)\b(?!-)"
+    r"|the|my|this|that|these|it|its|maybe|probably|ok|okay|hi|hey|vs|versus|lol|another|point)\b(?!-)"
     r"|^(?:an?|to|in) |\bi \w",
     re.I,
 )
