@@ -4,7 +4,7 @@ import io
 import json
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,7 +87,9 @@ class Dataset:
 
     def to_bytes(self) -> bytes:
         """The stored form: a line of JSON, then `x` and `y` in NumPy's `.npy` format."""
+        x, unit = _compact(self.x)
         about = {
+            "unit": unit,
             "columns": [[column.name, column.levels] for column in self.columns],
             "task": self.task,
             "classes": self.classes,
@@ -98,7 +100,7 @@ class Dataset:
         }
         stored = io.BytesIO()
         stored.write(json.dumps(about).encode() + b"\n")
-        np.save(stored, self.x, allow_pickle=False)
+        np.save(stored, x, allow_pickle=False)
         np.save(stored, self.y, allow_pickle=False)
         return stored.getvalue()
 
@@ -107,7 +109,7 @@ class Dataset:
         stored = io.BytesIO(data)
         about = json.loads(stored.readline())
         return cls(
-            x=np.load(stored),
+            x=np.load(stored) / float(about.get("unit", 1)),
             y=np.load(stored),
             columns=tuple(Column(name, tuple(levels)) for name, levels in about["columns"]),
             task=Task(about["task"]),
@@ -117,3 +119,17 @@ class Dataset:
             source=about["source"],
             remarks=tuple(about["remarks"]),
         )
+
+
+def _compact(x: NDArray[np.float64]) -> tuple[NDArray[Any], int]:
+    """Much data as small whole numbers and their divisor, where that loses nothing.
+
+    Everyone waits while the database is written, and a file with many cells has few digits in each.
+    """
+    for unit in (10**digits for digits in range(7 if x.size > 100_000 else 0)):
+        if (np.rint(x[:100] * unit) / unit == x[:100]).all():
+            whole = np.rint(x * unit)
+            largest = max(whole.max(), -whole.min())
+            if largest < 2**31 and (whole / unit == x).all():
+                return whole.astype(np.min_scalar_type(-int(largest) - 1)), unit
+    return x, 1
