@@ -25,7 +25,7 @@ from bot.ml.fit import Kind
 from bot.services.boards import Boards
 from bot.services.context import Context
 from bot.services.declaration import Example, Uses, command
-from bot.services.sources import get_data, get_data_or_board, is_given
+from bot.services.sources import after_change, board_data, get_data, get_data_or_board, is_given
 from bot.store import models
 from bot.text import code
 
@@ -66,18 +66,23 @@ async def train(
     found = _own_data(ctx, data, Task.CLASSIFY, how) or await get_data_or_board(
         ctx, data, label=label, features=features, positive=positive
     )
-    if isinstance(found, Reply):
-        return found
-    if found.origin is Origin.BOARD:
-        board = ctx.hub.get(Boards).get(ctx.room)
-        chosen = how != Settings() or degree is not None or multi is not None
-        if not chosen and is_given(ctx, data):  # points that went on the board, as with !add
-            return await fit_board(
-                ctx, found, degree=board.degree, l2=board.l2, draw=True, keep=True
-            )
-        how = replace(how, chosen=chosen)
-        how = replace(how, degree=degree or board.degree, l2=board.l2 if l2 is None else l2)
-    return await _fit(ctx, Kind.SOFTMAX if multi == "softmax" else Kind.LOGISTIC, found, how)
+    kind = Kind.SOFTMAX if multi == "softmax" else Kind.LOGISTIC
+    if isinstance(found, Dataset) and found.origin is not Origin.BOARD:
+        return await _fit(ctx, kind, found, how)
+    board = ctx.hub.get(Boards).get(ctx.room)
+    chosen = how != Settings() or degree is not None or multi is not None
+    l2 = board.l2 if l2 is None else l2
+    how = replace(how, chosen=chosen, degree=degree or board.degree, l2=l2)
+    if isinstance(found, Dataset):
+        return await _fit(ctx, kind, found, how)
+    # The points went on the board, as with !add.
+    if isinstance(points := await board_data(ctx, positive), str):
+        return replace(found, text=f"{found.text} {points}")
+    if chosen:
+        return await after_change(found, _fit(ctx, kind, points, how))
+    return await after_change(
+        found, fit_board(ctx, points, degree=how.degree, l2=l2, draw=True, keep=True)
+    )
 
 
 @command(

@@ -147,7 +147,7 @@ async def get_data_or_board(
     features: Sequence[str] | None = (),
     positive: str | None = "",
 ) -> Dataset | Reply:
-    """As `get_data`, but typed points of one class go on the board, which may then be fitted."""
+    """As `get_data`, but typed points of one class go on the board, and the reply says so."""
     try:
         return await get_data(
             ctx, text, Task.CLASSIFY, label=label, features=features, positive=positive
@@ -160,11 +160,7 @@ async def get_data_or_board(
     points, remarks = await read(
         ctx, points_of, given, Choice(label=label or "", features=features or ())
     )
-    added = put_on_board(ctx, points, remarks)
-    data = await board_data(ctx, positive or "")
-    if isinstance(data, str):
-        return replace(added, text=f"{added.text} {data}")
-    return replace(data, remarks=(added.text, *data.remarks))
+    return put_on_board(ctx, points, remarks)
 
 
 def put_on_board(ctx: Context, points: Sequence[Point], remarks: Sequence[str]) -> Reply:

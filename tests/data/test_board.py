@@ -1,6 +1,9 @@
 """The board and the ways to give a command data, as dialogues."""
 
 import asyncio
+import sqlite3
+
+import pytest
 
 from bot import limits
 from bot.chat import Attachment, Via
@@ -22,6 +25,18 @@ async def test_the_board_is_fitted_as_soon_as_it_can_be(chat):
     assert "is red" in await chat.say("!predict 5 3")
     await chat.say("!train 1 a; 2 b")
     assert shown(chat) == ["#1 (2, 1) blue", "#2 (4, 2) red"]
+
+
+@pytest.mark.parametrize("line", ["!add 4 2 red", "!train 4 2 red", "!train 4 2 red l2=1"])
+async def test_a_point_stands_when_its_fit_cannot_be_saved(chat, monkeypatch, line):
+    def full(*_):
+        raise sqlite3.OperationalError("database or disk is full")
+
+    await chat.say("!add 2 1 blue")
+    monkeypatch.setattr("bot.commands.current.save", full)
+    reply = await chat.reply(line)
+    assert not reply.refused and "Added #2" in reply.text and "not kept" in reply.text
+    assert len(shown(chat)) == 2
 
 
 async def test_points_that_do_not_match_change_nothing(chat):
