@@ -94,13 +94,18 @@ def _here(turn: Turn, who: Who, card: Card | None) -> None:
 
 
 def _vote(turn: Turn, who: Who, card: Card | None, text: str) -> None:
-    if card is None:
+    state = turn.state
+    if state.just_closed:
+        turn.effects.append(Respond("That one has just closed.", "receipt"))
+    elif card is None:
         turn.effects.append(Respond("No question is open just now.", "refusal"))
     elif card.kind not in VOTES:
-        turn.effects.append(Respond(wording.waiting_for(card, solo=turn.state.solo), "refusal"))
+        turn.effects.append(Respond(wording.waiting_for(card, solo=state.solo), "refusal"))
     elif (vote := marking.read(card, text, meant=True)) is None:
         turn.effects.append(Respond(wording.no_answer(card), "refusal"))
     else:
+        if state.round > 1:
+            state.busy_until = turn.now + pace.LULL
         _cast(turn, who, vote)
         shown = vote.removesuffix(".0")
         _close_if_solo(turn, f"Got it: {shown}. You can change it until the question closes.")

@@ -7,6 +7,7 @@ from typing import Literal
 from bot.teaching import pace
 from bot.teaching.cards import Card
 from bot.teaching.formulas import Scope
+from bot.teaching.lesson import VOTES
 
 # A mentor asked; nobody answered; the bot cannot reach the room; a quiz came in between.
 Why = Literal["mentor", "silence", "away", "quiz"]
@@ -74,6 +75,12 @@ class State:
     hints: int = 0
     explained: tuple[str, ...] = ()  # the section's second explanations that are used up
     explained_until: float = 0  # the last of them is still being read
+
+    @property
+    def just_closed(self) -> Card | None:
+        """The question whose answer the room is reading, and for which votes may still come."""
+        asked = self.card and self.card.kind in VOTES and self.phase is Phase.READING
+        return self.card if asked and not self.solo else None
 
     @property
     def patience(self) -> float:

@@ -35,6 +35,13 @@ async def test_one_or_two_learners_hear_the_same_whatever_they_answered(home, vo
         assert minutes.missed == () and minutes.results[0].tally == ""
 
 
+async def test_a_late_vote_stays_out_of_the_transcript(home):
+    async with class_at(home, Kind.CHOICE) as chat:
+        await attend(chat, [*map(Learner, NAMES)], until=lambda state: not state.open_card)
+        assert (await chat.reply("c", "slow")).audience is Audience.RECEIPT
+        assert "<slow> (answered)" in chat.log() and marks(chat, "slow") == []
+
+
 async def test_a_try_that_falls_short_is_told_so_in_private_and_draws_no_text_plot(home):
     async with class_at(home, Kind.EXERCISE) as chat:
         await chat.say("!add 6,1")

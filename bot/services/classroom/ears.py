@@ -78,7 +78,8 @@ class Ears(Listener):
         state, card = found[1], found[1].open_card
         text = (message.text if message.addressed is None else message.addressed).strip()
         to_us = state.solo or message.room.private or message.addressed is not None
-        if card and card.kind in VOTES and marking.read(card, text, meant=False):
+        asked = card or state.just_closed
+        if asked and asked.kind in VOTES and marking.read(asked, text, meant=False):
             return f"a {text}"
         if to_us and text and command_in(text) in self._dispatcher.commands.keys() - {"a"}:
             return None
