@@ -41,9 +41,11 @@ def describe(given: Text | File | BuiltIn, choice: Choice) -> Reply:
 def draw_board(board: Board) -> Picture | None:
     """None for a board whose labels are neither classes nor amounts."""
     try:
-        return draw(classes_or_amounts(board, Choice(one_class=True)))
+        picture = draw(classes_or_amounts(board, Choice(one_class=True)))
     except UserError:
         return None
+    # The transcript keeps alt text, where `!forgetme` would not find other people's labels.
+    return replace(picture, alt=f"A plot of {count(len(board.points), 'point')} from the board.")
 
 
 def _typed(data: Dataset) -> Reply:
