@@ -89,7 +89,8 @@ class Branch:
         except FileNotFoundError:
             raise UserError("git is not installed") from None
         try:
-            out, errors = await asyncio.wait_for(process.communicate(), TIME_LIMIT)
+            async with asyncio.timeout(TIME_LIMIT):  # on 3.11, wait_for can lose a cancellation
+                out, errors = await process.communicate()
         except TimeoutError:
             raise UserError(f"the remote gave no answer in {TIME_LIMIT} s") from None
         finally:
