@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from bot.chat import RoomId
@@ -11,6 +11,8 @@ from bot.data.board import Point
 from bot.store import record
 from bot.store.database import Database
 from bot.text import quote
+
+Quoted = tuple[str, float, str]  # a room, when it was said there, and how the bot would repeat it
 
 _ASKED = re.compile(r"(?:\S+[:,] )?(?:\W*ask\b[:?]? ?)?")
 _WIDTHS = (100, 120)  # of a question in a class's opening, and at the head of a kept note
@@ -20,18 +22,38 @@ _ERASED = "(erased)"
 
 def erase(db: Database, person: str, since: float) -> None:
     """Call it while their own rows are still there."""
+    _blank_all(db, [*_questions(db, _THEIRS, person, since), *_points(db, person, since)])
+    db.execute(
+        "DELETE FROM discord_buttons WHERE command IN "
+        f"(SELECT 'ask ' || question FROM doubts WHERE {_THEIRS} AND kept)",
+        (person, since),
+    )
+
+
+def erase_doubt(db: Database, room: RoomId, ref: str) -> None:
+    """The doubt in a deleted message. Call it while its row is still there."""
+    asked = [*_doubts(db, "asked_in = ? AND ref = ? AND ref != ''", room.key, ref)]
+    with db.transaction():
+        _blank_all(db, asked)
+        for of_class, at, _ in asked:  # whose minutes list it
+            record.mark_stale(db, of_class, at)
+
+
+def _blank_all(db: Database, quoted: Iterable[Quoted]) -> None:
     rooms: defaultdict[str, dict[str, float]] = defaultdict(dict)
-    for room, at, text in (*_questions(db, _THEIRS, person, since), *_points(db, person, since)):
+    for room, at, text in quoted:
         rooms[room][text] = min(at, rooms[room].get(text, at))
     for room, first_said in rooms.items():
         pattern = re.compile("|".join(map(re.escape, first_said)))
         for line, at, text in db.execute(
             "SELECT id, at, text FROM lines WHERE room = ? AND at >= ? AND kind = 'reply' "
-            "AND person != ? AND text GLOB '*[\"#]*'",
-            (room, min(first_said.values()), person),
+            "AND text GLOB '*[\"#]*'",
+            (room, min(first_said.values())),
         ).fetchall():
             if (new := pattern.sub(partial(_blank, first_said, at), text)) != text:
-                db.execute("UPDATE lines SET text = ? WHERE id = ?", (new, line))
+                db.execute(  # a list of points comes with a plot of them
+                    "UPDATE lines SET text = ?, picture = '', alt = '' WHERE id = ?", (new, line)
+                )
                 record.mark_stale(db, room, at)
         for text in (text for text in first_said if text.startswith('"')):
             db.execute(
@@ -43,11 +65,6 @@ def erase(db: Database, person: str, since: float) -> None:
                     "room": room,
                 },
             )
-    db.execute(
-        "DELETE FROM discord_buttons WHERE command IN "
-        f"(SELECT 'ask ' || question FROM doubts WHERE {_THEIRS} AND kept)",
-        (person, since),
-    )
 
 
 def asked_outside(db: Database, room: RoomId, periods: Sequence[record.Period]) -> set[str]:
@@ -62,19 +79,25 @@ def _blank(first_said: dict[str, float], at: float, found: re.Match[str]) -> str
     return _ERASED if first_said[found[0]] <= at else found[0]
 
 
-def _questions(db: Database, where: str, *values: str | float) -> Iterator[tuple[str, float, str]]:
-    """A doubt's row may have been dropped since, so their lines are read for questions too."""
-    asked = [*db.execute(f"SELECT room, at, question FROM doubts WHERE {where}", values)]
+def _doubts(db: Database, where: str, *values: str | float) -> Iterator[Quoted]:
+    for room, at, text in db.execute(
+        f"SELECT room, at, question FROM doubts WHERE {where}", values
+    ):
+        yield from ((room, at, quote(text, width)) for width in _WIDTHS)
+
+
+def _questions(db: Database, where: str, *values: str | float) -> Iterator[Quoted]:
+    """A doubt's row may have been dropped since, so the lines are read for questions too."""
+    yield from _doubts(db, where, *values)
     for room, at, text in db.execute(
         f"SELECT room, at, text FROM lines WHERE {where} AND kind = 'message'", values
     ):
         question = _ASKED.sub("", text, count=1)
         if question != text and " " in question:
-            asked.append((room, at, question))
-    return ((room, at, quote(text, width)) for room, at, text in asked for width in _WIDTHS)
+            yield from ((room, at, quote(question, width)) for width in _WIDTHS)
 
 
-def _points(db: Database, *whose: str | float) -> Iterator[tuple[str, float, str]]:
+def _points(db: Database, *whose: str | float) -> Iterator[Quoted]:
     rows = db.execute(f"SELECT room, at, number, x, label FROM board_points WHERE {_THEIRS}", whose)
     for room, at, number, x, label in rows:
         yield room, at, f"#{number} {Point(tuple(json.loads(x)), label)}"

@@ -27,7 +27,15 @@ SAID = (
 OTHER = RoomId("test", "#other")
 # A table is on this list because nothing in it says anything about a person.
 IMPERSONAL = {
-    *("rooms", "room_links", "boards", "doubt_numbers", "discord_rooms", "timetable"),
+    *(
+        "rooms",
+        "room_links",
+        "boards",
+        "board_stamps",
+        "doubt_numbers",
+        "discord_rooms",
+        "timetable",
+    ),
     *("stale_files", "public_periods", "publisher", "sqlite_sequence"),
 }
 # These go with the row that they belong to.
@@ -215,3 +223,17 @@ async def test_retention(home, days):
         assert "newer words" in chat.log()
         assert not (await chat.reply("!eval", "bo", private=True)).refused
         assert ("after 30 days" in chat.hub.config.record.notice()) == bool(days)
+
+
+async def test_a_deleted_question_leaves_the_class_opening_and_the_minutes(home):
+    async with chatting(home) as chat:
+        await chat.say("!ask who won the deletedqx cup?", ref="1")
+        await chat.say("!ask who won the keptqx cup?", ref="2")
+        await chat.say("!lesson start one", "teacher")
+        await sit_through(chat, [ZELDA])
+        (minutes,) = home.rglob("minutes-*")
+        assert chat.log().count("deletedqx") == 2 and "deletedqx" in minutes.read_text("utf-8")
+        chat.hub.get(Transcript).deleted(CLASS, "1")
+        await chat.hub.get(Eraser).catch_up()
+        assert not traces(home / "logs", "deletedqx")
+        assert chat.log().count("keptqx") == 2 and "keptqx" in minutes.read_text("utf-8")

@@ -30,6 +30,15 @@ async def test_health(site):
     assert await site.text(site.url + "/health") == "ok\n"
 
 
+async def test_health_fails_while_lines_cannot_be_saved(site):
+    site.hub.db.execute("PRAGMA query_only = true")
+    await site.say("hello")
+    assert await site.status(site.url + "/health") == 503
+    site.hub.db.execute("PRAGMA query_only = false")
+    await site.say("hello again")
+    assert await site.status(site.url + "/health") == 200
+
+
 @pytest.mark.parametrize(
     ("headers", "status"),
     [

@@ -118,3 +118,10 @@ def test_only_code_spans_and_an_authors_addresses_become_markup():
     assert "<a" not in pages.rich(text)
     assert pages.rich(text, links=True).count("<a ") == 1
     assert pages.rich(text, links=True).startswith("&lt;b&gt; <code>a&lt;b</code> <a href=")
+
+
+async def test_a_question_that_few_answered_is_not_called_hard(site):
+    await begin_class(site, {"ana": "b", "bo": "b"})
+    await end_class(site)
+    page = await site.text(await site.link("!log") + "class-1.html")
+    assert "Too few answers" in page and "look at again" not in page and "2 of 2 right" not in page

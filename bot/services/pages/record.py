@@ -18,6 +18,7 @@ from bot.store import classes, lines, paging, search
 from bot.store.classes import Class
 from bot.store.lines import Kind, Line
 from bot.store.paging import Stretch
+from bot.teaching.wording import CROWD
 
 HITS = 50
 _CLOSING_SECONDS = 1  # a class's last words are said just after it ends
@@ -83,7 +84,7 @@ class RoomSite:
         headings = paging.headings(self._hub.db, self.stretch(lesson))
         sections = [line for line in headings if line.kind is Kind.SECTION]
         results = classes.results(self._hub.db, lesson.id)
-        return Markup(self._render("outline.html", sections=sections, results=results))
+        return Markup(self._render("outline.html", sections=sections, results=results, crowd=CROWD))
 
     def link(self, line: Line) -> str:
         return f"?line={line.id}#L{line.id}" if self.served else f"#L{line.id}"

@@ -8,6 +8,7 @@ import asyncio
 from collections import Counter
 from contextlib import suppress
 from datetime import date, datetime, time
+from functools import partial
 from pathlib import Path
 
 from bot.chat import Invocation, Message, Person, Reply, RoomId
@@ -18,7 +19,7 @@ from bot.services.hub import Hub, Service
 from bot.services.links import Links
 from bot.services.search import Scrubber
 from bot.services.transcript import Transcript
-from bot.store import classes, lines, personal, record
+from bot.store import classes, lines, personal, quotes, record
 from bot.store.lines import Kind, Line
 
 CONFIRM_SECONDS = 300
@@ -38,6 +39,8 @@ class Eraser(Service, Listener):
         self._turn = asyncio.Lock()
         hub.get(Dispatcher).listeners.append(self)
         hub.get(Doubts)  # gives the minutes their open doubts
+        # Ahead of Doubts, which then drops the row that tells what the words were.
+        hub.get(Transcript).on_withdrawn.insert(0, partial(quotes.erase_doubt, hub.db))
 
     def heard(self, message: Message, invocation: Invocation | None) -> None:
         if invocation:
