@@ -69,7 +69,17 @@ async def test_a_private_sentence_that_starts_like_a_command_is_a_question(chat,
     assert (await chat.reply(sentence, private=True)).values["note"]
 
 
-@pytest.mark.parametrize("term", ["overfitting", "K means", "define a residual", "recall?"])
+@pytest.mark.parametrize(
+    "term",
+    [
+        "overfitting",
+        "K means",
+        "define a residual",
+        "recall?",
+        "I don't get log loss",
+        "not sure what bias means",
+    ],
+)
 async def test_a_bare_term_gets_its_definition(chat, term):
     assert (await chat.reply(f"!ask {term}")).text.startswith(("What is", "How does k-means work"))
 

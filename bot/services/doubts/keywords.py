@@ -55,6 +55,11 @@ _FILLER = frozenset(
         your""",
     )
 )
+_PUZZLED = re.compile(
+    r"(?:i'?m |i am |i )?(?:still )?(?:(?:don'?t|do not) (?:really )?(?:understand|get|know)"
+    r"|not sure|confused (?:about|by)) (?!how|why|when|if|whether|which|where)(?:what )?"
+    r"(.+?)(?: is| are| means?)?(?: at all)?\W*"
+)
 _BRITISH = re.compile(r"(?<=[a-z]{4})is(?=(?:e|ed|es|er|ing|ation)\b)")
 
 
@@ -96,7 +101,10 @@ class Keywords:
         self._db.executemany("INSERT INTO notes VALUES (?, ?)", rows)
 
     def corrected(self, question: str) -> str:
-        return re.sub(r"[a-z]{5,}", lambda word: self._correct(word[0]), plainly(question))
+        text = plainly(question)
+        if puzzled := _PUZZLED.fullmatch(text):
+            text = f"what is {puzzled[1]}"
+        return re.sub(r"[a-z]{5,}", lambda word: self._correct(word[0]), text)
 
     def _correct(self, word: str) -> str:
         if word in self._spellings or word in _FILLER or self._hits(word):
