@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 from bot.arithmetic import evaluate
 from bot.chat import Invocation
 from bot.errors import UserError
-from bot.services.declaration import Command
+from bot.services.declaration import Command, Uses
 from bot.text import code, exact, listing, quote
 
 T = TypeVar("T")
@@ -40,9 +40,11 @@ def nearest(word: str, known: Collection[str]) -> str | None:
     return found[0] if found else None
 
 
-def bind(command: Command, invocation: Invocation) -> dict[str, Any]:
-    """The keyword arguments for the command's function."""
-    text, typed = _split(command, invocation.arguments)
+def bind(
+    command: Command, invocation: Invocation, others: Collection[Command] = ()
+) -> dict[str, Any]:
+    """The keyword arguments for the command's function. An option of the `others` is refused."""
+    text, typed = _split(command, invocation.arguments, others)
     arguments: dict[str, Any] = {}
     for key, value in [*typed, *invocation.options.items()]:
         if key in arguments:
@@ -63,7 +65,9 @@ def bind(command: Command, invocation: Invocation) -> dict[str, Any]:
     return arguments
 
 
-def _split(command: Command, text: str) -> tuple[str, list[tuple[str, str]]]:
+def _split(
+    command: Command, text: str, others: Collection[Command]
+) -> tuple[str, list[tuple[str, str]]]:
     """Take the options out of the text. Other `name=…` stays, as in `X=[…] y=[…]`."""
     kept, options, position = [], [], 0
     for match in _KEY.finditer(text) if command.options else ():
@@ -80,16 +84,29 @@ def _split(command: Command, text: str) -> tuple[str, list[tuple[str, str]]]:
             options.append((key, raw if many else _unquote(raw)))
             kept.append(text[position : match.start()])
             position = value.end()
-        elif meant := _meant(key, command):
+        elif meant := _own_name(key, command) or nearest(key, command.options):
             raise UserError(f"There is no {code(key + '=')}. Did you mean {code(meant + '=')}?")
+        elif command.uses is Uses.DATA and (owners := _owners(key, others)):
+            raise UserError(
+                f"{code('!' + command.name)} has no {code(key + '=')}. "
+                f"That is an option of {listing(owners, most=len(owners))}."
+            )
     # Leading spaces stay on a line that holds data: they align a pasted table's header.
     rest = "".join([*kept, text[position:]]).rstrip()
     return (rest.lstrip() if "\n" not in rest else re.sub(r"\A\s*\n", "", rest)), options
 
 
-def _meant(key: str, command: Command) -> str | None:
-    named = (name for name in command.options if key in _KNOWN_AS.get(name, ()))
-    return next(named, None) or nearest(key, command.options)
+def _owners(key: str, commands: Collection[Command]) -> list[str]:
+    """The commands on data that take this option, by our name for it or another tool's."""
+    return [
+        code(f"!{each.name}")
+        for each in commands
+        if each.uses is Uses.DATA and _own_name(key, each)
+    ]
+
+
+def _own_name(key: str, command: Command) -> str | None:
+    return next((name for name in command.options if key in (name, *_KNOWN_AS.get(name, ()))), None)
 
 
 def _unquote(text: str) -> str:

@@ -121,14 +121,17 @@ class Dispatcher(Service):
             self._transcript.deleted(message.room, message.ref)
 
     def _tidy(self, message: Message) -> Message:
-        text = clean(message.text)
+        text, quoted = clean(message.text), clean(message.quoted)
         addressed = message.addressed and clean(message.addressed)
         off = _OFF_RECORD.match(text) or _OFF_RECORD.match(addressed or "")
+        was_clean = (text, addressed, quoted) == (message.text, message.addressed, message.quoted)
+        if was_clean and not (off or message.room.private):
+            return message
         return replace(
             message,
             text=_OFF_RECORD.sub("", text),
             addressed=addressed and _OFF_RECORD.sub("", addressed),
-            quoted=clean(message.quoted),
+            quoted=quoted,
             logged=message.logged and not (off or message.room.private),
         )
 
@@ -159,7 +162,7 @@ class Dispatcher(Service):
             command = self._find(invocation.name)
             if message.truncated and command.name != "ask":
                 raise UserError(_CUT_OFF)
-            arguments = bind(command, invocation)
+            arguments = bind(command, invocation, self.commands.values())
             lanes = self._lanes[message.room] if command.uses is not Uses.NOTHING else None
             given = message.attachments or (command.text and command.text.name in arguments)
             board = command.uses is Uses.BOARD or (command.uses is Uses.DATA and not given)

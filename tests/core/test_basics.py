@@ -44,3 +44,25 @@ async def test_values_agree_with_scipy(chat, z):
     assert p == pytest.approx(special.expit(z), rel=1e-12, abs=0)
     assert (await chat.reply(f"!logit {p!r}")).values["logit"] == pytest.approx(z)
     assert (await chat.reply(f"!loss {p!r} 1")).values["loss"] == pytest.approx(-math.log(p))
+
+
+@pytest.mark.parametrize(
+    ("typed", "owner"),
+    [
+        ("!train flowers test=0.3", "!eval"),
+        ("!train flowers test_size=0.3", "!eval"),
+        ("!train flowers k=3", "!kmeans"),
+        ("!neuron degree=2", "!train"),
+        ("!regress houses multi=softmax", "!train"),
+        ("!kmeans blobs lr=1", "!train"),
+    ],
+)
+async def test_an_option_of_another_command_is_named_as_such(chat, typed, owner):
+    said = await chat.say(typed)
+    assert said.startswith(f"{typed.split()[0]} has no ")
+    assert owner in said
+
+
+async def test_a_feature_may_share_its_name_with_an_option(chat):
+    await chat.say("!train k,b,passed\n1,2,no\n2,1,no\n5,6,yes\n6,5,yes")
+    assert "P(yes)" in await chat.say("!predict k=6 b=6")
