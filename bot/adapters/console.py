@@ -72,7 +72,10 @@ class Console:
             while True:
                 try:
                     yield await session.prompt_async()
-                except (EOFError, KeyboardInterrupt):
+                except KeyboardInterrupt:  # it drops a half-typed line, and leaves on an empty one
+                    if not session.default_buffer.text:
+                        return
+                except EOFError:
                     return
 
     def _message(self, line: str) -> Message:

@@ -1,14 +1,18 @@
 import asyncio
+import os
+import pty
 import signal
 import socket
+import subprocess
 import zipfile
+from contextlib import suppress
 
 import psutil
 import pytest
 
 from bot import config
 from tests.support.irc import bot_process, free_ports, ngircd, until
-from tests.support.shell import mentorbot
+from tests.support.shell import COMMAND, ENV, mentorbot
 
 
 def test_say_exits_1_on_a_refusal_and_still_answers_the_rest(tmp_path):
@@ -23,6 +27,36 @@ def test_the_console_reads_a_path_and_keeps_its_board(tmp_path):
     assert "P(yes)" in done.stdout
     assert "Cannot read gone.csv" in done.stdout
     assert "teal" in mentorbot(tmp_path, typed="!points\n").stdout
+
+
+async def test_ctrl_c_drops_a_half_typed_line_and_leaves_on_an_empty_one(tmp_path):
+    keyboard, terminal = pty.openpty()
+    os.set_blocking(keyboard, False)
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+    env = os.environ | ENV | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+    console = subprocess.Popen([*COMMAND, "--home", tmp_path], cwd=tmp_path, env=env, **streams)
+
+    async def press(keys, then):
+        screen = bytearray()
+
+        def shown():
+            with suppress(BlockingIOError):
+                screen.extend(os.read(keyboard, 65536))
+            return then in screen
+
+        os.write(keyboard, keys)
+        await until(shown)
+
+    try:
+        await press(b"", b"you>")
+        await press(b"!logit\x03!sigmoid 0.3\r", b"0.5744")
+        await press(b"\x03", b"")
+        await until(lambda: console.poll() == 0)
+    finally:
+        console.kill()
+        console.wait()
+        os.close(keyboard)
+        os.close(terminal)
 
 
 @pytest.mark.parametrize(
