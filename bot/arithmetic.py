@@ -20,6 +20,8 @@ _SIGNS = str.maketrans(
 )
 _TOKEN = re.compile(r"(\s*)((?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|[^\W\d]+|\*\*|\S)")
 _COMMA_NUMBER = re.compile(r"(?<![\d.,])\d+(?:,\d+)+(?![\d.,]*\d)")
+_PLAIN = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?")
+_ODD_POINT = re.compile(r"\A\s*[+−-]?,(?=\d)|(?<![\d.])0·(?=\d)")  # as in `,5` and `0·5`
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 _NAMES = {"e": math.e, "pi": math.pi}
 _FUNCTIONS = {"exp": math.exp, "ln": math.log, "log": math.log, "sqrt": math.sqrt, "abs": abs}
@@ -60,6 +62,9 @@ def read_values(text: str) -> list[Value]:
     """
     if len(text) > MAX_LENGTH:
         raise UserError(f"That is too long for a sum: the limit is {MAX_LENGTH} characters.")
+    if _PLAIN.fullmatch(text):  # most are, and have nothing to work out
+        return [Value(float(text), text, is_sum=False)]
+    text = _ODD_POINT.sub(lambda found: found[0][:-1] + ".", text)
     text = unicodedata.normalize("NFKC", text.translate(_SIGNS)).translate(_SIGNS).lower()
     text = _COMMA_NUMBER.sub(_decimal_comma, text.strip().rstrip("?=! "))
     if re.fullmatch(r"\([^()]*\)", text):

@@ -15,6 +15,11 @@ from bot.errors import UserError
         ("0,3", [0.3]),
         ("0,125", [0.125]),
         ("0, 3", [0, 3]),
+        (",57", [0.57]),
+        ("-,5", [-0.5]),
+        ("1 ,5", [1, 5]),
+        ("0·57", [0.57]),
+        ("10·5", [50]),
         ("-1,0,1", [-1, 0, 1]),
         ("0.5,1.5", [0.5, 1.5]),
         ("0,3; 1,5", [0.3, 1.5]),
@@ -70,3 +75,8 @@ def test_any_list_of_floats_comes_back(values, separator):
 def test_any_text_gives_finite_numbers_or_a_refusal(typed):
     with suppress(UserError):
         assert all(math.isfinite(each.value) for each in read_values(typed))
+
+
+@given(st.from_regex(r"-?[0-9]{1,22}(\.[0-9]{1,22})?", fullmatch=True))
+def test_a_plain_number_reads_the_same_with_a_space_before_it(typed):
+    assert read_values(typed) == read_values(f" {typed}")
