@@ -94,7 +94,7 @@ def _as_item(outgoing: Outgoing, done: Callable[[bool], None], *, addressed: boo
     reply, picture = outgoing.reply, outgoing.reply.picture
     extras = [url for url in (outgoing.picture_url, outgoing.file_url) if url]
     missing = [reply.file.name] if reply.file and not outgoing.file_url else []
-    if picture and picture.format == "gif" and not outgoing.picture_url:
+    if picture and picture.format == "gif" and not outgoing.picture_url and outgoing.to:
         missing.append("the animation")
     if missing:
         extras.append(
