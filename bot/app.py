@@ -1,6 +1,7 @@
 """The only wiring. Adapters are imported when they are used: each takes a while to load."""
 
 import asyncio
+import gc
 import logging
 import tempfile
 import time
@@ -14,6 +15,7 @@ from bot import commands
 from bot.config import Config, Home
 from bot.errors import UserError
 from bot.services.classroom import Classroom
+from bot.services.classroom.course import Course
 from bot.services.dispatcher import Dispatcher
 from bot.services.doubts import Doubts
 from bot.services.doubts.library import Library
@@ -28,6 +30,7 @@ log = logging.getLogger(__name__)
 
 SERVICES = (Classroom, Timetable, Doubts, Record, Scrubber)
 RESTART_SECONDS = 5
+WARM_UP_AFTER_SECONDS = 0.25
 
 
 @asynccontextmanager
@@ -82,7 +85,7 @@ async def serve(hub: Hub) -> None:
     """Every network of the config, until cancelled or until none is left."""
     from bot.adapters import irc, web
 
-    hub.get(Library).prepare()
+    hub.spawn(_warm_up(hub))
     async with web.serving(hub), asyncio.TaskGroup() as networks:
         for settings in hub.config.irc:
             networks.create_task(_keep_up("IRC", partial(irc.serve, hub, settings)))
@@ -92,6 +95,15 @@ async def serve(hub: Hub) -> None:
             serve_discord = partial(discord.serve, hub, hub.config.discord)
             networks.create_task(_keep_up("Discord", serve_discord))
     raise UserError("No network is left to serve.")
+
+
+async def _warm_up(hub: Hub) -> None:
+    """Load what a first `!lesson` or `!ask` would wait for, once the networks have had a start."""
+    await asyncio.sleep(WARM_UP_AFTER_SECONDS)
+    await asyncio.to_thread(hub.get(Course).lessons)
+    await hub.get(Library).prepare()
+    gc.collect()
+    gc.freeze()  # all this stays for good, and each full collection would pause to look at it
 
 
 async def _keep_up(name: str, run: Callable[[], Awaitable[None]]) -> None:

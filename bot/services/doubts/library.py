@@ -35,10 +35,11 @@ class Library(Service):
         self._turn = asyncio.Lock()
         self._finder: tuple[object, Finder] | None = None  # and what it was built from
 
-    def prepare(self) -> None:
-        """Fetch the model now if it is missing, so that no learner waits for that."""
-        if not embedder.is_fetched():
-            self._load()
+    async def prepare(self) -> None:
+        """Fetch and load the model and read the notes now, so that no learner waits for that."""
+        model = await asyncio.wrap_future(self._load())
+        async with self._turn:
+            await asyncio.to_thread(self._current, model, doubts.kept(self.hub.db))
 
     async def find(self, question: str, group: str) -> Finding:
         async with self._turn:
@@ -67,6 +68,7 @@ class Library(Service):
     def _load(self) -> Future[embedder.Embedder | None]:
         if self._model is None:
             loading = self._model = Future()
+            loading.set_running_or_notify_cancel()  # so that no waiter can cancel it
             if self.hub.config.ask.embeddings:
                 # A daemon, so that a stalled download cannot hold up the exit.
                 threading.Thread(
