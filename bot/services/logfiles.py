@@ -38,7 +38,8 @@ def as_text(line: Line, zone: tzinfo) -> str:
         parts.append(f"[{line.picture}] {' '.join(line.alt.split())}")
     if line.file:
         parts.append(f"[{line.file}]")
-    return f"{datetime.fromtimestamp(line.at, zone):%H:%M:%S} " + "\n         ".join(parts) + "\n"
+    clock = datetime.fromtimestamp(line.at, zone).time().isoformat("seconds")
+    return f"{clock} " + "\n         ".join(parts) + "\n"
 
 
 def keep_files(folder: Path, reply: Reply) -> tuple[Path | None, Path | None]:
@@ -56,6 +57,13 @@ def _keep(folder: Path, name: str, data: bytes) -> Path:
     if not path.exists() or path.stat().st_size != len(data):
         write_whole(path, data)
     return path
+
+
+def append(path: Path, data: bytes) -> None:
+    """Unbuffered, which spares system calls on every line that is said."""
+    with path.open("ab", buffering=0) as file:
+        while data:
+            data = data[file.write(data) :]
 
 
 def write_whole(path: Path, data: bytes) -> None:

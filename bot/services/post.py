@@ -80,7 +80,7 @@ class Post(Service):
         on_record = reply.audience is Audience.ROOM and (answers is None or answers.logged)
         line = self._transcript.reply(outgoing) if on_record else None
         if line:
-            outgoing = replace(outgoing, line=line.id)
+            outgoing = Outgoing(room, reply, to, answers, line=line.id)
         if self.add_links and (reply.picture or reply.file):
             outgoing = self.add_links(outgoing, line)
         return platform.deliver(outgoing)

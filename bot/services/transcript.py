@@ -38,7 +38,7 @@ class Transcript(Service):
         self.on_withdrawn: list[Callable[[RoomId, str], None]] = []  # a message was deleted
         self._open: dict[RoomId, tuple[Path, str]] = {}  # each room's folder, and the bot's name
         self.on_saving: list[Callable[[RoomId, bool], None]] = []  # it stopped, or goes on again
-        self._ends: dict[RoomId, tuple[date, float]] = {}  # the file in use, and its last time
+        self._ends: dict[RoomId, tuple[date, Path, float]] = {}  # the file in use, its last time
         self._waiting: deque[Line] = deque()
         self._told: set[RoomId] = set()
         self._stale: set[tuple[RoomId, date]] = set()
@@ -114,7 +114,8 @@ class Transcript(Service):
         """Record a line, at its own time. None if its room is not open, or it has to wait."""
         if line.room not in self._open:
             return None
-        line = replace(line, text=tokens.blanked(line.text))
+        if (text := tokens.blanked(line.text)) != line.text:
+            line = replace(line, text=text)
         self.catch_up()
         if not self._waiting:
             try:
@@ -134,11 +135,13 @@ class Transcript(Service):
 
     def catch_up(self) -> None:
         """Save the lines that wait, as far as the disk lets."""
-        with suppress(sqlite3.OperationalError):
-            while self._waiting:
+        while self._waiting:
+            try:
                 saved = lines.insert(self.hub.db, self._waiting[0])
-                self._waiting.popleft()
-                self._publish(saved)
+            except sqlite3.OperationalError:
+                return
+            self._waiting.popleft()
+            self._publish(saved)
 
     def deleted(self, room: RoomId, ref: str) -> None:
         """Erase the text of a message that was deleted, and the replies, which may quote it."""
@@ -160,8 +163,8 @@ class Transcript(Service):
             self._write_day(room, day)
         for room in {line.room for line in changed}:
             names = {n for line in changed if line.room == room for n in (line.picture, line.file)}
-            if names := names - {""}:
-                for name in names - lines.files_in_use(self.hub.db, room):
+            for name in names - {""}:
+                if not lines.shows_file(self.hub.db, room, name):
                     (self.folder(room) / name).unlink(missing_ok=True)
             for notify in self.on_rewrite:
                 notify(room)
@@ -197,9 +200,8 @@ class Transcript(Service):
         return line
 
     def _append(self, line: Line, day: date) -> None:
-        path = self._open[line.room][0] / f"{day}.log"
-        in_use, end = self._ends.get(line.room, (None, 0))
-        if day != in_use or not path.exists():
+        in_use, path, end = self._ends.get(line.room, (None, None, 0))
+        if day != in_use or not (path and path.exists()):
             return self._write_day(line.room, day)
         if line.at < end:  # after the clock was set back, every line is, for a while
             if path.stat().st_size < _QUICK_BYTES:
@@ -207,10 +209,8 @@ class Transcript(Service):
             if (line.room, day) not in self._unsorted:
                 self._unsorted.add((line.room, day))
                 self.hub.spawn(self._sort_later(line.room, day))
-        self._ends[line.room] = (day, max(end, line.at))
-        with path.open("ab") as file:
-            file.write(logfiles.as_text(line, self.hub.config.timezone).encode())
-        return None
+        self._ends[line.room] = (day, path, max(end, line.at))
+        return logfiles.append(path, logfiles.as_text(line, self.hub.config.timezone).encode())
 
     async def _sort_later(self, room: RoomId, day: date) -> None:
         await asyncio.sleep(SORT_SECONDS)
@@ -229,7 +229,7 @@ class Transcript(Service):
             if found:
                 text = "".join(logfiles.as_text(line, zone) for line in found)
                 logfiles.write_whole(path, text.encode())
-                self._ends[room] = (day, found[-1].at)
+                self._ends[room] = (day, path, found[-1].at)
             else:
                 path.unlink(missing_ok=True)
         except OSError as error:

@@ -1,8 +1,10 @@
 """The transcript's rows."""
 
 import sqlite3
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields
 from enum import StrEnum
+from operator import attrgetter
+from typing import Any
 
 from bot.chat import RoomId
 from bot.store.database import Database
@@ -36,31 +38,22 @@ class Line:
     id: int = 0
 
 
+# The fields between `room` and `id`, which are in the order of the table's columns.
+_content = attrgetter(*(field.name for field in fields(Line)[1:-1]))
+
+
 def from_row(row: sqlite3.Row) -> Line:
-    fields = dict(row)
-    fields.update(room=RoomId.from_key(row["room"]), kind=Kind(row["kind"]))
-    return Line(**fields)
+    values = dict(row)
+    values.update(room=RoomId.from_key(row["room"]), kind=Kind(row["kind"]))
+    return Line(**values)
 
 
 def insert(db: Database, line: Line) -> Line:
-    cursor = db.execute(
-        "INSERT INTO lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            line.room.key,
-            line.at,
-            line.kind,
-            line.text,
-            line.name,
-            line.person,
-            line.recipient,
-            line.ref,
-            line.picture,
-            line.alt,
-            line.file,
-            line.edited,
-        ),
-    )
-    return replace(line, id=cursor.lastrowid or 0)
+    query = "INSERT INTO lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    content = _content(line)
+    new_id = db.execute(query, (line.room.key, *content)).lastrowid
+    saved: list[Any] = [line.room, *content, new_id]
+    return Line(*saved)  # quicker than `replace`, and every line passes here
 
 
 def between(db: Database, room: RoomId, start: float, end: float) -> list[Line]:
@@ -109,12 +102,21 @@ def delete(db: Database, lines: list[Line]) -> None:
     db.executemany("DELETE FROM lines WHERE id = ?", [(line.id,) for line in lines])
 
 
+def shows_file(db: Database, room: RoomId, name: str) -> bool:
+    query = (
+        "SELECT 1 FROM lines WHERE room = ?1 AND picture = ?2 AND picture != '' UNION ALL "
+        "SELECT 1 FROM lines WHERE room = ?1 AND file = ?2 AND file != '' LIMIT 1"
+    )
+    return any(db.execute(query, (room.key, name)))
+
+
 def files_in_use(db: Database, room: RoomId) -> set[str]:
     rows = db.execute(
-        "SELECT picture, file FROM lines WHERE room = ? AND (picture != '' OR file != '')",
+        "SELECT picture FROM lines WHERE room = ?1 AND picture != '' UNION ALL "
+        "SELECT file FROM lines WHERE room = ?1 AND file != ''",
         (room.key,),
     )
-    return {name for row in rows for name in row}
+    return {name for (name,) in rows}
 
 
 def folder(db: Database, room: RoomId) -> str | None:

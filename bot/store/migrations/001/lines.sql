@@ -21,3 +21,7 @@ CREATE TABLE lines (
 );
 CREATE INDEX lines_by_time ON lines (room, at);
 CREATE INDEX lines_by_ref ON lines (room, ref) WHERE ref != '';
+CREATE INDEX lines_as_written ON lines (room, id);
+CREATE INDEX lines_by_person ON lines (person, at);
+CREATE INDEX lines_by_picture ON lines (room, picture) WHERE picture != '';
+CREATE INDEX lines_by_file ON lines (room, file) WHERE file != '';
