@@ -1,12 +1,15 @@
 """A class on ngIRCd, with the bot beside Sopel and Limnoria, each in a channel of its own.
 
 All three log their channel. The row is against the better peer. The peers' `!train` only sends 200
-bytes, while mentorbot's also fits and draws.
+bytes, while mentorbot's also fits and draws. The peers append to a text file; mentorbot also
+commits the command and its answer to SQLite before it answers. The floor is a bare socket loop that
+does only that (`irc_floor.py`), so it shows how far ahead such a bot could be.
 """
 
 import asyncio
 import re
 import statistics
+import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 
@@ -14,7 +17,7 @@ from benchmarks import irc_peers
 from benchmarks.inputs import sigmoid, typed_points
 from benchmarks.measure import Row
 from benchmarks.rigs import at_rest, scratch
-from tests.support.irc import UNTHROTTLED, Client, bot_process, ngircd
+from tests.support.irc import UNTHROTTLED, Client, Process, bot_process, ngircd
 
 BOTS = ("mentor", "sopel", "limnoria")
 REFILL_SECONDS = 12  # until every bot has its whole burst again
@@ -30,16 +33,21 @@ async def classroom(size: int, *, throttled: bool) -> AsyncIterator[tuple[Watche
     async with AsyncExitStack() as stack:
         folder, *homes = (stack.enter_context(scratch()) for _ in BOTS)
         server = await stack.enter_async_context(ngircd(folder))
-        channels = [f"#{bot}" for bot in BOTS]
-        watchers = {bot: await server.client(f"watch{bot}", f"#{bot}") for bot in BOTS}
+        bots = BOTS if throttled else (*BOTS, "floor")
+        channels = [f"#{bot}" for bot in bots]
+        watchers = {bot: await server.client(f"watch{bot}", f"#{bot}") for bot in bots}
         learners = [await server.client(f"learner{n}", *channels) for n in range(size)]
         for learner in learners:
             learner.deafen()
         pace = dict.fromkeys(UNTHROTTLED) if throttled else {}
         ours = bot_process(folder / "home", server, channels=channels[:1], **pace)
         process = (await stack.enter_async_context(ours)).process
-        for make, home in zip((irc_peers.sopel, irc_peers.limnoria), homes, strict=True):
-            peer = make(home, server.port, throttled=throttled)
+        makers = zip((irc_peers.sopel, irc_peers.limnoria), homes, strict=True)
+        peers = [make(home, server.port, throttled=throttled) for make, home in makers]
+        if not throttled:
+            floor = [sys.executable, "-m", "benchmarks.irc_floor", server.port, folder]
+            peers.append(Process(floor, folder / "floor.out"))
+        for peer in peers:
             await peer.start()
             stack.callback(peer.kill)
         for bot, watcher in watchers.items():
@@ -64,7 +72,7 @@ async def last_answer(
     return watcher.times[-1] - start
 
 
-def row(work: str, seconds: list[float], goal: float) -> Row:
+def row(work: str, seconds: list[float], goal: float | None = None) -> Row:
     """Against the better of the peers."""
     ours, *peers = seconds
     best, name = min(zip(peers, ("Sopel", "Limnoria"), strict=True))
@@ -74,7 +82,7 @@ def row(work: str, seconds: list[float], goal: float) -> Row:
 async def medians(
     watchers: Watchers, askers: Callable[[Client], list[Client]], rounds: int
 ) -> list[float]:
-    times: dict[str, list[float]] = {bot: [] for bot in BOTS}
+    times: dict[str, list[float]] = {bot: [] for bot in watchers}
     for _ in range(rounds):
         for bot, watcher in watchers.items():
             times[bot].append(await last_answer(bot, watcher, askers(watcher), sigmoid))
@@ -83,11 +91,13 @@ async def medians(
 
 async def rows() -> AsyncIterator[Row]:
     async with classroom(0, throttled=False) as (watchers, _):
-        seconds = await medians(watchers, lambda watcher: [watcher], 300)
-        yield row("`!sigmoid` round trip, no throttle", seconds, 2)
+        ours, *peers, floor = await medians(watchers, lambda watcher: [watcher], 500)
+        yield row("`!sigmoid` round trip, no throttle", [ours, *peers], 2)
+        yield row("The floor of that", [floor, *peers])
     async with classroom(50, throttled=False) as (watchers, learners):
-        seconds = await medians(watchers, lambda _: learners * 10, 5)
-        yield row("500 commands from 50 clients, no throttle", seconds, 2)
+        ours, *peers, floor = await medians(watchers, lambda _: learners * 10, 7)
+        yield row("500 commands from 50 clients, no throttle", [ours, *peers], 2)
+        yield row("The floor of that", [floor, *peers])
     async with classroom(30, throttled=True) as (watchers, learners):
         for command, what, goal in (
             (sigmoid, "`!sigmoid` answers", 8),

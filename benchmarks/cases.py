@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 from benchmarks.inputs import as_csv, blobs, typed_points
-from bot import commands
-from bot.data import board
+from bot import commands, limits
 from bot.services.declaration import Command, Uses
 
 LARGE_ROWS = 20_000
-BOARD_ROWS = board.POINTS - 1  # full, but for one tap
+BOARD_ROWS = limits.BOARD_POINTS - 1  # full, but for one tap
 NEEDS = {"try": " w=1,1 b=0"}  # options without which a command does no work on two features
 
 
