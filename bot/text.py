@@ -7,12 +7,13 @@ types is ever markup.
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
 _MARK = "\x11"
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _NEWLINE = re.compile("\r\n?|[\u2028\u2029]")
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def code(text: str) -> str:
@@ -52,10 +53,24 @@ def clean(text: str) -> str:
     return _CONTROL.sub("", _NEWLINE.sub("\n", text))
 
 
+def one_line(text: str) -> str:
+    """Clean text without markup, with one space for each run of spaces, tabs and line breaks."""
+    return " ".join(clean(text).split())
+
+
+def clip(text: str, width: int) -> str:
+    """At most `width` characters, the last of them … if some were cut."""
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
 def quote(text: str, width: int = 40) -> str:
     """A piece of a user's text, on one line and cut to length, in quotation marks."""
-    line = " ".join(clean(text).split())
-    return f'"{line if len(line) <= width else line[: width - 1] + "…"}"'
+    return f'"{clip(one_line(text), width)}"'
+
+
+def inert(cell: str) -> str:
+    """Text that no spreadsheet takes for a formula, not even one that splits at semicolons."""
+    return re.sub(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""", r"\1'", " ".join(cell.split()))
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -72,6 +87,22 @@ def number(value: float, digits: int = 4) -> str:
 def exact(value: float) -> str:
     """A number that a user typed, with all its digits."""
     return number(value, 15)
+
+
+def lossless(value: float) -> str:
+    """A number for a program to read back, bit for bit: 2, 0.30000000000000004."""
+    return repr(value).removesuffix(".0")
+
+
+def vector(values: Sequence[float], most: int | None = None) -> str:
+    """Numbers that a user typed, as (2, 1.5); past `most` of them, (2, 1.5, …)."""
+    more = ", …" if most is not None and len(values) > most else ""
+    return f"({', '.join(map(exact, values[:most]))}{more})"
+
+
+def raised(power: int) -> str:
+    """An exponent: ², ⁻³."""
+    return str(power).translate(_RAISED)
 
 
 def probability(p: float) -> str:

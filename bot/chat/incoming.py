@@ -1,9 +1,12 @@
 """What adapters hand to the dispatcher."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Self
+
+OFF_RECORD = re.compile(r"\A\s*\[off\]\s*", re.I)  # begins a line that is not to be logged
 
 
 @dataclass(frozen=True, slots=True)
