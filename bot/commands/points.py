@@ -29,7 +29,7 @@ from bot.services.sources import (
     read,
     set_names,
 )
-from bot.text import code, count, listing, quote
+from bot.text import code, count, inert, listing, quote
 
 LISTED_CHARACTERS = 700  # two lines on IRC
 AUTO = -1.0
@@ -127,15 +127,15 @@ async def points(ctx: Context) -> Reply:
     return Reply(text, summary, picture, _as_file(board), values=values)
 
 
-def _as_file(board: Board) -> Attachment:
-    def inert(cell: str) -> str:
-        """A spreadsheet would run text that starts like a formula."""
-        return f"'{cell}" if cell.startswith(tuple("=+-@")) and not is_number(cell) else cell
+def _cell(text: str) -> str:
+    return text if is_number(text) else inert(text)
 
+
+def _as_file(board: Board) -> Attachment:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["id", *map(inert, board.names), inert(board.label or "label")])
-    writer.writerows([point.id, *point.x, inert(point.label)] for point in board.points)
+    writer.writerow(["id", *map(_cell, board.names), _cell(board.label or "label")])
+    writer.writerows([point.id, *point.x, _cell(point.label)] for point in board.points)
     return Attachment("board.csv", text.getvalue().encode("utf-8-sig"))
 
 
@@ -191,9 +191,8 @@ async def clear(
     boards.clear(ctx.message, ids)
     wanted = set(ids)
     gone = in_brief([point for point in board.points if point.id in wanted])
-    yours = " (only a mentor can clear other people's)" * (
-        not word and len(ids) < len(board.points)
-    )
+    some_left = not word and len(ids) < len(board.points)
+    yours = " (only a mentor can clear other people's)" if some_left else ""
     return _with_size(ctx, f"Cleared {gone}{yours}; {code('!undo')} takes that back.")
 
 

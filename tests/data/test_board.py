@@ -1,6 +1,7 @@
 """The board and the ways to give a command data, as dialogues."""
 
 import asyncio
+import re
 import sqlite3
 
 import pytest
@@ -183,3 +184,12 @@ async def test_a_table_with_no_clear_label_is_still_described(chat):
     reply = await chat.reply("!data", attachments=(file,))
     assert "4 rows" in reply.text and "label=c" in reply.text and reply.picture is None
     assert (await chat.reply("!data label=c", attachments=(file,))).picture
+
+
+@pytest.mark.parametrize("label", ["a;=1+1", "a; @b", "=c"])
+async def test_the_boards_file_has_no_formula_even_if_split_at_semicolons(chat, label):
+    await chat.say("!add moons")
+    await chat.say(f'!add (1, 2) -> "{label}"')
+    last = (await chat.reply("!points")).file.data.decode().splitlines()[-1]
+    assert last.replace("'", "").endswith(label)
+    assert not any(cell.strip().startswith(("=", "@")) for cell in re.split("[,;]", last))
