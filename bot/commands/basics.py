@@ -139,8 +139,7 @@ async def loss(
 
 def _prediction_and_class(text: str) -> tuple[Value, int]:
     read = _read(text)
-    names = [name.lower() for name in _NAMED.findall(text)]
-    if text.lower().lstrip("( ").startswith("y") and names:
+    if text.lower().lstrip("( ").startswith("y") and _NAMED.search(text):
         read.reverse()
     example = code("!loss 0.9 1")
     if len(read) != 2:

@@ -84,8 +84,7 @@ async def _run(ctx: Context, line: str) -> Reply:
     """Run a command where it touches nobody's model."""
     room = RoomId("notes", "scratch")
     message = Message(room, Person("notes", "notes"), line, Via.LESSON, logged=False)
-    dispatcher = ctx.hub.get(Dispatcher)
-    return (await dispatcher.evaluate(message))[0]
+    return (await ctx.hub.get(Dispatcher).evaluate(message))[0]
 
 
 def _file(ctx: Context, question: str) -> str:

@@ -11,7 +11,7 @@ from bot.data.dataset import Dataset, Origin
 from bot.data.packed import Numbers
 from bot.data.table import Table
 from bot.errors import UserError
-from bot.text import code, count, exact, listing
+from bot.text import code, count, listing, vector
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class Point:
     at: float = 0.0
 
     def __str__(self) -> str:
-        return f"({', '.join(map(exact, self.x))}) {self.label}"
+        return f"{vector(self.x)} {self.label}"
 
 
 @dataclass(frozen=True, slots=True)

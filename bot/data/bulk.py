@@ -40,7 +40,7 @@ def read_long(text: str, read: Callable[[str], Table | None]) -> Table | None:
     body = lines[first - 1 : last]
     check_size(len(body) - body.count("") - body.count("\r"), 0)
     columns = _columns(body, ends)
-    return (columns and replace(ends, columns=columns, lines=range(first, last + 1))) or None
+    return replace(ends, columns=columns, lines=range(first, last + 1)) if columns else None
 
 
 def _columns(body: list[str], ends: Table) -> list[Sequence[str]] | None:

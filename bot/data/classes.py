@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from bot import limits
 from bot.errors import UserError
-from bot.text import code, count, exact, listing, quote
+from bot.text import code, count, exact, listing, quote, vector
 
 
 class OneClass(UserError):
@@ -114,7 +114,7 @@ def oddities(x: NDArray[np.float64], y: NDArray[np.float64], classes: Sequence[s
         for point, index in zip(map(tuple, x.tolist()), y.tolist(), strict=True):
             if (other := seen.setdefault(point, index)) != index:
                 both = listing(classes[int(each)] for each in sorted((other, index)))
-                place = ", ".join(map(exact, point[:6])) + ", …" * (len(point) > 6)
-                remarks.append(f"({place}) is both {both}, so no model can get all points right.")
+                place = vector(point, most=6)
+                remarks.append(f"{place} is both {both}, so no model can get all points right.")
                 break
     return remarks

@@ -69,7 +69,7 @@ class Dataset:
         return [int(n) for n in np.bincount(self.labels, minlength=len(self.classes))]
 
     def summary(self) -> str:
-        """8 points from flowers, 2 features (length and width), 2 classes (4 blue and 4 red)."""
+        """8 points from flowers, 2 features (length and width), 2 classes (blue: 4, red: 4)."""
         names = listing((column.name for column in self.columns), most=5)
         points = count(len(self), "point")
         parts = [

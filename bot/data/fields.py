@@ -13,7 +13,7 @@ from bot.data.cells import PLAIN_SIGNS, decimal_mark, is_date, is_missing, numbe
 from bot.data.packed import Coded, Numbers, coded
 from bot.data.table import SAMPLE, Table
 from bot.errors import UserError
-from bot.text import clean, exact, listing, quote
+from bot.text import exact, listing, one_line, quote
 
 LEVELS = 50  # a text column with more is names or notes
 
@@ -39,7 +39,7 @@ def spellings(cells: Iterable[str] | Counter[str]) -> dict[str, str]:
     """One word for all the ways of writing it: Spam and SPAM are spam. Missing ones are ""."""
     counts = Counter(cells)
     forms: dict[str, set[str]] = {}
-    tidy = {cell: " ".join(clean(cell).translate(PLAIN_SIGNS).split()) for cell in counts}
+    tidy = {cell: one_line(cell.translate(PLAIN_SIGNS)) for cell in counts}
     for cell, word in tidy.items():
         if len(word) > 2 and word[0] == word[-1] == "'":
             word = tidy[cell] = word[1:-1]

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bot.text import lossless
+
 
 @dataclass(frozen=True, eq=False)
 class Numbers(Sequence[str]):
@@ -21,7 +23,7 @@ class Numbers(Sequence[str]):
 
     def __getitem__(self, at: Any) -> Any:
         found = self.values[at]
-        return Numbers(found) if found.ndim else repr(float(found)).removesuffix(".0")
+        return Numbers(found) if found.ndim else lossless(float(found))
 
 
 @dataclass(frozen=True, eq=False)

@@ -255,7 +255,10 @@ def _arrows(items: list[Item]) -> list[Row]:
     arrows = [item for item in items if item.kind is Kind.ARROW]
     sides: list[list[Item]] = [[]]
     for item in items:
-        sides.append([]) if item.kind is Kind.ARROW else sides[-1].append(item)
+        if item.kind is Kind.ARROW:
+            sides.append([])
+        else:
+            sides[-1].append(item)
     if not all(sides):
         raise UserError(f"An arrow or sign in {source(items)} has nothing on one side.")
     named = all(item.is_text for item in sides[0])

@@ -69,7 +69,8 @@ def _at_weaker_gap(items: list[Item], strongest: Gap) -> list[list[Item]]:
     for gap in (Gap.SEMICOLON, Gap.COMMA):
         starts = [n for n, item in enumerate(items) if n == 0 or item.gap is gap]
         runs = [items[start:end] for start, end in pairwise([*starts, len(items)])]
-        if gap < strongest and len({len(run) for run in runs}) == 1 < min(len(runs), len(runs[0])):
+        even = len({len(run) for run in runs}) == 1
+        if gap < strongest and even and len(runs) > 1 and len(runs[0]) > 1:
             return runs
     return []
 

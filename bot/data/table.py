@@ -9,10 +9,11 @@ from itertools import chain, islice
 from bot import limits
 from bot.data.cells import is_missing, is_number, is_word
 from bot.errors import UserError
-from bot.text import clean, count, quote
+from bot.text import clean, count, lossless, quote
 
 Rows = Sequence[Sequence[str]]
 
+FORMATS = "I read CSV, TSV, columns of text, xlsx and JSON rows."
 SAMPLE = 60  # rows that are enough to see a table's shape
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|mean|average|avg):?", re.I)
 _UNITS = re.compile(r"[(\[].*[)\]]|[-%]?|°[CF]|[kmc]?m|k?g|s|h|years|units?")
@@ -45,6 +46,13 @@ def check_size(rows: int, columns: int) -> None:
         raise UserError(f"That is more than my limit of {limits.ROWS:,} rows.")
     if columns > limits.COLUMNS:
         raise UserError(f"That has {columns:,} columns, and my limit is {limits.COLUMNS}.")
+
+
+def as_cell(value: object) -> str:
+    """A workbook's or a JSON file's value, as it would stand in a CSV file."""
+    if isinstance(value, float):
+        return lossless(value)
+    return "" if value is None else str(value).strip()
 
 
 def usual_width(rows: Rows) -> int:

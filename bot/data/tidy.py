@@ -148,7 +148,8 @@ def _without_bullets(text: str) -> str:
             return "\n".join(part.strip(" ;,\n") for part in (before, *items)).lstrip("\n")
     bullets = _BULLET.findall(text)
     rows = len(re.findall(r"^.*\d", text, re.M))
-    return _BULLET.sub("", text) if len(bullets) == rows > 1 == len(set(bullets)) else text
+    bulleted = rows > 1 and len(bullets) == rows and len(set(bullets)) == 1
+    return _BULLET.sub("", text) if bulleted else text
 
 
 def _without_index(text: str) -> str:

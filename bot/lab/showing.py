@@ -14,7 +14,7 @@ from bot.data.sets import BuiltIn
 from bot.errors import UserError
 from bot.lab.views import View
 from bot.plots import Axis, Panel, Points, Scene, render, span
-from bot.text import count, exact, listing, number
+from bot.text import count, exact, listing, number, vector
 
 _LISTED = 20  # typed points
 
@@ -52,7 +52,7 @@ def _typed(data: Dataset) -> Reply:
     points = data.x.tolist()
     labels = [data.classes[n] for n in data.labels] if data.classes else list(map(exact, data.y))
     pairs = zip(points[:_LISTED], labels, strict=False)
-    listed = "; ".join(f"({', '.join(map(exact, x))}) {label}" for x, label in pairs)
+    listed = "; ".join(f"{vector(x)} {label}" for x, label in pairs)
     read = f"I read {data.summary()}"
     text = f"{read}: {listed}." if len(data) <= _LISTED and len(listed) < 300 else f"{read}."
     values = {"rows": len(data), "columns": data.names, "points": points, "labels": labels}

@@ -6,9 +6,7 @@ from dataclasses import replace
 from operator import attrgetter
 
 from bot.chat import Message, RoomId, Via
-from bot.data import Dataset, Task
 from bot.data.board import Board, Point
-from bot.data.columns import Choice
 from bot.errors import UserError
 from bot.services.hub import Hub, Service
 from bot.store import boards
@@ -52,14 +50,9 @@ class Boards(Service):
         ordered = sorted([*points, *new], key=attrgetter("id"))
         self._keep(room, tuple(ordered), boards.stamp(self._db, room))
 
-    def dataset(self, room: RoomId, task: Task = Task.CLASSIFY) -> Dataset:
-        """What a bare `!train` fits. Refuses, with the reason, until it can be fitted."""
-        return self.get(room).dataset(Choice(task))
-
-    def watch(self, callback: Callable[[RoomId], None]) -> Callable[[], None]:
-        """Call back after every change, locks and settings included. Gives the way to stop."""
+    def watch(self, callback: Callable[[RoomId], None]) -> None:
+        """Call back after every change, locks and settings included."""
         self._watchers.append(callback)
-        return lambda: self._watchers.remove(callback)
 
     def lock(self, room: RoomId, locked: bool) -> None:
         with self._changing(room) as board:
@@ -117,9 +110,8 @@ class Boards(Service):
                 board.check_fit(change.removed)
             boards.revert(self._db, message.room, change)
             # What a mentor has since moved or cleared is settled by the store alone.
-            if change.kind == "add" and boards.size(self._db, message.room) == len(
-                board.points
-            ) - len(change.added):
+            expected = len(board.points) - len(change.added)
+            if change.kind == "add" and boards.size(self._db, message.room) == expected:
                 self._note(message.room, board, change.added)
         return change
 
@@ -147,5 +139,5 @@ class Boards(Service):
             if by:
                 self.check_open(by, board)
             yield board
-        for callback in list(self._watchers):
+        for callback in self._watchers:
             callback(room)

@@ -11,7 +11,7 @@ from bot.data import Dataset, Task
 from bot.data.board import Point
 from bot.data.classes import OneClass
 from bot.data.columns import Choice
-from bot.data.files import check_bytes
+from bot.data.files import SUFFIXES, check_bytes
 from bot.data.given import File, Given, Text, classes_or_amounts, dataset_of, is_quick, points_of
 from bot.data.sets import SETS, BuiltIn
 from bot.errors import UserError
@@ -19,12 +19,11 @@ from bot.services.arguments import nearest
 from bot.services.boards import Boards
 from bot.services.context import Context
 from bot.services.hub import Hub
-from bot.text import clean, code, count, listing, quote
+from bot.text import clean, code, count, listing, one_line, quote
 
 G = TypeVar("G", bound=Given)
 T = TypeVar("T")
 
-_SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xls", ".ods", ".json", ".jsonl"}
 _PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp|heic)\Z", re.I)
 _PLACE = re.compile(r"\w+://.*|(?:[~.]{0,2}|[a-z]:)[/\\].*|\S+\.[a-z]{3,5}", re.I)
 _AROUND_NAME = re.compile(r"\A(?:(?:on|with|the|data ?=) *)+\b| (?:data ?set|set|data)\Z|[`\"“”]")
@@ -34,7 +33,7 @@ def named_sets(hub: Hub) -> dict[str, BuiltIn | File]:
     """The built-in sets, then the home's. A file whose name is taken goes by its whole name."""
     found: dict[str, BuiltIn | File] = dict(SETS)
     for path in sorted(hub.home.datasets.glob("[!.~]*")):
-        if path.suffix.lower() in _SUFFIXES and path.is_file():
+        if path.suffix.lower() in SUFFIXES and path.is_file():
             name = clean(path.name if path.stem.lower() in found else path.stem).lower()
             found[name] = File(name, path)
     return found
@@ -51,7 +50,7 @@ def find_set(hub: Hub, text: str) -> BuiltIn | File | None:
     sets, typed = named_sets(hub), text.strip().lower()
     name = _AROUND_NAME.sub("", typed).strip(" .!")
     stem, dot, suffix = name.rpartition(".")
-    for each in (typed, name, stem if dot + suffix in _SUFFIXES else name):
+    for each in (typed, name, stem if dot + suffix in SUFFIXES else name):
         if each in sets:
             return sets[each]
     if _PLACE.fullmatch(name) and not re.search(r"[,;]", name):
@@ -81,11 +80,6 @@ def is_given(ctx: Context, text: str) -> bool:
 
 def brought(ctx: Context, text: str) -> Text | File | BuiltIn | None:
     """The data that came with the command, if any."""
-    if ctx.message.truncated:
-        raise UserError(
-            "That line is so long that its end may have been cut off, so I did not use it. Send "
-            f"the points in several {code('!add')} lines."
-        )
     if ctx.message.attachments:
         return _attachment(ctx, text)
     if text.strip().lower() in ("board", "the board"):
@@ -104,7 +98,7 @@ def _attachment(ctx: Context, text: str) -> File:
         raise UserError("I cannot read points from a picture. Type them, or attach a CSV file.")
     if len(files) > 1:
         raise UserError(f"I read one file at a time, and that is {len(files)}.")
-    name = " ".join(clean(files[0].name).split())[:60]
+    name = one_line(files[0].name)[:60]
     if text != name and (re.search(r"\d", text) or text.lower() in named_sets(ctx.hub)):
         raise UserError(f"You sent both {quote(name)} and {quote(text)}. Which should I use?")
     check_bytes(name, len(files[0].data))
@@ -121,9 +115,9 @@ async def get_data(
     text: str,
     task: Task | None,
     *,
-    label: str | None = "",
-    features: Sequence[str] | None = (),
-    positive: str | None = "",
+    label: str = "",
+    features: Sequence[str] = (),
+    positive: str = "",
     default: str = "",
 ) -> Dataset:
     """The command's own data, else the set `default`, else the board.
@@ -135,7 +129,7 @@ async def get_data(
         if text:  # "board", which the dispatcher took for data and so did not wait for
             await ctx.catch_up()
         given = ctx.hub.get(Boards).get(ctx.room)
-    choice = Choice(task or Task.CLASSIFY, label or "", features or (), positive or "")
+    choice = Choice(task or Task.CLASSIFY, label, features, positive)
     return await read(ctx, dataset_of if task else classes_or_amounts, given, choice)
 
 
@@ -143,9 +137,9 @@ async def get_data_or_board(
     ctx: Context,
     text: str,
     *,
-    label: str | None = "",
-    features: Sequence[str] | None = (),
-    positive: str | None = "",
+    label: str = "",
+    features: Sequence[str] = (),
+    positive: str = "",
 ) -> Dataset | Reply:
     """As `get_data`, but typed points of one class go on the board, and the reply says so."""
     try:
@@ -157,9 +151,7 @@ async def get_data_or_board(
         if not isinstance(given, Text):
             raise
     await ctx.catch_up()
-    points, remarks = await read(
-        ctx, points_of, given, Choice(label=label or "", features=features or ())
-    )
+    points, remarks = await read(ctx, points_of, given, Choice(label=label, features=features))
     return put_on_board(ctx, points, remarks)
 
 

@@ -47,7 +47,7 @@ async def test_it_answers_when_the_model_cannot_be_had(tmp_path, monkeypatch, ca
         ("what is logit 0.8?", "1.386"),
         ("log loss when p=0.9 and y=0?", "2.303"),
         ("what's 2^10", "1024"),
-        ("TP=8 FP=2 FN=4, whats the precision", "precision = TP/(TP + FP) = 8/10 = 0.8."),
+        ("precision if TP=9, FP=3, FN=1", "precision = TP/(TP + FP) = 9/12 = 0.75."),
         ("recall with 1,500 true positives and 500 false negatives", "1500/2000 = 0.75"),
         ("precision 0.5 and recall 100%, f1?", "0.6667"),
     ],
@@ -127,7 +127,7 @@ async def test_a_kept_answer_serves_its_own_group_only(tmp_path):
 
 
 async def test_chatter_off_record_and_deleted_questions_are_not_kept(chat):
-    await chat.say("brb dinner", private=True)
+    await chat.say("back after lunch", private=True)
     await chat.say(f"[off] !ask {UNKNOWN}")
     await chat.say(f"!ask {UNKNOWN}", ref="7")
     chat.hub.get(Transcript).deleted(CLASS, "7")
