@@ -37,9 +37,8 @@ class Library(Service):
 
     async def prepare(self) -> None:
         """Fetch and load the model and read the notes now, so that no learner waits for that."""
-        model = await asyncio.wrap_future(self._load())
-        async with self._turn:
-            await asyncio.to_thread(self._current, model, doubts.kept(self.hub.db))
+        await asyncio.wrap_future(self._load())
+        await self.find("what is a gradient", "")
 
     async def find(self, question: str, group: str) -> Finding:
         async with self._turn:
@@ -70,9 +69,11 @@ class Library(Service):
             loading = self._model = Future()
             loading.set_running_or_notify_cancel()  # so that no waiter can cancel it
             if self.hub.config.ask.embeddings:
-                # A daemon, so that a stalled download cannot hold up the exit.
+                # A stalled download must not hold up the exit. Loading has to: an exit in the
+                # middle of it aborts the process.
                 threading.Thread(
-                    target=lambda: loading.set_result(self._open()), daemon=True
+                    target=lambda: loading.set_result(self._open()),
+                    daemon=not embedder.is_fetched(),
                 ).start()
             else:
                 loading.set_result(None)
