@@ -13,6 +13,7 @@ from benchmarks.measure import amount, table
 from benchmarks.rigs import scratch
 
 WAYS = ("Shell", "Console", "IRC", "Discord", "Web")
+SHOWN = 8  # in each table; the rest share a line
 
 
 async def rows():
@@ -40,5 +41,7 @@ def worst_first(measured, refusals):
         name = f"`!{case.name}`" + (" (refused)" if case in refusals else "")
         worst[name] = [max(old, new or 0) for old, new in zip(worst[name], times, strict=True)]
     ranked = sorted(worst.items(), key=lambda item: -max(item[1][1:]))
+    rest = [max(times) for times in zip(*(times for _, times in ranked[SHOWN:]), strict=True)]
+    ranked[SHOWN:] = [(f"The slowest of the other {len(ranked) - SHOWN}", rest)]
     lines = ([name, *(amount(each) if each else "" for each in times)] for name, times in ranked)
     return table(("Command", *WAYS), lines)

@@ -3,7 +3,8 @@
 The `!ask` model is loaded. Of each 1,000 messages, 20 are `!train` on new points, 50 `!sigmoid`,
 2 `!ask` and the rest talk and votes. Memory is that of the bot and all its child processes. PSS
 counts a shared page once, and is what the machine needs; summed RSS counts it in each process.
-Growth is in RSS, as PSS also moves when other programs load the same libraries.
+Growth is in RSS, as PSS also moves when other programs load the same libraries. The workers'
+bounded caches fill during the first half, so the second half shows whether memory is flat.
 The timed `!sigmoid` and the GIFs come from a second server, while the crowd talks on: with 5,000
 connections, ngIRCd itself is slower to answer a PING than the bot is to answer a command.
 """
@@ -121,8 +122,8 @@ async def measure(server, teacher, crowd, pid):
     (settled, first), (_, middle), (_, last) = sizes[0], sizes[len(sizes) // 2], sizes[-1]
     work = f"{BATCHES * BATCH:,} more messages and {BATCHES * PLOTS_IN_BATCH:,} plots"
     yield Row(f"PSS after {WARM_BATCHES * BATCH:,} messages", settled, limit=450, unit="MB")
-    yield Row(f"Summed RSS gained over {work}", last - first, limit=10, unit="MB")
-    yield Row("Of that, in the second half", last - middle, unit="MB")
+    yield Row(f"Summed RSS gained over {work}", last - first, unit="MB")
+    yield Row("Of that, in the second half", last - middle, limit=5, unit="MB")
     async for row in under_pressure(server, crowd, pid):
         yield row
     pss, rss = map(max, zip(*sizes, megabytes(pid), strict=True))

@@ -21,6 +21,7 @@ from tests.support.shell import mentorbot
 from tests.support.web import served
 
 SETTLE_SECONDS = 0.03  # for the rest of a reply of several lines
+VOTES = ("a", "here")  # a channel hears of these together, when the class's timer ends
 
 
 def saved(step, folder: Path) -> Path:
@@ -82,7 +83,7 @@ async def _follow(case, quiet, send):
     """`send(step, wait)` returns at the answer's first message, if there is one to wait for."""
     for step in case.steps:
         await asyncio.sleep(SETTLE_SECONDS)
-        wait = step.line not in quiet
+        wait = step.line not in quiet and step.line.split()[0].lstrip("!") not in VOTES
         seconds = await timed(send, step, wait)
     return seconds if wait else None
 
