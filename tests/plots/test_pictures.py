@@ -35,7 +35,10 @@ from bot.plots.panels import distinct
 from bot.plots.styles import rgb
 from tests.plots.gallery import clusters, gallery
 
-pytestmark = pytest.mark.filterwarnings("error")
+# The looptime plugin leaves an event loop open after earlier tests, and it may be collected here.
+pytestmark = pytest.mark.filterwarnings(
+    "error", "ignore:unclosed (event loop|<socket):ResourceWarning"
+)
 GALLERY = gallery()
 UNIT = Axis("x", 0, 1)
 
