@@ -19,13 +19,21 @@ from bot.commands.options import (
 )
 from bot.data import Dataset, Origin, Task
 from bot.data.model import Model, Settings
+from bot.data.sets import SETS
 from bot.errors import UserError
 from bot.lab import fitting, training
 from bot.ml.fit import Kind
 from bot.services.boards import Boards
 from bot.services.context import Context
 from bot.services.declaration import Example, Uses, command
-from bot.services.sources import after_change, board_data, get_data, get_data_or_board, is_given
+from bot.services.sources import (
+    after_change,
+    board_data,
+    get_data,
+    get_data_or_board,
+    is_given,
+    named_sets,
+)
 from bot.store import models
 from bot.text import code
 
@@ -63,7 +71,7 @@ async def train(
     """
     solver = _solver(solver, lr, steps)
     how = Settings(degree or 1, l2, solver, lr, steps, seed or 0, None, label, features, positive)
-    found = _own_data(ctx, data, Task.CLASSIFY, how) or await get_data_or_board(
+    found = await _own_data(ctx, data, Task.CLASSIFY, how) or await get_data_or_board(
         ctx, data, label=label, features=features, positive=positive
     )
     kind = Kind.SOFTMAX if multi == "softmax" else Kind.LOGISTIC
@@ -113,7 +121,7 @@ async def regress(
     """
     solver = _solver(solver, lr, steps)
     how = Settings(degree or 1, l2, solver, lr, steps, seed or 0, None, label, features)
-    found = _own_data(ctx, data, Task.REGRESS, how) or await get_data(
+    found = await _own_data(ctx, data, Task.REGRESS, how) or await get_data(
         ctx, data, Task.REGRESS, label=label, features=features
     )
     return await _fit(ctx, Kind.LINEAR, found, how)
@@ -151,12 +159,27 @@ def _solver(solver: str | None, lr: float | None, steps: int | None) -> str:
     return solver or ("gd" if descending else "exact")
 
 
-def _own_data(ctx: Context, text: str, task: Task, how: Settings) -> Dataset | None:
+async def _own_data(ctx: Context, text: str, task: Task, how: Settings) -> Dataset | None:
     """With an empty board, options by themselves can only mean the speaker's last data again."""
     options_only = ctx.invocation.arguments.strip() or ctx.invocation.options
-    if not options_only or how.label or how.features or how.positive or is_given(ctx, text):
+    if not options_only or is_given(ctx, text):
         return None
     if ctx.hub.get(Boards).get(ctx.room).points:
         return None
     data = models.data_of(ctx.hub.db, ctx.room, ctx.person.id)
-    return replace(data, remarks=()) if data and data.task is task else None
+    if data is None or not (how.label or how.features or how.positive):
+        return replace(data, remarks=()) if data and data.task is task else None
+    # Only the chosen columns were kept, so others have to come from where those did.
+    names = [
+        name
+        for name, each in named_sets(ctx.hub).items()
+        if each.source == data.source and (name in SETS) == (data.origin is Origin.SET)
+    ]
+    if not names:
+        raise UserError(
+            f"I kept only what I used of {data.source}. To choose other columns or classes, send "
+            "the data again with those options."
+        )
+    return await get_data(
+        ctx, names[0], task, label=how.label, features=how.features, positive=how.positive
+    )

@@ -3,6 +3,7 @@ import asyncio
 import numpy as np
 import pytest
 
+from bot.chat import Attachment
 from bot.data import Column, Dataset
 from bot.data.model import Model
 from bot.ml.fit import Fit, Kind
@@ -83,3 +84,14 @@ async def test_a_point_put_on_the_board_keeps_the_speakers_options(chat):
     values = (await chat.reply("!train 5 a")).values
     assert (values["degree"], values["positive"], values["points"]) == (2, "a", 5)
     assert (await chat.reply("!train")).values["degree"] == 1
+
+
+async def test_other_columns_of_the_last_set_need_no_name(chat):
+    names = (await chat.reply("!train iris")).values["features"][:2]
+    again = await chat.reply(f"!train features={','.join(names)}")
+    assert (again.values["features"], again.values["points"]) == (names, 150)
+
+
+async def test_other_columns_of_a_file_need_the_file(chat):
+    await chat.say("!train", attachments=(Attachment("iris", b"a,b,c\n1,2,x\n3,1,y\n4,4,y"),))
+    assert "send the data again" in await chat.say("!train features=a")
