@@ -119,9 +119,13 @@ async def test_a_next_step_says_who_pressed_it(world, channel, ana):
     assert (answer["content"], answer["flags"]) == (f"<@{bo.id}> echo again", 0)
 
 
-async def test_a_command_with_nothing_to_say_does_not_spin(channel, ana):
-    answer = await ana.slash(channel, "poll").answer()
-    assert (answer["content"], answer["flags"]) == ("Done.", EPHEMERAL)
+async def test_a_command_with_nothing_to_say_leaves_no_placeholder(bot, world, channel, ana):
+    asked = ana.slash(channel, "poll")
+    await asked.acknowledged()
+    (placeholder,) = asked.messages
+    await world.until(lambda: placeholder not in channel.messages)
+    await ana.ask(channel, "!echo afterwards")
+    assert "<ana> /poll" in bot.log(channel)
 
 
 async def test_an_unknown_button_is_explained(channel, ana):

@@ -83,15 +83,15 @@ class Exchange:
             return sent.id, sent
 
     async def finish(self) -> None:
-        """Leave nothing spinning, also after a command that had nothing to say."""
+        """Leave nothing behind after a command that had nothing to say to its sender."""
         response = self.interaction.response
         async with self._turn:
-            if response.is_done():
-                await self._stop_thinking("Done.")
-            elif self.interaction.message:
+            if self.interaction.message and not response.is_done():
                 await response.defer()
-            else:
-                await response.send_message("Done.", ephemeral=True)
+            await self._think(ephemeral=True)  # Discord wants a response to every slash command
+            if self._thinking:
+                await self.interaction.delete_original_response()
+                self._thinking = False
 
     async def _think(self, *, ephemeral: bool) -> None:
         if not self.interaction.response.is_done():

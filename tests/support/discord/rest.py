@@ -250,6 +250,12 @@ def _(world, body, files, app, token, key):
     return _fill(world, asked, message, body, files)
 
 
+@route("DELETE", "/webhooks/{app}/{token}/messages/@original")
+def _(world, body, files, app, token):
+    asked = _answered(world, token)
+    asked.channel.delete(asked.messages[0])
+
+
 @route("POST", "/webhooks/{app}/{token}")
 def _(world, body, files, app, token):
     asked = _answered(world, token)
