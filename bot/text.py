@@ -8,6 +8,7 @@ types is ever markup.
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from decimal import Decimal
 
 _MARK = "\x11"
@@ -135,6 +136,11 @@ def percent(share: float) -> str:
     while 0 < share < 1 and round(share * 100, decimals) in (0, 100):
         decimals += 1
     return f"{share * 100:.{decimals}f}".removesuffix(".0") + "%"
+
+
+def calendar_day(day: date) -> str:
+    """Sat 9 Jan 2027."""
+    return f"{day:%a} {day.day} {day:%b %Y}"
 
 
 def count(n: int, noun: str, plural: str = "") -> str:

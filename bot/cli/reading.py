@@ -11,7 +11,7 @@ import typer
 
 from bot.cli.common import locate, workers
 from bot.errors import UserError
-from bot.text import clean, listing, quote
+from bot.text import listing, one_line, quote
 
 if TYPE_CHECKING:
     from bot.chat import RoomId
@@ -74,7 +74,7 @@ def print_table(rows: Iterable[Sequence[str | int]]) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    header, *body = ([Text(" ".join(clean(str(cell)).split())) for cell in row] for row in rows)
+    header, *body = ([Text(one_line(str(cell))) for cell in row] for row in rows)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name in header:
         table.add_column(name, overflow="fold")

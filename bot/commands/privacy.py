@@ -14,7 +14,7 @@ from bot.services.declaration import Example, Option, command
 from bot.services.record import dossier
 from bot.services.record.eraser import CONFIRM_SECONDS, Eraser
 from bot.store import personal
-from bot.text import code, listing, quote
+from bot.text import clip, code, listing, one_line, quote
 
 PAGE = 5  # items
 _ITEM_CHARACTERS = 600
@@ -88,7 +88,7 @@ def _told(item: dossier.Item) -> str:
         told = f"<{fields.get('name', '')}> {fields['text']}"
     else:
         told = ", ".join(f"{key} {value}" for key, value in fields.items())
-    return f"{head}: {quote(told, _ITEM_CHARACTERS)[1:-1]}"
+    return f"{head}: {clip(one_line(told), _ITEM_CHARACTERS)}"
 
 
 @command(

@@ -18,7 +18,8 @@ _ENCODINGS = [*_USUAL, "cp1251", "cp1253", "cp1256", "gb18030", "cp932", "cp949"
 
 def check_bytes(name: str, size: int) -> None:
     if size > limits.FILE_BYTES:
-        raise UserError(f"{quote(name)} is over my limit of {limits.FILE_BYTES // 2**20} MB.")
+        most = limits.FILE_BYTES // 2**20
+        raise UserError(f"{quote(name)} is over my limit of {most} MB for a file.")
 
 
 def read_file(name: str, data: bytes) -> Table:

@@ -5,7 +5,6 @@ Only what happened in the room is in it: lessons and quizzes taken in private st
 
 import csv
 import io
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from bot.chat import RoomId
 from bot.services.hub import Hub
 from bot.store import classes, lines
 from bot.store import report as sums
-from bot.text import plain
+from bot.text import inert, plain
 
 Row = Sequence[str | int]
 
@@ -121,13 +120,9 @@ TABLES: dict[str, Callable[[Report], Iterator[Row]]] = {
 def as_csv(report: Report, table: str) -> bytes:
     """One of `TABLES`, with the byte-order mark by which Excel knows UTF-8."""
     text = io.StringIO()
-    rows = ([_inert(cell) for cell in row] for row in TABLES[table](report))
+    rows = (
+        [inert(cell) if isinstance(cell, str) else cell for cell in row]
+        for row in TABLES[table](report)
+    )
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
     return text.getvalue().encode("utf-8-sig")
-
-
-def _inert(cell: str | int) -> str | int:
-    """Text that no spreadsheet takes for a formula, not even one that splits at semicolons."""
-    if isinstance(cell, int):
-        return cell
-    return re.sub(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""", r"\1'", " ".join(cell.split()))

@@ -68,11 +68,7 @@ def find(
             "limit": limit,
         },
     ).fetchall()
-    return [Hit(_line(db, line_id), plain(text).split(_MARK)) for line_id, text in rows]
-
-
-def _line(db: Database, line_id: int) -> Line:
-    return lines.from_row(db.execute("SELECT * FROM lines WHERE id = ?", (line_id,)).fetchone())
+    return [Hit(lines.with_id(db, id_)[0], plain(text).split(_MARK)) for id_, text in rows]
 
 
 def scrub(db: Database) -> Iterator[None]:

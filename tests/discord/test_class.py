@@ -1,4 +1,4 @@
-"""The reference class, taken with buttons and forms alone, on a fast clock."""
+"""The logistic lesson, taken with buttons and forms alone, on a fast clock."""
 
 import asyncio
 import re

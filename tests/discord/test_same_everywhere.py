@@ -77,7 +77,7 @@ async def on_discord(way, channel, steps):
             teacher.say(channel, line)
             return
         name, rest = re.fullmatch(r"!(\w+)\s*(.*)", line, re.S).groups()
-        text, options = _split(COMMANDS[name], rest)
+        text, options = _split(COMMANDS[name], rest, ())
         words = {COMMANDS[name].text.name: text} if text else {}
         teacher.slash(channel, name, **words, **dict(options))
 

@@ -7,11 +7,10 @@ import hashlib
 
 import discord
 
-from bot.adapters.discord.markup import clip
 from bot.chat import Button, Outgoing
 from bot.services.hub import Hub
 from bot.store import discord as store
-from bot.text import plain
+from bot.text import clip, plain
 
 MOST = 25
 LABEL = 80

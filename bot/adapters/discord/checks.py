@@ -22,7 +22,15 @@ NO_INTENT = (
     f"{_PORTAL} and restart, or set slash_only = true under [discord]."
 )
 NO_CHANNELS = "No Discord channel is logged: add the class channel to channels under [discord]."
-_INVITED_WITH = discord.Permissions(309237763072)
+_INVITED_WITH = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+    create_public_threads=True,
+    send_messages_in_threads=True,
+)
 _NEEDED = {
     "view_channel": "View Channel",
     "send_messages": "Send Messages",

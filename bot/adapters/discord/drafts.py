@@ -6,9 +6,9 @@ from typing import Any
 
 import discord
 
-from bot.adapters.discord.markup import clip, markdown
+from bot.adapters.discord.markup import markdown
 from bot.chat import Reply
-from bot.text import code, plain, quote
+from bot.text import clip, code, plain, quote
 
 CONTENT = 2000
 STATUS = 200  # of those, kept free under a question for its live count

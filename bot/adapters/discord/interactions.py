@@ -14,7 +14,7 @@ from bot.adapters.discord.checks import FAILURES
 from bot.adapters.discord.directory import Directory
 from bot.adapters.discord.inbox import Inbox, Running
 from bot.adapters.discord.origins import REF, Exchange
-from bot.chat import Invocation, Message, Via
+from bot.chat import OFF_RECORD, Invocation, Message, Via
 from bot.services.declaration import Command
 from bot.services.dispatcher import Dispatcher
 from bot.services.hub import Hub
@@ -22,7 +22,6 @@ from bot.store import discord as store
 
 log = logging.getLogger(__name__)
 
-_OFF_RECORD = "[off]"
 _GONE = "That is from an older version of me, or was erased. `/help` lists my commands."
 
 
@@ -58,8 +57,7 @@ class Interactions:
     ) -> None:
         given = {option["name"]: str(option["value"]) for option in data.get("options", ())}
         text = reading.as_seen(given.get(command.text.name, "")).strip() if command.text else ""
-        off = text.lower().startswith(_OFF_RECORD)
-        text = text[len(_OFF_RECORD) :].lstrip() if off else text
+        text, off = OFF_RECORD.subn("", text)
         options = {name: value.strip() for name, value in given.items() if name in command.options}
         files = [
             discord.Attachment(data=file, state=interaction._state)

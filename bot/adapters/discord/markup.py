@@ -22,10 +22,6 @@ def markdown(text: str) -> str:
     return shown
 
 
-def clip(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
-
-
 def with_slashes(text: str, prefix: str) -> str:
     """Respell the commands in code spans, for where typed ones cannot be read."""
     return "".join(

@@ -12,11 +12,11 @@ import discord
 from bot.adapters.discord import buttons
 from bot.adapters.discord.checks import NETWORK_ERRORS
 from bot.adapters.discord.drafts import STATUS
-from bot.adapters.discord.markup import clip, markdown
+from bot.adapters.discord.markup import markdown
 from bot.chat import RoomId
 from bot.services.hub import Hub
 from bot.store import discord as store
-from bot.text import plain
+from bot.text import clip, one_line
 
 log = logging.getLogger(__name__)
 
@@ -80,7 +80,7 @@ class Prompts:
     async def _edit(self, prompt: store.Prompt) -> None:
         channel = self._client.get_partial_messageable(prompt.channel)
         message = self._ephemeral.get(prompt.id) or channel.get_partial_message(prompt.message)
-        status = markdown(clip(" ".join(plain(prompt.status).split()), STATUS // 2 - 3))
+        status = markdown(clip(one_line(prompt.status), STATUS // 2 - 3))
         await message.edit(
             content=f"{prompt.content}\n-# {status}" if status else prompt.content,
             view=buttons.view(self._hub, prompt.buttons.split(), closed=bool(prompt.closed)),

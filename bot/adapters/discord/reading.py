@@ -8,12 +8,11 @@ from datetime import UTC, datetime
 
 import discord
 
-from bot import limits
 from bot.adapters.discord.checks import FAILURES
 from bot.adapters.discord.directory import Directory
 from bot.chat import Attachment, Message
+from bot.data.files import check_bytes
 from bot.errors import UserError
-from bot.text import quote
 
 DOWNLOAD_SECONDS = 30
 _SPOKEN = (discord.MessageType.default, discord.MessageType.reply)
@@ -57,9 +56,7 @@ async def replied_to(message: discord.Message, me: int) -> tuple[str, list[disco
 
 async def download(files: Sequence[discord.Attachment]) -> tuple[Attachment, ...]:
     for file in files:
-        if file.size > limits.FILE_BYTES:
-            most = limits.FILE_BYTES // 2**20
-            raise UserError(f"{quote(file.filename)} is over my limit of {most} MB for a file.")
+        check_bytes(file.filename, file.size)
     try:
         async with asyncio.timeout(DOWNLOAD_SECONDS):
             return tuple([Attachment(file.filename, await file.read()) for file in files])

@@ -6,10 +6,10 @@ from typing import Any
 from discord import AppCommandOptionType as Kind
 from discord import app_commands
 
-from bot.adapters.discord.markup import clip, with_slashes
+from bot.adapters.discord.markup import with_slashes
 from bot.services.declaration import Command, Parameter
 from bot.services.hub import Hub
-from bot.text import from_markdown, plain
+from bot.text import clip, from_markdown, one_line
 
 FILE = "file"
 DESCRIPTION = 100
@@ -60,4 +60,4 @@ def _options(command: Command) -> list[dict[str, Any]]:
 
 
 def _describe(text: str) -> str:
-    return clip(" ".join(plain(with_slashes(text, "!")).split()), DESCRIPTION)
+    return clip(one_line(with_slashes(text, "!")), DESCRIPTION)

@@ -19,6 +19,7 @@ from bot.store.classes import Class
 from bot.store.lines import Kind, Line
 from bot.store.paging import Stretch
 from bot.teaching.wording import CROWD
+from bot.text import calendar_day
 
 HITS = 50
 _CLOSING_SECONDS = 1  # a class's last words are said just after it ends
@@ -90,8 +91,7 @@ class RoomSite:
         return f"?line={line.id}#L{line.id}" if self.served else f"#L{line.id}"
 
     def day(self, at: float) -> str:
-        when = self._time(at)
-        return f"{when:%a} {when.day} {when:%b %Y}"
+        return calendar_day(self._time(at))
 
     def clock(self, at: float) -> str:
         return f"{self._time(at):%H:%M}"

@@ -1,5 +1,7 @@
-"""A room's transcript as text, Markdown or JSON Lines. It is read a page at a time, so the bot
-is never held up and memory does not grow with the transcript."""
+"""A room's transcript as text, Markdown or JSON Lines.
+
+It is read a page at a time, so the bot is never held up and memory does not grow with it.
+"""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence

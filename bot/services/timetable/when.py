@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, available_timezones
 
 from bot.errors import UserError
-from bot.text import code, quote
+from bot.text import calendar_day, code, quote
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
@@ -44,7 +44,7 @@ class When:
 def spoken(at: float, zone: tzinfo) -> str:
     """Sat 9 Jan 2027, 18:00 CET."""
     moment = datetime.fromtimestamp(at, zone)
-    return f"{moment:%a} {moment.day} {moment:%b %Y, %H:%M %Z}"
+    return f"{calendar_day(moment)}, {moment:%H:%M %Z}"
 
 
 def read(text: str, now: datetime) -> When:

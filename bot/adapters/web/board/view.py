@@ -18,7 +18,7 @@ from bot.lab.whiteboard import Frame
 from bot.ml.functions import Array
 from bot.plots import MARKERS, Axis, Style, span, styles
 from bot.plots.axes import share, ticks
-from bot.text import exact, listing, number
+from bot.text import exact, listing, number, vector
 
 PENALTIES = ("auto", "0.001", "0.01", "0.1", "1", "10", "100", "1000")
 MOST_DRAWN = 1000
@@ -61,7 +61,7 @@ class View:
     def describe(self, what: Point | Sequence[float]) -> str:
         if isinstance(what, Point):
             return f"#{what.id} {self.describe(what.x)} {what.label}"
-        return f"({', '.join(map(exact, what[:4]))}{', …' if len(what) > 4 else ''})"
+        return vector(what, most=4)
 
     def _frame(self, earlier: "View | None") -> Frame:
         small = (
