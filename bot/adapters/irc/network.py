@@ -167,7 +167,8 @@ class Network(Platform):
         """Ask who has the nick. The line follows the answer at once, on credit if need be."""
         asked = session.link.clock()
         with suppress(TimeoutError):
-            await asyncio.wait_for(session.look_up(peer.nick), self._settings.timeout)
+            async with asyncio.timeout(self._settings.timeout):
+                await session.look_up(peer.nick)
         self._looking_up = None
         if session.roster.confirms(peer, asked):
             self._speak(session, peer)
