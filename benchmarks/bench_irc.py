@@ -93,11 +93,11 @@ async def rows() -> AsyncIterator[Row]:
     async with classroom(0, throttled=False) as (watchers, _):
         ours, *peers, floor = await medians(watchers, lambda watcher: [watcher], 500)
         yield row("`!sigmoid` round trip, no throttle", [ours, *peers], 2)
-        yield row("The floor of that", [floor, *peers])
+        yield row("The same, with the floor in place of mentorbot", [floor, *peers])
     async with classroom(50, throttled=False) as (watchers, learners):
         ours, *peers, floor = await medians(watchers, lambda _: learners * 10, 7)
         yield row("500 commands from 50 clients, no throttle", [ours, *peers], 2)
-        yield row("The floor of that", [floor, *peers])
+        yield row("The same, with the floor in place of mentorbot", [floor, *peers])
     async with classroom(30, throttled=True) as (watchers, learners):
         for command, what, goal in (
             (sigmoid, "`!sigmoid` answers", 8),

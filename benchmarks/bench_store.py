@@ -2,6 +2,7 @@
 
 A year is one group of 30 learners with 50 classes, each of 600 lines (40 with plots), 12 questions
 and 4 doubts. So ten are 300,000 lines and 180,000 answers, all in the room that is timed.
+The speaker has about 1,000 lines and 600 answers of their own, which `!mydata` has to read.
 """
 
 import asyncio
