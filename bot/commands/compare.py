@@ -7,7 +7,7 @@ from typing import Annotated, Any, get_args
 from bot.chat import Reply
 from bot.commands import options
 from bot.commands.current import find
-from bot.commands.options import Data, Degree, Features, Label, Positive
+from bot.commands.options import Data, Degree, Features, Label, Positive, classifier
 from bot.data import Dataset, Task
 from bot.data.model import Model, Settings
 from bot.errors import UserError
@@ -197,7 +197,7 @@ def _trial(
     }
     _check_options(kind, chosen)
     if multi := chosen.pop("multi", None):
-        kind = Kind.SOFTMAX if multi == "softmax" else Kind.LOGISTIC
+        kind = classifier(multi)
     if kind is Kind.NEURON and not chosen.keys() <= {"lr", "steps", "seed"}:
         kind, base = Kind.LOGISTIC, Settings()  # the neuron has no other options
     how = replace(base, **chosen)

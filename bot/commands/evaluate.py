@@ -15,6 +15,7 @@ from bot.commands.options import (
     Seed,
     Test,
     Threshold,
+    classifier,
 )
 from bot.data.model import Model, Settings
 from bot.errors import UserError
@@ -76,7 +77,7 @@ async def evaluate(
             kind = Kind.LOGISTIC
             how = replace(how, solver="exact", lr=None, steps=None)
     if multi and found.classes:
-        kind = Kind.SOFTMAX if multi == "softmax" else Kind.LOGISTIC
+        kind = classifier(multi)
     how = replace(how, degree=degree or how.degree, l2=how.l2 if l2 is None else l2)
     fitting.check(kind, found, how, times=2 if test else 1)
     fit, reply = await ctx.hub.workers.run(evaluating.fit_and_evaluate, kind, found, how, exam)

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from bot import limits
+from bot.ml.fit import Kind
 from bot.services.arguments import number, one_of, several, whole
 from bot.services.declaration import Option
 from bot.services.sources import set_names
@@ -69,3 +70,8 @@ Multi = Annotated[
     ),
 ]
 Positive = Annotated[str, Option("Which of two classes the probability is of", _name)]
+
+
+def classifier(multi: str | None) -> Kind:
+    """The kind of model that `multi=` asks for."""
+    return Kind.SOFTMAX if multi == "softmax" else Kind.LOGISTIC

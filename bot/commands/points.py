@@ -16,19 +16,12 @@ from bot.data.columns import Choice
 from bot.data.given import points_of
 from bot.errors import UserError
 from bot.lab import showing
+from bot.services.adding import after_change, board_data, in_brief, put_on_board
 from bot.services.arguments import number, whole
 from bot.services.boards import Boards, in_charge
 from bot.services.context import Context
 from bot.services.declaration import Example, Option, Uses, command
-from bot.services.sources import (
-    after_change,
-    board_data,
-    brought,
-    in_brief,
-    put_on_board,
-    read,
-    set_names,
-)
+from bot.services.sources import brought, read, set_names
 from bot.text import code, count, inert, listing, quote
 
 LISTED_CHARACTERS = 700  # two lines on IRC

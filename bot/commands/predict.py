@@ -57,8 +57,7 @@ async def predict(
 
 
 async def _read(ctx: Context, data: Dataset, text: str) -> Array:
-    # `brought` also refuses a line that was cut off.
-    given = brought(ctx, text) if ctx.message.attachments or ctx.message.truncated else None
+    given = brought(ctx, text) if ctx.message.attachments else None
     if isinstance(given, File):
         return await ctx.hub.workers.run(read_query_file, data.columns, given)
     return read_query(data.columns, text)

@@ -16,6 +16,7 @@ from bot.commands.options import (
     Seed,
     Solver,
     Steps,
+    classifier,
 )
 from bot.data import Dataset, Origin, Task
 from bot.data.model import Model, Settings
@@ -23,17 +24,11 @@ from bot.data.sets import SETS
 from bot.errors import UserError
 from bot.lab import fitting, training
 from bot.ml.fit import Kind
+from bot.services.adding import after_change, board_data, get_data_or_board
 from bot.services.boards import Boards
 from bot.services.context import Context
 from bot.services.declaration import Example, Uses, command
-from bot.services.sources import (
-    after_change,
-    board_data,
-    get_data,
-    get_data_or_board,
-    is_given,
-    named_sets,
-)
+from bot.services.sources import get_data, is_given, named_sets
 from bot.store import models
 from bot.text import code
 
@@ -74,7 +69,7 @@ async def train(
     found = await _own_data(ctx, data, Task.CLASSIFY, how) or await get_data_or_board(
         ctx, data, label=label, features=features, positive=positive
     )
-    kind = Kind.SOFTMAX if multi == "softmax" else Kind.LOGISTIC
+    kind = classifier(multi)
     if isinstance(found, Dataset) and found.origin is not Origin.BOARD:
         return await _fit(ctx, kind, found, how)
     board = ctx.hub.get(Boards).get(ctx.room)

@@ -84,17 +84,22 @@ def _is_continuous(values: list[float], points: int) -> bool:
     return len(values) > min(limits.CLASSES, points * (0.2 if fractions > 1 else 0.6))
 
 
+def index_of(classes: Sequence[str], wanted: str) -> int:
+    """The class that a user names, in any case, and as 1.0 for 1."""
+    value = _value(wanted)
+    key = wanted.casefold() if value is None else exact(value)
+    for index, name in enumerate(classes):
+        if name.casefold() == key:
+            return index
+    raise UserError(f"There is no class {quote(wanted)}. The classes are {listing(classes)}.")
+
+
 def with_positive(labels: Sequence[str], wanted: str) -> tuple[Sequence[str], list[str]]:
     """The labels and classes under `positive=`. Among three or more, it stands against the rest."""
     classes = in_order(labels)
     if not wanted:
         return labels, classes
-    value = _value(wanted)
-    key = wanted.casefold() if value is None else exact(value)
-    chosen = next((name for name in classes if name.casefold() == key), None)
-    if chosen is None:
-        raise UserError(f"There is no class {quote(wanted)}. The classes are {listing(classes)}.")
-    classes.remove(chosen)
+    chosen = classes.pop(index_of(classes, wanted))
     rest = classes[0] if len(classes) == 1 else f"not {chosen}"
     return [label if label == chosen else rest for label in labels], [rest, chosen]
 

@@ -115,7 +115,3 @@ def load(each: BuiltIn, choice: Choice) -> Dataset:
                 data, task=Task.REGRESS, classes=(), label=data.classes[1], remarks=(remark,)
             )
     return to_dataset(each.table(), choice, Origin.SET, each.source)
-
-
-def builtin(name: str, task: Task = Task.CLASSIFY) -> Dataset:
-    return load(SETS[name], Choice(task))

@@ -7,6 +7,7 @@ import numpy as np
 
 from bot.chat import Button, Reply
 from bot.data import Dataset
+from bot.data.classes import index_of
 from bot.data.model import Model, Settings
 from bot.errors import UserError
 from bot.lab import fitting, outliers, report, views
@@ -15,7 +16,7 @@ from bot.ml import metrics
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array, Labels, log_softmax
 from bot.plots import Axis, Curve, Layer, Marks, Matrix, Panel, Scene, render
-from bot.text import code, count, exact, listing, number, percent, quote
+from bot.text import code, count, exact, number, percent
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +117,7 @@ def _classification(fit: Fit, known: Dataset, asked: Dataset, exam: Exam) -> Sco
         | {"auc": curves[which][2] if which in curves else None}
         for which, name in enumerate(classes)
     }
-    result = f"{correct:,} of {len(asked):,} right ({percent(correct / len(asked))})"
+    result = views.tally(correct, len(asked))
     at = "" if exam.threshold is None else f" at threshold {exact(exam.threshold)}"
     said = [f"{result}{at}; always guessing {called(classes[commonest])} gets {percent(baseline)}."]
     if positive is None:
@@ -152,10 +153,7 @@ def _classification(fit: Fit, known: Dataset, asked: Dataset, exam: Exam) -> Sco
 def _positive(classes: tuple[str, ...], name: str) -> int | None:
     if not name:
         return 1 if len(classes) == 2 else None
-    for which, known in enumerate(classes):
-        if known.casefold() == name.casefold():
-            return which
-    raise UserError(f"There is no class {quote(name)}. The classes are {listing(classes)}.")
+    return index_of(classes, name)
 
 
 def _mean(shares: list[float]) -> float | None:

@@ -10,9 +10,10 @@ from bot.data import Dataset, Origin
 from bot.data.model import Model, Settings
 from bot.errors import UserError
 from bot.lab import fitting, predicting, report, views
+from bot.lab.formula import change
 from bot.lab.learning import outcome
 from bot.lab.learning.curves import CostCurve
-from bot.lab.learning.problem import Problem, change
+from bot.lab.learning.problem import Problem
 from bot.ml.descent import Descent
 from bot.ml.fit import Fit, Kind
 from bot.plots import Scene, render

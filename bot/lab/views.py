@@ -221,8 +221,11 @@ def finding(model: Model) -> str:
     if fit.kind is Kind.LINEAR:
         r2 = metrics.r_squared(data.y, z[:, 0])
         return "R² undefined (all targets alike)" if r2 is None else f"R² = {r_squared(r2)}"
-    right = int((fit.winners(z) == data.labels).sum())
-    return f"{right:,} of {len(data):,} right ({percent(right / len(data))})"
+    return tally(int((fit.winners(z) == data.labels).sum()), len(data))
+
+
+def tally(right: int, points: int) -> str:
+    return f"{right:,} of {points:,} right ({percent(right / points)})"
 
 
 def r_squared(value: float) -> str:

@@ -146,7 +146,8 @@ def judge(costs: Array, objective: Objective, solver: Solver) -> Outcome:
         if objective == "linear" and tail.min() > 100 * costs[0]:
             return "diverged"
         late = costs[-len(costs) // 4 :]
-        if objective == "squared" and len(late) > TAIL and np.ptp(late) < 1e-9 < 1e-3 < late[-1]:
+        frozen = len(late) > TAIL and np.ptp(late) < 1e-9
+        if objective == "squared" and frozen and late[-1] > 1e-3:
             return "stalled"  # some points are wrong, and none can move the weights
         wild = np.diff(late).max(initial=0) > 0.25 * costs[0] or late.mean() > costs[0]
         return "oscillating" if wild else "unfinished"

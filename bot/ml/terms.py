@@ -9,8 +9,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from bot.ml.functions import Array
-
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+from bot.text import raised
 
 
 def count(features: int, degree: int) -> int:
@@ -63,7 +62,7 @@ def names(features: Sequence[str], degree: int) -> list[str]:
     """How each term is written, without the leading 1."""
     return [
         "·".join(
-            features[feature] + (str(power).translate(_RAISED) if power > 1 else "")
+            features[feature] + (raised(power) if power > 1 else "")
             for feature, power in Counter(term).items()
         )
         for term in factors(len(features), degree)[1:]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.plots.scene import Axis, Numbers
-from bot.text import number
+from bot.text import number, raised
 
 Floats = NDArray[np.float64]
 
@@ -14,7 +14,6 @@ GRID = 64
 _SQUEEZED = 0.15  # the share of an axis that a squeezed end gets
 _PAST = 1.4  # and how far it reaches, in distances to its farthest value
 _HUGE = 1e300  # so that the width of a range is still finite
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def span(
@@ -133,6 +132,6 @@ def _log_ticks(axis: Axis, most: int) -> list[tuple[float, str]]:
         for multiple in multiples:
             value = multiple * 10.0**power
             if axis.low <= value <= axis.high:
-                raised = f"{multiple}×10".removeprefix("1×") + str(power).translate(_RAISED)
-                found.append((value, f"{value:g}" if first >= -4 and last <= 5 else raised))
+                as_power = f"{multiple}×10".removeprefix("1×") + raised(power)
+                found.append((value, f"{value:g}" if first >= -4 and last <= 5 else as_power))
     return found

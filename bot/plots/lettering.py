@@ -13,7 +13,7 @@ from matplotlib.font_manager import fontManager
 from matplotlib.ft2font import FT2Font, Kerning, LoadFlags
 from numpy.typing import NDArray
 
-from bot.text import clean
+from bot.text import one_line
 
 # Used where installed, for what matplotlib's own DejaVu Sans lacks.
 _SPARE_FAMILIES = (
@@ -78,7 +78,7 @@ def _spelled(character: str) -> str:
 
 def drawable(text: str) -> str:
     """The text on one line, in characters that some font has."""
-    line = " ".join(clean(text[:_LONGEST]).split())
+    line = one_line(text[:_LONGEST])
     return line if line.isascii() else "".join(map(_spelled, normalize("NFC", line)))
 
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from bot.plots import geometry
 from bot.plots.axes import Floats, share
 from bot.plots.scene import Boundary, Curve, Guide, Marks, Panel, Points, Regions, Surface
-from bot.text import clean
+from bot.text import one_line
 
 ROWS = 6
 BLANK = 0x2800
@@ -27,7 +27,7 @@ _FEW = 100  # up to this many points, each mistake shows; past it, a cell shows 
 
 
 def short(text: str, width: int = 24) -> str:
-    line = " ".join(clean(text).split())
+    line = one_line(text)
     return line if len(line) <= width else f"{line[: width - 5]}…{line[-4:]}"
 
 

@@ -1,25 +1,20 @@
 """Which data a command means: typed points, a set, a file, the quoted message, or the board."""
 
 import re
-import sqlite3
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from bot.chat import Reply
 from bot.data import Dataset, Task
-from bot.data.board import Point
-from bot.data.classes import OneClass
 from bot.data.columns import Choice
 from bot.data.files import SUFFIXES, check_bytes
-from bot.data.given import File, Given, Text, classes_or_amounts, dataset_of, is_quick, points_of
+from bot.data.given import File, Given, Text, classes_or_amounts, dataset_of, is_quick
 from bot.data.sets import SETS, BuiltIn
 from bot.errors import UserError
 from bot.services.arguments import nearest
 from bot.services.boards import Boards
 from bot.services.context import Context
 from bot.services.hub import Hub
-from bot.text import clean, code, count, listing, one_line, quote
+from bot.text import clean, code, listing, one_line, quote
 
 G = TypeVar("G", bound=Given)
 T = TypeVar("T")
@@ -131,65 +126,3 @@ async def get_data(
         given = ctx.hub.get(Boards).get(ctx.room)
     choice = Choice(task or Task.CLASSIFY, label, features, positive)
     return await read(ctx, dataset_of if task else classes_or_amounts, given, choice)
-
-
-async def get_data_or_board(
-    ctx: Context,
-    text: str,
-    *,
-    label: str = "",
-    features: Sequence[str] = (),
-    positive: str = "",
-) -> Dataset | Reply:
-    """As `get_data`, but typed points of one class go on the board, and the reply says so."""
-    try:
-        return await get_data(
-            ctx, text, Task.CLASSIFY, label=label, features=features, positive=positive
-        )
-    except OneClass:
-        given = brought(ctx, text)
-        if not isinstance(given, Text):
-            raise
-    await ctx.catch_up()
-    points, remarks = await read(ctx, points_of, given, Choice(label=label, features=features))
-    return put_on_board(ctx, points, remarks)
-
-
-def put_on_board(ctx: Context, points: Sequence[Point], remarks: Sequence[str]) -> Reply:
-    added, replaced = ctx.hub.get(Boards).add(ctx.message, points)
-    instead = f", in place of {count(replaced, 'point')} before your edit" if replaced else ""
-    text = f"Added {in_brief(added)} to the board{instead}."
-    return Reply(" ".join([text, *remarks]), short=text, values={"ids": [p.id for p in added]})
-
-
-async def after_change(done: Reply, fitting: Awaitable[Reply]) -> Reply:
-    """A change to the board and then its fit. The change stands whatever becomes of the fit."""
-    try:
-        fitted = await fitting
-    except UserError as error:
-        return replace(done, text=f"{done.text} I could not fit the board. {error}")
-    except sqlite3.OperationalError:
-        return replace(done, text=f"{done.text} Its fit was not kept: my disk is probably full.")
-    return replace(
-        fitted,
-        text=f"{done.text} {fitted.text}",
-        short=f"{done.short or done.text} {fitted.short}",
-        values={**fitted.values, **done.values},
-    )
-
-
-def in_brief(points: Sequence[Point]) -> str:
-    if len(points) <= 3 and len(points[0].x) <= 4:
-        return listing(f"#{point.id} {point}" for point in points)
-    return count(len(points), "point")
-
-
-async def board_data(ctx: Context, positive: str = "") -> Dataset | str:
-    """The board's data, or a sentence on why it cannot be fitted yet."""
-    board = ctx.hub.get(Boards).get(ctx.room)
-    try:
-        return await read(ctx, dataset_of, board, Choice(positive=positive))
-    except OneClass:
-        return "I will fit it as soon as it has a point of another class."
-    except UserError as error:
-        return str(error)

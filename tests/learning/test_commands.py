@@ -8,9 +8,9 @@ from sklearn.cluster import KMeans
 
 from bot.chat import Attachment
 from bot.data import Task
-from bot.data.sets import builtin
 from bot.text import plain
 from tests.support.chat import chatting
+from tests.support.sets import builtin
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

@@ -93,3 +93,8 @@ async def test_a_held_out_score_comes_with_the_training_one(chat):
 
 async def test_a_seed_without_a_share_is_not_ignored(chat):
     assert "needs test=" in await chat.say("!eval iris seed=3")
+
+
+async def test_a_class_is_named_as_for_train(chat):
+    await chat.say("!train 1 0; 2 0; 3 1; 4 0; 5 1 positive=1.0")
+    assert (await chat.reply("!eval positive=0.0")).values["positive"] == "0"

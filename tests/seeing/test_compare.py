@@ -5,7 +5,7 @@ import pytest
 from sklearn.linear_model import LinearRegression
 
 from bot.data import Task
-from bot.data.sets import builtin
+from tests.support.sets import builtin
 
 
 @pytest.mark.parametrize(

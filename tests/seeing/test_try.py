@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import log_loss, r2_score
 
 from bot.data import Task
-from bot.data.sets import builtin
+from tests.support.sets import builtin
 
 
 @pytest.mark.parametrize(

@@ -9,15 +9,10 @@ from bot.chat import Button, Picture, Reply
 from bot.data import Dataset
 from bot.data.model import Model
 from bot.lab import views
+from bot.lab.formula import change
 from bot.lab.learning import kmeans, outcome
 from bot.lab.learning.curves import CostCurve
-from bot.lab.learning.problem import (
-    Problem,
-    Wishes,
-    change,
-    is_awkward,
-    spread,
-)
+from bot.lab.learning.problem import Problem, Wishes, is_awkward, spread
 from bot.lab.report import weight_values
 from bot.ml import descent, neuron
 from bot.ml.fit import Fit, Kind

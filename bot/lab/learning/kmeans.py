@@ -9,8 +9,8 @@ from bot.chat import Button, Reply
 from bot.data import Dataset
 from bot.data.model import Model, Settings
 from bot.lab import report, views
+from bot.lab.formula import change, coordinates
 from bot.lab.learning.curves import cost_axis
-from bot.lab.learning.problem import change, coordinates
 from bot.ml import kmeans
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array

@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from bot.lab import fitting
-from bot.lab.learning.problem import Problem, change, is_awkward
+from bot.lab.formula import change
+from bot.lab.learning.problem import Problem, is_awkward
 from bot.ml.descent import Descent, Outcome
 from bot.text import code, count, exact, number
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from bot.data.model import Model
 from bot.errors import UserError
-from bot.lab import fitting, formula
+from bot.lab import fitting
 from bot.ml import descent, neuron, terms
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array
-from bot.text import code, count, listing, number
+from bot.text import code, count, listing
 
 OBJECTIVES: dict[Kind, descent.Objective] = {
     Kind.LOGISTIC: "logistic",
@@ -120,15 +120,3 @@ def is_awkward(X: Array) -> bool:
 def spread(X: Array) -> Array:
     """Each column's standard deviation, or 1 where it is constant."""
     return np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1.0)
-
-
-def coordinates(values: Array, most: int = 4) -> str:
-    """(2.094, 54.75), cut short after a few. A single number has no brackets."""
-    text = formula.point(values[:most])
-    return f"{text[:-1]}, …)" if len(values) > most else text
-
-
-def change(before: float, after: float) -> str:
-    """0.6931 → 0.6102, with more digits where four would hide the difference."""
-    digits = next((n for n in range(4, 9) if number(before, n) != number(after, n)), 4)
-    return f"{number(before, digits)} → {number(after, digits)}"

@@ -9,7 +9,8 @@ import numpy as np
 from bot.chat import Button, Picture, Reply
 from bot.data.model import Model
 from bot.lab import views
-from bot.lab.learning.problem import Problem, Wishes, change, coordinates
+from bot.lab.formula import change, coordinates
+from bot.lab.learning.problem import Problem, Wishes
 from bot.lab.report import weight_values
 from bot.ml import descent
 from bot.ml.functions import Array, log_softmax, sigmoid

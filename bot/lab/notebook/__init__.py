@@ -17,7 +17,7 @@ from bot.errors import UserError
 from bot.lab import report
 from bot.lab.notebook import methods
 from bot.ml.fit import Kind
-from bot.text import code
+from bot.text import code, lossless
 
 _NAMES = {
     Kind.LOGISTIC: "Logistic regression",
@@ -81,7 +81,7 @@ def _data(model: Model) -> str:
         raise _too_large()
     labelled = data.task is not Task.CLUSTER
     table = np.column_stack([data.x, data.y]) if labelled else data.x
-    rows = (",".join(repr(value).removesuffix(".0") for value in row) for row in table.tolist())
+    rows = (",".join(map(lossless, row)) for row in table.tolist())
     lines = [
         "import numpy as np\n",
         f"source = {data.source!r}\nfeatures = {list(data.names)!r}",

@@ -14,6 +14,7 @@ from bot.data.board import Board, Point
 from bot.data.classes import in_order
 from bot.data.fields import spellings
 from bot.errors import UserError
+from bot.lab.views import TICKS
 from bot.lab.whiteboard import Frame
 from bot.ml.functions import Array
 from bot.plots import MARKERS, Axis, Style, span, styles
@@ -25,7 +26,7 @@ MOST_DRAWN = 1000
 FEW = 3  # so few points never rescale a field that holds them
 _OFFERED = ("blue", "red", "green")
 _BLANK = Axis("", 0, 10)
-_PROBABILITY = Axis("score", -0.2, 1.2, ticks=((0, "0"), (0.5, "0.5"), (1, "1")))
+_PROBABILITY = Axis("score", -0.2, 1.2, ticks=TICKS)
 _UNSTYLED = Style("#8a919a", "circle")
 
 
