@@ -30,7 +30,7 @@ async def test_a_whole_class(tmp_path, monkeypatch):
             await until(lambda: len(state_of(bot, ROOM).seats) == 3)
             teacher.say("!lesson resume")
             await take_part(bot, server, room)
-            await silent.hear("That is the class")
+            await silent.hear("Thank you all")
             minutes = bot.hub.get(MinuteBook).of(1)
 
     heard = silent.heard()
