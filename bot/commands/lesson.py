@@ -66,7 +66,8 @@ async def lesson(ctx: Context, action: Action = "") -> list[Reply]:
         if not (state.paused or state.solo):
             return [Reply(f"The class is running. {code('!next')} moves it on.")]
         return await control(ctx, Resume())
-    minutes = " Its minutes are in the log." if ctx.hub.get(MinuteBook).path(sitting.held) else ""
+    path = ctx.hub.get(MinuteBook).path(sitting.held)
+    minutes = f" Minutes: {code(path.relative_to(ctx.hub.home.state).as_posix())}" if path else ""
     await control(ctx, Stop())
     if ctx.hub.get(Classroom).current(ctx.room):
         return []  # the lesson that a quiz interrupted has said that it goes on
@@ -133,7 +134,7 @@ async def here(ctx: Context) -> list[Reply]:
 @command("Class", examples=[Example("!lost", "!ask", _STARTED)], logged_as="", reruns=False)
 async def lost(ctx: Context) -> list[Reply]:
     """Ask for another explanation. Sent in private, it is anonymous."""
-    return await act(ctx, Lost)
+    return await act(ctx, lambda who: Lost(who, ctx.room.private))
 
 
 @command("Class", examples=[Example("!recap", "only just begun", _STARTED)], private=True)

@@ -160,6 +160,11 @@ def add_section(db: Database, class_id: int, section: Reached) -> None:
     db.execute("INSERT INTO class_sections VALUES (?, ?, ?, ?)", row)
 
 
+def drop_points(db: Database, class_id: int, title: str) -> None:
+    query = "UPDATE class_sections SET points = '[]' WHERE class = ? AND title = ?"
+    db.execute(query, (class_id, title))
+
+
 def sections(db: Database, class_id: int) -> list[Reached]:
     rows = db.execute("SELECT * FROM class_sections WHERE class = ? ORDER BY rowid", (class_id,))
     return [Reached(row["at"], row["title"], tuple(json.loads(row["points"]))) for row in rows]

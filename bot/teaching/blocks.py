@@ -147,7 +147,7 @@ def _fault_in(step: Step, setting: Setting) -> str:
             and not _NAME.fullmatch(name)
         ),
         'Name the slip, as in "slip flipped sign: …".': key == "slip" and not name,
-        "Explain it on an indented line below.": (
+        f'Explain "{(name if key == "slip" else value)[:40]}" on an indented line below it.': (
             key in ("option", "slip", "wrong") and step.kind is not Kind.GUESS and not setting.note
         ),
         'Add "start:", with a command that trains a model for check and preview to use.': (

@@ -15,6 +15,7 @@ from bot.teaching.cards import Card
 from bot.teaching.lesson import ACTIVITIES, CHECKS, Kind, Lesson
 from bot.teaching.state import (
     Act,
+    BrokenOff,
     Control,
     Delivered,
     Effect,
@@ -144,5 +145,8 @@ def _skip(turn: Turn) -> None:
 
 
 def _stop(turn: Turn) -> None:
+    state, steps = turn.state, turn.lesson.steps
+    if (section := steps[state.step].section) >= 0 and steps[state.step + 1].section == section:
+        turn.effects.append(BrokenOff(section))
     turn.break_off()
     turn.goto(len(turn.lesson.steps))

@@ -89,7 +89,8 @@ def _parse(formula: str) -> ast.expr:
         return ast.parse(re.sub(r"^(-?\d+),(\d\d?)$", r"\1.\2", text), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         fault = f'I can\'t read "{formula.strip()[:60]}" as a sum, such as 2 * (z + 0.5).'
-        raise UserError(fault) from None
+        equals = " To compare, write ==." if re.search(r"(?<![=<>!])=(?!=)", text) else ""
+        raise UserError(fault + equals) from None
 
 
 def _field(values: Any, node: ast.Attribute) -> Any:

@@ -22,8 +22,6 @@ from bot.teaching.state import (
 from bot.teaching.turn import Turn
 from bot.text import code
 
-_PRESENT = "here"  # the vote on a check
-
 
 def act(turn: Turn, event: Act) -> None:
     state, who = turn.state, event.who
@@ -41,11 +39,11 @@ def act(turn: Turn, event: Act) -> None:
     card = turn.open_card
     match event:
         case Heard() if card and card.kind is Kind.ROLL:
-            _cast(turn, who, _PRESENT)
+            _cast(turn, who, wording.PRESENT)
         case Here():
             _here(turn, who, card)
-        case Lost():
-            _lost(turn, card)
+        case Lost(_, private):
+            _lost(turn, card, private=private)
         case Voted(_, text):
             _vote(turn, who, card, text)
         case WantsHint(_, private):
@@ -82,7 +80,7 @@ def _close_if_solo(turn: Turn, receipt: str) -> None:
 def _here(turn: Turn, who: Who, card: Card | None) -> None:
     solo = turn.state.solo
     if card and card.kind in CHECKS:
-        _cast(turn, who, _PRESENT)
+        _cast(turn, who, wording.PRESENT)
         _close_if_solo(turn, "Thanks, noted.")
     elif card and solo and turn.finishers():
         _close_if_solo(turn, "")
@@ -111,13 +109,13 @@ def _vote(turn: Turn, who: Who, card: Card | None, text: str) -> None:
         _close_if_solo(turn, f"Got it: {shown}. You can change it until the question closes.")
 
 
-def _lost(turn: Turn, card: Card | None) -> None:
+def _lost(turn: Turn, card: Card | None, *, private: bool) -> None:
     """Explain another way, to the whole room and naming nobody."""
     state = turn.state
-    if not state.solo:
-        turn.effects.append(Respond("Thanks for saying so. Nobody is named.", "receipt"))
-        if turn.now < state.explained_until:
-            return  # someone else was lost too, and the explanation is only just out
+    thanks = Respond(wording.LOST_HEARD, "reply" if private else "receipt")
+    if not state.solo and turn.now < state.explained_until:
+        turn.effects.append(thanks)  # someone else was lost too, and the explanation is just out
+        return
     known = state.card.again if state.card else ()
     text = next((text for text in known if text not in state.explained), "")
     if not text:
@@ -125,6 +123,8 @@ def _lost(turn: Turn, card: Card | None) -> None:
         hint = f" {code('!hint')} helps with this one." if card and card.hints else ""
         turn.effects.append(Respond(f"{wording.NO_OTHER_WAY}{hint}{skip}"))
         return
+    if not state.solo:
+        turn.effects.append(thanks)
     state.explained = (*state.explained, text)
     text = f"Let me put it another way. {text}"
     state.explained_until = turn.now + pace.reading(text, state.words_per_minute) / 2

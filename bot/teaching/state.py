@@ -159,6 +159,7 @@ class Here:
 @dataclass(frozen=True, slots=True)
 class Lost:
     who: Who
+    private: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -234,8 +235,15 @@ class Marked:
 
 
 @dataclass(frozen=True, slots=True)
+class BrokenOff:
+    """The class ends in the middle of a section, whose key points were therefore not taught."""
+
+    section: int
+
+
+@dataclass(frozen=True, slots=True)
 class Finished:
     pass
 
 
-Effect = Say | Prepare | Respond | Tally | Entered | Marked | Finished
+Effect = Say | Prepare | Respond | Tally | Entered | Marked | BrokenOff | Finished

@@ -69,6 +69,9 @@ class Turn:
         state = self.state
         state.card, state.phase = card, Phase.OPEN
         state.opened, state.round, state.hints = state.opened + 1, 1, 0
+        if card.kind is Kind.ROLL:  # whoever spoke during the welcome has answered it
+            here = {p: replace(s, vote=wording.PRESENT, round=1) for p, s in state.seats.items()}
+            state.seats = here
         self.ask(card, wording.asking(card, solo=state.solo), picture=card.picture)
 
     def ask(self, card: Card, text: str, *, picture: bool = False) -> None:

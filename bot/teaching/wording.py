@@ -11,6 +11,7 @@ from bot.teaching.marking import Mark, letters
 from bot.text import code, count, from_markdown, listing, number, percent
 
 SOLVED, TRIED = "solved", "tried"  # the votes on a task
+PRESENT = "here"  # the vote on a check
 
 CROWD = 3  # among fewer answers, anything said about them would tell who was wrong
 
@@ -27,6 +28,7 @@ ADDED_TO = from_markdown("Here I add what you type to the lesson's own data and 
 TYPE_MORE = from_markdown("This one needs something after the command. `!hint` helps.")
 # Late replies to a check arrive after it is put again, so "no" must mean what it meant.
 CHECK_AGAIN = {"yes": "Is that clearer?", "no": "Any doubts left?", "either": "Still with me?"}
+LOST_HEARD = "Thanks for saying so. The class gets another explanation, and nobody is named."
 NO_OTHER_WAY = from_markdown(
     "That is a fair place to be stuck. Tell me which part with `!ask`, here or in private, and "
     "if I can't answer, a mentor will."

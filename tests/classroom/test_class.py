@@ -8,6 +8,7 @@ import pytest
 from bot.chat import Audience, Via
 from bot.services.classroom import MinuteBook
 from bot.services.transcript import Transcript
+from bot.teaching import wording
 from bot.teaching.lesson import Kind
 from tests.classroom.dialogue import NAMES, class_at, during, marks, opens, public
 from tests.support.chat import CLASS, chatting, person
@@ -47,6 +48,23 @@ async def test_a_lively_class(home):
         assert opened == {prompt for prompt, _, closed in chat.prompts if closed}
 
 
+async def test_whoever_speaks_during_the_welcome_is_counted_at_the_roll_call(home):
+    async with chatting(home) as chat:
+        await chat.say("!lesson start demo", "teacher")
+        await chat.say("!here")
+        await attend(chat, [], until=opens(Kind.ROLL))
+        await chat.say("hi, here", "bo")
+        assert (await during(chat, 16))[0].startswith("2 here")
+
+
+async def test_a_stopped_class_names_its_minutes_which_hold_only_what_was_taught(home):
+    async with class_at(home, Kind.EXERCISE) as chat:
+        said = await chat.say("!lesson stop", "teacher")
+        text = minutes_file(chat).read_text("utf-8")
+        assert minutes_file(chat).name in said
+        assert "separates all 8" in text and "spoils a line" not in text
+
+
 async def test_a_silent_class_is_nudged_once_and_then_waits(home):
     async with chatting(home) as chat:
         await chat.say("!lesson start demo", "teacher")
@@ -66,7 +84,7 @@ async def test_a_class_that_nobody_returns_to_closes_with_its_minutes(home):
 async def test_a_confused_class_gets_a_different_explanation_each_time(home):
     async with class_at(home, Kind.CHECK) as chat:
         assert "fence" in await chat.say("yes")  # to "Any doubts?"
-        assert await chat.say("I'm lost too", "bo") == "Thanks for saying so. Nobody is named."
+        assert await chat.say("I'm lost too", "bo") == wording.LOST_HEARD
         await asyncio.sleep(10)
         assert await chat.say("no", "cy") == "Thanks, noted."  # late, to the first asking
         assert "river between two towns. Any doubts left?" in await chat.say("yes")
@@ -84,7 +102,7 @@ async def test_a_confused_class_gets_a_different_explanation_each_time(home):
 async def test_lost_in_private_is_anonymous(home):
     async with class_at(home, Kind.CHOICE) as chat:
         start = len(chat.sent)
-        await chat.say("!lost", "shy", private=True)
+        assert (await chat.reply("!lost", "shy", private=True)).audience is Audience.ROOM
         assert public(chat, start) == [
             "Let me put it another way. Picture a fence between two flower beds."
         ]
@@ -201,7 +219,7 @@ async def test_it_waits_for_a_mentor_and_within_reason_for_commands(home, who, t
             waited += 5
         assert held <= waited <= held + 20
         await asyncio.sleep(20)
-        assert state_of(chat).open_card.kind is Kind.ROLL
+        assert any("Who is here" in text for text in public(chat))
 
 
 async def test_it_lets_a_backlog_of_replies_go_first(home):

@@ -104,4 +104,5 @@ class Ears(Listener):
             kind: Noise = "aside" if quiet else "command" if invocation else "talk"
             found[0].apply(Heard(who(message.person), kind))
         if lost and (found := self._class_of(message.room, message.person)):
-            respond(self._hub, message, found[0].apply(Lost(who(message.person))))
+            event = Lost(who(message.person), message.room.private)
+            respond(self._hub, message, found[0].apply(event))

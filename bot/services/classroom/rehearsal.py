@@ -95,7 +95,13 @@ async def _prove_task(hub: Hub, step: Step, task: Task) -> None:
                 await place.run(line)
         with located(step, step.all("example", "solution")[0]):
             typed = task.example.partition(" ")[2]
-            values = (await place.run(task.line_for(typed) if task.means else task.example)).values
+            try:
+                reply = await place.run(task.line_for(typed) if task.means else task.example)
+            except UserError as error:
+                if task.start or task.means:
+                    raise
+                raise UserError(f'{error} If it needs a model, add "start: !train …".') from None
+            values = reply.values
     for setting, goal in zip(step.all("goal"), task.goals, strict=True):
         with located(step, setting):
             if replace(task, goals=(goal,)).shortfall(values) is not None:

@@ -20,6 +20,7 @@ from bot.teaching.cards import Card
 from bot.teaching.engine import advance
 from bot.teaching.lesson import QUESTIONS, Kind, Lesson, Step
 from bot.teaching.state import (
+    BrokenOff,
     Delivered,
     Effect,
     Entered,
@@ -111,6 +112,8 @@ class Sitting:
             case Finished():
                 classes.end(db, held.id, now)
                 loans.end_all(db, held.id)
+            case BrokenOff(section):
+                classes.drop_points(db, held.id, self.lesson.sections[section].title)
             case Marked(card, results):
                 asked = None
                 if card.kind in QUESTIONS:
