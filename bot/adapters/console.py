@@ -31,6 +31,7 @@ _WELCOME = from_markdown(
 )
 # A word, or several in quotes or with escaped spaces, as a terminal pastes a dropped file.
 _WORD = re.compile(r"""(?<!\S)(?:"([^"]+)"|'([^']+)'|((?:\\ |\S)+))""")
+_OPTION = re.compile(r"""(?<!\S)\w+=("[^"]*"|\S*)""")
 _DATA_FILE = re.compile(r"[^=]+\.(csv|tsv|txt|data|xlsx|xls|ods|jsonl?)", re.I)
 
 
@@ -80,22 +81,26 @@ class Console:
 
     def _message(self, line: str) -> Message:
         """Nobody else is here, so every line is for the bot. Paths become attachments."""
-        name = line.strip().removeprefix(self._hub.config.prefix).partition(" ")[0].lower()
-        command = self._dispatcher.commands.get(name)
+        if _is_file(line.strip().strip("\"'")):  # dropped on the terminal
+            line = f"{self._hub.config.prefix}data {line.strip()}"
+        name, _, rest = line.strip().removeprefix(self._hub.config.prefix).partition(" ")
+        command = self._dispatcher.commands.get(name.lower())
         files: list[Attachment] = []
 
         def take(word: re.Match[str]) -> str:
             path = (word[1] or word[2] or word[3]).replace("\\ ", " ")
-            # os.path never raises, whatever the word holds.
-            exists = os.path.isfile(os.path.expanduser(path))  # noqa: PTH111, PTH113
-            if _DATA_FILE.fullmatch(path) or (exists and re.search(r"[./\\]", path)):
+            if _DATA_FILE.fullmatch(path) or _is_file(path):
                 files.append(local.attach(Path(path)))
                 return ""
             return word[0]
 
-        text = _WORD.sub(take, line) if command and command.takes_file else line
-        message = local.message(text, tuple(files))
-        return message if message.addressed is not None else replace(message, addressed=text)
+        if command and command.takes_file:
+            spaced = _OPTION.sub("", rest).strip()  # a path with spaces, and no quotes around it
+            line = _WORD.sub(
+                take, line.replace(spaced, f'"{spaced}"') if _is_file(spaced) else line
+            )
+        message = local.message(line, tuple(files))
+        return message if message.addressed is not None else replace(message, addressed=line)
 
     def _show(self, outgoing: Outgoing) -> None:
         reply = outgoing.reply
@@ -110,6 +115,12 @@ class Console:
 
     def _note(self, text: str) -> None:
         self._screen.print(Text(text, "dim"), soft_wrap=True)
+
+
+def _is_file(text: str) -> bool:
+    """Whether it looks like a path, and is one. os.path never raises, whatever the text holds."""
+    path = os.path.expanduser(text)  # noqa: PTH111
+    return bool(re.search(r"[./\\]", text)) and os.path.isfile(path)  # noqa: PTH113
 
 
 async def _piped() -> AsyncIterator[str]:

@@ -37,6 +37,7 @@ def init(ctx: typer.Context, config_file: ConfigOption = None, home: HomeOption 
         _zone,
         str(Config().timezone),
     )
+    print(f"Times will be in {zone}.")
     public_url = _ask(
         "The public address of the bot's pages, if you have one",
         lambda text: WebSettings(public_url=text and _with_scheme("https", text)).public_url,
@@ -125,7 +126,12 @@ def _zone(text: str) -> str:
 
 
 def _with_scheme(scheme: str, address: str) -> str:
-    return address if "://" in address else f"{scheme}://{address}"
+    """Without a scheme, only what looks like a host passes, and no answer to another question."""
+    if "://" in address:
+        return address
+    if not re.match(r"[^/]*[.:]", address):
+        raise UserError(f"That is no host name. For one without a dot, write {scheme}://HOST.")
+    return f"{scheme}://{address}"
 
 
 def _items(text: str) -> list[str]:

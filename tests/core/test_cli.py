@@ -26,6 +26,9 @@ def test_the_console_reads_a_path_and_keeps_its_board(tmp_path):
     done = mentorbot(tmp_path, typed='!train "my data.csv"\n!train gone.csv\nadd 7 8 teal\n')
     assert "P(yes)" in done.stdout
     assert "Cannot read gone.csv" in done.stdout
+    unquoted = mentorbot(tmp_path, typed="!train my data.csv l2=1\nmy data.csv\n").stdout
+    assert "P(yes)" in unquoted
+    assert unquoted.count("5 points") >= 2
     assert "teal" in mentorbot(tmp_path, typed="!points\n").stdout
 
 
@@ -81,12 +84,20 @@ def test_a_bad_config_is_one_sentence(tmp_path, text, cause):
 def test_init_asks_again_and_keeps_secrets_apart(tmp_path):
     password = "it's a $ecret #1 \\n"
     answers = ["slack", "Both", "irc.example.net", "ml, #lab", "9bad", "", "", "", password, ""]
-    answers += ["token", "https://discord.com/channels/1/123456789012345678", "", "tokyo", ""]
+    answers += [
+        "token",
+        "https://discord.com/channels/1/123456789012345678",
+        "",
+        "tokyo",
+        "Asia/Tokyo",
+        "",
+    ]
     assert mentorbot(tmp_path, "init", typed="\n".join([*answers, ""])).returncode == 0
     read = config.load(tmp_path / "config.toml")
     assert (read.irc[0].url, read.irc[0].channels) == ("ircs://irc.example.net", ("#ml", "#lab"))
     assert read.discord.channels == (123456789012345678,)
     assert str(read.timezone) == "Asia/Tokyo"
+    assert read.web.public_url is None
     assert read.secret(read.irc[0].secret_name("SASL")) == password
     assert "ecret #1" not in (tmp_path / "config.toml").read_text()
     assert (tmp_path / ".env").stat().st_mode & 0o777 == 0o600
