@@ -28,7 +28,7 @@ def test_the_console_reads_a_path_and_keeps_its_board(tmp_path):
     assert "Cannot read gone.csv" in done.stdout
     unquoted = mentorbot(tmp_path, typed="!train my data.csv l2=1\nmy data.csv\n").stdout
     assert "P(yes)" in unquoted
-    assert unquoted.count("5 points") >= 2
+    assert "my data.csv: 5 rows" in unquoted
     assert "teal" in mentorbot(tmp_path, typed="!points\n").stdout
 
 
