@@ -11,7 +11,7 @@ import numpy as np
 
 from bot.ml import terms
 from bot.ml.fit import Fit, Kind
-from bot.ml.functions import Array, products
+from bot.ml.functions import Array, identity, products
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +22,15 @@ class Frame:
     penalty: Array | None
     back: Array  # u @ back gives the weights of the basis's terms
     forward: Array  # and the reverse
+
+
+def _are_distinct(cosines: Array) -> bool:
+    """Whether no term is nearly a mixture of the others, from the cosines between them."""
+    rows: list[list[float]] = cosines.tolist()
+    if all(sum(map(abs, row)) < 1.99 * row[n] for n, row in enumerate(rows)):
+        return True  # by Gershgorin's theorem, each eigenvalue is then between 0.01 and 1.99
+    strengths = np.linalg.eigvalsh(cosines)
+    return bool(strengths[0] > 1e-6 * strengths[-1])
 
 
 class Basis:
@@ -40,10 +49,11 @@ class Basis:
 
         overlap = products(self.rows, self.rows)
         lengths = np.sqrt(overlap.diagonal())
-        self._lengths = np.where(lengths > 0, lengths, 1.0)
-        strengths = np.linalg.eigvalsh(overlap / self._lengths / self._lengths[:, None])
-        self._as_is = degree == 1 and strengths[0] > 1e-6 * strengths[-1]
-        same = np.eye(len(overlap))
+        self._lengths = lengths + (lengths == 0)
+        self._as_is = degree == 1 and _are_distinct(
+            overlap / self._lengths / self._lengths[:, None]
+        )
+        same = identity(len(overlap))
         self.unmixed = Frame(self.rows, None, same, same)
         self.plain = self.unmixed if self._as_is else self._untangled()
 

@@ -1,5 +1,7 @@
 """From raw scores z to probabilities and losses, in forms that never overflow."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -45,3 +47,11 @@ def targets(labels: Labels, classes: int) -> Array:
 def products(rows: Array, others: Array) -> Array:
     """rows @ others.T. For a few long rows, taking them pair by pair is several times faster."""
     return np.asarray(np.vecdot(rows[..., None, :], others) if len(others) < 6 else rows @ others.T)
+
+
+@lru_cache(maxsize=4)
+def identity(size: int) -> Array:
+    """One read-only identity matrix of each size: making it anew is a real part of a small fit."""
+    result = np.eye(size)
+    result.flags.writeable = False
+    return result

@@ -33,7 +33,7 @@ def maximise(labelled: Labelled, basis: Basis, l2: float | None) -> tuple[Array,
     That λ is on the standardised weights. It is 0.01, and for fully separable classes goes down by
     tens until no point is on the wrong side.
     """
-    frame = basis.penalised(np.sqrt(l2) * basis.typed()) if l2 else basis.plain
+    frame = basis.penalised(l2**0.5 * basis.typed()) if l2 else basis.plain
     weights, endings = _search(labelled, frame, _head_start(labelled, frame))
     if frame is not basis.unmixed and not l2 and len(frame.design) == len(basis.rows):
         _look_again(labelled, basis, weights, endings)

@@ -12,7 +12,7 @@ import numpy as np
 
 from bot.ml.basis import Basis, Frame
 from bot.ml.fit import Fit, Kind
-from bot.ml.functions import Array, Labels, products
+from bot.ml.functions import Array, Labels, identity, products
 from bot.ml.likelihood import maximise
 
 _IN_CACHE = 60_000  # numbers that the processor keeps at hand
@@ -43,7 +43,8 @@ class OneVsAll:
         """
         design, m = frame.design, self._signs.shape[1]
         overlap = products(design, design)
-        overlap.flat[:: len(design) + 1] += 1e-10 * overlap.trace()  # a term may be all zeros
+        # A term may be all zeros.
+        overlap += 1e-10 * sum(overlap.diagonal().tolist()) * identity(len(design))
         if frame.penalty is not None:
             overlap += 4 * frame.penalty
         sums = self._signs @ design.T
@@ -94,7 +95,7 @@ class LogLoss:
 
 def _odds_against(margins: Array) -> Array:
     """e^-t, kept within what a float holds."""
-    odds: Array = np.exp(-margins.clip(-300.0, 300.0))
+    odds: Array = np.exp(np.maximum(np.minimum(-margins, 300.0), -300.0))
     return odds
 
 
