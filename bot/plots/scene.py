@@ -148,3 +148,4 @@ class Scene:
     alt: str = ""  # the finding in a sentence; by default the title and the note
     classes: Sequence[str] = ()
     note: str = ""  # small print under the title, such as what a projection leaves out
+    in_text: int = 3  # the most panels for the text form, where each makes the others narrower

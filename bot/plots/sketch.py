@@ -27,7 +27,7 @@ def sketch(scene: Scene) -> str:
     elif isinstance(first, Bars):
         lines = _bars(first)
     else:
-        most = 2 if len(scene.panels) == 4 else 3  # the picture's first row
+        most = 2 if len(scene.panels) == 4 else scene.in_text  # of four, the first row
         leading = takewhile(lambda panel: isinstance(panel, Panel), scene.panels[:most])
         lines = _plots([panel for panel in leading if isinstance(panel, Panel)], scene)
     return "\n".join(_cut(line) for line in lines if line)

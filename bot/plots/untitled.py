@@ -24,7 +24,9 @@ def untitled(job: Callable[[], T]) -> T:
 def as_shown(scene: Scene) -> Scene:
     if not _UNTITLED.get():
         return scene
-    return Scene("", [_bare(panel) for panel in scene.panels], classes=scene.classes)
+    return replace(
+        scene, title="", panels=[_bare(panel) for panel in scene.panels], alt="", note=""
+    )
 
 
 def _bare(panel: Panel | Matrix | Bars) -> Panel | Matrix | Bars:

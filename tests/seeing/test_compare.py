@@ -110,3 +110,9 @@ async def test_the_moral_does_not_contradict_the_losses(chat):
     assert "looser" not in reply.text
     assert "holds so tightly" in reply.text
     assert "looser" in await chat.say("!compare flowers l2=0,1")
+
+
+async def test_the_text_form_has_only_the_two_fits(chat):
+    text = (await chat.reply("!compare spam")).picture.text
+    assert text.splitlines()[0].count("│") == 3
+    assert "left: Line" in text and "right: Logistic" in text

@@ -118,7 +118,7 @@ def compare(data: Dataset, own: bool) -> Reply:
     if broken:
         title = f"{'One outlier breaks' if where else 'Outliers break'} the line"
     panels = _panels(data, near, now, before)
-    scene = Scene(title, panels, short, data.classes, views.View(data).note)
+    scene = Scene(title, panels, short, data.classes, views.View(data).note, in_text=2)
     values = now.values() | (before or now).values("_without_outliers")
     values |= {"source": data.source, "points": len(data), "outliers": int(far.sum())}
     values |= {"extra_errors": now.line.errors - now.logistic.errors, "broken": broken}
