@@ -10,6 +10,8 @@ from bot import limits
 from bot.errors import UserError
 from bot.text import code, count, exact, listing, quote, vector
 
+_TWO_WAYS = ((("no", "n", "0"), ("yes", "y", "1")), (("false", "f", "0"), ("true", "t", "1")))
+
 
 class OneClass(UserError):
     """The points are fine, but they all have the same label."""
@@ -45,12 +47,18 @@ def _denies(no: str, yes: str) -> bool:
     return opposite or bool(re.fullmatch(rf"(?:not|non|no)[ _-]?{re.escape(yes)}", no))
 
 
-def digits_as_words(labels: Sequence[str]) -> dict[str, str]:
-    """What 0 and 1 stand for, where they turn up beside a word and its denial."""
-    words = in_order([label for label in set(labels) if label not in ("0", "1")])
-    if len(words) != 2 or not _denies(words[0].casefold(), words[1].casefold()):
+def short_forms(words: Sequence[str]) -> dict[str, str]:
+    """What 0 and 1, or Y and N, stand for where they turn up beside the words in full."""
+    spelled = {word.casefold(): word for word in words}
+    for sides in _TWO_WAYS:
+        in_full = any(side[0] in spelled for side in sides)
+        if in_full and spelled.keys() <= {form for side in sides for form in side}:
+            used = ([spelled[form] for form in side if form in spelled] for side in sides)
+            return {short: forms[0] for forms in used for short in forms[1:]}
+    pair = in_order([word for word in words if word not in ("0", "1")])
+    if len(pair) != 2 or not _denies(pair[0].casefold(), pair[1].casefold()):
         return {}
-    return {digit: word for digit, word in zip("01", words, strict=True) if digit in labels}
+    return {digit: word for digit, word in zip("01", pair, strict=True) if digit in words}
 
 
 def check(labels: Sequence[str], points: int, title: str, advice: str) -> None:

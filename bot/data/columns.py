@@ -48,27 +48,31 @@ def to_dataset(
     table: Table, choice: Choice, origin: Origin = Origin.TYPED, source: str = "your points"
 ) -> Dataset:
     chosen = select(table, choice)
-    target, remarks = chosen.target, chosen.remarks
+    target, remarks = chosen.target, list(chosen.remarks)
     y = np.zeros(len(chosen.x))
     names: list[str] = []
     if target and choice.task is Task.REGRESS:
         y = target.values[chosen.rows]
     elif target:
         title = f"The column {target.name}" if target.name else "The label"
-        labels = target.words.only(chosen.rows)
-        if meant := classes.digits_as_words(labels.texts):
-            labels = Coded([meant.get(text, text) for text in labels.texts], labels.codes)
-            remarks += tuple(f"I took the label {n} for {word}." for n, word in meant.items())
+        labels = _in_full(target.words.only(chosen.rows), "I took the label", remarks)
         if not choice.one_class or len(set(labels.texts)) > 1:
             classes.check(labels.texts, len(labels), title, chosen.advice)
         relabelled, names = classes.with_positive(labels.texts, choice.positive)
         y = _indices(Coded(relabelled, labels.codes), names)
         if origin is not Origin.SET:
-            remarks += tuple(classes.oddities(chosen.x, y, names))
+            remarks += classes.oddities(chosen.x, y, names)
     name = target.name if target else ""
     return Dataset(
-        chosen.x, y, chosen.columns, choice.task, tuple(names), name, origin, source, remarks
+        chosen.x, y, chosen.columns, choice.task, tuple(names), name, origin, source, tuple(remarks)
     )
+
+
+def _in_full(words: Coded, opening: str, remarks: list[str]) -> Coded:
+    """With yes in place of a stray Y, and a remark that says so."""
+    meant = classes.short_forms(words.texts)
+    remarks += (f"{opening} {short} for {word}." for short, word in meant.items())
+    return Coded([meant.get(text, text) for text in words.texts], words.codes)
 
 
 def _indices(words: Coded, levels: Sequence[str]) -> NDArray[np.float64]:
@@ -120,7 +124,7 @@ def select(table: Table, choice: Choice, *, numbers_only: bool = False) -> Selec
     if table.typed and not asked and (worded := [f for f in features if not f.is_numeric]):
         remarks.append(f"I took words such as {quote(worded[0].cells[0])} for a feature.")
     rows = _complete_rows(table, features, target, choice.task, remarks)
-    x, columns = _matrix(features, rows)
+    x, columns = _matrix(features, rows, remarks)
     others = [f for f in rest if not left_out[f] and (table.header or f in (fields[0], fields[-1]))]
     likely = next(filter(label.could_be_classes, others), None)
     advice = f" To predict another column, add {label.option('label', likely)}." if likely else ""
@@ -182,13 +186,13 @@ def _complete_rows(
 
 
 def _matrix(
-    features: Sequence[Field], rows: NDArray[np.intp]
+    features: Sequence[Field], rows: NDArray[np.intp], remarks: list[str]
 ) -> tuple[NDArray[np.float64], tuple[Column, ...]]:
     columns, words = [], {}
     for n, field in enumerate(features, 1):
         name = field.name or (f"x{n}" if len(features) > 1 else "x")
         if not field.is_numeric:
-            words[field] = field.words.only(rows)
+            words[field] = _in_full(field.words.only(rows), f"In {name}, I took", remarks)
         levels = classes.in_order(words[field].texts) if field in words else []
         columns.append(Column(name, tuple(levels)))
     terms = sum(len(column.names) for column in columns)

@@ -177,7 +177,7 @@ def read_fields(table: Table) -> list[Field]:
 
 
 def find(fields: Sequence[Field], wanted: str) -> Field:
-    """A column by its name, however it is spelled, or by its number."""
+    """A column by its name in any spelling, by its number, or by words that only it has."""
     key = words_of(wanted).replace(" ", "")
     for matches in (
         [field for field in fields if field.name == wanted],
@@ -186,6 +186,11 @@ def find(fields: Sequence[Field], wanted: str) -> Field:
         [field for field in fields if not field.name and key == f"x{field.number}"],
         [field for field in fields if words_of(field.name).startswith(words_of(wanted) + " ")],
         {"first": fields[:1], "last": fields[-1:]}.get(key, []),
+        [
+            field
+            for field in fields
+            if key and f" {words_of(wanted)} " in f" {words_of(field.name)} "
+        ],
     ):
         if len(matches) == 1:
             return matches[0]

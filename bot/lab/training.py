@@ -19,13 +19,17 @@ from bot.ml.fit import Fit, Kind
 from bot.plots import Scene, render
 from bot.text import code, exact
 
+_SHORT_FORMULA = 90  # characters
+
 
 def train(kind: Kind, data: Dataset, settings: Settings, draw: bool = True) -> tuple[Fit, Reply]:
     model, run = fitting.fit_with_history(kind, data, settings)
     values = report.values(model)
     headline, written = report.headline(model, values), report.written(model)
-    result = [f"{headline}. {written}."]
-    short = f"{data.source}: {headline}" + (f", {written}" if len(written) < 90 else "")
+    is_long = len(written) >= _SHORT_FORMULA  # and would bury a doubt about the data
+    early, late = (data.remarks, ()) if is_long else ((), data.remarks)
+    result = [f"{headline}.", *early, f"{written}."]
+    short = f"{data.source}: {headline}" + ("" if is_long else f", {written}")
     if len(data.classes) > 2:
         example = predicting.answer(model, data.x[len(data) // 2])
         result.append(f"For example, {example.text}.")
@@ -37,11 +41,11 @@ def train(kind: Kind, data: Dataset, settings: Settings, draw: bool = True) -> t
         values["first_cost"] = float(run.costs[0])
         story = _story(model, run)
         if run.outcome == "diverged":
-            result, short = [], f"{data.source}: {story}"
+            result, short = [*early], f"{data.source}: {story}"
         result.insert(0 if model.fit.astray else len(result), story)
     notes = [
         f"Read {data.summary()}.",
-        *data.remarks,
+        *late,
         *report.remarks(model),
         *_advice(model, values),
     ]

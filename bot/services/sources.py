@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from bot.data import Dataset, Task
 from bot.data.columns import Choice
+from bot.data.fields import words_of
 from bot.data.files import SUFFIXES, check_bytes
 from bot.data.given import File, Given, Text, classes_or_amounts, dataset_of, is_quick
 from bot.data.sets import SETS, BuiltIn
@@ -22,6 +23,12 @@ T = TypeVar("T")
 _PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp|heic)\Z", re.I)
 _PLACE = re.compile(r"\w+://.*|(?:[~.]{0,2}|[a-z]:)[/\\].*|\S+\.[a-z]{3,5}", re.I)
 _AROUND_NAME = re.compile(r"\A(?:(?:on|with|the|data ?=) *)+\b| (?:data ?set|set|data)\Z|[`\"“”]")
+_AROUND_FILE = frozenset(
+    words_of(
+        "attached csv data dataset file for from here is it me my on one please pls plz points set "
+        "thank thanks the these this thx use using with you"
+    ).split()
+)
 
 
 def named_sets(hub: Hub) -> dict[str, BuiltIn | File]:
@@ -96,6 +103,12 @@ def _attachment(ctx: Context, text: str) -> File:
     name = one_line(files[0].name)[:60]
     if text != name and (re.search(r"\d", text) or text.lower() in named_sets(ctx.hub)):
         raise UserError(f"You sent both {quote(name)} and {quote(text)}. Which should I use?")
+    words = set(words_of(text).split()) - set(words_of(name).split())
+    if not words <= _AROUND_FILE:
+        raise UserError(
+            f"I have no use for {quote(text)} beside {quote(name)}. Send the file alone, or with "
+            f"options such as {code('label=')}."
+        )
     check_bytes(name, len(files[0].data))
     return File(name, files[0].data)
 

@@ -193,3 +193,55 @@ async def test_the_boards_file_has_no_formula_even_if_split_at_semicolons(chat, 
     last = (await chat.reply("!points")).file.data.decode().splitlines()[-1]
     assert last.replace("'", "").endswith(label)
     assert not any(cell.strip().startswith(("=", "@")) for cell in re.split("[,;]", last))
+
+
+def csv_of(header, rows):
+    return (Attachment("week.csv", "\n".join([header, *rows]).encode()),)
+
+
+@pytest.mark.parametrize(
+    ("labels", "classes", "remark"),
+    [
+        ("no no N yes Y yes", ["no", "yes"], "I took the label N for no."),
+        ("N N No Y Y Y", ["No", "Y"], "I took the label N for No."),
+        ("false f 0 TRUE t true", ["false", "true"], "I took the label 0 for false."),
+        ("no no n yes maybe yes", ["maybe", "n", "no", "yes"], "is that a typo?"),
+        ("f f t t 0 0", ["0", "f", "t"], "3 classes"),
+    ],
+)
+async def test_short_forms_join_their_words(chat, labels, classes, remark):
+    rows = (f"{n * 1.5},{label}" for n, label in enumerate(labels.split()))
+    reply = await chat.reply("!train", attachments=csv_of("hours,label", rows))
+    assert reply.values["classes"] == classes
+    assert remark in reply.text
+
+
+async def test_short_forms_in_a_feature_too(chat):
+    rows = ("1.5,no,a", "2,yes,a", "4,Y,b", "3,no,b", "5,yes,b", "1,N,a")
+    reply = await chat.reply("!train", attachments=csv_of("hours,tutor,label", rows))
+    assert reply.values["features"] == ["hours", "tutor=yes"]
+    assert "In tutor, I took Y for yes." in reply.text
+
+
+async def test_a_doubt_about_the_data_comes_before_long_formulas(chat):
+    said = await chat.say("!train 1 1 red; 2 1 red; 5 4 blue; 6 5 blue; 7 3 bleu")
+    assert said.index("is that a typo?") < said.index("P(")
+
+
+async def test_words_beside_a_file_are_never_ignored(chat):
+    file = csv_of("hours,label", ("1.5,no", "2,no", "3,yes"))
+    for words in ("Y=yes N=no", "without outliers", "label"):
+        assert f'no use for "{words}"' in await chat.say(f"!train {words}", attachments=file)
+    for words in ("on this file, please", "week.csv", "week"):
+        assert "from week.csv" in await chat.say(f"!train {words}", attachments=file)
+    assert (await chat.reply("!train Y=yes N=no")).refused
+
+
+async def test_a_column_goes_by_a_word_that_only_it_has(chat):
+    rows = ("1.5,50,9,no", "2,65,7,no", "4,60,8,yes", "6,80,6,yes")
+    await chat.say(
+        "!train", attachments=csv_of("Hours studied,Prev. score,Hours slept,label", rows)
+    )
+    reply = await chat.reply("!predict score=70 slept=8 studied=6")
+    assert reply.values["point"] == [6, 70, 8]
+    assert (await chat.reply("!predict score=70 hours=8 studied=6")).refused
