@@ -18,7 +18,8 @@ from rich.console import Console as Screen
 from rich.text import Text
 
 from bot.adapters import local
-from bot.chat import Attachment, Message, Outgoing, Reply
+from bot.chat import OFF_RECORD, Attachment, Message, Outgoing, Reply
+from bot.data.files import SUFFIXES
 from bot.errors import UserError
 from bot.services.dispatcher import Dispatcher
 from bot.services.hub import Hub
@@ -32,7 +33,7 @@ _WELCOME = from_markdown(
 # A word, or several in quotes or with escaped spaces, as a terminal pastes a dropped file.
 _WORD = re.compile(r"""(?<!\S)(?:"([^"]+)"|'([^']+)'|((?:\\ |\S)+))""")
 _OPTION = re.compile(r"""(?<!\S)\w+=("[^"]*"|\S*)""")
-_DATA_FILE = re.compile(r"[^=]+\.(csv|tsv|txt|data|xlsx|xls|ods|jsonl?)", re.I)
+_DATA_FILE = re.compile(f"[^=]+({'|'.join(map(re.escape, SUFFIXES))})", re.I)
 
 
 class Console:
@@ -141,7 +142,7 @@ async def _piped() -> AsyncIterator[str]:
 
 class _History(FileHistory):
     def store_string(self, string: str) -> None:
-        if not string.lstrip().lower().startswith("[off]"):
+        if not OFF_RECORD.match(string):
             super().store_string(string)
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.common import ConfigOption, HomeOption, config_path, locate
+from bot.cli.common import ConfigOption, HomeOption, config_path, locate, require_database
 from bot.errors import UserError
 
 if TYPE_CHECKING:
@@ -28,8 +28,7 @@ def backup(
     To restore, unzip it into an empty folder and use that as the home.
     """
     config, home = locate(ctx, config_file, home_folder)
-    if not home.database.is_file():
-        raise UserError(f"There is no database in {home.state}. Name the home with --home.")
+    require_database(home)
     if target.is_dir():
         target /= f"mentorbot-{datetime.now(config.timezone):%Y-%m-%d-%H%M%S}.zip"
     try:

@@ -39,8 +39,11 @@ def given(
 
 def config_path(ctx: typer.Context, file: Path | None, home: Path | None) -> Path | None:
     file, home = given(ctx, file, home)
-    places = (folder / "config.toml" for folder in (home, Path()) if folder)
-    return file or next((place for place in places if _is_ours(place)), None)
+    if file:
+        return file
+    if home and (own := home.expanduser() / "config.toml").is_file():
+        return own
+    return here if _is_ours(here := Path("config.toml")) else None
 
 
 def locate(ctx: typer.Context, file: Path | None, home: Path | None) -> "tuple[Config, Home]":
@@ -48,6 +51,11 @@ def locate(ctx: typer.Context, file: Path | None, home: Path | None) -> "tuple[C
 
     file = config_path(ctx, file, home)
     return config.load(file), config.Home.find(given(ctx, file, home)[1], file)
+
+
+def require_database(home: "Home") -> None:
+    if not home.database.is_file():
+        raise UserError(f"There is no database in {home.state}. Name the home with --home.")
 
 
 def _is_ours(file: Path) -> bool:

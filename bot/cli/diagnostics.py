@@ -10,7 +10,7 @@ from bot.services import tokens
 from bot.text import plain
 
 
-class _Redacting(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     def __init__(self, secrets: Collection[str]) -> None:
         super().__init__("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S")
         self._secrets = sorted(secrets, key=len, reverse=True)
@@ -37,6 +37,6 @@ class _Redacting(logging.Formatter):
 def start_logging(secrets: Collection[str], level: int) -> None:
     """Log the bot at `level` and its libraries from warnings up, with secrets blanked out."""
     handler = logging.StreamHandler()
-    handler.setFormatter(_Redacting(secrets))
+    handler.setFormatter(RedactingFormatter(secrets))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("bot").setLevel(level)

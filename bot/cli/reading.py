@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.common import locate, workers
+from bot.cli.common import locate, require_database, workers
 from bot.errors import UserError
 from bot.text import listing, one_line, quote
 
@@ -29,8 +29,7 @@ def stored(ctx: typer.Context, config_file: Path | None, folder: Path | None) ->
     from bot.store import database
 
     config, home = locate(ctx, config_file, folder)
-    if not home.database.is_file():
-        raise UserError(f"There is no database in {home.state}. Name the home with --home.")
+    require_database(home)
     try:
         with workers() as pool, closing(database.connect(home.database)) as db:
             yield Hub(config, home, db, pool, time.time)

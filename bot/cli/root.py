@@ -87,7 +87,7 @@ def run(
     config, home = locate(ctx, config_file, home_folder)
     if irc:
         try:
-            only = {"irc": (IrcSettings.from_url(irc),), "discord": None}
+            only = {"irc": (IrcSettings(url=irc),), "discord": None}
         except ValidationError as error:
             raise UserError(f"--irc {explain(error)}") from None
         config = config.model_copy(update=only)

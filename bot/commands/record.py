@@ -109,8 +109,7 @@ async def search(ctx: Context, words: Annotated[str, Option("What to look for")]
 
 def _recorded_rooms(ctx: Context) -> list[RoomId]:
     """This room; in private, the speaker's class channels."""
-    platform = ctx.hub.get(Post).platforms.get(ctx.room.network)
-    rooms = platform.rooms_of(ctx.person) if platform and ctx.room.private else [ctx.room]
+    rooms = ctx.hub.get(Post).rooms_of(ctx.person, ctx.room) if ctx.room.private else [ctx.room]
     if recorded := [room for room in rooms if ctx.hub.get(Transcript).is_open(room)]:
         return recorded
     raise UserError("I keep no transcript here, so there is no link. Ask in the class's channel.")

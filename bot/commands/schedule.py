@@ -69,12 +69,8 @@ async def schedule(ctx: Context, plan: Plan = "") -> Reply:
 
 def _listing(ctx: Context) -> Reply:
     hub = ctx.hub
-    platform = hub.get(Post).platforms.get(ctx.room.network)
-    rooms = [ctx.room]
-    if platform:
-        rooms += (
-            platform.rooms_of(ctx.person) if ctx.room.private else [platform.class_of(ctx.room)]
-        )
+    post, rooms = hub.get(Post), [ctx.room]
+    rooms += post.rooms_of(ctx.person, ctx.room) if ctx.room.private else [post.class_of(ctx.room)]
     found = [entry for entry in timetable.entries(hub.db) if entry.room in rooms]
     if not (found := [entry for entry in found if hub.get(Timetable).lessons_left(entry)]):
         return Reply(f"No class is scheduled. A mentor can say {_HOW}.", values={"classes": []})

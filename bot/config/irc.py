@@ -29,11 +29,6 @@ class IrcSettings(Section):
     lines_per_second: float = Field(default=0.5, gt=0, allow_inf_nan=False)
     timeout: float = Field(default=60, gt=0, allow_inf_nan=False)  # seconds of a silent server
 
-    @classmethod
-    def from_url(cls, url: str) -> Self:
-        """The settings for `mentorbot run --irc URL`."""
-        return cls(url=url)
-
     @property
     def tls(self) -> bool:
         return self.url.startswith("ircs:")

@@ -44,7 +44,7 @@ def bind(
     command: Command, invocation: Invocation, others: Collection[Command] = ()
 ) -> dict[str, Any]:
     """The keyword arguments for the command's function. An option of the `others` is refused."""
-    text, typed = _split(command, invocation.arguments, others)
+    text, typed = split_options(command, invocation.arguments, others)
     arguments: dict[str, Any] = {}
     for key, value in [*typed, *invocation.options.items()]:
         if key in arguments:
@@ -65,7 +65,7 @@ def bind(
     return arguments
 
 
-def _split(
+def split_options(
     command: Command, text: str, others: Collection[Command]
 ) -> tuple[str, list[tuple[str, str]]]:
     """Take the options out of the text. Other `name=…` stays, as in `X=[…] y=[…]`."""

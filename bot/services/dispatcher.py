@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -11,6 +10,7 @@ from typing import Any, cast
 
 from bot.chat import Audience, Invocation, Message, Reply, RoomId, Via
 from bot.errors import UserError
+from bot.services import reading
 from bot.services.arguments import bind, nearest
 from bot.services.context import Context
 from bot.services.declaration import Command, Uses
@@ -24,8 +24,6 @@ from bot.workers import for_whom
 
 log = logging.getLogger(__name__)
 
-_OFF_RECORD = re.compile(r"\A\s*\[off\]\s*", re.I)
-_COMMAND = re.compile(r"([^\W\d]+)(?:[:?]?(?:[ \t]|$)|(?=[\n(\[{`=\d.+−-]))(.*)", re.S)
 _CUT_OFF = (
     "That line is at IRC's length limit, so its end may be cut off. Nothing was changed. "
     f"Send the points a few at a time with {code('!add')}, then {code('!train')}."
@@ -72,7 +70,7 @@ class Dispatcher(Service):
         A slash command brings its `invocation`; anything else is read here.
         """
         self._transcript.catch_up()  # so that an erasure finds the lines that were waiting
-        message = self._tidy(message)
+        message = reading.tidy(message)
         if invocation:
             options = {key: clean(value) for key, value in invocation.options.items()}
             invocation = Invocation(message, invocation.name, clean(invocation.arguments), options)
@@ -93,7 +91,7 @@ class Dispatcher(Service):
 
         With `announce`, listeners hear of it as of any person's command.
         """
-        invocation = _split(message, clean(message.text).strip().removeprefix("!"))
+        invocation = reading.as_command(message, clean(message.text).strip().removeprefix("!"))
         invocation = invocation or Invocation(message, message.text)
         if announce:
             self._tell(lambda listener: listener.heard(message, invocation))
@@ -101,12 +99,12 @@ class Dispatcher(Service):
 
     def command_of(self, message: Message) -> Command | None:
         """The command that a message would run. An adapter asks before it downloads files."""
-        invocation = self._read(self._tidy(message))
+        invocation = self._read(reading.tidy(message))
         return self.commands.get(invocation.name) if invocation else None
 
     def recall(self, message: Message, at: float) -> Message:
         """Record a message at its own time without running it. Returns it as it was read."""
-        tidied = self._tidy(message)
+        tidied = reading.tidy(message)
         self.record(tidied, self.command_of(message), at)
         return tidied
 
@@ -120,37 +118,22 @@ class Dispatcher(Service):
         elif message.edited:
             self._transcript.deleted(message.room, message.ref)
 
-    def _tidy(self, message: Message) -> Message:
-        text, quoted = clean(message.text), clean(message.quoted)
-        addressed = message.addressed and clean(message.addressed)
-        off = _OFF_RECORD.match(text) or _OFF_RECORD.match(addressed or "")
-        was_clean = (text, addressed, quoted) == (message.text, message.addressed, message.quoted)
-        if was_clean and not (off or message.room.private):
-            return message
-        return replace(
-            message,
-            text=_OFF_RECORD.sub("", text),
-            addressed=addressed and _OFF_RECORD.sub("", addressed),
-            quoted=quoted,
-            logged=message.logged and not (off or message.room.private),
-        )
-
     def _read(self, message: Message) -> Invocation | None:
         prefix = self.hub.config.prefix
         to_us = message.addressed is not None or message.room.private
         text = (message.text if message.addressed is None else message.addressed).strip()
         if message.via is not Via.TEXT:
-            return _split(message, text.removeprefix(prefix))
-        if text.startswith(prefix) and (found := _split(message, text[len(prefix) :])):
+            return reading.as_command(message, text.removeprefix(prefix))
+        if text.startswith(prefix) and (found := reading.as_command(message, text[len(prefix) :])):
             ours = to_us or found.name in self.commands or nearest(found.name, self.commands)
             return found if ours else None
         for listener in self.listeners:
             if (line := listener.claim(message)) is not None:
-                return _split(message, line)
+                return reading.as_command(message, line)
         if not to_us:
             return None
-        found = _split(message, text or "help")
-        if found and (found.name in self.commands or _is_slip(found, self.commands)):
+        found = reading.as_command(message, text or "help")
+        if found and (found.name in self.commands or reading.is_slip(found, self.commands)):
             return replace(found, prefixed=False)
         return Invocation(message, "ask", text, prefixed=False)
 
@@ -193,7 +176,7 @@ class Dispatcher(Service):
         self, invocation: Invocation, replies: list[Reply], send: bool, announce: bool
     ) -> list[Reply]:
         command = self.commands.get(invocation.name)
-        if replies and replies[0].refused and command and _is_question(invocation, command):
+        if replies and replies[0].refused and command and reading.is_question(invocation, command):
             message = invocation.message
             question = Invocation(message, "ask", message.addressed or message.text)
             return await self._schedule(question, send=send, announce=announce)
@@ -252,27 +235,3 @@ async def _call(command: Command, context: Context, arguments: dict[str, Any]) -
 
 def _refusal(text: str) -> Reply:
     return Reply(text, refused=True)
-
-
-def _split(message: Message, line: str) -> Invocation | None:
-    found = _COMMAND.fullmatch(line)
-    return Invocation(message, found[1].lower(), found[2]) if found else None
-
-
-def _is_wordy(text: str) -> bool:
-    words = len(re.findall(r"[^\W\d]{2,}", text))
-    return words >= 2 and words > len(re.findall(r"\d+", text))
-
-
-def _is_slip(found: Invocation, commands: Mapping[str, Command]) -> bool:
-    """Whether an unprefixed line is a mistyped command, as `sigmod 0.3` is."""
-    numbers = re.fullmatch(r"[\W\d]*\d[\W\d]*", found.arguments)
-    return bool(numbers and nearest(found.name, commands))
-
-
-def _is_question(invocation: Invocation, command: Command) -> bool:
-    """Whether a line that merely starts like a command is one: `loss and cost, the same?`"""
-    if invocation.prefixed or command.name == "ask":
-        return False
-    text = invocation.arguments
-    return text.endswith("?") or _is_wordy(text) or (text.strip().isalpha() and not command.text)

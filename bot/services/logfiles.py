@@ -30,8 +30,7 @@ def safe_name(name: str) -> str:
 
 def as_text(line: Line, zone: tzinfo) -> str:
     """A line of the file. Further lines are indented, so that no text can pass for an entry."""
-    text = f"{line.recipient}: {line.text}" if line.recipient else line.text
-    parts = plain(_SHAPES[line.kind].format(name=line.name, text=text)).splitlines()
+    parts = plain(_SHAPES[line.kind].format(name=line.name, text=line.addressed_text)).splitlines()
     if line.edited:
         parts[-1] += " (edited)"
     if line.picture:

@@ -90,6 +90,16 @@ class Post(Service):
         if platform := self.platforms.get(room.network):
             platform.deliver(Outgoing(room, SAVING if saving else NOT_SAVING))
 
+    def rooms_of(self, person: Person, met_in: RoomId) -> list[RoomId]:
+        """The class channels that someone is known to be in, on the platform of this room."""
+        platform = self.platforms.get(met_in.network)
+        return platform.rooms_of(person) if platform else []
+
+    def class_of(self, room: RoomId) -> RoomId:
+        """The channel whose group a room belongs to."""
+        platform = self.platforms.get(room.network)
+        return platform.class_of(room) if platform else room
+
     def is_present(self, room: RoomId, person: Person) -> bool:
         """Whether a message to this person there would find them, as far as can be known."""
         platform = self.platforms.get(room.network)

@@ -1,6 +1,7 @@
 """The nicks and services accounts by which people on IRC are known again."""
 
 from bot.store.database import Database
+from bot.store.personal import tables_with
 
 
 def by_name(db: Database, network: str, userhost: str, nick: str) -> str | None:
@@ -55,10 +56,6 @@ def last_seen(db: Database, person: str) -> tuple[str, str, str] | None:
 
 def merge(db: Database, person: str, *, into: str) -> None:
     """Give one person's rows, in every table, to another. Where both have one, theirs stays."""
-    tables = db.execute(
-        "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c "
-        "WHERE t.type = 'table' AND c.name = 'person'"
-    ).fetchall()
     with db.transaction():
-        for (table,) in tables:
+        for table in tables_with(db, "person"):
             db.execute(f"UPDATE OR IGNORE {table} SET person = ? WHERE person = ?", (into, person))

@@ -37,6 +37,10 @@ class Line:
     edited: bool = False
     id: int = 0
 
+    @property
+    def addressed_text(self) -> str:
+        return f"{self.recipient}: {self.text}" if self.recipient else self.text
+
 
 # The fields between `room` and `id`, which are in the order of the table's columns.
 _content = attrgetter(*(field.name for field in fields(Line)[1:-1]))

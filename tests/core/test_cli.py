@@ -155,3 +155,12 @@ def _alive(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+@pytest.mark.parametrize("text", ["workers = 0", 'timezon = "UTC"'])
+def test_the_homes_config_is_read_whatever_it_sets(tmp_path, text):
+    (home := tmp_path / "home").mkdir()
+    (home / "config.toml").write_text(text)
+    done = mentorbot(tmp_path, "say", "--home", str(home), "!sigmoid 0")
+    assert done.returncode == 1
+    assert text.split()[0] in done.stderr

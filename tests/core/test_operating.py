@@ -16,7 +16,7 @@ import psutil
 import pytest
 
 from bot import app
-from bot.cli.diagnostics import _Redacting
+from bot.cli.diagnostics import RedactingFormatter
 from bot.config import Config, Home
 from bot.services import logfiles, transcript
 from tests.support.chat import EPOCH, chatting
@@ -113,7 +113,7 @@ def test_the_log_shows_where_it_failed_but_no_secret_and_nobody_s_words():
         float(typed)
     except ValueError:
         record = logging.makeLogRecord({"msg": "sesame1 failed", "exc_info": sys.exc_info()})
-    text = _Redacting({"sesame1"}).format(record)
+    text = RedactingFormatter({"sesame1"}).format(record)
     assert "[secret] failed" in text and "float(typed)" in text and "ValueError" in text
     assert typed not in text
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from bot import commands
 from bot.adapters import local
 from bot.chat import Audience
-from bot.services.arguments import _split
+from bot.services.arguments import split_options
 from bot.services.dispatcher import Dispatcher
 from bot.text import plain
 from tests.support.chat import chatting
@@ -77,7 +77,7 @@ async def on_discord(way, channel, steps):
             teacher.say(channel, line)
             return
         name, rest = re.fullmatch(r"!(\w+)\s*(.*)", line, re.S).groups()
-        text, options = _split(COMMANDS[name], rest, ())
+        text, options = split_options(COMMANDS[name], rest, ())
         words = {COMMANDS[name].text.name: text} if text else {}
         teacher.slash(channel, name, **words, **dict(options))
 

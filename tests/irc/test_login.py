@@ -28,12 +28,12 @@ async def problems(folder, server, **settings):
     ],
 )
 def test_addresses(url, expected):
-    settings = IrcSettings.from_url(url)
+    settings = IrcSettings(url=url)
     assert (settings.network, settings.port, settings.tls, settings.channels) == expected
 
 
 def test_a_key_in_the_address_and_the_names_of_secrets():
-    settings = IrcSettings.from_url("ircs://irc.example.net/#class?key=sesame")
+    settings = IrcSettings(url="ircs://irc.example.net/#class?key=sesame")
     assert settings.key_of("#Class") == "sesame" and "sesame" not in repr(settings)
     assert settings.secret_name("SASL") == "MENTORBOT_IRC_EXAMPLE_NET_SASL_PASSWORD"
 

@@ -16,7 +16,7 @@ from jaraco.stream.buffer import LenientDecodingLineBuffer
 from bot.adapters.irc.outbox import Budget
 from bot.config.irc import IrcSettings
 from bot.errors import UserError
-from bot.text import clean
+from bot.text import clean, one_line
 
 log = logging.getLogger(__name__)
 
@@ -93,7 +93,7 @@ class Link(AioConnection):  # type: ignore[misc]
         settings = self.settings
         factory = AioFactory(ssl=await _tls(settings, folder) if settings.tls else None)
         owner = f", run by {settings.owner}" if settings.owner else ""
-        about = " ".join(clean(f"mentorbot, a study-group bot{owner}").split())
+        about = one_line(f"mentorbot, a study-group bot{owner}")
         address = (settings.host, settings.port)
         try:
             await self.connect(

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from bot.adapters.irc.link import Event
 from bot.adapters.irc.people import People
 from bot.adapters.irc.roster import Peer
-from bot.chat import Message, RoomId
+from bot.chat import OFF_RECORD, Message, RoomId
 from bot.config.irc import IrcSettings
 from bot.services.dispatcher import Dispatcher
 from bot.services.hub import Hub
@@ -19,7 +19,6 @@ from bot.text import clean
 _COLOUR = re.compile(r"\x03(\d\d?(,\d\d?)?)?|\x04([\dA-Fa-f]{6}(,[\dA-Fa-f]{6})?)?")
 _RELAYED = re.compile(r"(?:\[[^\]]{1,30}\] ?)?<([^<>]{1,50})> (.*)")
 _CALLED = re.compile(r"\s*(@?)([^\s:,]+)\s*([:,]?)\s*(.*)")
-_OFF_RECORD = re.compile(r"\s*\[off\]", re.I)
 _ACTION = "\x01ACTION "
 
 
@@ -56,14 +55,14 @@ class Speech:
             origin = None if is_bridge else peer  # private answers go there
             message = Message(room, person, text, addressed=rest, truncated=cut, origin=origin)
             self._hub.get(Dispatcher).receive(message)
-        elif not _OFF_RECORD.match(text):
+        elif not OFF_RECORD.match(text):
             label = "[notice] " if event.command == "NOTICE" else ""
             kind = Kind.ACTION if is_action else Kind.MESSAGE
             self._hub.get(Transcript).note(room, kind, label + text, person)
 
     def _addressed(self, text: str, my_nick: str) -> str | None:
         """What follows `mentor:`, `mentor,` or `@mentor`. "mentor is late" is only chatter."""
-        off = _OFF_RECORD.match(text)
+        off = OFF_RECORD.match(text)
         if called := _CALLED.fullmatch(text, off.end() if off else 0):
             at, nick, mark, rest = called.groups()
             is_me = self._fold(nick) in (self._fold(my_nick), self._fold(self._settings.nick))

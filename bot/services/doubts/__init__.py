@@ -25,10 +25,10 @@ class Doubts(Service, Listener):
 
     def class_of(self, room: RoomId, person: Person) -> RoomId | None:
         """The class that a message belongs to. In private, that is only known if it is clear."""
-        platform = self.hub.get(Post).platforms.get(room.network)
-        if platform is None or not room.private:
-            return platform.class_of(room) if platform else room
-        rooms = list(dict.fromkeys(map(platform.class_of, platform.rooms_of(person))))
+        post = self.hub.get(Post)
+        if not room.private:
+            return post.class_of(room)
+        rooms = list(dict.fromkeys(map(post.class_of, post.rooms_of(person, room))))
         return rooms[0] if len(rooms) == 1 else doubts.latest_attended(self.hub.db, person, rooms)
 
     def file(self, message: Message, question: str) -> int | None:

@@ -50,11 +50,10 @@ def as_markdown(title: str, lines: Iterable[Line], zone: tzinfo) -> Iterator[str
     for day, said in _by_day(lines, zone):
         yield f"## {day}\n\n"
         for line in said:
-            text = f"{line.recipient}: {line.text}" if line.recipient else line.text
             entry = _MARKDOWN[line.kind].format(
                 time=f"{datetime.fromtimestamp(line.at, zone):%H:%M}",
                 name=escape(line.name),
-                text=escape(text),
+                text=escape(line.addressed_text),
             )
             yield entry + (" (edited)" if line.edited else "") + "\n\n"
             if line.picture:

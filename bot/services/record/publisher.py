@@ -115,8 +115,7 @@ class Publisher(Service):
     def _told_at(self, line: Line) -> float | None:
         if line.kind is Kind.REPLY and not line.person and self._settings.notice() in line.text:
             return line.at
-        platform = self.hub.get(Post).platforms.get(line.room.network)
-        return record.public_since(self.hub.db, platform.class_of(line.room)) if platform else None
+        return record.public_since(self.hub.db, self.hub.get(Post).class_of(line.room))
 
     def _withdraw(self, room: RoomId) -> None:
         self._outdated = True
