@@ -56,7 +56,7 @@ async def ask(ctx: Context, question: Annotated[str, Option("Your question")]) -
         return Reply(worked.text, values=worked.values)
     group = ctx.hub.get(Doubts).class_of(ctx.room, ctx.person)
     found = await ctx.hub.get(Library).find(question, group.key if group else "")
-    related = tuple(Button(note.question[:80], f"ask {note.question}") for note in found.nearest)
+    related = tuple(Button(note.question, f"ask {note.question}") for note in found.nearest)
     if found.note:
         return replace(await _from_note(ctx, found.note), buttons=related)
     topics = listing((code(f"!ask {note.question}") for note in found.nearest), "or")

@@ -141,14 +141,12 @@ async def lost(ctx: Context) -> list[Reply]:
 async def recap(ctx: Context) -> Reply:
     """Catch up on the class so far, or on the last one, in private."""
     found = ctx.hub.get(Classroom).class_of(ctx.room, ctx.person)
-    platform = ctx.hub.get(Post).platforms.get(ctx.room.network)
     if found and found[0].lesson.name:
         rooms = [found[0].held.room]
+    elif ctx.room.private:
+        rooms = [ctx.room, *ctx.hub.get(Post).rooms_of(ctx.person, ctx.room)]
     else:
-        rooms = [
-            ctx.room,
-            *(platform.rooms_of(ctx.person) if platform and ctx.room.private else ()),
-        ]
+        rooms = [ctx.room]
     held = [each for room in rooms for each in classes.lessons_in(ctx.hub.db, room)]
     if not held:
         raise UserError(f"There has been no class yet. {code('!lesson list')} shows the lessons.")

@@ -20,7 +20,7 @@ Topic = Annotated[
     ),
 ]
 Vote = Annotated[str, Option("A letter, a number or a word")]
-_EARLIER = (
+EARLIER = (
     " Answers from before you connected are left out, as a nick proves nothing. Log in to an "
     "account to keep your score."
 )
@@ -70,7 +70,7 @@ async def score(ctx: Context) -> Reply:
     """Your own progress by topic, in private. Your latest answer to each question counts."""
     db, person = ctx.hub.db, ctx.person
     proven = classes.answers_of(db, person.id, person.proven_since)
-    earlier = _EARLIER if len(proven) < len(classes.answers_of(db, person.id)) else ""
+    earlier = EARLIER if len(proven) < len(classes.answers_of(db, person.id)) else ""
     latest = {each.question: each for each in proven}
     if not latest:
         return Reply(f"I have no answers of yours yet. Try {code('!quiz')}.{earlier}")

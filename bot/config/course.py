@@ -4,7 +4,9 @@ from pydantic import Field
 
 from bot.config.section import Section
 
+WORDS_PER_MINUTE = 175.0
+
 
 class CourseSettings(Section):
-    words_per_minute: float = Field(default=175, ge=30, le=100_000)
+    words_per_minute: float = Field(default=WORDS_PER_MINUTE, ge=30, le=100_000)
     quiz_questions: int = Field(default=5, ge=1, le=50)

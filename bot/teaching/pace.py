@@ -3,8 +3,6 @@
 from bot.teaching.lesson import Kind
 from bot.text import spans
 
-WORDS_PER_MINUTE = 175.0
-
 # The longest that an activity stays open, and what it usually takes when people take part.
 LIMIT = {Kind.ROLL: 45, Kind.RECALL: 40, Kind.CHECK: 40, Kind.GUESS: 60, Kind.TRY: 75}
 LIMIT |= {Kind.CHOICE: 75, Kind.WORD: 75, Kind.NUMBER: 120, Kind.EXERCISE: 120}

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
+from bot.config.course import WORDS_PER_MINUTE
 from bot.teaching import pace
 from bot.teaching.cards import Card
 from bot.teaching.formulas import Scope
@@ -49,7 +50,7 @@ class State:
     """Stored as JSON, apart from `seats`: nothing else in it is about a person."""
 
     solo: bool = False  # one learner sets the pace, so no timer runs
-    words_per_minute: float = pace.WORDS_PER_MINUTE
+    words_per_minute: float = WORDS_PER_MINUTE
     step: int = 0
     phase: Phase = Phase.PREPARING
     card: Card | None = None

@@ -11,14 +11,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
 
-from bot.commands.quiz import _EARLIER
+from bot.commands.quiz import EARLIER
 from bot.text import plain
 
 LEARNERS = ("ana", "bo", "cy", "di")
 ASKED = re.compile(r"Sum (\d+): what")
 VERDICT = re.compile(r"(?:(\d+) of (\d+) got it\..*)?The answer is .* Verdict (\d+)\.")
 _BOT = re.compile(r":mentor[_\d]*!\S+ (PRIVMSG|JOIN) :?#class(?: :(.*))?")
-_PARTIAL = plain(_EARLIER).strip()[:20]
+_PARTIAL = plain(EARLIER).strip()[:20]
 _NUMBERS = itertools.count(100_000)
 
 

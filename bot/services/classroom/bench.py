@@ -9,6 +9,7 @@ from typing import ParamSpec, TypeVar
 
 from bot.chat import Message, Person, Reply, RoomId, Via
 from bot.errors import UserError
+from bot.plots.untitled import untitled
 from bot.services.dispatcher import Dispatcher
 from bot.services.hub import Hub
 from bot.store import scratch
@@ -29,8 +30,6 @@ class _Untitled:
     workers: Workers
 
     async def run(self, job: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        from bot.plots.untitled import untitled  # imports numpy
-
         return await self.workers.run(untitled, partial(job, *args, **kwargs))
 
 

@@ -6,8 +6,6 @@ from bot.teaching.lesson import CHECKS, Kind
 from bot.teaching.marking import letters
 from bot.text import code, plain
 
-_LONGEST_LABEL = 80
-
 
 def under(card: Card, *, solo: bool) -> tuple[Button, ...]:
     if card.kind is Kind.ROLL:
@@ -24,6 +22,5 @@ def _answers(card: Card) -> list[Button]:
         return [Button("Try it", task.command, asks=f"What follows {code('!' + task.command)}")]
     options = zip(letters(card), card.options, strict=False)
     return [
-        Button(f"{letter}) {plain(option.text)}"[:_LONGEST_LABEL], f"a {letter}")
-        for letter, option in options
+        Button(f"{letter}) {plain(option.text)}", f"a {letter}") for letter, option in options
     ] or [Button("Answer", "a", asks="Your answer")]

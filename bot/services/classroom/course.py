@@ -28,7 +28,11 @@ def source_of(path: Path) -> str:
 
 
 def name_of(path: Path) -> str:
-    return "-".join(path.stem.lower().split())
+    return _hyphenated(path.stem)
+
+
+def _hyphenated(name: str) -> str:
+    return "-".join(name.lower().split())
 
 
 class Course(Service):
@@ -54,12 +58,12 @@ class Course(Service):
 
     def find(self, name: str) -> Lesson:
         """The lesson of this name or title."""
-        files, wanted = self.files(), "-".join(name.lower().strip("\"'.!").split())
+        files, wanted = self.files(), _hyphenated(name.strip("\"'.!"))
         if path := files.get(wanted.removesuffix(".md")):
             return parsed(name_of(path), source_of(path), path.name)
         lessons = self.lessons()
         for lesson in lessons.values():
-            if "-".join(lesson.title.lower().split()) == wanted:
+            if _hyphenated(lesson.title) == wanted:
                 return lesson
         raise _unknown("lesson", name, lessons, "!lesson start")
 

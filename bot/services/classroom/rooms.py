@@ -55,9 +55,8 @@ class Classroom(Service):
         own = self.current(room)
         if not room.private or (own and self.hub.now() - own[1].since < pace.PRESENT):
             return own
-        platform = self._post.platforms.get(room.network)
         theirs = classes.attending(self.hub.db, person.id)
-        for channel in (*theirs, *(platform.rooms_of(person) if platform else ())):
+        for channel in (*theirs, *self._post.rooms_of(person, room)):
             found = None if channel.private else self.current(channel)
             if found and not (own and (found[1].paused or channel not in theirs)):
                 return found
