@@ -60,7 +60,7 @@ ATTEMPTS = {
         "break-the-line": [
             ("!add 9 spam", "far more often"),
             ("!add 40 not spam", "trips both"),
-            ("!add 40,1", "the word spam"),
+            ("!add 40 spam; 50 spam", "Add just one mail"),
             ("!add 100, Spam", SOLVED),
         ],
         "place-the-boundary": [
