@@ -43,10 +43,14 @@ def has_subject(text: str) -> bool:
 
 def is_doubt(text: str) -> bool:
     """Whether a reply to a check is a question about the lesson: "why the minus?"."""
-    words = _words(text)
-    asks = phrases.ASKS.match(words)
-    about_something = asks and asks["about"] and _others(words[asks.end() :])
-    return bool(about_something and not phrases.SMALL_TALK.search(words))
+    if len(text) > _LONGEST or _TO_SOMEONE.match(text):
+        return False
+    for words in map(_words, [text, *re.split(r"(?i)[,.;!] |\bbut\b", text)]):
+        asks = phrases.ASKS.match(words)
+        about_something = asks and asks["about"] and _others(words[asks.end() :])
+        if about_something and not phrases.SMALL_TALK.search(words):
+            return True
+    return False
 
 
 def is_remark(text: str) -> bool:
@@ -62,12 +66,20 @@ def read(text: str, go: GoOn) -> Mood | None:
         return Mood.LOST
     if len(text) > _LONGEST or _TO_SOMEONE.match(text):
         return None
-    for part in reversed(re.split(r"(?i)\bbut\b", text)):  # what follows "but" is what counts
-        others = len(_others(_words(part)))
-        clauses = [_words(clause) for clause in re.split(r"[,.;!?]", part)]
-        signs = {_sign(clause, others) for clause in clauses} - {None}
-        if signs := signs or {_bare(clause, others, go) for clause in clauses} - {None}:
-            return Mood.LOST if Mood.LOST in signs else Mood.FOLLOWING
+    if (partly := phrases.ALL_BUT.match(_words(text))) and not _others(partly["rest"]):
+        return Mood.LOST
+    *earlier, last = (_mood(part, go) for part in re.split(r"(?i)\bbut\b", text))
+    if last is Mood.FOLLOWING:  # what follows "but" is what counts, so only that can say "go on"
+        return None if is_doubt(text) else last
+    return Mood.LOST if Mood.LOST in (*earlier, last) else None
+
+
+def _mood(part: str, go: GoOn) -> Mood | None:
+    others = len(_others(_words(part)))
+    clauses = [_words(clause) for clause in re.split(r"[,.;!?]", part)]
+    signs = {_sign(clause, others) for clause in clauses} - {None}
+    if signs := signs or {_bare(clause, others, go) for clause in clauses} - {None}:
+        return Mood.LOST if Mood.LOST in signs else Mood.FOLLOWING
     return None
 
 

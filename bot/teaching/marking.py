@@ -5,10 +5,9 @@ import unicodedata
 from dataclasses import dataclass
 from string import ascii_lowercase
 
-from rapidfuzz.distance import OSA
-
 from bot.arithmetic import evaluate
 from bot.errors import UserError
+from bot.teaching import terms
 from bot.teaching.attention import is_remark
 from bot.teaching.cards import Card, Option
 from bot.teaching.lesson import Kind
@@ -26,7 +25,8 @@ _BEFORE = re.compile(
     rf"^(?:{_AROUND}|got|get|vote|pick|choose|take|make|meant?|go(?:ing)? (?:with|for)|same|like"
     r"|(?:chang|switch)(?:e|ing)?(?: mine)? to|that'?s|(?:must|should|gotta|has to|could|might) be"
     r"|calculator (?:says|gives)|the(?= answer)|ans|option|letter|about|around|at|hm+|um+|uh+|oh"
-    r"|ok|so|(?:no,? )?wait|oops|\+1 for)(?![\w'])(?:[\s:]|[.,](?!\d))*|^[~≈=]\s*"
+    r"|called|typo|nvm|never ?mind|scratch that|my bad|correction|mean|no(?=,| i | it)|well"
+    r"|ok|okay|so|(?:no,? )?wait(?:,? no)?|w?oops|\+1 for)(?![\w'])(?:[\s:]|[.,](?!\d))*|^[~≈=]\s*"
 )
 _AFTER = re.compile(
     rf"(?:[\s,.?!-]+\(?(?:{_AROUND}|or so|for me|right|correct|too)\)?|(?<=[a-h]) 100%"
@@ -34,9 +34,14 @@ _AFTER = re.compile(
 )
 _ALL_BUT = re.compile(r"^not [^\s,]+(?:,| but)+ |,? (?:and )?not \S+$")  # "b, not a"
 _LETTER = re.compile(r"[(\[]?([a-z])[)\].:]?")
+_COMMENTED = re.compile(r"(.+?)(?:[,.;)]| [-–]| (?=(?:so|as|which) )) ?(?<= )([^\W\d].*)")
+_RUN_ON = re.compile(r"([b-h]|\S*[\d%]) ((?:it|it'?s|the|that|that'?s|is|if|when|after|for) .*)")
+_SECOND_THOUGHT = re.compile(
+    r"^(?:no|not|and|but|wait|wh(?:y|at|o)|whats|how)\b|\b(?:or|wrong|maybe|meant?|actually)\b"
+)
 _PLACE = re.compile(r"(?:the )?(first|second|third|fourth|last)(?: one| option)?")
 _PLACES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "last": -1}
-_REASON = re.compile(r",? (?:because|since|cause|cos|cuz|bc)\b.*")
+_REASON = re.compile(r",? (?:because|since|cause|co[sz]|cuz|bc|bco?z|becuase)\b.*")
 _NAMED = re.compile(
     r"(?:[^\W\d]\w*|[^=≈ ]*\([^=≈]*\))(?: ?[=≈] ?|(?<=\b[a-z]) is )"
 )  # "h = ", "σ(0.3) = "
@@ -61,9 +66,28 @@ def read(card: Card, text: str, *, meant: bool) -> str | None:
     if len(text) > _LONGEST:
         return None
     peeled = _peel(_tidy(text))
+    if _checks_a_given(card, peeled) and not meant:
+        return None
+    return _alone(card, peeled, meant=meant) or _before_comment(card, peeled, meant=meant)
+
+
+def is_try(card: Card, text: str) -> bool:
+    """Whether words for the bot alone, without `!a`, are a try at an answer."""
+    if len(text) > _LONGEST or is_remark(text):
+        return False
+    peeled = _peel(_tidy(text))
+    votes = _alone(card, peeled, meant=True) and not _checks_a_given(card, peeled)
+    return bool(votes) or _is_hedge(card, text)
+
+
+def _alone(card: Card, peeled: list[str], *, meant: bool) -> str | None:
+    """The vote in a text that holds nothing else but hedging."""
     whole, core = peeled[0], peeled[-1]
     if letters(card):
-        return next(filter(None, (_letter(card, each) for each in peeled)), None)
+        if letter := next(filter(None, (_letter(card, each) for each in peeled)), None):
+            return letter
+        place = terms.shortened(card, terms.words_of(core), meant=meant)
+        return None if place is None else letters(card)[place]
     if card.kind is Kind.WORD:
         known = (_word(card, each, meant=False) for each in peeled)
         return next(filter(None, known), None) or _word(card, core, meant=meant)
@@ -75,9 +99,33 @@ def read(card: Card, text: str, *, meant: bool) -> str | None:
     return None if value is None else repr(value)
 
 
-def is_hedge(card: Card, text: str) -> bool:
+def _before_comment(card: Card, peeled: list[str], *, meant: bool) -> str | None:
+    """The vote in "b, it is smooth" and "0.57 so class 1", unless the comment takes it back."""
+    found = _COMMENTED.fullmatch(peeled[-1]) or (meant and _RUN_ON.fullmatch(peeled[-1]))
+    if not found or "?" in peeled[0]:
+        return None
+    answer, comment = found.groups()
+    other_letter = set(comment.split()) & set(letters(card)) - {"a", answer}
+    vote = _alone(card, _peel(answer), meant=False)
+    second = _alone(card, _peel(comment), meant=False)
+    return (
+        None
+        if other_letter or _SECOND_THOUGHT.search(comment) or second not in (None, vote)
+        else vote
+    )
+
+
+def _checks_a_given(card: Card, peeled: list[str]) -> bool:
+    """Whether a text only asks about a number that the question gives: "so z is 0.3, right?"."""
+    named = _NAMED.match(peeled[-1])
+    if not (named and peeled[0].endswith(("?", "right"))):
+        return False
+    return peeled[-1][named.end() :] in re.findall(r"-?\d+(?:\.\d+)?", card.text)
+
+
+def _is_hedge(card: Card, text: str) -> bool:
     """Whether a text is about letters and picks none, as `a b c d` and `not b` are."""
-    words = set(_words(text.casefold())) - {"or", "and", "not"}
+    words = set(terms.words_of(text)) - {"or", "and", "not"}
     return bool(words) and words <= set(letters(card))
 
 
@@ -111,7 +159,8 @@ def _tidy(text: str) -> str:
     text = text.translate(_BUTTONS).casefold().replace("’", "'")
     kept = (c for c in text if unicodedata.category(c) not in ("So", "Mn", "Cf") and c < "🏻")
     wide = (unicodedata.normalize("NFKC", c) if c >= "！" else c for c in kept)
-    return " ".join("".join(wide).split()).strip("`*_\"'“”")
+    text = " ".join("".join(wide).split()).strip("`*_\"'“”")
+    return re.sub(r"^<(.+)>$", r"\1", text)  # as in a usage line
 
 
 def _peel(text: str) -> list[str]:
@@ -126,13 +175,13 @@ def _letter(card: Card, text: str) -> str | None:
     known = letters(card)
     if (found := _LETTER.fullmatch(text)) and found[1] in known:
         return found[1]
-    words, value = _words(text), _number(text)
+    words, value = terms.words_of(text), _number(text)
     for letter, option in zip(known, card.options, strict=True):
         own = plain(option.text).casefold()
         if value is not None:
             if value == _number(own):
                 return letter
-        elif words and _words(own) in (words, _words(text.removeprefix(letter))):
+        elif words and terms.words_of(own) in (words, terms.words_of(text.removeprefix(letter))):
             return letter
     place = _PLACE.fullmatch(text)
     return known[_PLACES[place[1]]] if place and _PLACES[place[1]] < len(known) else None
@@ -152,44 +201,22 @@ def _number(text: str) -> float | None:
 def _without_units(text: str) -> str:
     """`z = 3` and `3 flowers` are 3."""
     text = re.split("[=≈]", text)[-1].strip()
-    return re.sub(r"(?<=\d) (?!per ?cent|thousand|million|hundred|pi\b)[a-z]{3,}$", "", text)
+    return re.sub(
+        r"(?<=\d) (?!per ?cent|thousand|million|hundred|pi\b|sec|min|moment)[a-z]{3,}$", "", text
+    )
 
 
 def _word(card: Card, text: str, *, meant: bool) -> str | None:
-    words = _words(text)
-    # "Supervised learning" is "supervised" when the question itself speaks of learning.
-    asked = set(_words(plain(card.text).casefold())) - {"not", "no", "or", "and"}
-    asked -= {word for option in card.options for word in _words(option.text.casefold())}
-    for given in (words, [word for word in words if word not in asked]):
-        if known := _known(card, "".join(given)):
-            return known.text
+    words = terms.words_of(text)
+    if known := terms.named(card, words):
+        return known.text
     hedged = (
         {"or", "and", "not", "either", "both"} & {*words}
         or re.search(r"[,/]", text)
         or is_remark(text)
     )
     # A known word among others may be the answer or its opposite, so it is asked for again.
-    unclear = any(_known(card, word) for word in text.split())
+    unclear = any(terms.known(card, word) for word in text.split())
     if meant and 0 < len(words) <= _MOST_WORDS and not (hedged or unclear):
         return " ".join(words)
     return None
-
-
-def _known(card: Card, given: str) -> Option | None:
-    """The known word that this is, or is one slip of the fingers from."""
-    spelt = [("".join(_words(plain(each.text).casefold())), each) for each in card.options]
-    for word, option in spelt:
-        if given and given.removesuffix("s") == word.removesuffix("s"):
-            return option
-    for word, option in spelt:
-        # A different start or a digit makes another word: asymmetric, degree 2.
-        comparable = len(word) >= 6 and given[:1] == word[0] and (given + word).isalpha()
-        if comparable and OSA.distance(given, word) <= 1:
-            return option
-    return None
-
-
-def _words(text: str) -> list[str]:
-    """A text's words and signs, without an article in front."""
-    words: list[str] = re.findall(r"(?<!\w)[-−](?=[\d.])|[^\W_]+|[<>=+^]", text.replace("'", ""))
-    return words[1:] if len(words) > 1 and words[0] in ("a", "an", "the", "it") else words

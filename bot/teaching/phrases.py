@@ -55,6 +55,12 @@ FILLER = _any(
 )
 IN_A_REPLY = (PLAINLY_FINE, PLAINLY_LOST, FINE, LOST, HALF, SOME, YES, NO, NEGATION, FILLER)
 
+# "Yes, except the log", "I was until the formula"; not "here until 5".
+ALL_BUT = re.compile(
+    r"(?P<rest>.+?) (?:except|apart from|other than|but not|(?:until|till|up to)(?= the| you))\b"
+    r"(?! the end)"
+)
+
 # Unasked, only these count: no word in them is in doubt.
 CONFUSED = re.compile(
     r"(?:(?:im|i am|were|i|you|youve|still|so|now|a|bit|little|kinda|kind of|totally|completely"
@@ -82,4 +88,6 @@ SIGNS = str.maketrans(
     | dict.fromkeys("'’")
 )
 SPELLINGS = {"+": "+1", "++": "+1", "yse": "yes", "u": "you", "plz": "pls"}
+SPELLINGS |= {"rly": "really", "rlly": "really", "realy": "really", "sry": "sorry", "nt": "not"}
+SPELLINGS |= {"gud": "good", "abit": "a bit", "abt": "about", "atm": "now", "rn": "now"}
 OFTEN_MISSPELT = ("confused", "understand", "understood", "following", "continue")

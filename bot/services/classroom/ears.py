@@ -52,10 +52,7 @@ def _said_to_us(card: Card, text: str, *, solo: bool) -> str | None:
         return "hint"
     if solo and mood:
         return "here"
-    if card.kind not in VOTES or attention.is_remark(text):
-        return None
-    tries = marking.read(card, text, meant=True) or marking.is_hedge(card, text)
-    return f"a {text}" if tries else None
+    return f"a {text}" if card.kind in VOTES and marking.is_try(card, text) else None
 
 
 class Ears(Listener):
