@@ -101,6 +101,8 @@ def _sign(clause: str, others: int) -> Mood | None:
 
 def _bare(clause: str, others: int, go: GoOn) -> Mood | None:
     """What a yes or a no means. "Yes, about the bias" has a doubt, and may name it."""
+    if go == "no" and phrases.ONLY.match(clause):
+        return Mood.LOST
     if phrases.NO.search(clause) or phrases.NEGATION.search(clause):
         answer, most = "no", 0
     elif phrases.YES.search(clause):

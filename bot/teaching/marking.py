@@ -16,32 +16,36 @@ from bot.text import plain
 _LONGEST = 200
 _MOST_WORDS = 4
 _AROUND = (  # words that may stand on either side of an answer
-    r"i|i'?d|i'?ll|i'?m|would|will|think|guess|say|suppose|hope|reckon|believe|maybe|prob(?:ably)?"
+    r"i|i'?d|i'?ll|i'?m|would|will|think(?:ing)?|guess(?:ing)?|say|suppose|hope|reckon|believe|maybe|prob(?:ably)?"
     r"|perhaps|actually|def(?:initely)?|surely|obviously|it|it'?s|is|my|final|answer|also|still"
     r"|then|roughly|approx(?:imately)?|rounded|lol|haha|sorry|please|(?:but )?not sure"
     r"|(?:pretty |fairly |for )?sure|ig|imo|idk|tbh|mine|gonna|leaning"
 )
 _BEFORE = re.compile(
     rf"^(?:{_AROUND}|got|get|vote|pick|choose|take|make|meant?|go(?:ing)? (?:with|for)|same|like"
-    r"|(?:chang|switch)(?:e|ing)?(?: mine)? to|that'?s|(?:must|should|gotta|has to|could|might) be"
+    r"|(?:chang|switch)(?:e|ed|ing)?(?: mine| it| my \w+)? to|that'?s|calculated|computed|found"
+    r"|(?:must|should|gotta|has to|could|might) be|comes? (?:out )?(?:to|as)|getting|picked|chose"
     r"|calculator (?:says|gives)|the(?= answer)|ans|option|letter|about|around|at|hm+|um+|uh+|oh"
     r"|called|typo|nvm|never ?mind|scratch that|my bad|correction|mean|no(?=,| i | it)|well"
     r"|ok|okay|so|(?:no,? )?wait(?:,? no)?|w?oops|\+1 for)(?![\w'])(?:[\s:]|[.,](?!\d))*|^[~≈=]\s*"
 )
 _AFTER = re.compile(
     rf"(?:[\s,.?!-]+\(?(?:{_AROUND}|or so|for me|right|correct|too)\)?|(?<=[a-h]) 100%"
+    r"| is the(?: right| correct)?(?: one)?"
+    r"| \(?(?:to )?(?:\d|two|three) ?(?:d\.?p|decimal[a-z ]*)\)?"
     r"|-?ish|\s[:;]-?[()/dp]|[\s.,!?])$"
 )
 _ALL_BUT = re.compile(r"^not [^\s,]+(?:,| but)+ |,? (?:and )?not \S+$")  # "b, not a"
 _LETTER = re.compile(r"[(\[]?([a-z])[)\].:]?")
 _COMMENTED = re.compile(r"(.+?)(?:[,.;)]| [-–]| (?=(?:so|as|which) )) ?(?<= )([^\W\d].*)")
 _RUN_ON = re.compile(r"([b-h]|\S*[\d%]) ((?:it|it'?s|the|that|that'?s|is|if|when|after|for) .*)")
+_EXPLAINS = re.compile(r"(?:it|it'?s|the|as|which|so (?:class|it|it'?s|the))\b")
 _SECOND_THOUGHT = re.compile(
     r"^(?:no|not|and|but|wait|wh(?:y|at|o)|whats|how)\b|\b(?:or|wrong|maybe|meant?|actually)\b"
 )
 _PLACE = re.compile(r"(?:the )?(first|second|third|fourth|last)(?: one| option)?")
 _PLACES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "last": -1}
-_REASON = re.compile(r",? (?:because|since|cause|co[sz]|cuz|bc|bco?z|becuase)\b.*")
+_REASON = re.compile(r",? (?:because|since|cause|co[sz]|cuz|bc|bco?z|becuase|if i(?:'?m)?)\b.*")
 _NAMED = re.compile(
     r"(?:[^\W\d]\w*|[^=≈ ]*\([^=≈]*\))(?: ?[=≈] ?|(?<=\b[a-z]) is )"
 )  # "h = ", "σ(0.3) = "
@@ -105,6 +109,8 @@ def _before_comment(card: Card, peeled: list[str], *, meant: bool) -> str | None
     if not found or "?" in peeled[0]:
         return None
     answer, comment = found.groups()
+    if not (meant or _EXPLAINS.match(comment)):
+        return None
     other_letter = set(comment.split()) & set(letters(card)) - {"a", answer}
     vote = _alone(card, _peel(answer), meant=False)
     second = _alone(card, _peel(comment), meant=False)
@@ -183,6 +189,9 @@ def _letter(card: Card, text: str) -> str | None:
                 return letter
         elif words and terms.words_of(own) in (words, terms.words_of(text.removeprefix(letter))):
             return letter
+    numbered = re.fullmatch(r"(?:option|choice) ([1-9])", text)
+    if numbered and not any(_number(plain(each.text)) is not None for each in card.options):
+        return known[int(numbered[1]) - 1 :][:1] or None
     place = _PLACE.fullmatch(text)
     return known[_PLACES[place[1]]] if place and _PLACES[place[1]] < len(known) else None
 

@@ -28,17 +28,19 @@ PLAINLY_LOST = _any(
 )
 FINE = _any(
     r"\+1|o/|o+k+(?:ay|ey|ie)?|k+|alrighty?|right|fine|good|great|cool|nice|perfect|easy|fair",
-    r"crystal|done|gotcha|get|see|sure(?: thing)?|know|with (?:you|it)|ready|here",
+    r"simple|crystal|done|gotcha|get|see|sure(?: thing)?|know|with (?:you|it)|ready|here",
     r"present|back|(?:go|carry|move) on|go ahead|keep going|continue|proceed|lets go|next|roger",
     r"i guess|more or less|mostly|better|helps|helped|thumbsup|awesome|keeping up|on track",
 )
 LOST = _any(
-    rf"{_TROUBLE}|worries|complaints?|afk|away|-1|hu+h|wha+t|wat|wut|eh|pardon|idk|dunno",
+    rf"{_TROUBLE}|worries|complaints?|afk|away|-1|hu+h|wha+t|wat|wut|eh+|pardon|idk|dunno",
     r"fast|quick(?:ly)?|slow(?:er| down)?|hard|difficult|stuck|missed|help|example|repeat|again",
     r"one more time|once more|wait|(?:hold|hang) on|barely|hardly|give up|ask",
+    r"go(?:ing)? (?:back|over|through)|back up|rewind|simpler",
 )
 HALF = _any(r"kinda|(?:kind|sort) of|a bit|a little|not (?:quite|fully|exactly|entirely)")
 SOME = _any(r"one|a few|a couple|some|many|lots|several|hand|^me$")  # doubts
+ONLY = re.compile(r"(?:just|only|mainly) (?:about )?(?:the|that) ")  # names the one doubt
 YES = _any(
     r"y|ye+[sahp]*|yu+[ps]+|ya+[hs]?|yh|aye|si|indeed|absolutely|definitely|of course|totally",
     r"affirmative|mh+m+|(?:think|guess) so|^(?:i (?:do|am)|it (?:does|is))$",
@@ -73,10 +75,15 @@ CONFUSED = re.compile(
     r"(?: (?:it|this|that|you|any\w*|at all|sorry|yet|part|bit|the last \w+))*$)"
 )
 
-COURTESY = re.compile(r"(?:hi|hello|hey|thanks?|thx|ty|lol|sorry|brb|bye)\b")
+COURTESY = re.compile(
+    r"(?:hi|hello|hey|thanks?|thx|ty|lol|sorry|brb|bye|let me|lemme|give me|gimme"
+    r"|(?:im )?still \w+ing|(?:just )?(?:a|one|two|\d+) (?:sec(?:ond)?|min(?:ute)?|moment)s?)\b"
+)
 ASKS = re.compile(
-    r"(?:(?:ok|yes|yeah|but|so|and|wait|sorry|um|hmm) )*"
-    r"(?:(?P<about>why|how (?:come|do|does|did|can|is)|whats|what (?:is|are|does|do|if|about))"
+    r"(?:(?:ok|yes|yeah|ya|no|but|so|and|wait|actually|sorry|um|hmm) )*"
+    r"(?:(?P<about>why|how (?:come|do|does|did|can|is)|whats|what (?:is|are|does|do|if|about)"
+    r"|where (?:did|does|do)(?=.* (?:come from|get))"
+    r"|(?:is|isnt|are|does)(?=.* (?:the same|different|always|mean)\b))"
     r"|what|how|when|where|which|who|can|could|is|are|does|do|tell me)\b"
 )
 SMALL_TALK = _any(r"your?|everyone|anyone|all|up|time|name|going|today|weather")

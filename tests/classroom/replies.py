@@ -110,6 +110,7 @@ TO_CHOICE = {
         "|i dont think its b|definitely not b|not a|anything but b|a sec|a moment|b brb"
         "|I said a lot|c'mon|oh ok|0|maybe|ok|a good one|a bit tricky|b or a|is a the bias?"
         "|a and b are similar|plan c|I got a cold|a, b, c|why is it b|not c"
+        "|a so called expert|c, bye|b, that can't be right|b, no c|b is wrong|between"
     ),
 }
 
@@ -135,6 +136,7 @@ TO_NUMBER = {
         "|10:30|2nd try|one moment|:3|<3|see page 57|5 mins|2 sec pls|not 5|more than 0.5"
         "|less than 1|>0.5|at 5pm|100 times no|me 2|is it above 0.5?|2 more minutes|i need 5"
         "|q 3|0.5 or so but not 0.6 or 0.7|week 3|yes, week 3"
+        "|2, give me a sec|1) open calculator|10, see you|1, so what|0.5 is the threshold"
     ),
 }
 
