@@ -6,8 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from bot import limits
+from bot.data.classes import are_amounts
 from bot.data.columns import Choice, select, to_dataset
 from bot.data.dataset import Dataset, Origin
+from bot.data.fields import Field
+from bot.data.label import option
 from bot.data.packed import Numbers
 from bot.data.table import Table
 from bot.errors import UserError
@@ -92,10 +95,22 @@ def _check_size(points: int, features: int) -> None:
         )
 
 
+def _check_labelled(target: Field | None) -> None:
+    """`(1, 2) (3, 4) (5, 6) (7, 8)` may be points whose labels were forgotten."""
+    if target and len(target.cells) > 3 and are_amounts(target.levels, len(target.cells)):
+        raise UserError(
+            f"Do those points lack their labels? They end in {listing(target.levels, most=3)}, "
+            f"which look like amounts. If those are for {code('!regress')}, send that again with "
+            f"{option('label', target)}. Nothing was changed."
+        )
+
+
 def to_points(table: Table, choice: Choice) -> tuple[list[Point], tuple[str, ...]]:
     """A table as points for a board, and the remarks on how it was read."""
     chosen = select(table, choice, numbers_only=True)
     _check_size(*chosen.x.shape)
+    if table.typed and not (table.header or choice.label) and table.label is None:
+        _check_labelled(chosen.target)
     names = (
         *(column.name for column in chosen.columns),
         chosen.target.name if chosen.target else "",

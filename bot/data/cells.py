@@ -18,7 +18,7 @@ PLAIN_SIGNS = {
     **str.maketrans("−–—‐‑“”„«»「」‘’、。【】", "-" * 5 + '"' * 7 + "'',.[]"),
     **str.maketrans("٫،؛", ".,;"),
     **dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000"), ord(" ")),
-    **dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufe0f\ufeff")),
+    **dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff")),
 }
 
 _MISSING = re.compile(r"|n/?a|n\.a\.|nan|nat|null|none|missing|<na>|\\n|[-–—?.…]+|#[a-z/0]+[!?]")

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot import limits
+from bot.data.fields import label_key
 from bot.errors import UserError
 from bot.text import code, count, exact, listing, quote, vector
 
@@ -66,9 +67,8 @@ def check(labels: Sequence[str], points: int, title: str, advice: str) -> None:
     classes = in_order(labels)
     if len(classes) == 1:
         raise OneClass(f"Every point is {quote(classes[0])}, and I need two classes to tell apart.")
-    values = [value for name in classes if (value := _value(name)) is not None]
     shown = listing(map(quote, classes), most=3)
-    if len(values) == len(classes) and _is_continuous(values, points):
+    if are_amounts(classes, points):
         raise Continuous(
             f"{title} has {count(len(classes), 'different number')} ({shown}), so it looks like "
             f"an amount, not a class. {code('!regress')} predicts amounts.{advice}"
@@ -82,7 +82,11 @@ def check(labels: Sequence[str], points: int, title: str, advice: str) -> None:
         raise UserError(f"{title} is different for every point ({shown}).{advice}")
 
 
-def _is_continuous(values: list[float], points: int) -> bool:
+def are_amounts(classes: Sequence[str], points: int) -> bool:
+    """Whether the different labels of that many points are measured, and name no classes."""
+    values = sorted(value for name in classes if (value := _value(name)) is not None)
+    if len(values) < max(2, len(classes)):
+        return False
     whole = all(value.is_integer() for value in values)
     if whole and values[0] in (-1, 0, 1) and values[-1] - values[0] == len(values) - 1:
         return len(values) == points > 3 or len(values) > max(limits.CLASSES, points / 2)
@@ -95,9 +99,9 @@ def _is_continuous(values: list[float], points: int) -> bool:
 def index_of(classes: Sequence[str], wanted: str) -> int:
     """The class that a user names, in any case, and as 1.0 for 1."""
     value = _value(wanted)
-    key = wanted.casefold() if value is None else exact(value)
+    key = label_key(wanted) if value is None else exact(value)
     for index, name in enumerate(classes):
-        if name.casefold() == key:
+        if label_key(name) == key:
             return index
     raise UserError(f"There is no class {quote(wanted)}. The classes are {listing(classes)}.")
 

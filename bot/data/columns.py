@@ -145,6 +145,8 @@ def _target(
         raise UserError("No column is left to be the label.")
     else:
         target = label.choose(free, choice.task, headed=bool(table.header))
+        if table.typed and not table.header and choice.task is Task.CLASSIFY:
+            label.check_other_end(free, target)
     if choice.task is Task.REGRESS and not target.is_numeric:
         raise UserError(
             f"I can only fit a line to numbers, and {target.name or 'the label'} has words such as "
@@ -180,6 +182,12 @@ def _complete_rows(
     told = ", ".join(reasons) + ", …" * (len(lacking) > 3)
     if not complete.any():
         raise UserError(f"No row is complete: {told}.")
+    if table.typed and any(
+        is_missing(field.cells[row]) and not has[row]
+        for row in lacking
+        for field, has in present.items()
+    ):
+        raise UserError(f"A value is missing: {told}. Please fill it in, or leave the point out.")
     if lacking:
         remarks.append(f"I left out {count(len(lacking), 'row')} ({told}).")
     return np.flatnonzero(complete)

@@ -31,8 +31,9 @@ def words_of(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", name.casefold()))
 
 
-def _key(word: str) -> str:
-    return word.casefold().rstrip(".")
+def label_key(word: str) -> str:
+    """What all spellings of a label share. Some keyboards end an emoji with U+FE0F."""
+    return word.casefold().rstrip(".").replace("\ufe0f", "")
 
 
 def spellings(cells: Iterable[str] | Counter[str]) -> dict[str, str]:
@@ -43,13 +44,16 @@ def spellings(cells: Iterable[str] | Counter[str]) -> dict[str, str]:
     for cell, word in tidy.items():
         if len(word) > 2 and word[0] == word[-1] == "'":
             word = tidy[cell] = word[1:-1]
-        forms.setdefault(_key(word), set()).add(word)
-    chosen = {key: min(ways) if len(ways) == 1 else key for key, ways in forms.items()}
+        forms.setdefault(label_key(word), set()).add(word)
+    chosen = {
+        key: min(ways) if len(ways) == 1 else min(ways).lower().rstrip(".")
+        for key, ways in forms.items()
+    }
     chosen |= {key: key for key in ("true", "false") if key in chosen}
     meant = {"-"} if "+" in chosen else set()
     meant |= {cell for cell in counts if cell.lower() == "none" and counts[cell] > 1}
     return {
-        cell: "" if is_missing(word) and word not in meant else chosen[_key(word)]
+        cell: "" if is_missing(word) and word not in meant else chosen[label_key(word)]
         for cell, word in tidy.items()
     }
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 from bot import limits
 from bot.data.cells import is_number, is_word
@@ -58,7 +58,17 @@ def read_grid(text: str, *, typed: bool = False) -> Table | None:
             table = replace(
                 table, header=(), remarks=(*table.remarks, "I skipped the title above the table.")
             )
+    short = len(next(filter(any, sheet))) < len(table.columns)
+    if typed and short and table.header[:1] == ("",) and delimiter not in (_SPACES, _ALIGNED):
+        _check_row_names(table)
     return replace(table, delimiter=delimiter * (delimiter != _ALIGNED))
+
+
+def _check_row_names(table: Table) -> None:
+    """Under `x,y`, it may be the label of `2,1,blue` that has no name, and not the 2."""
+    side = table.columns[0]
+    if all(map(str.isdecimal, side)) and any(int(b) - int(a) != 1 for a, b in pairwise(side)):
+        raise UserError(f"There are {len(table.header) - 1} names for {len(table.header)} columns.")
 
 
 def _split(text: str, delimiter: str) -> Iterator[list[str]]:

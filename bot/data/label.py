@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bot import limits
+from bot.data.classes import Continuous
 from bot.data.dataset import Task
 from bot.data.fields import Field, words_of
 from bot.errors import UserError
@@ -34,6 +35,24 @@ def choose(fields: Sequence[Field], task: Task, *, headed: bool) -> Field:
     raise UserError(f"Which column should I predict? Send that again with {options}.")
 
 
+def check_other_end(fields: Sequence[Field], chosen: Field) -> None:
+    """In `0 1.5 2; 1 6 7` and `Ann 1 2 0; Bo 6 7 1`, the usual end hardly holds the classes."""
+    if len(fields) < 3 or len(chosen.cells) < 4 or could_be_classes(chosen):
+        return
+    other = fields[-1] if chosen is fields[0] else fields[0]
+    if _is_binary(other) and not all(map(_is_binary, fields[1:-1])):
+        raise Continuous(
+            f"Does the label come first or last? {other.title.capitalize()} looks like two "
+            f"classes, and {chosen.title} has {len(chosen.levels)} different values. Send that "
+            f"again with {option('label', other)} or {option('label', chosen)}; "
+            f"{code('!regress')} predicts amounts."
+        )
+
+
+def _is_binary(field: Field) -> bool:
+    return field.distinct.tolist() in ([0, 1], [-1, 1])
+
+
 def could_be_classes(field: Field) -> bool:
     rows = len(field.cells)
     if not field.is_numeric:
@@ -56,11 +75,7 @@ def _by_name(fields: Sequence[Field], candidates: Sequence[Field]) -> Field | No
 
 def _clear_class(fields: Sequence[Field], candidates: Sequence[Field]) -> Field | None:
     # Words, 0 and 1, or -1 and 1 look like classes. Other small numbers may be counts or ranks.
-    likely = [
-        field
-        for field in candidates
-        if not field.is_numeric or field.distinct.tolist() in ([0, 1], [-1, 1])
-    ]
+    likely = [field for field in candidates if not field.is_numeric or _is_binary(field)]
     last = fields[-1]
     truth_table = len(likely) == len(fields) and all(field.is_numeric for field in fields)
     if likely == [last] or candidates == [last] or truth_table:

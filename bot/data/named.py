@@ -132,7 +132,8 @@ def _are_columns(entries: list[Named]) -> bool:
     if len(set(names)) < len(names):
         return False
     lists = [entry.values for entry in entries]
-    if any(map(_LABELS.fullmatch, names)) and (any(lists) or len(names) == 2):
+    labels = [entry for entry in entries if _LABELS.fullmatch(entry.name.lower())]
+    if labels and (any(lists) or (len(names) == 2 and len(labels[-1].items) == 1)):
         return True
     if lists[-1] and all(item.is_text for item in lists[-1]):
         return True

@@ -14,6 +14,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby, pairwise
 
+from bot.data.ambiguity import check_one_reading
 from bot.data.bulk import read_long
 from bot.data.cells import is_number
 from bot.data.dataset import Task
@@ -54,13 +55,7 @@ def read_points(text: str, task: Task = Task.CLASSIFY) -> Table:
             raise UserError(f"There are {len(names)} names for {len(table.columns)} columns.")
         table = replace(table, header=tuple(names))
     table = with_plain_labels(upright(table, task), tidied)
-    if len(table) == 2 and not table.header and len(table.columns) > 3:
-        first, second = (set(filter(is_number, row)) for row in zip(*table.columns, strict=True))
-        if second == {"0", "1"} and len(first - second) > 2:
-            raise UserError(
-                "Is that two points, or a list of values and a list of their labels? For lists, "
-                f"write {code('x=[1, 2, 3] y=[0, 0, 1]')}."
-            )
+    check_one_reading(table, tidied, task)
     if len(table.columns) == 2 and all("," in cell for cell in table.columns[0]):
         doubt = f"I read {quote(table.columns[0][0])} as one number."
         return replace(table, remarks=(*table.remarks, doubt))
@@ -104,6 +99,10 @@ def _read(text: str, task: Task) -> Table:
     rows = _points(items) if items else []
     if len(rows) > 1 and not header and not any(map(is_number, rows[0].cells)):
         header = _names(rows[0].items, len(rows[1].cells) + (rows[1].label is not None))
+        if not header and len(names := rows[0].cells) == len(rows[1].cells) - 1 > 1:
+            raise UserError(
+                f"{source(rows[0].items)} has {len(names)} names for {len(names) + 1} columns."
+            )
         rows = rows[bool(header) :]
     if not any(is_number(cell) for row in rows for cell in row.cells):
         raise UserError(f"I found no numbers in {quote(text)}. {_EXAMPLE}")

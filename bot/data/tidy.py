@@ -15,7 +15,11 @@ _NUMBERINGS = [
 ]
 
 # A lone # before a delimiter heads a column of row numbers.
-_COMMENT = re.compile(r"(?:^[ \t]*(?:#(?!\d| ?[,;|\t])|//|% )|[ \t](?:#[ \t](?! *\|)|//)).*", re.M)
+_COMMENT = re.compile(
+    r"(?:^[ \t]*(?:#(?!\d| ?[,;|\t])|//|% )|[ \t](?:#[ \t](?! *\|)|//)"
+    r"|(?:(?<=\][,;])|(?<=\]\]))[ \t]*(?:#(?!\d)|//)).*",
+    re.M,
+)
 _CODE = re.compile(
     r"^[ \t]*(?:(?:from \S+ )?import .*|>>>|\.\.\. |(?:var|let|const)(?= )|(?:In |Out)\[\d+\]:)"
     r"|^\[\d+ rows x \d+ columns\]|\b(?i:point|row|sample|example) ?#?\d+ ?:"
@@ -35,6 +39,8 @@ _COLUMNS = re.compile(r",\s*columns ?= ?\[([^][]*)\]")
 _CALL = re.compile(
     r"^(?:\w+ ?= ?[\w.]*|print|[\w.]+\.\w+)\((?:[A-Za-z_]\w*(?:, ?)?)*\);?[ \t]*$", re.M
 )
+_ASSIGNED = re.compile(r"\b(\w+) ?=")
+_GATHERED = re.compile(r"\b\w+ ?= ?\[([\w\s,]+)\][;\s]*\Z")
 _COMPUTED = re.compile(r"[)\]]\.[A-Za-z_]\w*|\b(?:[a-z]+\.[a-z_]+|cbind|zip|range|rep|seq)\(")
 
 _THANKS = (
@@ -112,6 +118,10 @@ def _without_code(text: str) -> str:
         raise UserError(f"I cannot tell whether {quote(comment[0])} is a comment or points.")
     text = _COMMENT.sub("", text)
     text = _CALL.sub("", text) if "\n" in text and "[" in text else text
+    if gathered := _GATHERED.search(text):  # a = [2, 1, 0]; b = [5, 4, 1]; data = [a, b]
+        before = text[: gathered.start()]
+        if set(re.findall(r"\w+", gathered[1])) == set(_ASSIGNED.findall(before)):
+            text = before
     if scale := re.search(r"^ *1\.0e[-+]\d+ \*$", text, re.M):
         raise UserError(f"Please paste the numbers without the common factor {quote(scale[0])}.")
     if re.search(r"\d *\n *(?:\.{2,3},? *)+\n.*\d", text):

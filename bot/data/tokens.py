@@ -52,11 +52,12 @@ class Item:
         )
 
 
-_ARROW = r"-+>|=+>|<-(?=[ c(\[])|[→⇒➡➔➜⟶↦:=]"
+_ARROW = r"-+>|=+>|<-(?=[ c(\[])|[→⇒➡➔➜⟶↦:=]\ufe0f?"
 _DASH = r"-(?=[^\W\d])"  # 6-yes
 _ENDS = rf"(?:[\s,;|()\[\]{{}}\"]|{_ARROW}|\Z)"
 _TOKEN = re.compile(
     rf"(?P<gap>(?:[\s,;|]|(?<=\s)(?:/|&|and)(?=\s)|#\d+(?=[ :]):?|(?<=[)\]])\.(?=\s|\Z))+)"
+    r"|(?P<emoji>(?<![^\s,;|(\[]):[a-z]\w*:(?![^\s,;|)\]]))"  # :cat:
     rf"|(?P<arrow>{_ARROW}|(?<= )(?:-|is|are|as)(?= +(?:[^\W\d]|[\"']))|(?<=[\d)]){_DASH}"
     r"|(?<=[^\W\d] )(?:is|are)(?= +\())"
     r"|(?P<open>[(\[{])|(?P<close>[)\]}])"
@@ -111,7 +112,7 @@ def _value(kind: str, text: str, before: str, near: str) -> Item:
         raise UserError(f"Is {quote(text)} in {quote(near)} a number, or the thousands of one?")
     if kind == "number":
         return Item(Kind.NUMBER, text.replace("_", ""), gap, before)
-    if kind == "word" and re.match(r"[-+$€£]?\.?\d(?!\u20e3|\d*(?:st|nd|rd|th)\b)", text):
+    if kind == "word" and re.match(r"[-+$€£]?\.?\d(?!\ufe0f?\u20e3|\d*(?:st|nd|rd|th)\b)", text):
         raise UserError(f"{quote(text)} in {quote(near)} is not a plain number.")
     if kind == "quoted" and "\\u" in text:
         with suppress(ValueError):

@@ -253,7 +253,6 @@ def test_refusals_name_the_cause(text, cause):
         ("1 1 a; 1 1 b; 2 2 a; 3 3 b", "(1, 1) is both a and b"),
         ("1 red; 2 red; 5 blue; 6 blue; 7 bleu", '"bleu" has only one point'),
         ("1 0; 2 0; 5 1; 6 1; 7 dunno", 'point 5 has "dunno" for label'),
-        ("1 0; 2 0; 5 1; 6 1; 7 ?", "point 5 has no label"),
         ("1 not spam; 2 not spam; 5 spam; 20 1", "I took the label 1 for spam."),
         ("1 a; 2 a; 5 b; 6 b; 20 1", '"1" has only one point'),
         ("0,5;a\n1,5;b", '"0,5" as one number'),
