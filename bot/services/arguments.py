@@ -21,6 +21,7 @@ _ITEM = rf"(?:{_QUOTED}|[^\s,;]+)"
 _KEY = re.compile(r"(?<![^\s;,])(?:--)?([A-Za-zλα]\w{0,20})[ \t]*[=＝][ \t]*")
 _ONE = re.compile(rf"{_QUOTED},?|[^\s;]*")
 _MANY = re.compile(rf"(?:\[[^\]\n]*\]|\([^)\n]*\)|{_ITEM}(?:,[ \t]*(?!\w+[ \t]*=){_ITEM})*),?|")
+_MATRIX = re.compile(r"np\.|[\[(]\s*[\[(]")
 # What other tools and courses call our options.
 _KNOWN_AS = {
     "l2": ("lambda", "λ", "reg", "penalty"),
@@ -77,7 +78,8 @@ def split_options(
         many = key in command.options and command.options[key].option.many
         value = (_MANY if many else _ONE).match(text, match.end())
         assert value is not None  # both patterns match the empty string
-        if value[0].startswith(("[", "(", "np.")) and not many:
+        matrix = key == "features" and _MATRIX.match(text, match.end())
+        if matrix or (value[0].startswith(("[", "(", "np.", "c(")) and not many):
             continue  # a variable in pasted code
         if key in command.options:
             raw = value[0].rstrip(",")

@@ -163,3 +163,15 @@ async def test_a_restart_mends_a_log_file_that_a_kill_cut_short(tmp_path):
     next(tmp_path.glob("logs/*/*/*.log")).write_text("")
     async with chatting(tmp_path) as chat:
         assert chat.log() == whole
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "features = [[1,2],[2,1],[6,7],[7,5]]\nlabels = [0,0,1,1]",
+        "features = np.array([[1,2],[2,1],[6,7],[7,5]])\nlabels = np.array([0,0,1,1])",
+    ],
+)
+async def test_a_pasted_variable_with_an_options_name_is_data(chat, pasted):
+    values = (await chat.reply(f"!train {pasted}")).values
+    assert (values["points"], len(values["features"])) == (4, 2)
