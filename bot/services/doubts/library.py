@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bot.config import SHIPPED_LESSONS
 from bot.services.doubts import embedder
-from bot.services.doubts.finder import Finder, Finding
+from bot.services.doubts.finder import Finder, Finding, cache_vectors
 from bot.services.hub import Hub, Service
 from bot.store import doubts
 from bot.teaching.notes import Note, read_notes
@@ -84,7 +84,7 @@ class Library(Service):
             if not embedder.is_fetched():
                 embedder.fetch()
             model = embedder.Embedder()
-            Finder(read_shelves(self._files()), model)  # fills the cache of vectors
+            cache_vectors(read_shelves(self._files()), model)
         except Exception as error:
             log.warning("!ask goes by keywords alone, as its model is unavailable: %s", error)
             return None
