@@ -16,7 +16,7 @@ from typing import Any, Protocol, Self
 
 import numpy as np
 
-from bot.ml.functions import Array
+from bot.ml.functions import Array, identity
 
 _MOST_STEPS = 200
 SETTLED = 2e-4  # after a step that moves no margin further, about eight digits are right
@@ -90,7 +90,7 @@ def minimise(
 @lru_cache(maxsize=4)
 def _safeguards(size: int) -> tuple[Array, Array]:
     """A factor and an addition, too small to matter, that keep H solvable where it is flat."""
-    return 1 + 1e-14 * np.eye(size), 1e-290 * np.eye(size)
+    return 1 + 1e-14 * identity(size), 1e-290 * identity(size)
 
 
 def _bottomless(margins: Array, change: Array, curvature: Array) -> bool:
