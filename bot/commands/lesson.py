@@ -147,10 +147,9 @@ async def recap(ctx: Context) -> Reply:
         rooms = [ctx.room, *ctx.hub.get(Post).rooms_of(ctx.person, ctx.room)]
     else:
         rooms = [ctx.room]
-    held = [each for room in rooms for each in classes.lessons_in(ctx.hub.db, room)]
-    if not held:
+    if not (last := max(classes.last_lesson(ctx.hub.db, room) for room in rooms)):
         raise UserError(f"There has been no class yet. {code('!lesson list')} shows the lessons.")
-    minutes = ctx.hub.get(MinuteBook).of(max(each.id for each in held))
+    minutes = ctx.hub.get(MinuteBook).of(last)
     running = minutes.ended is None
     past = minutes.sections[:-1] if running else minutes.sections
     points = [point for part in past for point in part.points]

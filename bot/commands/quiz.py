@@ -70,11 +70,11 @@ async def score(ctx: Context) -> Reply:
     """Your own progress by topic, in private. Your latest answer to each question counts."""
     db, person = ctx.hub.db, ctx.person
     proven = classes.answers_of(db, person.id, person.proven_since)
-    earlier = EARLIER if len(proven) < len(classes.answers_of(db, person.id)) else ""
+    earlier = EARLIER if len(proven) < classes.count_answers(db, person.id) else ""
     latest = {each.question: each for each in proven}
     if not latest:
         return Reply(f"I have no answers of yours yet. Try {code('!quiz')}.{earlier}")
-    topics: defaultdict[str, list[bool]] = defaultdict(list)
+    topics: defaultdict[str, list[int]] = defaultdict(list)
     for answer in latest.values():
         topics[answer.topic].append(answer.correct)
     right = sum(map(sum, topics.values()))

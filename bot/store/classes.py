@@ -1,10 +1,10 @@
 """Classes and quizzes: where each stands, who came, and what they answered."""
 
 import json
-import sqlite3
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from functools import cache
+from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
@@ -27,15 +27,12 @@ class Class:
     questions: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Answer:
-    class_id: int
-    room: RoomId
+class Answer(NamedTuple):
     person: str
     at: float
     question: str
     topic: str
-    correct: bool
+    correct: int  # 1 or 0
     slip: str
 
 
@@ -68,7 +65,8 @@ def add(db: Database, new: Class, source: str, person: str, state: State) -> int
 
 def _select(db: Database, where: str, *values: object) -> list[Class]:
     columns = "id, room, at, ended, lesson, title, questions"
-    rows = db.execute(f"SELECT {columns} FROM classes WHERE {where} ORDER BY id", values)
+    # With the +, SQLite sorts what an index finds, and never reads all classes in order instead.
+    rows = db.execute(f"SELECT {columns} FROM classes WHERE {where} ORDER BY +id", values)
     return [
         Class(id_, RoomId.from_key(room), at, ended, lesson, title, (*json.loads(ids),))
         for id_, room, at, ended, lesson, title, ids in rows
@@ -95,6 +93,22 @@ def ended_since(db: Database, at: float) -> list[Class]:
 def lessons_in(db: Database, room: RoomId) -> list[Class]:
     """A room's classes without its quizzes, oldest first."""
     return _select(db, "room = ? AND lesson != ''", room.key)
+
+
+def last_lesson(db: Database, room: RoomId, *, with_results: bool = False) -> int:
+    """The id of a room's latest class that was no quiz, or 0 if there is none."""
+    row = db.execute(
+        "SELECT id FROM classes WHERE room = ? AND lesson != '' "
+        "AND (NOT ? OR EXISTS (SELECT 1 FROM class_questions WHERE class = classes.id)) "
+        "ORDER BY id DESC LIMIT 1",
+        (room.key, with_results),
+    ).fetchone()
+    return row["id"] if row else 0
+
+
+def has_begun(db: Database, room: RoomId, lesson: str) -> bool:
+    query = "SELECT 1 FROM classes WHERE room = ? AND lesson = ? AND lesson != '' LIMIT 1"
+    return any(db.execute(query, (room.key, lesson)))
 
 
 def end(db: Database, class_id: int, at: float) -> None:
@@ -185,34 +199,35 @@ def results(db: Database, class_id: int) -> list[Asked]:
     return [Asked(*row) for row in rows]
 
 
-def last_asked(db: Database, room: RoomId) -> dict[str, int]:
-    """For each question that a room has had, a number that is larger the later it had it."""
+def last_asked(db: Database, room: RoomId, since: float) -> dict[str, int]:
+    """For each question that a room has had since a time, a number that is larger the later."""
     rows = db.execute(
-        "SELECT question, max(class) FROM class_questions JOIN classes ON classes.id = class "
-        "WHERE room = ? GROUP BY question",
-        (room.key,),
+        "SELECT question, max(class) FROM classes JOIN class_questions ON class = classes.id "
+        "WHERE room = ?1 AND classes.id > coalesce("
+        "(SELECT id FROM classes WHERE room = ?1 AND at < ?2 ORDER BY id DESC LIMIT 1), 0) "
+        "GROUP BY question",
+        (room.key, since),
     )
     return dict(map(tuple, rows))
 
 
-def add_answers(db: Database, answers: Sequence[Answer], asked: int | None) -> None:
+def add_answers(db: Database, class_: Class, answers: Sequence[Answer], asked: int | None) -> None:
     db.executemany(
         "INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [(each.class_id, each.room.key, *astuple(each)[2:], asked) for each in answers],
+        [(class_.id, class_.room.key, *each, asked) for each in answers],
     )
 
 
 def answers_of(db: Database, person: str, since: float = 0) -> list[Answer]:
     """Someone's answers from a time on, and those of the class that it fell in. Oldest first."""
     rows = db.execute(
-        "SELECT answers.* FROM answers JOIN classes ON classes.id = class "
-        "WHERE answers.person = ?1 AND answers.at >= ?2 - ?3 AND coalesce(ended, ?2) >= ?2 "
-        "ORDER BY answers.at, answers.id",
+        f"SELECT {', '.join(Answer._fields)} FROM answers WHERE person = ?1 AND at >= ?2 - ?3 "
+        "AND (at >= ?2 OR (SELECT coalesce(ended, ?2) >= ?2 FROM classes WHERE id = class)) "
+        "ORDER BY at, id",
         (person, since, _LONGEST_CLASS),
     )
-    return [_answer(row) for row in rows]
+    return [*map(Answer._make, rows)]
 
 
-def _answer(row: sqlite3.Row) -> Answer:
-    _, class_id, room, person, at, question, topic, correct, slip, _ = row
-    return Answer(class_id, RoomId.from_key(room), person, at, question, topic, bool(correct), slip)
+def count_answers(db: Database, person: str) -> int:
+    return int(db.execute("SELECT count(*) FROM answers WHERE person = ?", (person,)).fetchone()[0])

@@ -56,13 +56,14 @@ def _blank_all(db: Database, quoted: Iterable[Quoted]) -> None:
                 )
                 record.mark_stale(db, room, at)
         for text in (text for text in first_said if text.startswith('"')):
-            db.execute(
+            db.execute(  # in classes that could have quoted it; the + has SQLite go by `ended`
                 "UPDATE classes SET state = replace(state, :text, :erased) "
-                "WHERE room = :room AND instr(state, :text)",
+                "WHERE (ended IS NULL OR ended >= :at) AND +room = :room AND instr(state, :text)",
                 {
                     "text": json.dumps(text, ensure_ascii=False)[1:-1],
                     "erased": _ERASED,
                     "room": room,
+                    "at": first_said[text],
                 },
             )
 

@@ -53,8 +53,8 @@ def _welcome(hub: Hub, room: RoomId, lesson: Lesson, *, solo: bool) -> str:
 def _recall(hub: Hub, held: Class, lesson: Lesson, *, solo: bool) -> Card | None:
     """What the room missed last time, and its open doubts."""
     book, db = hub.get(MinuteBook), hub.db
-    earlier = [each for each in classes.lessons_in(db, held.room) if each.id < held.id]
-    last = next((book.of(e.id) for e in reversed(earlier) if classes.results(db, e.id)), None)
+    last_id = classes.last_lesson(db, held.room, with_results=True)  # this one has none yet
+    last = book.of(last_id) if last_id else None
     doubts = [quote(doubt, 100) for doubt in book.open_doubts(held.room)]
     said = []
     if last and last.missed:

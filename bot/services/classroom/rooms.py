@@ -27,6 +27,8 @@ from bot.text import code
 
 log = logging.getLogger(__name__)
 
+_LATELY = 365 * 86_400  # a question that was last asked before that is as good as new
+
 
 class Classroom(Service):
     def __init__(self, hub: Hub) -> None:
@@ -99,13 +101,15 @@ class Classroom(Service):
 
     async def pick(self, room: RoomId, topic: str) -> list[str]:
         """A quiz's questions: on the topic, else on what the room has been taught."""
+        db = self.hub.db
         if topic:
             steps = self._course.about(topic)
         else:
-            taught = {each.lesson for each in classes.lessons_in(self.hub.db, room)}
             steps = list(self._course.questions().values())
+            lessons = {step.lesson for step in steps}
+            taught = {lesson for lesson in lessons if classes.has_begun(db, room, lesson)}
             steps = [step for step in steps if step.lesson in taught] or steps
-        last = classes.last_asked(self.hub.db, room)
+        last = classes.last_asked(db, room, self.hub.now() - _LATELY)
         picked: list[str] = []
         for step in sorted(steps, key=lambda step: (last.get(step.id, 0), random())):
             if len(picked) < self.hub.config.course.quiz_questions and await self._suits(

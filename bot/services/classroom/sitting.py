@@ -120,10 +120,9 @@ class Sitting:
                     text, solution = card.text, wording.solution(card, lettered=False)
                     asked = classes.add_question(db, held.id, card.id, text, solution)
                 answers = [
-                    Answer(held.id, held.room, r.person, now, card.id, card.topic, r.right, r.slip)
-                    for r in results
+                    Answer(r.person, now, card.id, card.topic, r.right, r.slip) for r in results
                 ]
-                classes.add_answers(db, answers, asked)
+                classes.add_answers(db, held, answers, asked)
 
     def _carry_out(self, effect: Effect, state: State) -> tuple[int, asyncio.Future[bool]] | None:
         room = self.held.room

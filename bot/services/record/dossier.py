@@ -2,7 +2,9 @@
 
 import json
 import sqlite3
-from datetime import datetime, tzinfo
+from collections.abc import Callable
+from datetime import datetime
+from functools import cache
 from typing import Any
 
 from bot.chat import RoomId
@@ -12,6 +14,7 @@ from bot.store import lines, personal
 from bot.text import plain
 
 Item = dict[str, Any]
+Reader = Callable[[Any], object]
 
 LISTED_BYTES = 100_000  # larger data is described, and not listed
 # What people call each table. Any other goes by its own name.
@@ -34,17 +37,16 @@ _PARTS = {
 _MACHINERY = {"id", "person", "digest", "source", "state", "ref", "asked", "added", "class"}
 _TIMES = {"at", "seen", "ended", "proven_since"}
 _JSON = {"x", "names", "fit", "settings", "walk", "point", "questions"}
+_dump = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def of(hub: Hub, person: str, since: float = 0) -> dict[str, list[Item]]:
     """The items in each part, oldest first."""
-    rows, titles = personal.rows_of(hub.db, person, since), lines.titles(hub.db)
+    rows, readers = personal.rows_of(hub.db, person, since), _readers(hub)
     parts: dict[str, list[Item]] = {}
     for table in {**_PARTS, **rows}:
-        for row in rows.get(table, ()):
-            parts.setdefault(_PARTS.get(table, table), []).append(
-                _item(row, titles, hub.config.timezone)
-            )
+        if table in rows:
+            parts.setdefault(_PARTS.get(table, table), []).extend(_items(rows[table], readers))
     return parts
 
 
@@ -57,26 +59,43 @@ def as_json(person: str, parts: dict[str, list[Item]]) -> str:
     return "{\n" + ",\n".join([f' "id": {_dump(person)}', *sections]) + "\n}\n"
 
 
-def _dump(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+def _items(rows: list[sqlite3.Row], readers: dict[str, Reader]) -> list[Item]:
+    """One table's rows, without their machinery and their empty fields."""
+    shown = [
+        (index, column, readers.get(column, _as_is))
+        for index, column in enumerate(rows[0].keys())
+        if column not in _MACHINERY
+    ]
+    return [
+        {column: read(value) for i, column, read in shown if (value := row[i]) not in (None, "")}
+        for row in rows
+    ]
 
 
-def _item(row: sqlite3.Row, titles: dict[RoomId, str], zone: tzinfo) -> Item:
-    item: Item = {}
-    for column, value in dict(row).items():
-        if column in _MACHINERY or value in (None, ""):
-            continue
-        if column in _TIMES:
-            value = datetime.fromtimestamp(value, zone).isoformat(timespec="seconds")
-        elif column in ("room", "asked_in"):
-            room = RoomId.from_key(value)
-            value = "in private" if room.private else titles.get(room, room.name)
-        elif column in _JSON:
-            value = json.loads(value)
-        elif isinstance(value, bytes):
-            value = _data(value) if column == "data" else f"{len(value):,} bytes"
-        item[column] = plain(value) if isinstance(value, str) else value
-    return item
+def _readers(hub: Hub) -> dict[str, Reader]:
+    """For each column that is not readable as it is stored, what makes it so."""
+    titles, zone = lines.titles(hub.db), hub.config.timezone
+
+    def time(at: float) -> str:
+        return datetime.fromtimestamp(at, zone).isoformat(timespec="seconds")
+
+    @cache
+    def place(key: str) -> str:
+        room = RoomId.from_key(key)
+        return "in private" if room.private else plain(titles.get(room, room.name))
+
+    return {
+        **dict.fromkeys(_TIMES, time),
+        **dict.fromkeys(_JSON, json.loads),
+        **dict.fromkeys(("room", "asked_in"), place),
+        "data": _data,
+    }
+
+
+def _as_is(value: object) -> object:
+    if isinstance(value, str):
+        return plain(value)
+    return f"{len(value):,} bytes" if isinstance(value, bytes) else value
 
 
 def _data(stored: bytes) -> Item | str:
