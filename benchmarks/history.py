@@ -3,24 +3,36 @@
 import random
 
 from benchmarks.inputs import talk
+from bot import config
+from bot.chat import RoomId
+from bot.services.classroom.course import name_of, parsed, source_of
 from bot.store import lines
 from bot.store.lines import Kind, Line
 from tests.support.chat import CLASS
 
 WEEK = 7 * 24 * 3600
+YEAR = 53 * WEEK
 CLASSES_A_YEAR, LEARNERS, LINES, QUESTIONS, DOUBTS = 50, 30, 600, 12, 4
 
 
-def write_years(db, years, until):
-    """Each year has new learners. The last one's include `teacher`."""
-    weeks = years * CLASSES_A_YEAR
+def write_years(db, years, until, learners=LEARNERS, talking=LINES):
+    """Each year has new learners. The last one's include `teacher`, whose part is the same
+    however many years came before."""
+    files = sorted(config.SHIPPED_LESSONS.glob("*.md"))
+    lessons = [parsed(name_of(path), source_of(path), path.name) for path in files]
     with db.transaction():
         lines.name_room(db, CLASS, CLASS.name, "test/#class")
-        for week in range(weeks):
-            names = [f"y{week // CLASSES_A_YEAR}n{n}" for n in range(LEARNERS)]
-            if week >= weeks - CLASSES_A_YEAR:
+        for ago in range(years, 0, -1):
+            names = [f"y{ago}n{n}" for n in range(learners)]
+            if ago == 1:
                 names[0] = "teacher"
-            _write_class(db, week, until - (weeks - week) * WEEK, names)
+            for week in range(CLASSES_A_YEAR):
+                at = until - ago * YEAR + (week + 2) * WEEK
+                _write_talk(db, at, names, talking)
+                _write_class(db, at, names, lessons[week % len(lessons)], random.Random(week))
+                _write_doubts(db, at, names[week % learners :] + names)
+            for name in names:
+                _write_own(db, at, name)
 
 
 def _add(db, table, **row):
@@ -29,28 +41,60 @@ def _add(db, table, **row):
     return db.execute(query, tuple(row.values())).lastrowid
 
 
-def _write_class(db, week, at, names):
-    lines.insert(db, Line(CLASS, at, Kind.LESSON, "Logistic regression"))
-    for n in range(LINES):
-        name, ref = random.choice(names), str(10**18 + week * LINES + n)
-        kind, picture = (Kind.MESSAGE, "") if n % 15 else (Kind.REPLY, f"plots/{ref}.png")
-        line = Line(CLASS, at + 5 * n, kind, talk(), name, f"test/{name}", "", ref, picture)
-        lines.insert(db, line)
-    here = {"room": CLASS.key, "at": at}
-    lesson = {"lesson": "logistic", "title": "Logistic regression", "source": "text " * 3000}
-    ended = {"ended": at + 5 * LINES, "questions": "[]", "state": "{}"}
-    of = {"class": _add(db, "classes", person="", **here, **lesson, **ended)}
+def _write_talk(db, at, names, talking):
+    lines.insert(db, Line(CLASS, at, Kind.LESSON, "A lesson"))
+    for n in range(talking):
+        name, ref = names[n % len(names)], str(int(at) * 10**9 + n)
+        person, picture = f"test/{name}", "" if (n + n // len(names)) % 15 else f"plots/{ref}.png"
+        kind = Kind.REPLY if picture else Kind.MESSAGE
+        line = lines.insert(
+            db, Line(CLASS, at + 5 * n, kind, talk(), name, person, "", ref, picture)
+        )
+        if picture:
+            sent = {"channel": 1, "ref": ref, "line": line.id, "person": person, "at": line.at}
+            _add(db, "discord_sent", message=int(ref), **sent)
+            button = {"label": "Again", "command": "train", "asks": "", "prompt": ""}
+            _add(db, "discord_buttons", id=ref, person=person, at=line.at, **button)
+
+
+def _write_class(db, at, names, lesson, dice):
+    here, length = {"room": CLASS.key, "at": at}, 5 * LINES
+    about = {"lesson": lesson.name, "title": lesson.title, "source": lesson.source}
+    ended = {"ended": at + length, "questions": "[]", "state": "{}"}
+    of = {"class": _add(db, "classes", person="", **here, **about, **ended)}
+    for n, section in enumerate(lesson.sections):
+        begun = at + n * length / len(lesson.sections)
+        _add(db, "class_sections", at=begun, title=section.title, points='["A point."]', **of)
     for name in names:
         seat = {"name": name, "mentor": 0, "seen": at, "vote": "", "round": 0, "hints": 0}
         _add(db, "attendance", person=f"test/{name}", **of, **here, **seat)
-    for n in range(QUESTIONS):
-        question = {"question": f"logistic/q{n}", **of}
+    for n, step in enumerate(dice.choices(lesson.questions, k=QUESTIONS)):
+        question = {"question": step.id, **of}
         asked = _add(db, "class_questions", text=talk(), solution=talk(), **question)
         for name in names:
-            slip = random.choice(["", "", "a slip"])
-            mark = {"topic": "sigmoid", "correct": not slip, "slip": slip, "asked": asked}
-            _add(db, "answers", person=f"test/{name}", **here, **question, **mark)
+            slip = dice.choice(["", "", "a slip"])
+            mark = {"topic": step.topic, "correct": not slip, "slip": slip, "asked": asked}
+            given = {"person": f"test/{name}", "room": CLASS.key, "at": at + n * length / QUESTIONS}
+            _add(db, "answers", **given, **question, **mark)
+
+
+def _write_doubts(db, at, names):
     for n, name in enumerate(names[:DOUBTS]):
-        asker = {"person": f"test/{name}", "name": name, "asked_in": CLASS.key, "ref": ""}
+        number = int(at) + n
+        asker = {"person": f"test/{name}", "name": name, "asked_in": CLASS.key, "ref": str(number)}
         words = {"question": talk(), "answer": talk(), "on_record": 1, "delivered": 1}
-        _add(db, "doubts", number=1000 + week * DOUBTS + n, **here, **asker, **words)
+        _add(db, "doubts", room=CLASS.key, at=at, number=number, **asker, **words)
+
+
+def _write_own(db, at, name):
+    """What stays of a learner in private: a quiz, and a model that they predicted with."""
+    own = {"person": f"test/{name}", "at": at}
+    own["room"] = RoomId(CLASS.network, own["person"], private=True).key
+    quiz = {"lesson": "", "title": "Quiz", "source": "", "questions": "[]", "state": "{}"}
+    _add(db, "classes", ended=at, **own, **quiz)
+    if name != "teacher":  # who would need a model that loads
+        fit = {"fit": "{}", "settings": "{}", "walk": "{}", "task": "", "digest": "", "on_board": 0}
+        model = _add(db, "models", **own, **fit)
+        _add(db, "model_data", size=2000, data=bytes(2000), **own)
+        _add(db, "predictions", model=model, point="[]", **own)
+        _add(db, "board_changes", kind="add", **own)
