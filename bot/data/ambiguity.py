@@ -3,14 +3,21 @@
 import re
 
 from bot.data.cells import is_number, is_word
+from bot.data.classes import Continuous
 from bot.data.dataset import Task
-from bot.data.table import Table
+from bot.data.named import COLOURS
+from bot.data.table import Rows, Table
+from bot.data.wording import NEGATION, is_quoted
 from bot.errors import UserError
 from bot.text import code, quote
 
 _MATRIX = re.compile(r"\s*(X(?:_train)?) ?=[^=]*")
 _PAIR_AND_LABEL = re.compile(r"[(\[]-?\d+,\d+ ?; ?[^,;()\[\]]+[)\]]")
 _PAIRS = re.compile(r"\b\d+,\d+ -?\d+,\d+")
+_WORDS = r"[^\W\d]+(?:[\s,;/&]+[^\W\d]+)+"
+_BESIDE_LIST = re.compile(rf"\A\s*({_WORDS})[\s:]*[(\[]|[)\]\n][\s,;:]*({_WORDS})\W*\Z")
+_SEVERAL = re.compile(r"\S[ /&+]\S|[\U0001f300-\U0001faff]{2}|\A[01]{3,}\Z")  # red blue, 🔴🔵, 0011
+_BITS = re.compile(r"[01]{2,}")
 
 
 def check_one_reading(table: Table, text: str, task: Task) -> None:
@@ -21,6 +28,9 @@ def check_one_reading(table: Table, text: str, task: Task) -> None:
     if task is Task.CLASSIFY:
         _check_labels_came(table, text)
         _check_decimal_commas(table, text)
+        _check_shared_label(table, text)
+        _check_dropped_words(table, text)
+        _check_bits(table)
 
 
 def _check_two_lists(table: Table) -> None:
@@ -51,10 +61,60 @@ def _check_decimal_commas(table: Table, text: str) -> None:
     found = None
     if len(rest) == 1 and all("," in cell for cell in first):
         found = _PAIR_AND_LABEL.search(text)
-    elif all(map(is_word, first)) and len(set(first)) == len(first) > 1:
-        found = _PAIRS.search(text) if all("," in c for column in rest for c in column) else None
+    elif len(table) > 1:
+        other = [column for column in table.columns if not all("," in cell for cell in column)]
+        if len(other) == 1 and len(set(filter(is_word, other[0]))) == len(table):
+            found = _PAIRS.search(text)
     if found:
         raise UserError(
             f"Are the commas in {quote(found[0])} decimal commas? Please write decimals like 1.5, "
             f"and points like {code('(2, 1) blue')}."
+        )
+
+
+def _end_in_classes(columns: Rows) -> bool:
+    """Whether the last numbers look like classes. Of a pair, it is more often a coordinate."""
+    ends = set(columns[-1])
+    if len(columns) > 2:
+        return 1 < len(ends) < len(columns[-1]) and ends <= {"-1", "0", "1", "2", "3"}
+    return len(columns) == 2 and len(columns[-1]) > 3 and ends in ({"0", "1"}, {"-1", "1"})
+
+
+def _check_shared_label(table: Table, text: str) -> None:
+    """What stands once beside all the points may be two labels, or just a title."""
+    label = table.columns[-1][0]
+    if table.label is None or len(table) == 1 or len(set(table.columns[-1])) > 1:
+        return
+    if text.count(label) > 1 or is_quoted(label, text) or label.lower() in COLOURS:
+        return
+    if _SEVERAL.search(label) and not NEGATION.fullmatch(label):
+        otherwise = "give each point its own label"
+    elif is_word(label) and _end_in_classes(table.columns[:-1]):
+        otherwise = "leave it out, and I take each point's last number"
+    else:
+        return
+    raise UserError(
+        f"Is {quote(label)} the label of all {len(table)} points? If so, put it in quotation "
+        f"marks; if not, {otherwise}."
+    )
+
+
+def _check_dropped_words(table: Table, text: str) -> None:
+    """After `(1,2) (2,1) (5,1)`, the words `red red blue` are no chat."""
+    if table.label is not None or any(is_word(column[0]) for column in table.columns):
+        return
+    if not _end_in_classes(table.columns) and (words := _BESIDE_LIST.search(text)):
+        raise Continuous(
+            f"Does {quote(words[1] or words[2])} hold the labels? Put each beside its point, as in "
+            f"{code('(2, 1) blue (4, 3) red')}, or send the points alone."
+        )
+
+
+def _check_bits(table: Table) -> None:
+    """In a truth table, `01` is two values."""
+    first = table.columns[0]
+    if all(map(_BITS.fullmatch, first)) and (padded := [c for c in first if c[0] == "0"]):
+        raise UserError(
+            f"Is {quote(padded[-1])} one number, or a value for each digit? Please put spaces "
+            "between values, and no 0 before a number."
         )

@@ -118,9 +118,8 @@ def select(table: Table, choice: Choice, *, numbers_only: bool = False) -> Selec
         remarks.append(f"I took {target.title} as the label.")
     if unused and not asked:
         remarks.append(f"I left out {listing(unused, most=6)}.")
-    unlikely = len(table) >= (4 if len(features) > 2 and not table.header else 20)  # by chance
-    if len(features) > 1 and not asked and features[0].counts_rows and unlikely:
-        remarks.append(f"If {features[0].title} only numbers the rows, use {code('features=')}.")
+    if not asked:
+        _check_counter(table, features, remarks)
     if table.typed and not asked and (worded := [f for f in features if not f.is_numeric]):
         remarks.append(f"I took words such as {quote(worded[0].cells[0])} for a feature.")
     rows = _complete_rows(table, features, target, choice.task, remarks)
@@ -153,6 +152,25 @@ def _target(
             f"{quote(next(iter(target.others), ''))}. {code('!train')} predicts classes."
         )
     return target
+
+
+def _check_counter(table: Table, features: Sequence[Field], remarks: list[str]) -> None:
+    """A first feature of 1, 2, 3… may be hours, or may number rows that are sorted by class.
+
+    Alone, beside one other feature or under a heading, it is most likely meant.
+    """
+    first, *rest = features
+    unclear = len(rest) > 1 and not table.header
+    if not (rest and len(table) >= (4 if unclear else 20) and first.counts_rows):
+        return
+    if unclear:
+        others = ",".join(str(field.number) for field in rest[:12]) + ",…" * (len(rest) > 12)
+        raise UserError(
+            f"Does {first.title} only number the rows? Send that again with "
+            f"{code(f'features={others}')} to leave it out, or "
+            f"{code(f'features={first.number},{others}')} to keep it."
+        )
+    remarks.append(f"If {first.title} only numbers the rows, use {code('features=')}.")
 
 
 def _check_typed(table: Table, features: Sequence[Field]) -> None:

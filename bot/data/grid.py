@@ -23,6 +23,7 @@ _HOLDS_NUMBER = re.compile(
 _SYNTAX = re.compile(r"[(\[{][^)\]}]*$|^[^(\[{]*[)\]}]|->|=>|→|^[:=|]$|^[-*•]\s|\w:$|\A\[.*\]\Z")
 # A line that opens a bracket of numbers, other than an accountant's negative number.
 _BRACKETED = re.compile(r"^[ \t]*(?!\([\d.]+\))[(\[{][ \t]*(?:[-\d(\[{\"'.]|$)", re.M)
+_PAIR = re.compile(r"\([\d.]+,(?!\d{3}\b)[\d.,]+\)")  # a point, though it reads as such a number
 _SWALLOWED = re.compile(r"\d[,;\t]\S*\n\S*[,;\t]-?\d")  # rows behind a stray quotation mark
 _CLASS = re.compile(r"[^\W\d]+ \d+")
 
@@ -37,7 +38,7 @@ def read_grid(text: str, *, typed: bool = False) -> Table | None:
     present = [each for each in _DELIMITERS if each in head or each == ","]
     scores = {each: _score(head, each, typed) for each in present}
     delimiter = max(scores, key=scores.__getitem__)
-    if not scores[delimiter][0]:
+    if not scores[delimiter][0] or ((typed or delimiter.isspace()) and _PAIR.search(head)):
         return None
     sheet: list[Sequence[str]] = []
     filled = 0

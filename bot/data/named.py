@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bot.data.rows import Row, as_label, flat_rows, have_labels, labelled, one_row
 from bot.data.tokens import Gap, Item, Kind, source
 from bot.errors import UserError
-from bot.text import count, quote
+from bot.text import count, listing, quote
 
 _LABELS = re.compile(
     r"(?:train_?)?(?:ys?|labels?|targets?|class(?:es)?|outputs?)(?:_?\w*train|_data)?"
@@ -17,8 +17,9 @@ NO_LABEL = re.compile(
     r"(?:\w*[ _])?(?:data\w*|points|pts|rows|samples|examples|table|these|this|here|try|on|with"
     r"|please|pls|thanks|thx|xs?|x_\w+)|.* .* .*|.*,.*"
 )
+_HELD_OUT = re.compile(r"[xy]_?(?:test|new|val|pred|hat)\w*|(?:test|new|val)_?[xy]", re.I)
 _ONE_POINT = re.compile(r"\(|\[\s*[(\[]")
-_COLOURS = {"red", "blue", "green", "yellow", "orange", "purple", "black", "white"}
+COLOURS = {"red", "blue", "green", "yellow", "orange", "purple", "black", "white"}
 
 
 @dataclass(slots=True)
@@ -83,7 +84,7 @@ def named_rows(entries: list[Named]) -> list[Row]:
 
 def _one_name(entry: Named) -> list[Row]:
     rows, name = entry.rows(), entry.name.lower()
-    variable = NO_LABEL.fullmatch(name) or (entry.arrow in ("=", "<-") and name not in _COLOURS)
+    variable = NO_LABEL.fullmatch(name) or (entry.arrow in ("=", "<-") and name not in COLOURS)
     return rows if variable or have_labels(rows) else labelled(rows, entry.name)
 
 
@@ -164,6 +165,12 @@ def side_by_side(entries: list[Named]) -> list[Row]:
                 f"{quote(entry.name)} has {count(len(block), 'value')}. They must match."
             )
     matrix = any(len(block[0].cells) > 1 for block in blocks)
+    names = [entry.name for entry in entries]
+    if len(names) > 2 and (matrix or any(map(_HELD_OUT.fullmatch, names))):
+        raise UserError(
+            f"Which of {listing(map(quote, names), most=4)} should I learn from? Please send just "
+            "the features and their labels."
+        )
     marked = [n for n, entry in enumerate(entries) if _LABELS.fullmatch(entry.name.lower())]
     # Beside plain lists, `y` may be a coordinate, so it is left to the rules for columns.
     at = marked[-1] if marked and (matrix or entries[marked[-1]].name.lower() != "y") else None

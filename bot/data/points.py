@@ -106,7 +106,8 @@ def _read(text: str, task: Task) -> Table:
         rows = rows[bool(header) :]
     if not any(is_number(cell) for row in rows for cell in row.cells):
         raise UserError(f"I found no numbers in {quote(text)}. {_EXAMPLE}")
-    if len(rows) == 1 and len(items) > 5 and not rows[0].has_word and task is not Task.CLUSTER:
+    bare = len(rows) == 1 and rows[0].label is None and not (header or rows[0].names)
+    if bare and sum(item.kind is Kind.NUMBER for item in items) > 5 and task is not Task.CLUSTER:
         raise UserError(
             f"I cannot tell where each point ends in {quote(text)}. Put ; between points, or "
             "brackets around each."

@@ -176,7 +176,8 @@ def as_label(items: list[Item]) -> str | None:
 
 def have_labels(rows: list[Row]) -> bool:
     """Whether they plainly carry their own, so that a word beside them is none."""
-    binary = len(rows) > 3 and len(rows[0].cells) > 2 and {r.cells[-1] for r in rows} == {"0", "1"}
+    ends = {row.cells[-1] for row in rows}
+    binary = len(rows) > 3 and len(rows[0].cells) > 2 and ends in ({"0", "1"}, {"-1", "1"})
     return binary or all(row.has_word for row in rows)
 
 

@@ -24,6 +24,7 @@ _CODE = re.compile(
     r"^[ \t]*(?:(?:from \S+ )?import .*|>>>|\.\.\. |(?:var|let|const)(?= )|(?:In |Out)\[\d+\]:)"
     r"|^\[\d+ rows x \d+ columns\]|\b(?i:point|row|sample|example) ?#?\d+ ?:"
     r"|^[ \t]*(?:\[,\d+\][ \t]*)+$|^[ \t]*\[\d+,\]|/\*[^*]*\*/"  # R's printed matrix; comments
+    r"|^(?:\[?\d\d:\d\d(?::\d\d)?\]? )?<[@+]?[^\W\d][^\s,<>]*> (?! *<)"  # a chat log's speaker
     r"|[ \t]\\\\$"  # the end of a row in LaTeX
     r"|(?<=;) *(?:var|let|const)(?= )"
     r"|\b(?:(?:np|numpy|pd|torch|tf|as)\.)?"

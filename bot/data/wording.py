@@ -34,7 +34,7 @@ def with_plain_labels(table: Table, text: str) -> Table:
     for n, cells in enumerate(columns):
         spaced = [cell for cell in dict.fromkeys(cells) if " " in cell and is_word(cell)]
         # More than that many are no classes, and are refused or left out as such.
-        loose = [cell for cell in spaced[: limits.CLASSES + 1] if not _is_quoted(cell, text)]
+        loose = [cell for cell in spaced[: limits.CLASSES + 1] if not is_quoted(cell, text)]
         plain = {cell: _untitled(cell, text) for cell in loose}
         if plain:
             columns[n] = [plain.get(cell, cell) for cell in cells]
@@ -45,7 +45,7 @@ def with_plain_labels(table: Table, text: str) -> Table:
     return replace(table, columns=columns)
 
 
-def _is_quoted(cell: str, text: str) -> bool:
+def is_quoted(cell: str, text: str) -> bool:
     return f'"{cell}"' in text or f"'{cell}'" in text
 
 

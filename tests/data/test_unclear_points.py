@@ -4,7 +4,8 @@ import pytest
 
 from bot.data import Task
 from bot.data.columns import Choice
-from bot.data.given import File, Text, dataset_of
+from bot.data.given import File, Text, dataset_of, points_of
+from bot.errors import UserError
 from tests.support.chat import chatting
 
 
@@ -22,6 +23,22 @@ from tests.support.chat import chatting
         ("(1,2;0) (2,1;0) (6,7;1) (7,5;1)", '"(1,2;0)"'),
         ("a 1,2 2,1 b 6,7 7,5", '"1,2 2,1"'),
         ("h,w\n1,2,0\n2,1,0\n6,7,1\n7,5,1", "2 names for 3 columns"),
+        ("(1,2) (2,1) (5,6) (6,5) red blue", '"red blue" the label of all 4 points'),
+        ("red blue (1,2) (2,1) (5,6)", '"red blue" the label of all 3 points'),
+        ("(1,2) (5,6) -> cat/dog", '"cat/dog" the label of all 2 points'),
+        ("(1,2) (2,1) (5,6) 🔴🔴🔵", "the label of all 3 points"),
+        ("(1,2) (2,1) (5,6) (6,5) 0011", "the label of all 4 points"),
+        ("homework (1,2,0) (2,1,0) (6,7,1) (3,9,2)", "each point's last number"),
+        ("exam: (1,0) (2,0) (5,1) (6,1)", "each point's last number"),
+        ("(1,2) (2,1) (5,1) (6,2) red red blue blue", '"red red blue blue" hold the labels'),
+        ("cat, dog: (1,2) (2,1) (5,1) (6,2)", '"cat, dog" hold the labels'),
+        ("1,2\n2,1\n5,1\n6,2\na,a,b,b", '"a,a,b,b" hold the labels'),
+        ("1,2 2,1 red 6,7 7,5 blue", '"1,2 2,1"'),
+        ("x1 x2 y 1 2 0 2 1 0 6 7 1", "where each point ends"),
+        ("X=[[1,2],[6,7]] y=[0,1] Z=[[3,3],[4,4]]", 'Which of "X", "y" and "Z"'),
+        ("x=[1,2,6] y=[0,0,1] x_new=[3,4,5]", "should I learn from"),
+        ("00 0; 01 1; 10 1; 11 0", '"01" one number'),
+        ("1 5 2 a; 2 3 1 a; 3 6 7 b; 4 7 5 b", "features=2,3 to leave it out"),
         ("h\tw\n150\t50\ta\n160\t55\ta\n180\t80\tb", "2 names for 3 columns"),
     ],
 )
@@ -40,6 +57,11 @@ async def test_refused_with_the_cause(tmp_path, text, cause):
         ("1 2 \u2764\ufe0f; 2 1 \u2764; 6 7 b; 7 5 b", ("\u2764", "b")),
         ("1 2 :cat:; 2 1 :cat:; 6 7 :dog:; 7 5 :dog:", (":cat:", ":dog:")),
         ("1 2 groß; 2 1 Groß; 6 7 klein; 7 5 KLEIN", ("groß", "klein")),
+        ("a (1,2) (2,1)\nb (6,7) (7,5)", ("a", "b")),
+        ("a\t(1,2)\na\t(2,1)\nb\t(6,7)\nb\t(7,5)", ("a", "b")),
+        ("(1,2) (2,1) light blue (6,7) (7,5) red", ("light blue", "red")),
+        ("signs: (1,2,-1) (2,1,-1) (6,7,1) (7,5,1)", ("-1", "1")),
+        ("<ana> 1 2 a\n<ana> 2 1 a\n[12:01] <@bo> 6 7 b\n<bo> 7 5 b", ("a", "b")),
         ("y: (1,2) (2,1) n: (6,7) (7,5)", ("y", "n")),
         ("[[1,2,0], #low\n[2,1,0],#low\n[6,7,1],//high\n[7,5,1]] #end", ("0", "1")),
         ("a1=[1,2,0];\na2=[2,1,0];\nb1=[6,7,1];\nb2=[7,5,1];\nall = [a1, a2, b1, b2];", ("0", "1")),
@@ -50,6 +72,41 @@ def test_read_as_typed(text, labels):
     data = dataset_of(Text(text), Choice())
     assert data.x.tolist() == [[1, 2], [2, 1], [6, 7], [7, 5]]
     assert [data.classes[n] for n in data.labels] == [labels[0]] * 2 + [labels[1]] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ('(1,2) (2,1) "red blue"', "red blue"),
+        ("(1,2) (2,1) not spam", "not spam"),
+        ("(1,2) light blue (2,1) light blue", "light blue"),
+        ("cat: (1,2) (2,1) (3,1) (4,2)", "cat"),
+        ("red: (1,0) (2,1) (3,1) (4,0)", "red"),
+    ],
+)
+def test_points_may_share_one_label(text, label):
+    points, _ = points_of(Text(text), Choice())
+    assert [point.label for point in points] == [label] * text.count("(")
+
+
+def test_a_file_of_points_has_no_accountants_negative_numbers():
+    data = dataset_of(File("f", b"a (1,2) (2,1)\nb (6,7) (7,5)\n"), Choice())
+    assert data.x.tolist() == [[1, 2], [2, 1], [6, 7], [7, 5]]
+
+
+@pytest.mark.parametrize("start", [0, 1])
+def test_a_counter_without_a_header_is_asked_about_beside_two_features(start):
+    def file(row):
+        return File(
+            "f", "\n".join(row.format(start + n, n % 7, n // 15) for n in range(30)).encode()
+        )
+
+    with pytest.raises(UserError, match="Does column 1 only number the rows"):
+        dataset_of(file("{},{},2.5,{}"), Choice())
+    assert dataset_of(file("{},{},2.5,{}"), Choice(features=["2", "3"])).x[1].tolist() == [1, 2.5]
+    assert dataset_of(file("{},{},2.5,{}"), Choice(features=["1", "2", "3"])).x[0, 0] == start
+    assert dataset_of(file("{0},{2}"), Choice()).x[:2].tolist() == [[start], [start + 1]]
+    assert "only numbers the rows" in dataset_of(file("{},{},{}"), Choice()).remarks[-1]
 
 
 def test_the_label_or_the_task_settles_which_end():
