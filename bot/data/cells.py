@@ -90,9 +90,9 @@ def decimal_mark(cells: Sequence[str]) -> str:
 
 
 def numbers(cells: Sequence[str], mark: str) -> NDArray[np.float64]:
-    """A column as numbers, with NaN for all else. `mark` is the table's, if it is known."""
+    """A column as numbers; all else is not finite. `mark` is the table's, if it is known."""
     if isinstance(cells, Numbers):
-        return np.where(np.isfinite(cells.values), cells.values, np.nan)
+        return cells.values
     if isinstance(cells, Coded):
         return numbers(cells.texts, mark)[cells.codes]
     joined = "".join(cells)
@@ -101,7 +101,7 @@ def numbers(cells: Sequence[str], mark: str) -> NDArray[np.float64]:
         with suppress(ValueError):
             values = np.fromiter(map(float, plain), float, len(cells))
             if "," not in joined or decimal_mark(cells[:200]) != ".":
-                return np.where(np.isfinite(values), values, np.nan)
+                return values
     column = coded(cells)
     if "," in joined or mark == ",":
         mark = decimal_mark(column.texts) or mark
@@ -110,10 +110,17 @@ def numbers(cells: Sequence[str], mark: str) -> NDArray[np.float64]:
     if len(units) > 1:
         first, second, *_ = sorted(units)
         raise UserError(f"One column mixes {first} and {second}. Please use one unit in it.")
-    return np.where(np.isfinite(values), values, np.nan)
+    return values
+
+
+def number(cell: str) -> float:
+    """The same for a cell that stands alone."""
+    return _value(cell, decimal_mark([cell]) if "," in cell else "", set())
 
 
 def _value(cell: str, mark: str, units: set[str]) -> float:
+    if cell.isalpha():
+        return math.nan
     if mark != "," and "_" not in cell:
         with suppress(ValueError):
             return float(cell)

@@ -1,7 +1,7 @@
 """Labels as classes: their order, and what is odd about them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,8 @@ from bot.data.fields import label_key
 from bot.errors import UserError
 from bot.text import code, count, exact, listing, quote, vector
 
+_NUMBER = re.compile(r"[-+]?\d+\.?\d*(e[-+]?\d+)?")
+_NOT = re.compile(r"(?:not|non|no)[ _-]?")
 _TWO_WAYS = ((("no", "n", "0"), ("yes", "y", "1")), (("false", "f", "0"), ("true", "t", "1")))
 
 
@@ -23,7 +25,7 @@ class Continuous(UserError):
 
 
 def _value(label: str) -> float | None:
-    return float(label) if re.fullmatch(r"[-+]?\d+\.?\d*(e[-+]?\d+)?", label) else None
+    return float(label) if _NUMBER.fullmatch(label) else None
 
 
 def _rank(label: str) -> tuple[bool, float, str]:
@@ -45,11 +47,13 @@ def in_order(labels: Sequence[str]) -> list[str]:
 
 def _denies(no: str, yes: str) -> bool:
     opposite = (no, yes) in (("no", "yes"), ("false", "true"))
-    return opposite or bool(re.fullmatch(rf"(?:not|non|no)[ _-]?{re.escape(yes)}", no))
+    return opposite or (no.endswith(yes) and bool(_NOT.fullmatch(no.removesuffix(yes))))
 
 
 def short_forms(words: Sequence[str]) -> dict[str, str]:
     """What 0 and 1, or Y and N, stand for where they turn up beside the words in full."""
+    if min(map(len, words)) > 1:
+        return {}
     spelled = {word.casefold(): word for word in words}
     for sides in _TWO_WAYS:
         in_full = any(side[0] in spelled for side in sides)
@@ -62,24 +66,27 @@ def short_forms(words: Sequence[str]) -> dict[str, str]:
     return {digit: word for digit, word in zip("01", pair, strict=True) if digit in words}
 
 
-def check(labels: Sequence[str], points: int, title: str, advice: str) -> None:
+def check(labels: Sequence[str], points: int, title: str, advice: Callable[[], str]) -> None:
     """Refuse labels that are no classes. `advice` says how to choose another column."""
-    classes = in_order(labels)
+    classes = list(set(labels))
     if len(classes) == 1:
         raise OneClass(f"Every point is {quote(classes[0])}, and I need two classes to tell apart.")
-    shown = listing(map(quote, classes), most=3)
+
+    def shown() -> str:
+        return listing(map(quote, in_order(classes)), most=3)
+
     if are_amounts(classes, points):
         raise Continuous(
-            f"{title} has {count(len(classes), 'different number')} ({shown}), so it looks like "
-            f"an amount, not a class. {code('!regress')} predicts amounts.{advice}"
+            f"{title} has {count(len(classes), 'different number')} ({shown()}), so it looks like "
+            f"an amount, not a class. {code('!regress')} predicts amounts.{advice()}"
         )
     if len(classes) > limits.CLASSES:
         raise UserError(
-            f"{title} has {count(len(classes), 'class')} ({shown}), and my limit is "
-            f"{limits.CLASSES}.{advice}"
+            f"{title} has {count(len(classes), 'class')} ({shown()}), and my limit is "
+            f"{limits.CLASSES}.{advice()}"
         )
     if len(classes) == points > 4:
-        raise UserError(f"{title} is different for every point ({shown}).{advice}")
+        raise UserError(f"{title} is different for every point ({shown()}).{advice()}")
 
 
 def are_amounts(classes: Sequence[str], points: int) -> bool:
@@ -119,9 +126,8 @@ def with_positive(labels: Sequence[str], wanted: str) -> tuple[Sequence[str], li
 def oddities(x: NDArray[np.float64], y: NDArray[np.float64], classes: Sequence[str]) -> list[str]:
     """Remarks on classes of one point, and on points that have two labels."""
     remarks = []
-    lone = [
-        quote(classes[index]) for index in np.flatnonzero(np.bincount(y.astype(int)) == 1).tolist()
-    ]
+    sizes = np.bincount(y.astype(int)).tolist()
+    lone = [quote(classes[index]) for index, size in enumerate(sizes) if size == 1]
     if lone and len(lone) < len(classes) and (len(classes) > 2 or len(y) > 3):
         has = "has" if len(lone) == 1 else "each have"
         remarks.append(f"{listing(lone, most=3)} {has} only one point: is that a typo?")

@@ -11,7 +11,7 @@ from bot.data import classes, label
 from bot.data.cells import is_missing
 from bot.data.dataset import Column, Dataset, Origin, Task
 from bot.data.fields import Field, find, read_fields
-from bot.data.packed import Coded
+from bot.data.packed import ALL, Coded
 from bot.data.table import Table
 from bot.errors import UserError
 from bot.text import code, count, listing, quote
@@ -35,9 +35,14 @@ class Selection:
     x: NDArray[np.float64]
     columns: tuple[Column, ...]
     target: Field | None
-    rows: NDArray[np.intp]
+    rows: NDArray[np.bool_] | slice
     remarks: tuple[str, ...]
-    advice: str  # on choosing another label
+    others: Sequence[Field]  # that could be asked for as the label
+
+    def advice(self) -> str:
+        """On choosing another label."""
+        likely = next(filter(label.could_be_classes, self.others), None)
+        return f" To predict another column, add {label.option('label', likely)}." if likely else ""
 
     @property
     def labels(self) -> Sequence[str]:
@@ -49,11 +54,12 @@ def to_dataset(
 ) -> Dataset:
     chosen = select(table, choice)
     target, remarks = chosen.target, list(chosen.remarks)
-    y = np.zeros(len(chosen.x))
     names: list[str] = []
-    if target and choice.task is Task.REGRESS:
-        y = target.values[chosen.rows]
-    elif target:
+    if not target:
+        y = np.zeros(len(chosen.x))
+    elif choice.task is Task.REGRESS:
+        y = target.values[chosen.rows].copy()
+    else:
         title = f"The column {target.name}" if target.name else "The label"
         labels = _in_full(target.words.only(chosen.rows), "I took the label", remarks)
         if not choice.one_class or len(set(labels.texts)) > 1:
@@ -125,9 +131,7 @@ def select(table: Table, choice: Choice, *, numbers_only: bool = False) -> Selec
     rows = _complete_rows(table, features, target, choice.task, remarks)
     x, columns = _matrix(features, rows, remarks)
     others = [f for f in rest if not left_out[f] and (table.header or f in (fields[0], fields[-1]))]
-    likely = next(filter(label.could_be_classes, others), None)
-    advice = f" To predict another column, add {label.option('label', likely)}." if likely else ""
-    return Selection(x, columns, target, rows, tuple(remarks), advice)
+    return Selection(x, columns, target, rows, tuple(remarks), others)
 
 
 def _target(
@@ -184,16 +188,19 @@ def _check_typed(table: Table, features: Sequence[Field]) -> None:
 
 def _complete_rows(
     table: Table, features: Sequence[Field], target: Field | None, task: Task, remarks: list[str]
-) -> NDArray[np.intp]:
-    present = {field: field.present for field in features}
+) -> NDArray[np.bool_] | slice:
+    gaps = {field: field.gaps for field in features}
     if target:
-        worded = task is Task.CLASSIFY and bool(target.others)
-        present[target] = target.worded if worded else target.present
-    complete = np.logical_and.reduce(list(present.values()))
+        gaps[target] = target.wordless if task is Task.CLASSIFY and target.others else target.gaps
+    if not any(map(len, gaps.values())):
+        return ALL
+    complete = np.ones(len(table), bool)
+    for rows in gaps.values():
+        complete[rows] = False
     lacking = np.flatnonzero(~complete).tolist()
     reasons = []
     for row in lacking[:3]:
-        field = next(field for field in present if not present[field][row])
+        field = next(field for field in gaps if row in gaps[field])
         cell, what = field.cells[row], field.name or ("label" if field is target else field.title)
         fault = f"no {what}" if is_missing(cell) else f"{quote(cell, 25)} for {what}"
         reasons.append(f"{table.place(row)} has {fault}")
@@ -201,18 +208,15 @@ def _complete_rows(
     if not complete.any():
         raise UserError(f"No row is complete: {told}.")
     if table.typed and any(
-        is_missing(field.cells[row]) and not has[row]
-        for row in lacking
-        for field, has in present.items()
+        is_missing(field.cells[row]) for field, rows in gaps.items() for row in rows.tolist()
     ):
         raise UserError(f"A value is missing: {told}. Please fill it in, or leave the point out.")
-    if lacking:
-        remarks.append(f"I left out {count(len(lacking), 'row')} ({told}).")
-    return np.flatnonzero(complete)
+    remarks.append(f"I left out {count(len(lacking), 'row')} ({told}).")
+    return complete
 
 
 def _matrix(
-    features: Sequence[Field], rows: NDArray[np.intp], remarks: list[str]
+    features: Sequence[Field], rows: NDArray[np.bool_] | slice, remarks: list[str]
 ) -> tuple[NDArray[np.float64], tuple[Column, ...]]:
     columns, words = [], {}
     for n, field in enumerate(features, 1):
@@ -227,7 +231,8 @@ def _matrix(
             f"With an indicator for each word, that is {terms:,} features, and my limit is "
             f"{limits.TERMS}. Choose fewer with {code('features=')}."
         )
-    x, at = np.empty((len(rows), terms), order="F"), 0  # work on a feature is faster in one piece
+    points = len(features[0].values[rows])
+    x, at = np.empty((points, terms), order="F"), 0  # work on a feature is faster in one piece
     for field, column in zip(features, columns, strict=True):
         width = len(column.names)
         if column.levels:

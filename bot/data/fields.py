@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +16,8 @@ from bot.text import exact, listing, one_line, quote
 
 LEVELS = 50  # a text column with more is names or notes
 
+_NO_ROWS = np.empty(0, np.intp)
+_WORD = re.compile(r"[^\W_]+")
 _ID = re.compile(
     r"(?i:(?:.*[ _.-])?(?:id|uuid)|id[ _.-].*|identifier|row ?names?)|.*[a-z](?:Id|ID)"
 )
@@ -28,7 +29,7 @@ _COUNTER = re.compile(
 
 def words_of(name: str) -> str:
     """A name without its case and punctuation."""
-    return " ".join(re.findall(r"[^\W_]+", name.casefold()))
+    return " ".join(_WORD.findall(name.casefold()))
 
 
 def label_key(word: str) -> str:
@@ -36,9 +37,9 @@ def label_key(word: str) -> str:
     return word.casefold().rstrip(".").replace("\ufe0f", "")
 
 
-def spellings(cells: Iterable[str] | Counter[str]) -> dict[str, str]:
+def spellings(cells: Iterable[str] | Mapping[str, int]) -> dict[str, str]:
     """One word for all the ways of writing it: Spam and SPAM are spam. Missing ones are ""."""
-    counts = Counter(cells)
+    counts = cells if isinstance(cells, dict) else Counter(cells)
     forms: dict[str, set[str]] = {}
     tidy = {cell: one_line(cell.translate(PLAIN_SIGNS)) for cell in counts}
     for cell, word in tidy.items():
@@ -58,41 +59,38 @@ def spellings(cells: Iterable[str] | Counter[str]) -> dict[str, str]:
     }
 
 
-@dataclass(frozen=True, eq=False)
 class Field:
-    number: int  # from 1, as users count
-    name: str  # "" without a header
-    cells: Sequence[str]
-    values: NDArray[np.float64]  # NaN where a cell is no number
+    """Most columns are all numbers or all words, and little is worked out for those."""
 
-    @property
-    def title(self) -> str:
-        return self.name or f"column {self.number}"
+    def __init__(
+        self, number: int, name: str, cells: Sequence[str], values: NDArray[np.float64]
+    ) -> None:
+        self.number = number  # from 1, as users count
+        self.name = name  # "" without a header
+        self.title = name or f"column {number}"
+        self.cells = cells
+        finite = np.isfinite(values)
+        self._numbers = found = int(np.count_nonzero(finite))
+        mixed = found < len(values)
+        # NaN where a cell is no number.
+        self.values = np.where(finite, values, np.nan) if mixed else values
+        self._texts = self._coded.counts(~finite) if mixed else {}
+        # The cells that are neither numbers nor missing, and how often each stands.
+        self.others = {cell: n for cell, n in self._texts.items() if not is_missing(cell)}
+        words = sum(self.others.values())
+        # Numbers, perhaps with a stray word.
+        self.is_numeric = found > words and (
+            words <= 1 or found >= 4 * words or len(self.distinct) > 10
+        )
+        # The rows in which it has no value.
+        if self.is_numeric:
+            self.gaps = np.flatnonzero(~finite) if mixed else _NO_ROWS
+        else:
+            self.gaps = self.wordless
 
     @cached_property
     def _coded(self) -> Coded:
         return coded(self.cells)
-
-    @cached_property
-    def _texts(self) -> Counter[str]:
-        """The cells that are no numbers."""
-        counts, rows = Counter[str](), np.isnan(self.values)
-        if rows.any():
-            sizes = np.bincount(self._coded.codes[rows])
-            for n in np.flatnonzero(sizes).tolist():
-                counts[self._coded.texts[n]] += int(sizes[n])
-        return counts
-
-    @cached_property
-    def others(self) -> Counter[str]:
-        """The cells that are neither numbers nor missing."""
-        return Counter({cell: n for cell, n in self._texts.items() if not is_missing(cell)})
-
-    @cached_property
-    def is_numeric(self) -> bool:
-        """Numbers, perhaps with a stray word."""
-        found, words = int(np.isfinite(self.values).sum()), self.others.total()
-        return found > words and (words <= 1 or found >= 4 * words or len(self.distinct) > 10)
 
     @cached_property
     def distinct(self) -> NDArray[np.float64]:
@@ -101,29 +99,25 @@ class Field:
     @cached_property
     def words(self) -> Coded:
         """Each cell as a class or a level, "" if missing. A lone word among numbers is missing."""
-        spelled = spellings(self._texts)
+        cells, spelled = self._coded, spellings(self._texts)
         if self.is_numeric:
             spelled.update({cell: "" for cell, n in self.others.items() if n == 1})
-        values = np.empty(len(self._coded.texts))
-        values[self._coded.codes] = self.values
-        pairs = zip(self._coded.texts, values.tolist(), strict=True)
-        texts = [spelled[cell] if cell in spelled else exact(value) for cell, value in pairs]
-        return Coded(texts, self._coded.codes)
+        if self._numbers:
+            values = np.empty(len(cells.texts))
+            values[cells.codes] = self.values
+            pairs = zip(cells.texts, values.tolist(), strict=True)
+            spelled |= {cell: exact(value) for cell, value in pairs if cell not in spelled}
+        return Coded([spelled[cell] for cell in cells.texts], cells.codes)
 
     @cached_property
     def levels(self) -> list[str]:
         return sorted(set(self.words.texts) - {""}, key=str.casefold)
 
-    @cached_property
-    def present(self) -> NDArray[np.bool_]:
-        if self.is_numeric:
-            return np.isfinite(self.values)
-        return self.worded
-
     @property
-    def worded(self) -> NDArray[np.bool_]:
-        """Where it has a class or a level."""
-        return np.array([word != "" for word in self.words.texts])[self.words.codes]
+    def wordless(self) -> NDArray[np.intp]:
+        """The rows in which it has no class or level."""
+        empty = [not word for word in self.words.texts]
+        return np.flatnonzero(np.array(empty)[self.words.codes]) if any(empty) else _NO_ROWS
 
     @property
     def counts_rows(self) -> bool:
@@ -140,7 +134,7 @@ class Field:
 
     def why_unfit(self, *, headed: bool) -> str:
         """Why it is neither a feature nor the label unless asked for; "" if it may be."""
-        if not self.present.any():
+        if len(self.gaps) == len(self.values):
             return "empty"
         if _ID.fullmatch(self.name):
             return "an id"
@@ -152,32 +146,37 @@ class Field:
         return "dates" if sum(map(is_date, sample)) * 2 > len(sample) else ""
 
     def why_no_feature(self) -> str:
-        if self.present.sum() * 2 < len(self.cells):
+        present = len(self.values) - len(self.gaps)
+        if present * 2 < len(self.values):
             return "mostly empty"
         if self.is_numeric:
             return ""
         if len(self.levels) == 1:
             return "always the same"
-        many = len(self.levels) > min(LEVELS, max(3, 0.8 * self.present.sum()))
+        many = len(self.levels) > min(LEVELS, max(3, 0.8 * present))
         return "too many different texts" if many else ""
 
 
 def read_fields(table: Table) -> list[Field]:
-    written = [column for column in table.columns if not isinstance(column, Numbers)]
-    sample = [cell for column in written for cell in column[:SAMPLE]]
-    commas = table.mark == "," or any("," in cell for cell in sample)
-    mark = (decimal_mark(sample) if commas else "") or table.mark
-    if mark == "," and not any("," in cell for cell in sample):
-        mark = ""  # semicolons alone do not make 1.234 a thousand
-    fields, seen = [], Counter[str]()
+    mark = _decimal_mark(table)
+    fields: list[Field] = []
+    seen: dict[str, int] = {}
     for n, cells in enumerate(table.columns):
         name = table.header[n] if table.header else ""
-        seen[name] += 1
+        seen[name] = seen.get(name, 0) + 1
         if name and seen[name] > 1:
             name = f"{name}_{seen[name]}"
         if name or any(cells) or n == table.label:
             fields.append(Field(n + 1, name, cells, numbers(cells, mark)))
     return fields
+
+
+def _decimal_mark(table: Table) -> str:
+    written = [column for column in table.columns if type(column) is not Numbers]
+    sample = [cell for column in written for cell in column[:SAMPLE]]
+    if "," in "".join(sample):
+        return decimal_mark(sample) or table.mark
+    return table.mark.strip(",")  # semicolons alone do not make 1.234 a thousand
 
 
 def find(fields: Sequence[Field], wanted: str) -> Field:

@@ -28,7 +28,7 @@ def read_file(name: str, data: bytes) -> Table:
     if is_workbook(data):
         return read_workbook(name, data)
     text = _text(name, data)
-    if not text.strip():
+    if not text or text.isspace():
         raise UserError(f"{quote(name)} is empty.")
     if table := read_json(text) or read_long(text, read_grid) or read_grid(text):
         return table

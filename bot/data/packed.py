@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from bot.text import lossless
 
+ALL = slice(None)  # of the rows
+
 
 @dataclass(frozen=True, eq=False)
 class Numbers(Sequence[str]):
@@ -43,17 +45,27 @@ class Coded(Sequence[str]):
     def __iter__(self) -> Iterator[str]:
         return map(self.texts.__getitem__, self.codes.tolist())
 
-    def only(self, rows: NDArray[np.intp]) -> "Coded":
+    def counts(self, rows: NDArray[np.bool_]) -> dict[str, int]:
+        """How often each text stands in these rows."""
+        found: dict[str, int] = {}
+        for text, size in zip(self.texts, np.bincount(self.codes[rows]).tolist(), strict=False):
+            if size:
+                found[text] = found.get(text, 0) + size
+        return found
+
+    def only(self, rows: NDArray[np.bool_] | slice) -> "Coded":
         """These rows, without the texts that none of them has."""
+        if rows is ALL:
+            return self
         codes = self.codes[rows]
         used = np.bincount(codes, minlength=len(self.texts)) > 0
         texts = [self.texts[n] for n in np.flatnonzero(used).tolist()]
         return Coded(texts, (np.cumsum(used) - 1)[codes])
 
 
-def numbering() -> defaultdict[str, int]:
+def numbering(first: float = 0) -> defaultdict[str, float]:
     """A mapping that gives each new key the next number."""
-    return defaultdict(count().__next__)
+    return defaultdict(count(first).__next__)
 
 
 def coded(cells: Sequence[str]) -> Coded:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot import limits
-from bot.data.cells import is_number, numbers
+from bot.data.cells import is_number, number
 from bot.data.dataset import Column
 from bot.data.fields import Field, find, words_of
 from bot.data.rows import Row, cut, one_row
@@ -20,10 +20,10 @@ from bot.text import code, count, listing, quote
 def read_query(columns: Sequence[Column], text: str) -> NDArray[np.float64]:
     """Rows of features from `4.5 1`, `(4.5, 1) (2, 2)` or `balance=2000 student=Yes`."""
     text = tidy(text).rstrip("? ")
-    bare, units = without_units(text)
     try:
         return _read(columns, text)
     except UserError:
+        bare, units = without_units(text)
         if not units:
             raise
     points = _read(columns, bare)
@@ -132,7 +132,7 @@ def _encode(columns: Sequence[Column], row: Row) -> list[float]:
         elif levels:
             known = listing(column.levels, "or", most=8)
             raise UserError(f"{column.name} is {known}, not {quote(cell)}.")
-        elif abs(value := float(numbers([cell], "")[0])) <= limits.LARGEST_NUMBER:
+        elif abs(value := number(cell)) <= limits.LARGEST_NUMBER:
             point.append(value)
         else:
             raise UserError(

@@ -17,3 +17,12 @@ def test_big_data_comes_back_exactly(digits, last, smaller):
     back = Dataset.from_bytes(stored).x
     assert back.dtype == np.float64 and np.array_equal(back, x)
     assert (len(stored) < x.nbytes) == smaller
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize("rows", [1, 10, 40])
+def test_either_memory_order_comes_back_and_can_be_written_to(order, rows):
+    x = np.asarray(np.arange(rows * 3).reshape(rows, 3) / 7, order=order)
+    back = Dataset.from_bytes(Dataset(x, x[:, 1], tuple(map(Column, "abc"))).to_bytes())
+    assert (back.x.tolist(), back.y.tolist()) == (x.tolist(), x[:, 1].tolist())
+    assert back.x.flags.writeable and back.y.flags.writeable
