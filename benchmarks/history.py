@@ -5,7 +5,7 @@ import random
 from benchmarks.inputs import talk
 from bot import config
 from bot.chat import RoomId
-from bot.services.classroom.course import name_of, parsed, source_of
+from bot.services.classroom.course import lesson_at
 from bot.store import lines
 from bot.store.lines import Kind, Line
 from tests.support.chat import CLASS
@@ -18,8 +18,7 @@ CLASSES_A_YEAR, LEARNERS, LINES, QUESTIONS, DOUBTS = 50, 30, 600, 12, 4
 def write_years(db, years, until, learners=LEARNERS, talking=LINES):
     """Each year has new learners. The last one's include `teacher`, whose part is the same
     however many years came before."""
-    files = sorted(config.SHIPPED_LESSONS.glob("*.md"))
-    lessons = [parsed(name_of(path), source_of(path), path.name) for path in files]
+    lessons = [*map(lesson_at, sorted(config.SHIPPED_LESSONS.glob("*.md")))]
     with db.transaction():
         lines.name_room(db, CLASS, CLASS.name, "test/#class")
         for ago in range(years, 0, -1):

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from bot.chat import Picture, RoomId
 from bot.store.database import Database
-from bot.teaching.minutes import Asked
+from bot.teaching.minutes import Asked, Plot
 from bot.teaching.state import Seat, State
 
 _LONGEST_CLASS = 3 * 3600  # one that was left unfinished does not count for ever
@@ -182,6 +182,16 @@ def drop_points(db: Database, class_id: int, title: str) -> None:
 def sections(db: Database, class_id: int) -> list[Reached]:
     rows = db.execute("SELECT * FROM class_sections WHERE class = ? ORDER BY rowid", (class_id,))
     return [Reached(row["at"], row["title"], tuple(json.loads(row["points"]))) for row in rows]
+
+
+def plots(db: Database, room: RoomId, start: float, end: float) -> list[Plot]:
+    """Those that the bot showed in a stretch of time, in answer to nobody."""
+    rows = db.execute(
+        "SELECT picture, alt FROM lines WHERE room = ? AND at >= ? AND at < ? "
+        "AND +picture != '' AND +person = '' ORDER BY at, id",
+        (room.key, start, end),
+    )
+    return [Plot(*row) for row in rows]
 
 
 def add_question(db: Database, class_id: int, question: str, text: str, solution: str) -> int:

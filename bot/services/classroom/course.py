@@ -31,6 +31,10 @@ def name_of(path: Path) -> str:
     return _hyphenated(path.stem)
 
 
+def lesson_at(path: Path) -> Lesson:
+    return parsed(name_of(path), source_of(path), path.name)
+
+
 def _hyphenated(name: str) -> str:
     return "-".join(name.lower().split())
 
@@ -49,9 +53,9 @@ class Course(Service):
     def lessons(self) -> dict[str, Lesson]:
         """Those that can be taught, in the course's order."""
         found = []
-        for name in self.files():
+        for path in self.files().values():
             try:
-                found.append(self.find(name))
+                found.append(lesson_at(path))
             except UserError as error:
                 log.warning("%s", error)
         return {each.name: each for each in sorted(found, key=lambda each: each.order)}
@@ -60,7 +64,7 @@ class Course(Service):
         """The lesson of this name or title."""
         files, wanted = self.files(), _hyphenated(name.strip("\"'.!"))
         if path := files.get(wanted.removesuffix(".md")):
-            return parsed(name_of(path), source_of(path), path.name)
+            return lesson_at(path)
         lessons = self.lessons()
         for lesson in lessons.values():
             if _hyphenated(lesson.title) == wanted:

@@ -3,12 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from bot.chat import RoomId
 from bot.errors import UserError
-from bot.services.classroom.course import Course, parsed
+from bot.services.classroom.course import Course, lesson_at, parsed
 from bot.services.hub import Hub, Service
 from bot.services.logfiles import safe_name, write_whole
 from bot.services.transcript import Transcript
@@ -59,9 +60,9 @@ class MinuteBook(Service):
 
     def describe_next(self, following: str) -> str:
         """A lesson's `next`, as a title and a command if it names a lesson."""
-        course = self.hub.get(Course)
-        if following in course.files() and (lesson := course.lessons().get(following)):
-            return f"{lesson.title} ({code(f'!lesson start {following}')})"
+        if path := self.hub.get(Course).files().get(following):
+            with suppress(UserError):
+                return f"{lesson_at(path).title} ({code(f'!lesson start {following}')})"
         return from_markdown(following)
 
     def path(self, held: Class) -> Path | None:
@@ -93,8 +94,7 @@ class MinuteBook(Service):
         ends = [*(each.at for each in reached[1:]), (held.ended or self.hub.now()) + 1e-3]
         plots: dict[str, dict[str, Plot]] = {each.title: {} for each in reached}
         for section, end in zip(reached, ends, strict=False):
-            for line in lines.between(self.hub.db, held.room, section.at, end):
-                if line.picture and not line.person:
-                    plots[section.title].setdefault(line.picture, Plot(line.picture, line.alt))
+            for plot in classes.plots(self.hub.db, held.room, section.at, end):
+                plots[section.title].setdefault(plot.path, plot)
         points = {each.title: each.points for each in reached}
         return tuple(Part(title, points[title], (*plots[title].values(),)) for title in plots)
