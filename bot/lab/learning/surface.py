@@ -1,6 +1,7 @@
 """`!surface`: the cost as a map over two weights, with descent's path across it."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,16 @@ def show(model: Model, wishes: Wishes) -> Reply:
 
 def _descend(land: Landscape, objective: Objective, start: Array, wishes: Wishes) -> Descent:
     u, y = land.sample()
-    return descent.descend(u, y, objective, lr=wishes.lr, steps=wishes.steps, start=start)
+    return _run(u.tobytes(), y.tobytes(), start.tobytes(), objective, wishes.lr, wishes.steps)
+
+
+@lru_cache(maxsize=16)  # of about 12 kB each
+def _run(
+    u: bytes, y: bytes, start: bytes, objective: Objective, lr: float | None, steps: int | None
+) -> Descent:
+    """The steps are most of the wait, and a whole class asks for the same ones."""
+    U, Y, W = (np.frombuffer(column)[:, None] for column in (u, y, start))
+    return descent.descend(U, Y, objective, lr=lr, steps=steps, start=W)
 
 
 def _race(land: Landscape, wishes: Wishes) -> tuple[Descent, Descent]:
