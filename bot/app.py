@@ -17,7 +17,7 @@ from bot.errors import UserError
 from bot.services.classroom import Classroom
 from bot.services.classroom.course import Course
 from bot.services.dispatcher import Dispatcher
-from bot.services.doubts import Doubts
+from bot.services.doubts import Doubts, embedder
 from bot.services.doubts.library import Library
 from bot.services.hub import Hub
 from bot.services.record import Record
@@ -77,6 +77,7 @@ async def classroom(hub: Hub) -> None:
     """The terminal classroom, with its pages."""
     from bot.adapters import console, web
 
+    hub.spawn(warm_up(hub, fetch=False))
     async with web.serving(hub, any_port=True):
         await console.Console(hub).run()
 
@@ -85,7 +86,7 @@ async def serve(hub: Hub) -> None:
     """Every network of the config, until cancelled or until none is left."""
     from bot.adapters import irc, web
 
-    hub.spawn(_warm_up(hub))
+    hub.spawn(warm_up(hub, fetch=True))
     async with web.serving(hub), asyncio.TaskGroup() as networks:
         for settings in hub.config.irc:
             networks.create_task(_keep_up("IRC", partial(irc.serve, hub, settings)))
@@ -97,11 +98,15 @@ async def serve(hub: Hub) -> None:
     raise UserError("No network is left to serve.")
 
 
-async def _warm_up(hub: Hub) -> None:
-    """Load what a first `!lesson` or `!ask` would wait for, once the networks have had a start."""
+async def warm_up(hub: Hub, *, fetch: bool) -> None:
+    """Load what a first `!lesson` or `!ask` would wait for, once the adapters have had a start.
+
+    Without `fetch`, a model that is not on disk yet is left for the first question to download.
+    """
     await asyncio.sleep(WARM_UP_AFTER_SECONDS)
     await asyncio.to_thread(hub.get(Course).lessons)
-    await hub.get(Library).prepare()
+    if fetch or embedder.is_fetched():
+        await hub.get(Library).prepare()
     gc.collect()
     gc.freeze()  # all this stays for good, and each full collection would pause to look at it
 
