@@ -1,15 +1,15 @@
-"""A store of ten years against an empty one, interleaved. A ratio of 1.0× is no slower.
+"""A store of ten years against one of a year, interleaved. A ratio of 1.0× is no slower.
 
 A year is one group of 30 learners with 50 classes, each of 600 lines (40 with plots), 12 questions
 and 4 doubts. So ten are 300,000 lines and 180,000 answers, all in the room that is timed.
-The speaker has about 1,000 lines and 600 answers of their own, which `!mydata` has to read.
+In both stores the speaker has the same 1,000 lines and 600 answers, so only the size differs.
+Erasing someone also rewrites the search index and the room's minutes, which grow with the store.
 """
 
 import asyncio
 import statistics
 import time
-from collections import defaultdict
-from contextlib import closing
+from contextlib import asynccontextmanager, closing
 
 from benchmarks import cases
 from benchmarks.history import write_years
@@ -22,8 +22,9 @@ from bot.store import database
 from tests.support.chat import CLASS, chatting
 from tests.support.irc import bot_process, ngircd
 
-YEARS, ROUNDS, SHOWN = 10, 3, 5
-EMPTY = "an empty store"
+YEARS, SHOWN, STARTS = 10, 5, 7
+FEWEST, MOST, SECONDS = 5, 41, 1.0  # rounds of one deed, and the time after which fewer will do
+YEAR = "one year"
 
 
 async def start_up(server, ana, home):
@@ -36,21 +37,42 @@ async def start_up(server, ana, home):
     return seconds
 
 
-async def once(home, pool, steps, work):
-    """Time something in a transaction that is never committed, so each finds the same store."""
+@asynccontextmanager
+async def undone(home, pool):
+    """The bot in a transaction that is never committed, so each start finds the same store."""
     async with chatting(home, pool, time.time) as chat:
         await asyncio.sleep(0)  # the services start
         chat.hub.db.execute("BEGIN")
-        for step in steps:
-            await chat.replies(step.line, "teacher")
+        yield chat
+
+
+async def once(home, pool, steps, work):
+    async with undone(home, pool) as chat:
+        for line in ("hello", *steps):  # as in a running bot, the newest pages have been read
+            await chat.replies(line, "teacher")
         return await timed(work, chat)
+
+
+async def medians(homes, pool, steps, work):
+    """The stores take turns to go first."""
+    times, end = {home: [] for home in homes}, time.monotonic() + SECONDS
+    for turn in range(MOST):
+        if turn >= FEWEST and time.monotonic() > end:
+            break
+        for home in homes[:: -1 if turn % 2 else 1]:
+            times[home].append(await once(home, pool, steps, work))
+    return [*map(statistics.median, times.values())]
+
+
+def sending(line):
+    return lambda chat: chat.replies(line, "teacher")
 
 
 def deeds():
     """Each one's name, preparing steps and timed work."""
     for command in commands.load().values():
         *before, last = cases.examples(command)[0].steps
-        yield f"`{last.line}`", before, lambda chat, last=last: chat.replies(last.line, "teacher")
+        yield f"`{last.line}`", [step.line for step in before], sending(last.line)
     yield "A question in private", (), lambda chat: chat.replies("what is a GAN?", private=True)
     yield "Sending `!train flowers`, then editing it", (), _edit
 
@@ -60,31 +82,35 @@ async def _edit(chat):
         await chat.replies("!train flowers", ref="1", edited=edited)
 
 
+async def erasing(home, pool):
+    """For good, as the scrubbing of the files cannot be done within a transaction."""
+    async with chatting(home, pool, time.time) as chat:
+        await chat.replies("!forgetme", "teacher")
+        return await timed(sending("!forgetme yes"), chat)
+
+
 async def rows():
     with scratch() as folder:
-        homes = folder / "old", folder / "new"
-        with closing(database.connect(Home(homes[0], homes[0]).database)) as db:
-            write_years(db, YEARS, time.time())
+        old, year, empty = folder / "old", folder / "year", folder / "empty"
+        for home, years in ((old, YEARS), (year, 1)):
+            with closing(database.connect(Home(home, home).database)) as db:
+                write_years(db, years, time.time())
         async with ngircd(folder) as server:
             ana = await server.client("ana", CLASS.name)
-            starts = [[await start_up(server, ana, home) for home in homes] for _ in range(ROUNDS)]
-        yield Row(
-            "Start to first answer", *map(statistics.median, zip(*starts, strict=True)), EMPTY
-        )
-        times = defaultdict(list)
+            starts = [[await start_up(server, ana, h) for h in (old, empty)] for _ in range(STARTS)]
+        ten, none = map(statistics.median, zip(*starts, strict=True))
+        yield Row("Start to first answer", ten, none, "an empty store")
         async with warm_workers() as pool:
-            for name, steps, work in deeds():
-                for _ in range(ROUNDS):
-                    times[name].append([await once(home, pool, steps, work) for home in homes])
-            summing = await once(homes[0], pool, (), lambda chat: report.of(chat.hub, CLASS))
-    yield Row("The mentor's report, which sums up all ten years", summing)
-    medians = {
-        name: [*map(statistics.median, zip(*pairs, strict=True))] for name, pairs in times.items()
-    }
-    yield Row(
-        f"Every command, a private question and an edit: {len(medians)} deeds in all",
-        *map(sum, zip(*medians.values(), strict=True)),
-        EMPTY,
-    )
-    for name in sorted(medians, key=lambda name: medians[name][1] - medians[name][0])[:SHOWN]:
-        yield Row(f"Among the {SHOWN} that lose most: {name}", *medians[name], EMPTY)
+            times = {name: await medians((old, year), pool, *deed) for name, *deed in deeds()}
+            totals = map(sum, zip(*times.values(), strict=True))
+            yield Row(
+                f"Every command, a private question and an edit: {len(times)} deeds", *totals, YEAR
+            )
+            for name in sorted(times, key=lambda name: times[name][1] / times[name][0])[:SHOWN]:
+                yield Row(f"Among the {SHOWN} lowest ratios: {name}", *times[name], YEAR)
+            for line in ("`!mydata`", "`!review`"):
+                yield Row(f"{line}, which reads a year of the speaker's own rows", times[line][1])
+            summing = await once(old, pool, (), lambda chat: report.of(chat.hub, CLASS))
+            yield Row("The mentor's report, which sums up all ten years", summing)
+            erased = [await erasing(home, pool) for home in (old, year)]
+            yield Row("`!forgetme yes`, once", *erased, YEAR)
