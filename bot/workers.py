@@ -1,25 +1,27 @@
 """Warm processes that fit and draw, so that the bot keeps answering meanwhile.
 
-Each worker has a pipe of its own and shares no lock, so one may die at any moment. The usual pools
-share both, and break for good when a worker is killed at the wrong one.
+Each worker has a socket of its own and shares no lock, so one may die at any moment. The usual
+pools share both, and break for good when a worker is killed at the wrong one. The event loop itself
+talks to the sockets: a thread in between would have to wait for its turn, both ways.
 """
 
 import asyncio
 import logging
 import multiprocessing
 import os
+import pickle
 import signal
+import socket
 import sys
 import threading
 import traceback
-from collections.abc import Callable
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import suppress
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
 from importlib import import_module
 from multiprocessing import resource_tracker
-from queue import SimpleQueue
 from typing import Any, ParamSpec, Protocol, TypeVar
 from weakref import WeakValueDictionary
 
@@ -29,6 +31,9 @@ from bot.errors import UserError
 log = logging.getLogger(__name__)
 P = ParamSpec("P")
 T = TypeVar("T")
+Outcome = tuple[Any, Exception | None]  # a job's result, or its error
+
+_HEADER = 8  # bytes that give the length of what a worker sends
 
 # One person has one job at a time, so that nobody waits behind another's flood.
 for_whom: ContextVar[str] = ContextVar("for_whom")
@@ -41,21 +46,41 @@ class Workers(Protocol):
 
 class _Worker:
     def __init__(self, warm_up: str) -> None:
-        context = multiprocessing.get_context("spawn")
-        self._pipe, theirs = context.Pipe()
+        self._socket, theirs = socket.socketpair()
+        self._socket.setblocking(False)
         self._ready = False
-        self.process = context.Process(target=_serve, args=(theirs, warm_up), daemon=True)
-        with theirs:
-            self.process.start()
+        context = multiprocessing.get_context("spawn")
+        self._process = context.Process(target=_serve, args=(theirs, warm_up), daemon=True)
+        with theirs, _ctrl_c_held():
+            self._process.start()
 
-    def call(self, job: Callable[[], Any], timeout: float) -> tuple[Any, Exception | None]:
-        """The job's result, or its error. Raises only when the worker is of no more use."""
-        self._ready = self._ready or self._pipe.recv()
-        self._pipe.send(job)
-        if not self._pipe.poll(timeout):
-            raise TimeoutError
-        result, error = self._pipe.recv()
+    async def call(self, job: bytes, timeout: float) -> Outcome:
+        """Raises only when the worker is of no more use."""
+        self._ready = self._ready or await self._receive()
+        async with asyncio.timeout(timeout):
+            await asyncio.get_running_loop().sock_sendall(self._socket, job)
+            result, error = await self._receive()
         return result, error
+
+    def is_alive(self) -> bool:
+        return self._process.is_alive()
+
+    def end(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self._socket.close()
+
+    async def _receive(self) -> Any:
+        size = int.from_bytes(await self._read(_HEADER))
+        return pickle.loads(await self._read(size))
+
+    async def _read(self, size: int) -> bytearray:
+        rest = memoryview(data := bytearray(size))
+        while rest:
+            if not (got := await asyncio.get_running_loop().sock_recv_into(self._socket, rest)):
+                raise EOFError
+            rest = rest[got:]
+        return data
 
 
 class Pool:
@@ -66,22 +91,20 @@ class Pool:
         for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
             os.environ[name] = "1"
         self._size, self._warm_up, self._timeout = size, warm_up, timeout
-        self._threads = ThreadPoolExecutor(size, initializer=_ignore_ctrl_c)  # one for each job
-        self._idle: SimpleQueue[_Worker] = SimpleQueue()
         self._alive: set[_Worker] = set()
-        self._lock = threading.RLock()  # for `_alive` and `_closed`
-        self._closed = False
+        self._idle: deque[_Worker] = deque()  # the last has the warmest caches, and goes next
+        self._free = asyncio.Semaphore(size)
         self._turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
     def start(self) -> None:
         """Start the processes now, and not at the first job."""
-        self._threads.submit(self._fill).result()
+        self._fill()
 
     async def run(self, job: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         result: T
-        async with self._turns.setdefault(for_whom.get(None) or object(), asyncio.Lock()):
-            work = self._threads.submit(self._call, partial(job, *args, **kwargs))
-            result, error = await asyncio.wrap_future(work)
+        turn = self._turns.setdefault(for_whom.get(None) or object(), asyncio.Lock())
+        async with turn, self._free:
+            result, error = await self._call(pickle.dumps(partial(job, *args, **kwargs), 5))
         if isinstance(error, MemoryError):
             raise UserError("That needs more memory than I have. Try less data or a lower degree.")
         if error:
@@ -89,82 +112,88 @@ class Pool:
         return result
 
     def close(self) -> None:
-        with self._lock:
-            self._closed = True
-            for worker in list(self._alive):
-                self._end(worker)
-        self._threads.shutdown(cancel_futures=True)
+        self._size = 0
+        self._idle.clear()
+        while self._alive:
+            self._alive.pop().end()
 
-    def _call(self, job: Callable[[], Any]) -> tuple[Any, Exception | None]:
+    async def _call(self, job: bytes) -> Outcome:
         """Jobs change nothing, so one whose worker dies under it gets a second try."""
         for _ in range(2):
             worker = self._take()
             try:
-                return worker.call(job, self._timeout)
+                outcome = await worker.call(job, self._timeout)
             except TimeoutError:
-                worker = self._replace(worker)
+                self._replace(worker)
                 raise UserError(
                     f"That took over {self._timeout:.0f} seconds, so I stopped it. Try less data, "
                     "fewer steps or a lower degree."
                 ) from None
             except (EOFError, OSError):
-                worker = self._replace(worker)
-            finally:
-                self._idle.put(worker)
+                self._replace(worker)
+            except BaseException:  # cancelled: its answer must not pass for the next job's
+                self._end(worker)
+                raise
+            else:
+                self._idle.append(worker)
+                return outcome
         raise UserError("My calculator crashed on that one. Please send it again.")
 
-    def _fill(self) -> None:
-        with self._lock:
-            while len(self._alive) < self._size:
-                self._idle.put(self._begin())
-
     def _take(self) -> _Worker:
-        with self._lock:
-            self._fill()
-            while (worker := self._idle.get()) not in self._alive:
-                pass  # it ended, and no process could be started in its place just then
-            return worker if worker.process.is_alive() else self._replace(worker)
-
-    def _replace(self, worker: _Worker) -> _Worker:
-        with self._lock:
-            self._end(worker)
-            successor = self._begin()
-        log.warning("A worker died or ran out of time, and a new one took its place.")
-        return successor
-
-    def _begin(self) -> _Worker:
-        if self._closed:
-            raise CancelledError
-        self._alive.add(worker := _Worker(self._warm_up))
+        self._fill()
+        if not (worker := self._idle.pop()).is_alive():
+            self._replace(worker)
+            return self._take()
         return worker
+
+    def _fill(self) -> None:
+        while len(self._alive) < self._size:
+            self._alive.add(worker := _Worker(self._warm_up))
+            self._idle.appendleft(worker)
+
+    def _replace(self, worker: _Worker) -> None:
+        self._end(worker)
+        self._fill()
+        log.warning("A worker died or ran out of time, and a new one took its place.")
 
     def _end(self, worker: _Worker) -> None:
         self._alive.discard(worker)
-        worker.process.kill()
-        worker.process.join()
+        worker.end()
 
 
-def _ignore_ctrl_c() -> None:
-    """Ctrl-C is the parent's to handle. A process inherits this from the thread that starts it."""
-    if sys.platform != "win32":
-        resource_tracker.ensure_running()  # its start would unblock the signal again
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """Ctrl-C is the parent's to handle. A process that is started meanwhile never gets one."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # its start would unblock the signal again
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(pipe: Any, warm_up: str) -> None:
+def _serve(parent: socket.socket, warm_up: str) -> None:
+    def send(value: object) -> None:
+        data = pickle.dumps(value, 5)
+        parent.sendall(len(data).to_bytes(_HEADER) + data)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_parent, daemon=True).start()
     module, _, name = warm_up.partition(":")
     getattr(import_module(module), name)()
-    with suppress(EOFError, OSError):  # the parent has gone
-        pipe.send(True)
+    # Any of these means that the parent has gone.
+    with suppress(EOFError, OSError, pickle.UnpicklingError), parent.makefile("rb") as jobs:
+        send(True)
         while True:
-            job = pipe.recv()
+            job = pickle.load(jobs)
             try:
-                pipe.send((job(), None))
+                send((job(), None))
             except Exception as error:
                 error.add_note("In a worker:\n" + "".join(traceback.format_tb(error.__traceback__)))
-                pipe.send((None, error))
+                send((None, error))
 
 
 def _follow_parent() -> None:
