@@ -1,11 +1,13 @@
 """Pixels to PNG and GIF, through a palette: a quarter of the bytes to compress."""
 
+import struct
 from collections.abc import Iterable
 from io import BytesIO
 
 import numpy as np
+from isal import isal_zlib
 from numpy.typing import NDArray
-from PIL import GifImagePlugin, Image
+from PIL import GifImagePlugin, Image, PngImagePlugin
 
 Pixels = NDArray[np.uint8]  # (rows, columns, RGBA)
 
@@ -14,8 +16,20 @@ _REST_MS = 2000
 
 
 def png(pixels: Pixels) -> bytes:
+    """ISA-L packs the rows as small as Pillow's own writer does, in a tenth of the time."""
+    indices, palette = _paletted(_packed(pixels))
+    height, width = indices.shape
+    rows = np.zeros((height, 1 + width), np.uint8)  # each begins with its filter: 0, for none
+    rows[:, 1:] = indices
     file = BytesIO()
-    _paletted(_packed(pixels)).save(file, "png", compress_level=2)
+    file.write(b"\x89PNG\r\n\x1a\n")
+    for name, data in (
+        (b"IHDR", struct.pack(">2I5B", width, height, 8, 3, 0, 0, 0)),  # 8 bits, by palette
+        (b"PLTE", palette),
+        (b"IDAT", isal_zlib.compress(rows.data, 2)),
+        (b"IEND", b""),
+    ):
+        PngImagePlugin.putchunk(file, name, data)
     return file.getvalue()
 
 
@@ -26,12 +40,12 @@ def gif(frames: Iterable[Pixels], count: int, seconds: float) -> bytes:
     for index, pixels in enumerate(frames):
         now = _packed(pixels).copy()
         if before is None:
-            image, corner = _paletted(now), (0, 0)
+            image, corner = _image(now), (0, 0)
             parts += GifImagePlugin.getheader(image, info={"loop": 0})[0]
         else:
             changed = now != before
             rows, columns = _extent(changed.any(axis=1)), _extent(changed.any(axis=0))
-            image = _paletted(now[rows, columns] * changed[rows, columns])
+            image = _image(now[rows, columns] * changed[rows, columns])
             corner = columns.start, rows.start
         parts += GifImagePlugin.getdata(
             image,
@@ -54,8 +68,15 @@ def _extent(flags: NDArray[np.bool_] | np.bool_) -> slice:
     return slice(int(where[0]), int(where[-1]) + 1) if where.size else slice(0, 1)
 
 
-def _paletted(packed: NDArray[np.uint32]) -> Image.Image:
-    """The picture in its 255 commonest colours. Pixels that are 0 become `_CLEAR`.
+def _image(packed: NDArray[np.uint32]) -> Image.Image:
+    indices, palette = _paletted(packed)
+    image = Image.fromarray(indices)
+    image.putpalette(palette)
+    return image
+
+
+def _paletted(packed: NDArray[np.uint32]) -> tuple[NDArray[np.uint8], bytes]:
+    """Indices into the 255 commonest colours, and those. Pixels that are 0 become `_CLEAR`.
 
     A plot is mostly runs of one colour, so working on runs is several times faster than Pillow's
     quantisers, which visit every pixel.
@@ -85,6 +106,4 @@ def _paletted(packed: NDArray[np.uint32]) -> Image.Image:
     entries = np.zeros(len(areas), np.uint8)
     entries[used] = np.append(np.arange(len(common)), nearest)
     indices = np.repeat(np.where(runs == 0, np.uint8(_CLEAR), entries.take(bins)), lengths)
-    image = Image.fromarray(indices.reshape(packed.shape))
-    image.putpalette(colours[:_CLEAR].tobytes().ljust(768, b"\0"))
-    return image
+    return indices.reshape(packed.shape), colours[:_CLEAR].tobytes().ljust(768, b"\0")

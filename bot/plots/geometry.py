@@ -60,11 +60,27 @@ def heights(surface: Surface) -> Floats:
     return np.asarray(np.sqrt((costs.clip(low, high) - low) / (high - low or 1.0)))
 
 
-def areas(values: Floats, xs: Floats, ys: Floats, level: float = 0) -> list[Outline | None]:
-    """The area where a grid's values are above the level, and the line where they meet it."""
-    from contourpy import contour_generator
+def contours(values: Floats, left: float, top: float, width: float, height: float) -> Any:
+    """contourpy's tracer for finite values, made without its factory's slow search for gaps."""
+    from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
-    kind = "ChunkCombinedCode"
-    contours: Any = contour_generator(xs, ys, values, line_type=kind, fill_type=kind)
-    found = contours.filled(level, np.inf), contours.lines(level)
+    x, y = np.empty((2, *values.shape))
+    steps = np.arange(len(values)) / (len(values) - 1)
+    x[:], y[:] = left + width * steps, top + height * steps[:, None]
+    return SerialContourGenerator(
+        x,
+        y,
+        values,
+        None,  # type: ignore[arg-type]  # no mask
+        corner_mask=False,
+        line_type=LineType.ChunkCombinedCode,
+        fill_type=FillType.ChunkCombinedCode,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )
+
+
+def areas(traced: Any, level: float) -> list[Outline | None]:
+    """The area where the `contours` are above the level, and the line where they meet it."""
+    found = traced.filled(level, np.inf), traced.lines(level)
     return [None if points is None else (points, codes) for (points,), (codes,) in found]

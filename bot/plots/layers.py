@@ -219,10 +219,10 @@ class Painter:
         self, values: Floats, levels: Sequence[tuple[float, Colour | None]], pen: Pen | None
     ) -> None:
         """Fill, and outline, the area where the values pass each level."""
-        xs = np.linspace(self.box.left, self.box.right, len(values))
-        ys = np.linspace(self.box.top, self.box.bottom, len(values))
+        box = self.box
+        traced = geometry.contours(values, box.left, box.top, box.width, box.height)
         for level, fill in levels:
-            area, outline = geometry.areas(values, xs, ys, level)
+            area, outline = geometry.areas(traced, level)
             if area and fill:
                 self.canvas.path(area[0], None, fill, area[1])
             if outline and pen:

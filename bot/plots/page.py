@@ -11,8 +11,8 @@ from bot.plots.canvas import GREY, Box, Canvas, Pen, Stamp
 from bot.plots.encoding import Pixels
 from bot.plots.layers import Inks, key_entries
 from bot.plots.lettering import Type, drawable, shorten, width, wrap
-from bot.plots.panels import distinct, draw_bars, draw_matrix, draw_plot
-from bot.plots.scene import Bars, Matrix, Panel, Points, Regions, Scene
+from bot.plots.panels import distinct, draw_axes, draw_bars, draw_layers, draw_matrix
+from bot.plots.scene import Axis, Bars, Matrix, Panel, Points, Regions, Scene
 from bot.plots.styles import styles
 
 _TITLES = Type(30, True), Type(26, True)
@@ -39,26 +39,29 @@ class _Heading:
         self._type = large if width(drawable(scene.title), large) <= room else small
         self._title = wrap(scene.title, self._type, room, 3)
         self._note = wrap(scene.note, _NOTE, room, 3)
-        self._key = list(_flow(_key(scene, self.inks, room), room))
-        rows = self._key[-1].row + 1 if self._key else 0
+        self.key = tuple(_flow(_key(scene, self.inks, room), room))
+        rows = self.key[-1].row + 1 if self.key else 0
         self._note_top = 12 + max(len(self._title) * self._type.height, large.height)
-        self._key_top = self._note_top + len(self._note) * _NOTE.height + 4
-        self.height = self._key_top + rows * (_KEY.height + 4) + 4
+        self.key_top = self._note_top + len(self._note) * _NOTE.height + 4
+        self.height = self.key_top + rows * (_KEY.height + 4) + 4
 
-    def draw(self, canvas: Canvas) -> None:
+    def draw_words(self, canvas: Canvas) -> None:
         for n, line in enumerate(self._title):
             canvas.text(line, _MARGIN, 12 + (n + 0.5) * self._type.height, self._type, align=0)
         for n, line in enumerate(self._note):
             canvas.text(line, _MARGIN, self._note_top + (n + 0.5) * _NOTE.height, _NOTE, GREY, 0)
-        for entry in self._key:
-            x, y = _MARGIN + entry.x, self._key_top + (entry.row + 0.5) * (_KEY.height + 4)
-            if isinstance(entry.sample, Stamp):
-                stamp = entry.sample
-                small = replace(stamp, radius=min(stamp.radius, 10)) if stamp.fill else stamp
-                canvas.stamp([(x + 16, y)], small)
-            elif entry.sample:
-                canvas.segments([x, y, x + _SAMPLE - 6, y], entry.sample)
-            canvas.text(entry.label, x + (_SAMPLE if entry.sample else 0), y, _KEY, align=0)
+
+
+def _draw_key(canvas: Canvas, key: Sequence[_Entry], top: int) -> None:
+    for entry in key:
+        x, y = _MARGIN + entry.x, top + (entry.row + 0.5) * (_KEY.height + 4)
+        if isinstance(entry.sample, Stamp):
+            stamp = entry.sample
+            small = replace(stamp, radius=min(stamp.radius, 10)) if stamp.fill else stamp
+            canvas.stamp([(x + 16, y)], small)
+        elif entry.sample:
+            canvas.segments([x, y, x + _SAMPLE - 6, y], entry.sample)
+        canvas.text(entry.label, x + (_SAMPLE if entry.sample else 0), y, _KEY, align=0)
 
 
 def _key(scene: Scene, inks: Inks, room: int) -> list[tuple[str, Stamp | Pen | None]]:
@@ -91,6 +94,20 @@ def _canvas(across: int, down: int) -> Canvas:
     return Canvas(across, down)
 
 
+@lru_cache(maxsize=1)
+def _backdrop(
+    canvas: Canvas, key: tuple[_Entry, ...], key_top: int, axes: tuple[tuple[Axis, Axis, Box], ...]
+) -> tuple[Pixels, dict[Box, Box]]:
+    """The key and the axes, which a redraw or a film's next frame seldom changes.
+
+    With the pixels comes the box that the axes leave in each cell.
+    """
+    canvas.clear()
+    _draw_key(canvas, key, key_top)
+    boxes = {cell: draw_axes(canvas, across, up, cell) for across, up, cell in axes}
+    return canvas.pixels.copy(), boxes
+
+
 def draw(frames: Sequence[Scene]) -> Iterator[Pixels]:
     """The pixels of each scene, all in one layout. Each is overwritten by the next."""
     panels = [panel for scene in frames for panel in scene.panels]
@@ -109,23 +126,22 @@ def draw(frames: Sequence[Scene]) -> Iterator[Pixels]:
     canvas = _canvas(across, top + rows * (cell_height + 10))
 
     for scene, heading in zip(frames, headings, strict=True):
-        canvas.clear()
-        heading.draw(canvas)
+        placed = []
         for index, panel in enumerate(scene.panels):
             row, column = divmod(index, 2)
             left = _MARGIN + column * (cell_width + _GAP)
             cell = Box(left, top + row * (cell_height + 10), cell_width, cell_height)
             if index == count - 1 and column == 0:
                 cell = _alone(cell, room, _alike(panel, scene.panels[0]))
+            placed.append((panel, cell.inset(top=title_height)))
+        axes = tuple((it.x, it.y, cell) for it, cell in placed if isinstance(it, Panel))
+        canvas.pixels[:], boxes = _backdrop(canvas, heading.key, heading.key_top, axes)
+        heading.draw_words(canvas)
+        for panel, cell in placed:
             for n, line in enumerate(reversed(titles[panel.title])):
-                y = cell.top + title_height - (n + 0.5) * _PANEL_TITLE.height
-                canvas.text(
-                    line,
-                    cell.right - max(cell.width - 70, width(line, _PANEL_TITLE)) / 2,
-                    y,
-                    _PANEL_TITLE,
-                )
-            _draw_panel(canvas, panel, cell.inset(top=title_height), scene, heading.inks)
+                x = cell.right - max(cell.width - 70, width(line, _PANEL_TITLE)) / 2
+                canvas.text(line, x, cell.top - (n + 0.5) * _PANEL_TITLE.height, _PANEL_TITLE)
+            _draw_panel(canvas, panel, boxes.get(cell, cell), scene, heading.inks)
         yield canvas.pixels
 
 
@@ -156,7 +172,7 @@ def _draw_panel(
 ) -> None:
     match panel:
         case Panel():
-            draw_plot(canvas, panel, cell, inks)
+            draw_layers(canvas, panel, cell, inks)
         case Matrix():
             draw_matrix(canvas, panel, cell, scene.classes)
         case Bars():

@@ -24,15 +24,16 @@ def distinct(names: Sequence[str], kind: Type, room: float) -> list[str]:
     return [shorten(f"{n} {name}", kind, room) for n, name in enumerate(names, 1)]
 
 
-def draw_plot(canvas: Canvas, panel: Panel, cell: Box, inks: Inks) -> None:
-    below = _TICK.height + 6 + (_NAME.height if panel.x.name else 0)
+def draw_axes(canvas: Canvas, across: Axis, up: Axis, cell: Box) -> Box:
+    """Ticks, grid lines and names. Gives the box that is left for the layers."""
+    below = _TICK.height + 6 + (_NAME.height if across.name else 0)
     height = cell.height - below - 6
-    rows = _spaced(panel.y, height, int(min(max(height // 70, 3), 6)), cell.width / 2.4, False)
+    rows = _spaced(up, height, int(min(max(height // 70, 3), 6)), cell.width / 2.4, False)
     beside = max((width(label, _TICK) for _, label in rows), default=0) + 10
-    box = cell.inset(beside + (_NAME.height + 4 if panel.y.name else 0), 6, 6, below)
-    columns = _spaced(panel.x, box.width, int(min(max(box.width // 80, 3), 7)), box.width / 2, True)
+    box = cell.inset(beside + (_NAME.height + 4 if up.name else 0), 6, 6, below)
+    columns = _spaced(across, box.width, int(min(max(box.width // 80, 3), 7)), box.width / 2, True)
 
-    _shade_squeezed(canvas, panel.x, box)
+    _shade_squeezed(canvas, across, box)
     lines: list[Box] = []
     for offset, label in rows:
         y = round(box.bottom - offset)
@@ -45,8 +46,11 @@ def draw_plot(canvas: Canvas, panel: Panel, cell: Box, inks: Inks) -> None:
         lines.append(Box(x - 1, box.top, 2, box.height + 6))
     for line in lines:
         canvas.flood(line, _GRID)
-    _name_axes(canvas, panel.x.name, panel.y.name, box, cell)
+    _name_axes(canvas, across.name, up.name, box, cell)
+    return box
 
+
+def draw_layers(canvas: Canvas, panel: Panel, box: Box, inks: Inks) -> None:
     painter = Painter(canvas, panel, box, inks)
     backdrops = [layer for layer in panel.layers if isinstance(layer, Regions | Surface)]
     for backdrop in backdrops:

@@ -74,7 +74,7 @@ class Sheet:
         cells = np.where(patterns, BLANK + patterns, self._shades)
         for cell, sign in self._signs.items():
             cells[cell] = ord(sign)
-        return ["".join(map(chr, row)) for row in cells.tolist()]
+        return [row.tobytes().decode("utf-32-le") for row in cells.astype("<u4")]
 
     def _corners(self, values: Floats) -> Floats:
         """A grid's values at the corners of the dots, interpolated as the picture's lines are."""

@@ -183,6 +183,29 @@ def test_a_picture_owes_nothing_to_the_one_before():
     assert render(GALLERY["two"]).data == first
 
 
+def test_a_redraw_on_kept_axes_is_the_picture_that_a_first_drawing_makes():
+    scene = GALLERY["two"]
+    (panel,) = scene.panels
+    changes = [
+        replace(scene, title="Another title"),
+        replace(scene, title="A title that takes two lines " * 3),
+        replace(scene, classes=("cat", "dog")),
+        replace(scene, panels=[replace(panel, layers=panel.layers[1:])]),
+        replace(scene, panels=[replace(panel, x=replace(panel.x, name="another name"))]),
+        replace(scene, panels=[replace(panel, y=replace(panel.y, high=99))]),
+    ]
+    for changed in changes:
+        render(GALLERY["bars"])
+        first = render(changed).data
+        assert render(scene).data != first
+        assert render(changed).data == first
+
+
+@pytest.mark.parametrize("scene", GALLERY.values(), ids=GALLERY)
+def test_a_png_s_checksums_hold(scene):
+    Image.open(io.BytesIO(render(scene).data)).verify()
+
+
 def test_lettering_is_not_hoarded():
     def write(numbers):
         for n in numbers:
