@@ -60,6 +60,21 @@ async def test_a_job_s_own_error_comes_back_and_costs_no_worker():
         assert await pool.run(os.getpid) == worker
 
 
+async def test_a_cancelled_job_s_result_is_not_taken_for_the_next_one_s():
+    with closing(Pool(1, "os:getpid")) as pool:
+        await pool.run(abs, 0)
+        unwanted = asyncio.create_task(pool.run(time.sleep, 0.2))
+        await asyncio.sleep(0)
+        unwanted.cancel()
+        assert await pool.run(abs, -2) == 2
+
+
+async def test_values_larger_than_a_socket_holds_go_both_ways():
+    with closing(Pool(1, "os:getpid")) as pool:
+        data = os.urandom(5_000_000)
+        assert await pool.run(bytes.upper, data) == data.upper()
+
+
 async def test_nobody_waits_behind_another_s_flood_of_plots(tmp_path):
     with closing(Pool(1, "os:getpid")) as pool:
         async with chatting(tmp_path, pool) as chat:
