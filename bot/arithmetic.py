@@ -74,7 +74,7 @@ def read_values(text: str) -> list[Value]:
 
 def has_decimal_comma(text: str) -> bool:
     """Whether `read_values` takes a comma in this text for a decimal point."""
-    return any(found.count(",") == 1 for found in _COMMA_NUMBER.findall(text))
+    return "," in text and any(found.count(",") == 1 for found in _COMMA_NUMBER.findall(text))
 
 
 def _add(a: float, b: float) -> float:

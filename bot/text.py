@@ -51,7 +51,7 @@ def with_prefix(text: str, prefix: str) -> str:
 
 def clean(text: str) -> str:
     """A user's text without control characters, apart from tabs and line breaks."""
-    return _CONTROL.sub("", _NEWLINE.sub("\n", text))
+    return text if text.isprintable() else _CONTROL.sub("", _NEWLINE.sub("\n", text))
 
 
 def one_line(text: str) -> str:
@@ -82,7 +82,8 @@ def number(value: float, digits: int = 4) -> str:
         return "∞" if value > 0 else "-∞"
     if 10 ** (digits - 1) <= abs(value) < 1e15:
         return f"{value:.0f}"
-    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value + 0.0:.{digits}g}")
+    mantissa, _, power = f"{value + 0.0:.{digits}g}".partition("e")
+    return f"{mantissa}e{int(power)}" if power else mantissa
 
 
 def exact(value: float) -> str:

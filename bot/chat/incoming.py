@@ -4,13 +4,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Self
+from typing import NamedTuple, Self
 
 OFF_RECORD = re.compile(r"\A\s*\[off\]\s*", re.I)  # begins a line that is not to be logged
 
 
-@dataclass(frozen=True, slots=True)
-class RoomId:
+class RoomId(NamedTuple):
     """A channel, a thread, or one person's private conversation with the bot."""
 
     network: str  # an IRC network's name, "discord-<server id>", "discord" for DMs, or "console"

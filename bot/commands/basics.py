@@ -42,14 +42,14 @@ async def sigmoid(
             buttons=(Button("Try a number", "sigmoid", asks="z"),),
         )
     read = _read(values)
-    z = np.array([each.value for each in read])
-    logs = zip(functions.log_sigmoid(z), functions.log_sigmoid(-z), strict=True)
+    z = [each.value for each in read]
+    logs = functions.log_sigmoid(np.array([(each, -each) for each in z])).tolist()
     shown = [probability_from_logs(*pair) for pair in logs]
     results = [code(f"σ({_typed(each)}) = {p}") for each, p in zip(read, shown, strict=True)]
     text = short = ", ".join(results)
     if len(read) == 1:
         text = _sigmoid_working(read[0], shown[0])
-    numbers = {"z": z.tolist(), "sigmoid": functions.sigmoid(z).tolist()}
+    numbers = {"z": z, "sigmoid": [math.exp(log_p) for log_p, _ in logs]}
     return Reply(f"{text}.{_comma_note(values)}", short, values=_single(numbers))
 
 

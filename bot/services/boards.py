@@ -13,7 +13,6 @@ from bot.store import boards
 from bot.text import code, listing
 
 _KEPT_BOARDS = 16
-_WORTH_KEEPING = 100  # points; fewer are read again in no time
 
 
 def in_charge(message: Message) -> bool:
@@ -36,8 +35,7 @@ class Boards(Service):
 
     def _keep(self, room: RoomId, points: tuple[Point, ...], stamp: int | None) -> None:
         self._kept.pop(room, None)
-        if len(points) >= _WORTH_KEEPING:
-            self._kept[room] = stamp, points
+        self._kept[room] = stamp, points
         if len(self._kept) > _KEPT_BOARDS:
             del self._kept[next(iter(self._kept))]
 

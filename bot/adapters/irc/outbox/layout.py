@@ -20,6 +20,8 @@ def lines_for(text: str, width: int) -> int:
 
 def one_row(text: str) -> str:
     """The rows of a reply, joined."""
+    if text.isprintable():
+        return text.strip()
     rows = [row.strip() for row in clean(text).replace("\t", " ").split("\n") if row.strip()]
     joined = (row + (" " if row[-1] in ".!?:;," else _JOINT) for row in rows[:-1])
     return "".join([*joined, *rows[-1:]])
