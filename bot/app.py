@@ -23,6 +23,7 @@ from bot.services.hub import Hub
 from bot.services.record import Record
 from bot.services.search import Scrubber
 from bot.services.timetable import Timetable
+from bot.services.transcript import Transcript
 from bot.store import database
 from bot.workers import Workers
 
@@ -39,9 +40,13 @@ async def opened(
 ) -> AsyncIterator[Hub]:
     """The bot on its database, with no background work: enough for the shell's tools."""
     with closing(database.connect(home.database)) as db:
-        async with Hub(config, home, db, workers, now) as hub:
-            hub.get(Dispatcher).commands = commands.load()
-            yield hub
+        hub = Hub(config, home, db, workers, now)
+        hub.get(Dispatcher).commands = commands.load()
+        try:
+            async with hub:
+                yield hub
+        finally:
+            hub.get(Transcript).flush()
 
 
 @asynccontextmanager

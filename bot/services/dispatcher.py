@@ -69,7 +69,6 @@ class Dispatcher(Service):
 
         A slash command brings its `invocation`; anything else is read here.
         """
-        self._transcript.catch_up()  # so that an erasure finds the lines that were waiting
         message = reading.tidy(message)
         if invocation:
             options = {key: clean(value) for key, value in invocation.options.items()}
@@ -77,14 +76,17 @@ class Dispatcher(Service):
         else:
             invocation = self._read(message)
         command = self.commands.get(invocation.name) if invocation else None
-        self.record(message, command)
+        self._hold(message, command)
         if not message.edited:
             self._tell(lambda listener: listener.heard(message, invocation))
         if invocation is None or (message.edited and command and not command.reruns):
+            self._transcript.save()
             return None
         for listener in self.listeners:
             invocation = listener.rewrite(invocation)
-        return self._schedule(invocation, send=True)
+        task = self._schedule(invocation, send=True)
+        asyncio.get_running_loop().call_soon(self._begun, task, message)
+        return task
 
     def evaluate(self, message: Message, *, announce: bool = False) -> asyncio.Task[list[Reply]]:
         """Run the command line in `message.text` in its turn, but record and send nothing.
@@ -105,11 +107,12 @@ class Dispatcher(Service):
     def recall(self, message: Message, at: float) -> Message:
         """Record a message at its own time without running it. Returns it as it was read."""
         tidied = reading.tidy(message)
-        self.record(tidied, self.command_of(message), at)
+        self._hold(tidied, self.command_of(message), at)
+        self._transcript.save()
         return tidied
 
-    def record(self, message: Message, command: Command | None, at: float | None = None) -> None:
-        """Put a message in the transcript, as far as it belongs there."""
+    def _hold(self, message: Message, command: Command | None, at: float | None = None) -> None:
+        """Give a message to the transcript, as far as it belongs there."""
         text = message.text + "".join(f" [{clean(file.name)}]" for file in message.attachments)
         if command and command.logged_as is not None:
             text = command.logged_as
@@ -117,6 +120,17 @@ class Dispatcher(Service):
             self._transcript.message(message, text, at)
         elif message.edited:
             self._transcript.deleted(message.room, message.ref)
+
+    def _begun(self, task: asyncio.Task[list[Reply]], message: Message) -> None:
+        """A command has had its first turn. A quick one's line was committed with its answer."""
+        self._transcript.save()
+        if not task.done():
+            timer = task.get_loop().call_later(SLOW_SECONDS, self._say_if_slow, task, message)
+            task.add_done_callback(lambda _: timer.cancel())
+
+    def _say_if_slow(self, task: asyncio.Task[list[Reply]], message: Message) -> None:
+        if not task.done():
+            self._say(message, _WORKING)
 
     def _read(self, message: Message) -> Invocation | None:
         prefix = self.hub.config.prefix
@@ -156,15 +170,9 @@ class Dispatcher(Service):
 
         async def take_turn() -> list[Reply]:
             for_whom.set(message.person.id)
-            loop = asyncio.get_running_loop()
-            timer = loop.call_later(SLOW_SECONDS, self._say, message, _WORKING) if send else None
-            try:
-                if ahead:
-                    await asyncio.wait(ahead)
-                replies = await _call(command, context, arguments)
-            finally:
-                if timer:
-                    timer.cancel()
+            if ahead:
+                await asyncio.wait(ahead)
+            replies = await _call(command, context, arguments)
             return await self._finish(invocation, replies, send, announce)
 
         task = self.hub.spawn(take_turn())

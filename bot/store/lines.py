@@ -60,6 +60,12 @@ def insert(db: Database, line: Line) -> Line:
     return Line(*saved)  # quicker than `replace`, and every line passes here
 
 
+def insert_all(db: Database, lines: list[Line]) -> list[Line]:
+    """In one commit, which costs little more than one line's."""
+    with db.transaction():
+        return [insert(db, line) for line in lines]
+
+
 def between(db: Database, room: RoomId, start: float, end: float) -> list[Line]:
     rows = db.execute(
         "SELECT * FROM lines WHERE room = ? AND at >= ? AND at < ? ORDER BY at, id",

@@ -1,4 +1,6 @@
 import asyncio
+import sqlite3
+from contextlib import closing
 from typing import Annotated
 
 import pytest
@@ -137,6 +139,35 @@ async def test_the_transcript_has_messages_replies_and_plots(chat):
     (plot,) = (chat.hub.get(Transcript).folder(CLASS) / "plots").iterdir()
     assert plot.read_bytes() == b"drawn"
     assert plot.name in lines[4]
+
+
+def committed(chat):
+    """The lines that a kill would leave."""
+    with closing(sqlite3.connect(chat.hub.home.database)) as db:
+        return [text for (text,) in db.execute("SELECT text FROM lines ORDER BY id")]
+
+
+async def test_a_command_and_its_answer_are_committed_before_it_goes(chat, monkeypatch):
+    seen = []
+    monkeypatch.setattr(chat, "deliver", lambda _: seen.append(committed(chat)))
+    await asyncio.gather(chat.send("!echo a"), chat.send("!echo b"))
+    assert seen == [["!echo a", "!echo b", "a"], ["!echo a", "!echo b", "a", "b"]]
+
+
+async def test_a_slow_command_s_line_does_not_wait_for_its_answer(chat):
+    chat.send("!nap 60")
+    await asyncio.sleep(0)
+    assert committed(chat) == ["!nap 60"]
+
+
+async def test_a_line_that_is_deleted_before_it_reaches_its_file_never_does(chat):
+    await chat.say("first")
+    chat.send("secret", ref="1")
+    chat.send("kept")
+    chat.hub.get(Transcript).deleted(CLASS, "1")
+    await chat.say("last")
+    said = [line.split()[-1] for line in chat.log().splitlines()]
+    assert said == ["first", "message", "kept", "last"]
 
 
 async def test_private_and_off_record_lines_leave_no_trace(chat, tmp_path):

@@ -56,7 +56,7 @@ class Chat(Platform):
 
     async def replies(self, text, by="ana", **fields):
         task = self.send(text, by, **fields)
-        return await task if task else []
+        return await (task or asyncio.sleep(0, []))  # the log file follows at the next turn
 
     async def reply(self, text, by="ana", **fields):
         """The first reply to a message."""

@@ -46,8 +46,15 @@ class Doubts(Service, Listener):
         return doubts.add(self.hub.db, room, message, question, self.hub.now())
 
     def heard(self, message: Message, invocation: Invocation | None) -> None:
-        for doubt in doubts.undelivered(self.hub.db, message.person):
-            self.deliver(doubt, message.person)
+        if invocation is None:
+            self._deliver_to(message.person)
+
+    def answered(self, invocation: Invocation, replies: list[Reply]) -> None:
+        self._deliver_to(invocation.message.person)
+
+    def _deliver_to(self, person: Person) -> None:
+        for doubt in doubts.undelivered(self.hub.db, person):
+            self.deliver(doubt, person)
 
     def deliver(self, doubt: Doubt, to: Person) -> None:
         """Send an answer to where it was asked for. If they are away, their next word brings it."""

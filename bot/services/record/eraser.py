@@ -65,6 +65,7 @@ class Eraser(Service, Listener):
                 while self._running[person] > by_command:
                     self._answered.clear()
                     await self._answered.wait()
+        self.hub.get(Transcript).save()  # so that the lines that wait are found too
         personal.erase(self.hub.db, person, since)
         self.hub.get(Links).forget(person)
         await self.tidy()
