@@ -24,7 +24,7 @@ def check_one_reading(table: Table, text: str, task: Task) -> None:
     """Refuse the table that was read from the text, if the text has a second reading."""
     if table.header:
         return
-    _check_two_lists(table)
+    _check_lists(table)
     if task is Task.CLASSIFY:
         _check_labels_came(table, text)
         _check_decimal_commas(table, text)
@@ -33,13 +33,13 @@ def check_one_reading(table: Table, text: str, task: Task) -> None:
         _check_bits(table)
 
 
-def _check_two_lists(table: Table) -> None:
-    if len(table) == 2 and len(table.columns) > 3:
-        first, second = (set(filter(is_number, row)) for row in zip(*table.columns, strict=True))
-        if second == {"0", "1"} and len(first - second) > 2:
+def _check_lists(table: Table) -> None:
+    if 1 < len(table) < len(table.columns) > 3:
+        *rows, last = (set(filter(is_number, row)) for row in zip(*table.columns, strict=True))
+        if last == {"0", "1"} and all(len(row - last) > 2 for row in rows):
             raise UserError(
-                "Is that two points, or a list of values and a list of their labels? For lists, "
-                f"write {code('x=[1, 2, 3] y=[0, 0, 1]')}."
+                f"Is that {len(table)} points, or lists of values and a list of their labels? For "
+                f"lists, write {code('x=[1, 2, 3] y=[0, 0, 1]')}."
             )
 
 
@@ -81,11 +81,12 @@ def _end_in_classes(columns: Rows) -> bool:
 
 
 def _check_shared_label(table: Table, text: str) -> None:
-    """What stands once beside all the points may be two labels, or just a title."""
+    """What stands beside all the points may be two labels, or just a title."""
     label = table.columns[-1][0]
     if table.label is None or len(table) == 1 or len(set(table.columns[-1])) > 1:
         return
-    if text.count(label) > 1 or is_quoted(label, text) or label.lower() in COLOURS:
+    repeated = text.count(label) > 1 and f"{label}(" not in text  # unlike Point(2, 1, 0)
+    if repeated or is_quoted(label, text) or label.lower() in COLOURS:
         return
     if _SEVERAL.search(label) and not NEGATION.fullmatch(label):
         otherwise = "give each point its own label"

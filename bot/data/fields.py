@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +42,7 @@ def spellings(cells: Iterable[str] | Mapping[str, int]) -> dict[str, str]:
     """One word for all the ways of writing it: Spam and SPAM are spam. Missing ones are ""."""
     counts = cells if isinstance(cells, dict) else Counter(cells)
     forms: dict[str, set[str]] = {}
-    tidy = {cell: one_line(cell.translate(PLAIN_SIGNS)) for cell in counts}
+    tidy = {cell: one_line(normalize("NFC", cell).translate(PLAIN_SIGNS)) for cell in counts}
     for cell, word in tidy.items():
         if len(word) > 2 and word[0] == word[-1] == "'":
             word = tidy[cell] = word[1:-1]

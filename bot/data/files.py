@@ -11,7 +11,8 @@ from bot.errors import UserError
 from bot.text import clean, quote
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xls", ".ods", ".json", ".jsonl")
-_USUAL = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# Without "ascii", the library would weigh valid UTF-8 against the code pages.
+_USUAL = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 # Other scripts. Other Latin pages are left out: a few words of French would pass for Czech.
 _ENCODINGS = [*_USUAL, "cp1251", "cp1253", "cp1256", "gb18030", "cp932", "cp949"]
 

@@ -2,6 +2,7 @@
 
 import sqlite3
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -116,6 +117,14 @@ def test_lists_are_variables_where_they_cannot_be_points():
 def test_a_lone_euro_sign_is_western():
     text = "price;kind\n1,50 €;a\n2,50 €;b\n"
     assert dataset_of(File("f", text.encode("cp1252")), Choice()).x.tolist() == [[1.5], [2.5]]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_few_true_minus_signs_are_utf_8(seed):
+    x = np.random.default_rng(seed).uniform(-5, 50, (1000, 2)).round(2).tolist()
+    rows = (f"{a},{b},{('cat', 'dog')[n % 2]}".replace("-", "−") for n, (a, b) in enumerate(x))
+    content = "\n".join(["height,income,kind", *rows]).encode()
+    assert dataset_of(File("f", content), Choice()).x.tolist() == x
 
 
 def test_cyrillic_code_page():
