@@ -46,23 +46,25 @@ def overlapping(points, features, classes, seed):
     return x, labels
 
 
-def peer(solver, l2, given):
+def peer(solver, classes, l2, given):
     model = LogisticRegression(C=1 / l2 if l2 else np.inf, solver=solver, tol=1e-8, max_iter=1000)
-    if given[1].max() == 1:
+    if classes == 2:
         return [model.fit(*given)]
     return OneVsRestClassifier(model).fit(*given).estimators_
 
 
-def ours(l2, given):
-    return logistic.train(*given, given[1].max() + 1, l2=l2).weights
+def ours(classes, l2, given):
+    return logistic.train(*given, classes, l2=l2).weights
 
 
 async def classify(points, features, classes, goal, l2):
     prepare = partial(overlapping, points, features, classes)
     given = prepare(None)
-    theirs = [[*model.intercept_, *model.coef_[0]] for model in peer(SOLVERS[1], l2, given)]
-    np.testing.assert_allclose(ours(l2, given).T, theirs, rtol=1e-4, atol=1e-5)
-    sides = partial(ours, l2), *(partial(peer, solver, l2) for solver in SOLVERS)
+    theirs = [
+        [*model.intercept_, *model.coef_[0]] for model in peer(SOLVERS[1], classes, l2, given)
+    ]
+    np.testing.assert_allclose(ours(classes, l2, given).T, theirs, rtol=1e-4, atol=1e-5)
+    sides = partial(ours, classes, l2), *(partial(peer, solver, classes, l2) for solver in SOLVERS)
     mine, *others = await race(*sides, prepare=prepare, rounds=7 if points > 5000 else 31)
     best, solver = min(zip(others, SOLVERS, strict=True))
     work = f"Logistic, {points:,} × {features}, {classes} classes" + (", l2=1" if l2 else "")

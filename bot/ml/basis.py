@@ -5,7 +5,9 @@ A fit therefore works on mixtures of the terms, and maps its weights back at the
 is mapped too, so the answer is the one for the features as typed.
 """
 
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +16,7 @@ from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array, identity, products
 
 
-@dataclass(frozen=True, slots=True)
-class Frame:
+class Frame(NamedTuple):
     """Coordinates u, in which the scores are u @ design and the penalty is ½·u @ penalty @ u."""
 
     design: Array  # (coordinates, m)
@@ -24,12 +25,20 @@ class Frame:
     forward: Array  # and the reverse
 
 
-def _are_distinct(cosines: Array) -> bool:
-    """Whether no term is nearly a mixture of the others, from the cosines between them."""
-    rows: list[list[float]] = cosines.tolist()
-    if all(sum(map(abs, row)) < 1.99 * row[n] for n, row in enumerate(rows)):
-        return True  # by Gershgorin's theorem, each eigenvalue is then between 0.01 and 1.99
-    strengths = np.linalg.eigvalsh(cosines)
+def _lengths(rows: Array) -> Array:
+    """Each row's length; 1 for one of all zeros."""
+    lengths = np.sqrt(np.vecdot(rows, rows))
+    return np.asarray(lengths + (lengths == 0))
+
+
+def _are_distinct(rows: Array) -> bool:
+    """Whether no row is nearly a mixture of the others. No number in them is above 1 in size."""
+    overlap = products(rows, rows)
+    # The cosines' n eigenvalues add up to n, so all but the least multiply to less than e.
+    if np.linalg.det(overlap / rows.shape[1]) > 1e-6 * math.e * len(rows):
+        return True  # the cosines' own determinant is larger still
+    lengths = _lengths(rows)
+    strengths = np.linalg.eigvalsh(overlap / lengths / lengths[:, None])
     return bool(strengths[0] > 1e-6 * strengths[-1])
 
 
@@ -39,34 +48,36 @@ class Basis:
     def __init__(self, x: Array, degree: int) -> None:
         self._x, self._degree = x, degree
         # A middling value, not the mean: one far point must not cost the others their digits.
-        sample = np.sort(x[:: 1 + len(x) // 64], axis=0)
+        sample = x[:: 1 + len(x) // 64].copy()
+        sample.sort(axis=0)
         self._shift = sample[len(sample) // 2]
         centred = np.subtract(x.T, self._shift[:, None], order="C")
-        reach = np.maximum(centred.max(axis=1), -centred.min(axis=1))
-        self._scale = np.where(reach > 0, reach, np.abs(self._shift) + 1)
+        self._scale = np.abs(centred).max(axis=1)
+        if not all(self._scale.tolist()):
+            self._scale = np.where(self._scale > 0, self._scale, np.abs(self._shift) + 1)
         centred /= self._scale[:, None]
         self.rows = terms.expand(centred.T, degree).T
-
-        overlap = products(self.rows, self.rows)
-        lengths = np.sqrt(overlap.diagonal())
-        self._lengths = lengths + (lengths == 0)
-        self._as_is = degree == 1 and _are_distinct(
-            overlap / self._lengths / self._lengths[:, None]
-        )
-        same = identity(len(overlap))
+        self._as_is = degree == 1 and _are_distinct(self.rows)
+        same = identity(len(self.rows))
         self.unmixed = Frame(self.rows, None, same, same)
         self.plain = self.unmixed if self._as_is else self._untangled()
 
+    @property
+    def is_only_mixed(self) -> bool:
+        """Whether `plain` has the same coordinates as `unmixed` in other mixtures, and no fewer."""
+        return not self._as_is and len(self.plain.design) == len(self.rows)
+
     def _untangled(self) -> Frame:
         """Mixtures at right angles to each other. Copies of a term come to share its weight."""
-        triangle = np.linalg.qr(self.rows.T, mode="r") / self._lengths
+        lengths = _lengths(self.rows)
+        triangle = np.linalg.qr(self.rows.T, mode="r") / lengths
         _, strengths, mixtures = np.linalg.svd(triangle, full_matrices=False)
         offset = np.abs(self._shift / self._scale)[self.rows[1 : len(self._shift) + 1].any(axis=1)]
         rounding = min(1e-14 * (10 + offset.max(initial=0)), 1e-7)
         real = strengths > rounding * strengths[0]
         strengths, mixtures = strengths[real, None], mixtures[real] * self.rows.any(axis=1)
-        back = mixtures / strengths / self._lengths
-        return Frame(back @ self.rows, None, back, (mixtures * strengths * self._lengths).T)
+        back = mixtures / strengths / lengths
+        return Frame(back @ self.rows, None, back, (mixtures * strengths * lengths).T)
 
     def typed(self) -> Array:
         """The matrix that gives the weights of the terms as typed, leaving out the bias."""
@@ -85,7 +96,7 @@ class Basis:
         """Coordinates for the penalty ½·‖root @ weights‖²."""
         plain = self.plain
         if self._as_is:
-            return Frame(self.rows, root.T @ root, plain.back, plain.forward)
+            return Frame(self.rows, root.T.dot(root), plain.back, plain.forward)
         # Data and penalty are untangled together. Their rows may differ in size by any factor,
         # which QR bears as long as the largest rows and columns come first.
         stack = np.vstack([plain.forward.T, root])
@@ -97,8 +108,7 @@ class Basis:
         back = np.linalg.inv(r)[columns.argsort()].T
         return Frame(data.T @ plain.design, penalty.T @ penalty, back, r[:, columns.argsort()].T)
 
-    def fit(self, kind: Kind, weights: Array, noise: float, penalties: Array | None = None) -> Fit:
+    def fit(self, kind: Kind, weights: Array, noise: float, penalties: Sequence[float] = ()) -> Fit:
         """From weights (outputs, terms). Those below `noise` are what rounding made of 0."""
         inner = np.where(np.abs(weights) > noise, weights, 0.0).T
-        found = () if penalties is None else tuple(penalties.tolist())
-        return Fit(kind, inner, self._shift, self._scale, self._degree, found)
+        return Fit(kind, inner, self._shift, self._scale, self._degree, tuple(penalties))

@@ -46,8 +46,8 @@ class Fit:
     def weights(self) -> Array:
         """(1 + terms, outputs) in the user's own units, with the bias in row 0."""
         outward = terms.multiply_out(self.shift, self.scale, self.degree)
-        weights = outward @ self.inner
-        rounding = 1e-14 * np.abs(outward) @ np.abs(self.inner)
+        weights = outward.dot(self.inner)
+        rounding = 1e-14 * np.abs(outward).dot(np.abs(self.inner))
         return np.where(np.abs(weights) > rounding, weights, 0.0)
 
     @property

@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 Labels = NDArray[np.intp]
 
+_FEW_NUMBERS = 600  # up to here, a call costs more than its arithmetic
+_IN_CACHE = 60_000  # numbers that the processor keeps at hand
+
 
 def sigmoid(z: Array) -> Array:
     """σ(z) = 1/(1 + e^-z), worked out as e^z/(1 + e^z). It is 1 long before e^z would overflow."""
@@ -46,7 +49,19 @@ def targets(labels: Labels, classes: int) -> Array:
 
 def products(rows: Array, others: Array) -> Array:
     """rows @ others.T. For a few long rows, taking them pair by pair is several times faster."""
+    if others.size < _FEW_NUMBERS and rows.ndim == 2:
+        return np.asarray(rows.dot(others.T))
     return np.asarray(np.vecdot(rows[..., None, :], others) if len(others) < 6 else rows @ others.T)
+
+
+def weighted_products(design: Array, amounts: Array) -> Array:
+    """Σ amount·x·xᵀ over the points x: (terms, terms), or one such for each row of amounts."""
+    terms, m = design.shape
+    if m <= 500 or terms * amounts.size <= _IN_CACHE:
+        return products(design * amounts[..., None, :], design)
+    size = max(_IN_CACHE * m // (terms * amounts.size), 500)
+    parts = (slice(start, start + size) for start in range(0, m, size))
+    return np.asarray(sum(weighted_products(design[:, part], amounts[..., part]) for part in parts))
 
 
 @lru_cache(maxsize=4)

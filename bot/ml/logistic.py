@@ -12,97 +12,71 @@ import numpy as np
 
 from bot.ml.basis import Basis, Frame
 from bot.ml.fit import Fit, Kind
-from bot.ml.functions import Array, Labels, identity, products
+from bot.ml.functions import Array, Labels, log_sigmoid, products, weighted_products
 from bot.ml.likelihood import maximise
+from bot.ml.newton import solve
 
-_IN_CACHE = 60_000  # numbers that the processor keeps at hand
+_WIDEST = 300.0  # a wider margin counts as this, so that e^t fits in a float
 
 
 def train(x: Array, labels: Labels, classes: int, degree: int = 1, l2: float | None = None) -> Fit:
     """Minimise Σ log loss + l2/2·‖w‖², with x (m, n) and labels from 0 to classes - 1."""
-    positives = np.arange(1 if classes == 2 else 0, classes)
-    signs = (labels == positives[:, None]) * 2.0 - 1
+    positives = [1] if classes == 2 else range(classes)
+    models = [OneVsRest(np.where(labels == each, 1.0, -1.0)) for each in positives]
     basis = Basis(x, degree)
-    weights, penalties = maximise(OneVsAll(signs), basis, l2)
-    return basis.fit(Kind.LOGISTIC, weights[:, 0], 0 if l2 else 1e-13, penalties)
+    weights, penalties = maximise(models, basis, l2)
+    return basis.fit(Kind.LOGISTIC, np.concatenate(weights), 0 if l2 else 1e-13, penalties)
 
 
-class OneVsAll:
-    """`signs` is (models, m): +1 for a point of the model's class, -1 for the rest."""
+class OneVsRest:
+    """`signs` has +1 for each point of the model's class, and -1 for the rest."""
 
     width = 1
 
     def __init__(self, signs: Array) -> None:
         self._signs = signs
-        self.models = len(signs)
 
     def guess(self, frame: Frame) -> Array:
         """Fisher's discriminant: a line through the signs, made steeper the better it fits.
 
         For bell-shaped classes that is nearly the answer, and it saves about half of the steps.
         """
-        design, m = frame.design, self._signs.shape[1]
+        design, m = frame.design, len(self._signs)
         overlap = products(design, design)
-        # A term may be all zeros.
-        overlap += 1e-10 * sum(overlap.diagonal().tolist()) * identity(len(design))
         if frame.penalty is not None:
             overlap += 4 * frame.penalty
-        sums = self._signs @ design.T
-        lines = np.linalg.solve(overlap, sums.T).T
-        explained = (np.vecdot(lines, sums) / m).tolist()
-        lines = lines @ frame.back
-        for line, total, fitted in zip(
-            lines, self._signs.sum(axis=1).tolist(), explained, strict=True
-        ):
-            mean = total / (m + 1)
-            steepness = 2 / max(1 - fitted, 0.1)
-            line *= steepness
-            middle = mean * (1 - fitted) / (1 - mean**2)  # of the two classes, along the line
-            line[0] += 2 * math.atanh(mean) - steepness * middle
-        return np.asarray(lines[:, None, :])
+        sums = design.dot(self._signs)
+        line = solve(overlap, sums)
+        fitted, mean = float(line.dot(sums)) / m, float(self._signs.sum()) / (m + 1)
+        steepness = 2 / max(1 - fitted, 0.1)
+        middle = mean * (1 - fitted) / (1 - mean**2)  # of the two classes, along the line
+        weights: Array = (steepness * line).dot(frame.back)
+        weights[0] += 2 * math.atanh(mean) - steepness * middle
+        return weights[None]
 
     def loss(self, design: Array) -> "LogLoss":
         return LogLoss(design, self._signs)
 
-    def only(self, models: list[int] | slice, points: slice) -> Self:
-        return type(self)(np.ascontiguousarray(self._signs[models, points]))
+    def only(self, points: slice) -> Self:
+        return type(self)(self._signs[points].copy())
 
 
 class LogLoss:
-    def __init__(self, design: Array, signs: Array) -> None:
-        self._design, self._signs = design, signs  # (terms, m) and (models, m)
+    safe = 1.75  # the second derivative grows by at most e^d over d, and e^d - d - 1 < d² till then
 
-    def only(self, models: list[int]) -> Self:
-        return type(self)(self._design, self._signs[models])
+    def __init__(self, design: Array, signs: Array) -> None:
+        self._design, self._signs = design, signs  # (terms, m) and (m,)
 
     def margins(self, weights: Array) -> Array:
-        margins: Array = weights.dot(self._design)
-        margins *= self._signs
+        margins: Array = weights.dot(self._design) * self._signs
         return margins
 
-    def total(self, margins: Array) -> Array:
-        # Past the bound on the odds, the loss is -t to every digit.
-        total: Array = np.maximum(np.log1p(_odds_against(margins)), -margins).sum(axis=1)
-        return total
+    def total(self, margins: Array) -> float:
+        return -float(log_sigmoid(margins).sum())
 
     def slopes(self, margins: Array) -> tuple[Array, Array]:
-        odds = _odds_against(margins)
-        right = 1.0 / (1.0 + odds)  # σ(t)
-        wrong = odds * right  # σ(-t)
-        gradient = -(wrong * self._signs).dot(self._design.T)
-        return gradient, weighted_products(self._design, right * wrong)
-
-
-def _odds_against(margins: Array) -> Array:
-    """e^-t, kept within what a float holds."""
-    odds: Array = np.exp(np.maximum(np.minimum(-margins, 300.0), -300.0))
-    return odds
-
-
-def weighted_products(design: Array, amounts: Array) -> Array:
-    """Σ amount·x·xᵀ over the points x, for each row of amounts: (rows, terms, terms)."""
-    size = max(_IN_CACHE // (len(design) * len(amounts)), 500)
-    if design.shape[1] <= size:
-        return products(design * amounts[:, None, :], design)
-    parts = (slice(start, start + size) for start in range(0, design.shape[1], size))
-    return np.asarray(sum(weighted_products(design[:, part], amounts[:, part]) for part in parts))
+        odds = np.exp(np.minimum(margins, _WIDEST))
+        wrong = np.reciprocal(1.0 + odds)  # σ(-t)
+        right = odds * wrong  # σ(t)
+        downhill = self._design.dot(wrong * self._signs)
+        return downhill, weighted_products(self._design, right * wrong)

@@ -1,7 +1,8 @@
-"""Newton's method for log loss, on several models at once.
+"""Newton's method for log loss.
 
-Each step goes to the bottom of the parabola that matches the loss here: step = -H⁻¹g, with g the
-gradient and H the matrix of second derivatives. Near a minimum, each step doubles the right digits.
+Each step goes to the bottom of the parabola that matches the loss here: step = H⁻¹·downhill, where
+downhill is minus the gradient and H the matrix of second derivatives. Near a minimum, each step
+doubles the right digits.
 
 A point's margin is its score, signed so that above 0 is right. If the classes separate there is no
 minimum, as larger weights are always better. That shows in one of two ways:
@@ -12,15 +13,16 @@ minimum, as larger weights are always better. That shows in one of two ways:
 
 from enum import Enum, auto
 from functools import lru_cache
-from typing import Any, Protocol, Self
+from typing import Protocol
 
 import numpy as np
 
 from bot.ml.functions import Array, identity
 
 _MOST_STEPS = 200
+_USUAL_STEPS = 7  # only a search that takes more is watched for a cost that has stopped falling
+_LIFT = 1e-14  # a share of a second derivative that is lost in rounding
 SETTLED = 2e-4  # after a step that moves no margin further, about eight digits are right
-_SAFE = 0.9  # a step that moves no margin further cannot raise the loss
 
 
 class Ending(Enum):
@@ -30,101 +32,75 @@ class Ending(Enum):
 
 
 class Loss(Protocol):
-    """The summed log loss of some models. Weights and margins have a row for each model."""
+    """A model's summed log loss."""
+
+    safe: float  # a Newton step that moves no margin further cannot raise it
 
     def margins(self, weights: Array) -> Array: ...
 
-    def total(self, margins: Array) -> Array: ...
+    def total(self, margins: Array) -> float: ...
 
     def slopes(self, margins: Array) -> tuple[Array, Array]:
-        """Each model's gradient g and second derivatives H."""
-
-    def only(self, models: list[int]) -> Self: ...
+        """Minus the gradient, and the second derivatives."""
 
 
 def minimise(
-    loss: Loss, start: Array, penalty: Array | None = None, settled: float = SETTLED
-) -> tuple[Array, list[Ending]]:
-    """The weights that minimise loss + ½·w @ penalty @ w, and how each model's search ended."""
-    result, endings = start.copy(), [Ending.MINIMUM] * len(start)
-    models = list(range(len(start)))
-    weights, margins = start, loss.margins(start)
-    cost = _cost(loss, weights, margins, penalty)
-    judging = penalty is None and settled <= SETTLED
-    idle = [0] * len(start)  # each model's steps that have not lowered its cost
-    lift, floor = _safeguards(start.shape[1])
-    floor = floor if penalty is None else floor + penalty
-    for left in reversed(range(_MOST_STEPS)):
-        gradient, curvature = loss.slopes(margins)
+    loss: Loss, weights: Array, penalty: Array | None = None, settled: float = SETTLED
+) -> tuple[Array, Ending]:
+    """From these weights to those that minimise loss + ½·w @ penalty @ w, and how that ended."""
+    margins = loss.margins(weights)
+    idle = 0  # steps that have not lowered the cost
+    for taken in range(_MOST_STEPS):
+        downhill, curvature = loss.slopes(margins)
         if penalty is not None:
-            gradient += weights @ penalty
-        step: Any = np.linalg.solve((curvature + floor) * lift, gradient[:, :, None])[:, :, 0]
-        gains = (np.vecdot(gradient, step) / cost).tolist()
-        step = -step
+            downhill -= penalty.dot(weights)
+            curvature += penalty
+        step = solve(curvature, downhill)
         change = loss.margins(step)
-        sizes = np.abs(change).max(axis=1).tolist()
-        if max(sizes) > _SAFE:
-            weights, margins, cost = _downhill(loss, weights, margins, step, change, cost, penalty)
-        else:
-            weights, margins = weights + step, margins + change
-
-        going = []
-        for row, model in enumerate(models):
-            idle[model] += gains[row] < 1e-13
-            if penalty is None and margins[row].min() > 1e-6:
-                endings[model] = Ending.FULLY_SEPARATED
-            elif sizes[row] > settled and idle[model] < 3 and left:
-                going.append(row)
-                continue
-            elif judging and _bottomless(margins[row], change[row], curvature[row]):
-                endings[model] = Ending.PARTLY_SEPARATED
-            result[model] = weights[row]
-        if not going:
+        size = abs(change.item(np.abs(change).argmax()))
+        share = 1.0
+        if size > loss.safe or taken >= _USUAL_STEPS:
+            cost = _cost(loss, weights, margins, penalty)
+            idle += downhill.dot(step) < 1e-13 * cost
+            while size * share > loss.safe and cost < _cost(
+                loss, weights + share * step, margins + share * change, penalty
+            ):
+                share /= 2
+        if share < 1:
+            step, change = share * step, share * change
+        weights, margins = weights + step, margins + change
+        if penalty is None and margins.item(margins.argmin()) > 1e-6:
+            return weights, Ending.FULLY_SEPARATED
+        if size <= settled or idle == 3:
             break
-        if len(going) < len(models):
-            models, loss = [models[row] for row in going], loss.only(going)
-            weights, margins, cost = weights[going], margins[going], cost[going]
-    return result, endings
+    if penalty is None and settled <= SETTLED and _bottomless(margins, change, curvature):
+        return weights, Ending.PARTLY_SEPARATED
+    return weights, Ending.MINIMUM
+
+
+def solve(curvature: Array, downhill: Array) -> Array:
+    """H⁻¹·downhill, even where H is flat in some direction."""
+    lift, floor = _safeguards(len(downhill))
+    step: Array = np.linalg.solve(curvature * lift + floor, downhill)
+    return step
 
 
 @lru_cache(maxsize=4)
 def _safeguards(size: int) -> tuple[Array, Array]:
-    """A factor and an addition, too small to matter, that keep H solvable where it is flat."""
-    return 1 + 1e-14 * identity(size), 1e-290 * identity(size)
+    """A factor and an addition that are too small to matter, unless H has no inverse."""
+    return 1 + _LIFT * identity(size), 1e-290 * identity(size)
 
 
 def _bottomless(margins: Array, change: Array, curvature: Array) -> bool:
     """Whether some margins are still growing, or are so wide that the loss no longer feels them."""
-    if margins.max() < 10:
+    if margins.item(margins.argmax()) < 10:
         return False
     if (np.abs(change) > 10 * SETTLED + 1e-5 * np.abs(margins)).any():
         return True
     size = np.sqrt(curvature.diagonal()) + 1e-150
-    return bool(np.linalg.eigvalsh(curvature / size / size[:, None])[0] < 1e-14)
+    return bool(np.linalg.eigvalsh(curvature / size / size[:, None])[0] < 10 * _LIFT)
 
 
-def _cost(loss: Loss, weights: Array, margins: Array, penalty: Array | None) -> Array:
+def _cost(loss: Loss, weights: Array, margins: Array, penalty: Array | None) -> float:
     total = loss.total(margins)
-    return total if penalty is None else total + np.vecdot(weights @ penalty, weights) / 2
-
-
-def _downhill(
-    loss: Loss,
-    weights: Array,
-    margins: Array,
-    step: Array,
-    change: Array,
-    cost: Array,
-    penalty: Array | None,
-) -> tuple[Array, Array, Array]:
-    """Take the step, halved until it lowers the cost or is short enough to be safe."""
-    while True:
-        new_weights, new_margins = weights + step, margins + change
-        new_cost = _cost(loss, new_weights, new_margins, penalty)
-        worse = new_cost > cost
-        if np.count_nonzero(worse):
-            worse &= np.abs(change).max(axis=1) > _SAFE
-        if not np.count_nonzero(worse):
-            return new_weights, new_margins, new_cost
-        share = np.where(worse, 0.5, 1.0)[:, None]
-        step, change = step * share, change * share
+    return total if penalty is None else total + float(weights.dot(penalty).dot(weights)) / 2

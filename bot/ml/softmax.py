@@ -12,23 +12,20 @@ import numpy as np
 
 from bot.ml.basis import Basis, Frame
 from bot.ml.fit import Fit, Kind
-from bot.ml.functions import Array, Labels
+from bot.ml.functions import Array, Labels, weighted_products
 from bot.ml.likelihood import maximise
-from bot.ml.logistic import weighted_products
 
 
 def train(x: Array, labels: Labels, classes: int, degree: int = 1, l2: float | None = None) -> Fit:
     """Minimise Σ log loss + l2/2·‖w‖², with x (m, n) and labels from 0 to classes - 1."""
     basis = Basis(x, degree)
     together = Together(labels, classes)
-    weights, penalty = maximise(together, basis, l2)
+    (weights,), penalty = maximise([together], basis, l2)
     noise = 0 if l2 else 1e-13
-    return basis.fit(Kind.SOFTMAX, together.spread @ weights[0], noise, penalty.repeat(classes))
+    return basis.fit(Kind.SOFTMAX, together.spread @ weights, noise, penalty * classes)
 
 
 class Together:
-    models = 1
-
     def __init__(self, labels: Labels, classes: int) -> None:
         self.labels = labels
         self.width = classes - 1
@@ -36,17 +33,19 @@ class Together:
         self.spread: Array = np.linalg.qr(np.eye(classes) - 1 / classes)[0][:, :-1]
 
     def guess(self, frame: Frame) -> Array:
-        return np.zeros((1, self.width, len(frame.forward)))
+        return np.zeros((self.width, len(frame.forward)))
 
     def loss(self, design: Array) -> "SoftmaxLoss":
         return SoftmaxLoss(design, self.labels, self.spread)
 
-    def only(self, models: list[int] | slice, points: slice) -> Self:
+    def only(self, points: slice) -> Self:
         return type(self)(self.labels[points], self.width + 1)
 
 
 class SoftmaxLoss:
     """A point has a margin over each rival class: its own class's score minus the rival's."""
+
+    safe = 0.875  # half of what it is for two classes, as two rivals' scores may move apart
 
     def __init__(self, design: Array, labels: Labels, spread: Array) -> None:
         self._design, self._spread = design, spread
@@ -54,13 +53,10 @@ class SoftmaxLoss:
         self._own = labels
         self._rivals = (labels + np.arange(1, len(spread))[:, None]) % len(spread)
 
-    def only(self, models: list[int]) -> Self:
-        return self
-
     def margins(self, weights: Array) -> Array:
         z = self._spread @ weights.reshape(-1, len(self._design)) @ self._design
         margins: Array = z[self._own, self._points] - z[self._rivals, self._points]
-        return margins.reshape(1, -1)
+        return margins.ravel()
 
     def _losses(self, margins: Array) -> Array:
         """ln(1 + Σ e^-margin) for each point."""
@@ -70,8 +66,8 @@ class SoftmaxLoss:
         losses: Array = np.logaddexp(0, np.maximum(rivals, -300))
         return losses
 
-    def total(self, margins: Array) -> Array:
-        return np.array([self._losses(margins).sum()])
+    def total(self, margins: Array) -> float:
+        return float(self._losses(margins).sum())
 
     def slopes(self, margins: Array) -> tuple[Array, Array]:
         losses = self._losses(margins)
@@ -89,4 +85,4 @@ class SoftmaxLoss:
         products = weighted_products(self._design, p[first] * p[second])
         curvature = np.tensordot(apart[:, :, None] * apart[:, None, :], products, axes=(0, 0))
         size = (classes - 1) * terms
-        return gradient.reshape(1, size), curvature.transpose(0, 2, 1, 3).reshape(1, size, size)
+        return -gradient.ravel(), curvature.transpose(0, 2, 1, 3).reshape(size, size)

@@ -57,7 +57,7 @@ def separation(x, labels):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_default_is_maximum_likelihood(seed):
-    x, labels = problem(seed, points=5000 if seed % 4 == 0 else None)
+    x, labels = problem(seed, points=12_000 if seed % 4 == 0 else None)
     degree = 1 + seed % 2
     fit = logistic.train(x, labels, 2, degree)
     expected = sm.Logit(labels, sm.add_constant(powers(x, degree))).fit(disp=0, tol=1e-12)
@@ -68,7 +68,7 @@ def test_the_default_is_maximum_likelihood(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_one_vs_all_with_a_penalty(seed):
-    x, labels = problem(seed, 3, points=4000 if seed == 0 else None)
+    x, labels = problem(seed, 3, points=11_000 if seed == 0 else None)
     degree, l2 = 1 + seed % 3, 10.0 ** (seed % 5 - 2)
     expected = np.hstack([oracle(powers(x, degree), labels == c, l2) for c in range(3)])
     assert_allclose(logistic.train(x, labels, 3, degree, l2).weights, expected, rtol=1e-6)
@@ -77,7 +77,7 @@ def test_one_vs_all_with_a_penalty(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_softmax(seed):
     classes, degree, l2 = 3 + seed % 2, 1 + seed // 8, [None, 0.1, 10][seed % 3]
-    x, labels = problem(seed, classes, points=4000 if seed == 0 else None)
+    x, labels = problem(seed, classes, points=11_000 if seed == 0 else None)
     expected = oracle(powers(x, degree), labels, l2)
     expected -= expected.mean(axis=1, keepdims=True)
     assert_allclose(softmax.train(x, labels, classes, degree, l2).weights, expected, rtol=1e-6)
@@ -109,6 +109,16 @@ def test_separation_is_what_a_linear_programme_finds(seed):
             break
     assert fit.penalties == pytest.approx((l2,))
     assert_allclose(fit.weights, expected, rtol=1e-6, atol=1e-7)
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_a_point_far_out_in_every_feature_neither_hides_nor_fakes_separation(seed):
+    random = np.random.default_rng(seed)
+    x = random.integers(0, 4, size=(random.integers(6, 25), 1 + seed % 3)).astype(float)
+    z = (x - x.mean(axis=0)) @ random.normal(size=x.shape[1]) * 2 + random.logistic(size=len(x))
+    labels = (z > np.median(z)).astype(int)
+    x[0] *= 10 ** random.uniform(2, 5)
+    assert any(logistic.train(x, labels, 2).penalties) == bool(separation(x, labels))
 
 
 def test_the_ladder_goes_down_for_each_model_by_itself():
@@ -168,19 +178,33 @@ def test_more_terms_than_points(l2, unit):
     assert_allclose(linear.train(x, labels * 1.0, 5).scores(x)[:, 0], labels, atol=1e-8)
 
 
-@pytest.mark.parametrize("make", [logistic.OneVsAll, softmax.Together])
-def test_slopes_match_finite_differences(make):
-    random = np.random.default_rng(0)
+def random_loss(make, random):
     labels = random.integers(0, 3, 20)
-    labelled = make(labels, 3) if make is softmax.Together else make(np.sign(labels - 0.5)[None])
-    loss = labelled.loss(random.normal(size=(4, 20)))
-    weights = random.normal(size=(1, 4 * labelled.width))
-    gradient, curvature = loss.slopes(loss.margins(weights))
+    model = make(labels, 3) if make is softmax.Together else make(np.sign(labels - 0.5))
+    return model.loss(random.normal(size=(4, 20))), random.normal(size=4 * model.width)
+
+
+@pytest.mark.parametrize("make", [logistic.OneVsRest, softmax.Together])
+def test_slopes_match_finite_differences(make):
+    loss, weights = random_loss(make, np.random.default_rng(0))
+    downhill, curvature = loss.slopes(loss.margins(weights))
     for index, nudge in enumerate(np.eye(weights.size) * 1e-6):
         up, down = loss.margins(weights + nudge), loss.margins(weights - nudge)
-        assert_allclose((loss.total(up) - loss.total(down)) / 2e-6, gradient[:, index], rtol=1e-6)
-        bend = (loss.slopes(up)[0] - loss.slopes(down)[0]) / 2e-6
-        assert_allclose(bend, curvature[:, index], atol=1e-7)
+        assert_allclose((loss.total(down) - loss.total(up)) / 2e-6, downhill[index], rtol=1e-6)
+        bend = (loss.slopes(down)[0] - loss.slopes(up)[0]) / 2e-6
+        assert_allclose(bend, curvature[index], atol=1e-7)
+
+
+@pytest.mark.parametrize("make", [logistic.OneVsRest, softmax.Together])
+def test_a_step_that_is_called_safe_lowers_the_loss(make):
+    random = np.random.default_rng(0)
+    for _ in range(300):
+        loss, weights = random_loss(make, random)
+        margins = loss.margins(weights * random.uniform(0, 3))
+        downhill, curvature = loss.slopes(margins)
+        change = loss.margins(np.linalg.solve(curvature, downhill))
+        change *= min(1, loss.safe / np.abs(change).max())
+        assert loss.total(margins + change) < loss.total(margins)
 
 
 def test_extreme_scores_do_not_overflow():
