@@ -13,7 +13,7 @@ minimum, as larger weights are always better. That shows in one of two ways:
 
 from enum import Enum, auto
 from functools import lru_cache
-from typing import Protocol
+from typing import Protocol, cast
 
 import numpy as np
 
@@ -81,8 +81,7 @@ def minimise(
 def solve(curvature: Array, downhill: Array) -> Array:
     """H⁻¹·downhill, even where H is flat in some direction."""
     lift, floor = _safeguards(len(downhill))
-    step: Array = np.linalg.solve(curvature * lift + floor, downhill)
-    return step
+    return cast(Array, np.linalg.solve(curvature * lift + floor, downhill))
 
 
 @lru_cache(maxsize=4)

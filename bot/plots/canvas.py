@@ -84,7 +84,7 @@ def _pixel(ink: Colour, opacity: int) -> int:
     return int.from_bytes([*(round(part * 255) for part in ink), opacity], "little")
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=48)  # a title takes 100 kB
 def _inked(line: str, kind: Type, ink: Colour, upright: bool) -> NDArray[np.uint8]:
     """A line of text as RGBA, bottom row first."""
     cover = lettering.coverage(line, kind)

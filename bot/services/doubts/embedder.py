@@ -47,6 +47,7 @@ class Embedder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_cpu_mem_arena = False
+        options.add_session_config_entry("session.disable_prepacking", "1")  # a second copy
         self._session = onnxruntime.InferenceSession(folder() / FILES[1], options)
 
     def one(self, text: str) -> Vectors:
