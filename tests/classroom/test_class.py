@@ -271,6 +271,6 @@ async def test_minutes_are_rebuilt_without_someone_who_was_erased(home):
         assert r"\<b\>\[x\](y), gone" in minutes_file(chat).read_text("utf-8")
         for table in ("attendance", "answers"):
             chat.hub.db.execute(f"DELETE FROM {table} WHERE person = 'test/gone'")
-        chat.hub.get(MinuteBook).rewrite(CLASS)
+        await chat.hub.get(MinuteBook).rewrite(CLASS)
         text = minutes_file(chat).read_text("utf-8")
         assert "gone" not in text and "Most-missed" not in text

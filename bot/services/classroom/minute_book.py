@@ -82,11 +82,13 @@ class MinuteBook(Service):
             except OSError as error:
                 log.error("Cannot write the minutes %s: %s", path, error)
 
-    def rewrite(self, room: RoomId) -> None:
+    async def rewrite(self, room: RoomId) -> None:
         """Bring a room's files up to date, as after someone was erased."""
         for held in classes.lessons_in(self.hub.db, room):
             if held.ended is not None:
-                self.write(held)
+                with suppress(KeyError):  # it has expired meanwhile
+                    self.write(held)
+                await asyncio.sleep(0)
 
     def _parts(self, held: Class) -> tuple[Part, ...]:
         """Each section once, with the plots that the lesson showed in it."""

@@ -116,4 +116,4 @@ class Eraser(Service, Listener):
         for pattern in (f"plots/{_KEPT_FILES}", f"files/{_KEPT_FILES}", "minutes-????-??-??-*.md"):
             for path in set(folder.glob(pattern)) - wanted:
                 path.unlink(missing_ok=True)
-        book.rewrite(room)
+        await book.rewrite(room)
