@@ -111,6 +111,16 @@ def has_begun(db: Database, room: RoomId, lesson: str) -> bool:
     return any(db.execute(query, (room.key, lesson)))
 
 
+def has_finished(db: Database, room: RoomId, lesson: str, since: float, parts: int) -> bool:
+    """Whether a class on a lesson began since a time, and ended after at least so many parts."""
+    query = (
+        "SELECT 1 FROM classes WHERE room = ? AND lesson = ? AND lesson != '' AND at >= ? "
+        "AND ended IS NOT NULL "
+        "AND (SELECT count(DISTINCT title) FROM class_sections WHERE class = id) >= ? LIMIT 1"
+    )
+    return any(db.execute(query, (room.key, lesson, since, parts)))
+
+
 def end(db: Database, class_id: int, at: float) -> None:
     db.execute("UPDATE classes SET ended = ? WHERE id = ?", (at, class_id))
     db.execute("DELETE FROM class_pictures WHERE class = ?", (class_id,))

@@ -64,13 +64,10 @@ class Timetable(Service):
 
     def taught(self, room: RoomId, since: float = 0) -> set[str]:
         """The lessons that a room has finished with, after more than half of their parts."""
-        db, lessons = self.hub.db, self.hub.get(Course).lessons()
         return {
-            held.lesson
-            for held in classes.lessons_in(db, room)
-            if held.lesson in lessons and held.at >= since and held.ended is not None
-            if 2 * len({each.title for each in classes.sections(db, held.id)})
-            > len(lessons[held.lesson].sections)
+            name
+            for name, lesson in self.hub.get(Course).lessons().items()
+            if classes.has_finished(self.hub.db, room, name, since, len(lesson.sections) // 2 + 1)
         }
 
     def title(self, name: str) -> str:
