@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 from bot.chat import Button, Message, Person, Reply, RoomId, Via
@@ -11,6 +12,7 @@ from bot.services.context import Context
 from bot.services.declaration import Example, Option, command
 from bot.services.dispatcher import Dispatcher
 from bot.services.doubts import Doubts
+from bot.services.doubts.gallery import Gallery
 from bot.services.doubts.library import Library
 from bot.services.post import Post
 from bot.store import doubts as store
@@ -76,7 +78,8 @@ async def _from_note(ctx: Context, note: Note) -> Reply:
     else:
         text = from_markdown(f"{note.question} — {note.answer}")
     attempt = from_markdown(f" Try {note.attempt}.") if note.attempt else ""
-    picture = (await _run(ctx, note.plot)).picture if note.plot else None
+    gallery = ctx.hub.get(Gallery)
+    picture = await gallery.picture(note.plot, partial(_run, ctx)) if note.plot else None
     return Reply(text + attempt, text, picture, values={"note": note.question})
 
 
