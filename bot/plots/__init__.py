@@ -26,6 +26,7 @@ from bot.plots.scene import (
 )
 from bot.plots.sketch import sketch
 from bot.plots.styles import MARKERS, Style, styles
+from bot.plots.undrawn import BLANK, UNDRAWN
 from bot.plots.untitled import as_shown
 from bot.text import plain
 
@@ -61,6 +62,8 @@ def render(scene: Scene) -> Picture:
     """The scene as a PNG, with its alt text and its text form."""
     from bot.plots import encoding, page
 
+    if UNDRAWN.get():
+        return BLANK
     scene = as_shown(scene)
     return Picture(encoding.png(next(page.draw([scene]))), _alt(scene), sketch(scene))
 
@@ -72,6 +75,8 @@ def animate(frames: Sequence[Scene], seconds: float = 4.0) -> Picture:
     """
     from bot.plots import encoding, page
 
+    if UNDRAWN.get():
+        return BLANK
     frames = [as_shown(frame) for frame in frames]
     data = encoding.gif(page.draw(frames), len(frames), seconds)
     return Picture(data, _alt(frames[-1]), sketch(frames[-1]), "gif")

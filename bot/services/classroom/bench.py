@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from bot.chat import Message, Person, Reply, RoomId, Via
 from bot.errors import UserError
+from bot.plots.undrawn import undrawn
 from bot.plots.untitled import untitled
 from bot.services.dispatcher import Dispatcher
 from bot.services.hub import Hub
@@ -24,13 +25,15 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
-class _Untitled:
-    """Workers whose pictures do not state their finding."""
+class _Drawing:
+    """Workers that run each job through `manner`, which changes what it draws."""
 
     workers: Workers
+    manner: Callable[[Callable[[], Any]], Any]
 
     async def run(self, job: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self.workers.run(untitled, partial(job, *args, **kwargs))
+        result: T = await self.workers.run(self.manner, partial(job, *args, **kwargs))
+        return result
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,9 +47,19 @@ class Bench:
 
     async def run_untitled(self, line: str) -> Reply:
         """For a question, whose answer the picture's title might give away."""
-        dispatcher = Dispatcher(replace(self.hub, workers=_Untitled(self.hub.workers)))
+        return await self._run(
+            self._dispatcher(_Drawing(self.hub.workers, untitled)), line, self.room
+        )
+
+    async def run_undrawn(self, line: str) -> Reply:
+        """For its numbers alone."""
+        dispatcher = self._dispatcher(_Drawing(self.hub.workers, undrawn))
+        return replace(await self._run(dispatcher, line, self.room), picture=None)
+
+    def _dispatcher(self, workers: Workers) -> Dispatcher:
+        dispatcher = Dispatcher(replace(self.hub, workers=workers))
         dispatcher.commands = self.hub.get(Dispatcher).commands
-        return await self._run(dispatcher, line, self.room)
+        return dispatcher
 
     async def _run(self, dispatcher: Dispatcher, line: str, room: RoomId) -> Reply:
         name = command_in(line)

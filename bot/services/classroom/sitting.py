@@ -56,7 +56,7 @@ class Sitting:
         self._hub = hub
         self._finished = finished
         self._post = hub.get(Post)
-        self._stage = Stage(hub, held.room)
+        self._stage = Stage(hub, held.room, quiz=not lesson.name)
         self._preparing: set[asyncio.Task[None]] = set()
         self._sending = 0
         self._stalled = False  # an event of the class's own could not be saved

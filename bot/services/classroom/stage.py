@@ -20,11 +20,17 @@ _ONLY_LOOK = ("predict", "explain", "eval")
 
 
 class Stage:
-    """For one class. With no `room`, a question's `start:` stands in for the room's model."""
+    """For one class. With no `room`, a question's `start:` stands in for the room's model.
 
-    def __init__(self, hub: Hub, room: RoomId | None, dice: Random | None = None) -> None:
+    A `quiz` shows no `run` block, and only takes their numbers.
+    """
+
+    def __init__(
+        self, hub: Hub, room: RoomId | None, dice: Random | None = None, *, quiz: bool = False
+    ) -> None:
         self._hub = hub
         self._room = room
+        self._quiz = quiz
         self._dice = dice or Random()
         self._ran: dict[tuple[str, int], Reply] = {}
 
@@ -57,9 +63,10 @@ class Stage:
         if (key := (step.lesson, step.line)) not in self._ran:
             scope = await self._scope(step)
             with bench(self._hub) as place:
+                run = place.run_undrawn if self._quiz else place.run
                 for each in step.all("command"):
                     with located(step, each):
-                        reply = await place.run(command_line(each.value, scope))
+                        reply = await run(command_line(each.value, scope))
             self._ran[key] = reply
         return self._ran[key]
 

@@ -1,0 +1,36 @@
+"""What a quiz remembers, and what it does not draw."""
+
+import pytest
+
+from bot.plots import encoding
+from bot.services.classroom import Classroom, Course
+from bot.services.classroom.stage import Stage
+from bot.store import classes
+from tests.classroom.dialogue import public
+from tests.support.chat import CLASS, chatting
+
+FILMED = "logistic/weight-meaning"  # takes its numbers from an `!animate`
+
+
+async def test_a_quiz_takes_a_films_numbers_without_filming(chat, monkeypatch):
+    (run,) = chat.hub.get(Course).questions()[FILMED].needs
+    drawn = await Stage(chat.hub, CLASS).result(run)
+    assert drawn.picture.format == "gif"
+    monkeypatch.setattr(encoding, "gif", lambda *_: pytest.fail("It was filmed"))
+    assert (await Stage(chat.hub, CLASS, quiz=True).result(run)).values == drawn.values
+    await chat.hub.get(Classroom).quiz(CLASS, [FILMED])
+    assert "Quiz 1/1" in public(chat)[-1]
+
+
+async def test_only_questions_since_a_time_count_as_asked(tmp_path):
+    now = [1000.0]
+    async with chatting(tmp_path, now=lambda: now[0]) as chat:
+        ids = [name for name, s in chat.hub.get(Course).questions().items() if not s.optional][:3]
+        for question in ids:
+            now[0] += 1000
+            await chat.hub.get(Classroom).quiz(CLASS, [question])
+            await chat.say("!next", "teacher")
+            await chat.say("!lesson stop", "teacher")
+        last = classes.last_asked(chat.hub.db, CLASS, 0)
+        assert sorted(last, key=last.get) == ids
+        assert set(classes.last_asked(chat.hub.db, CLASS, 2500)) == set(ids[1:])
