@@ -41,7 +41,7 @@ def train(X: Array, y: Array, lr: float = RATE, steps: int = STEPS, seed: int = 
     inputs = np.column_stack([np.ones(m), X])  # the bias is a weight whose input is always 1
     targets: list[float] = y.tolist()
     picks = descent.picks(m, seed)
-    at, path = [0], [weights]
+    at, path = [0], [weights.copy()]
     for stop in descent.checkpoints(steps):
         for i in islice(picks, stop - at[-1]):
             point = inputs[i].tolist()
@@ -50,9 +50,10 @@ def train(X: Array, y: Array, lr: float = RATE, steps: int = STEPS, seed: int = 
             dcost_dpred = 2 * (pred - targets[i])
             dpred_dz = pred * (1 - pred)
             change = lr * dcost_dpred * dpred_dz
-            weights = [w - change * dz_dw for w, dz_dw in zip(weights, point, strict=True)]
+            for j, dz_dw in enumerate(point):
+                weights[j] -= change * dz_dw
         at.append(stop)
-        path.append(weights)
+        path.append(weights.copy())
     history = np.array(path)[:, :, None]
     costs = np.array([descent.cost(X, y[:, None], W, "squared") for W in history])
     safe_lr = descent.safe_rate(X, "squared", "sgd")
