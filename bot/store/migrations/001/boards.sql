@@ -14,6 +14,7 @@ CREATE TABLE board_changes (
     kind TEXT NOT NULL  -- add, move or clear
 );
 CREATE INDEX board_changes_by_person ON board_changes (room, person);
+CREATE INDEX board_changes_by_author ON board_changes (person);
 
 -- A point that was cleared or moved stays, hidden, for as long as that change can be undone.
 CREATE TABLE board_points (

@@ -12,7 +12,9 @@ CREATE TABLE classes (
     state TEXT NOT NULL  -- the engine's, as JSON
 );
 CREATE INDEX classes_by_room ON classes (room, id);
-CREATE INDEX classes_unfinished ON classes (id) WHERE ended IS NULL;
+CREATE INDEX classes_by_end ON classes (ended);
+CREATE INDEX classes_by_lesson ON classes (room, lesson, at) WHERE lesson != '';
+CREATE INDEX classes_by_person ON classes (person, at);
 
 -- The plot of the step that a class is at.
 CREATE TABLE class_pictures (

@@ -27,6 +27,7 @@ CREATE TABLE discord_sent (
 );
 CREATE INDEX discord_sent_by_ref ON discord_sent (ref) WHERE ref != '';
 CREATE INDEX discord_sent_by_channel ON discord_sent (channel);
+CREATE INDEX discord_sent_by_person ON discord_sent (person);
 
 CREATE TABLE discord_buttons (
     id TEXT PRIMARY KEY,  -- Discord's custom_id
@@ -37,6 +38,7 @@ CREATE TABLE discord_buttons (
     person TEXT NOT NULL,
     at REAL NOT NULL
 );
+CREATE INDEX discord_buttons_by_person ON discord_buttons (person);
 
 -- Questions whose buttons Discord still shows as open.
 CREATE TABLE discord_prompts (

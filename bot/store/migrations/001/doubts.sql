@@ -14,6 +14,9 @@ CREATE TABLE doubts (
     kept INTEGER NOT NULL DEFAULT 0  -- the answer is now one of the group's notes
 );
 CREATE INDEX doubts_by_room ON doubts (room, number);
+CREATE INDEX doubts_by_person ON doubts (person, at);
+CREATE INDEX doubts_by_ref ON doubts (ref) WHERE ref != '';
+CREATE INDEX doubts_waiting ON doubts (room) WHERE answer = '';
 CREATE INDEX doubts_undelivered ON doubts (person) WHERE answer != '' AND NOT delivered;
 CREATE INDEX doubts_kept ON doubts (id) WHERE kept;
 

@@ -13,6 +13,7 @@ CREATE TABLE models (
     UNIQUE (room, person)
 );
 CREATE INDEX models_by_age ON models (room, id);
+CREATE INDEX models_by_person ON models (person);
 
 -- Apart from its model, so that a new fit of the same data does not write it again.
 CREATE TABLE model_data (
@@ -24,6 +25,7 @@ CREATE TABLE model_data (
     PRIMARY KEY (room, person)
 );
 CREATE INDEX model_data_by_size ON model_data (size);
+CREATE INDEX model_data_by_person ON model_data (person);
 
 -- Each person's last !predict, which may have used someone else's model.
 CREATE TABLE predictions (
@@ -34,3 +36,4 @@ CREATE TABLE predictions (
     point TEXT NOT NULL,
     PRIMARY KEY (room, person)
 );
+CREATE INDEX predictions_by_person ON predictions (person);
