@@ -53,6 +53,8 @@ async def console(cases, folder, quiet, refusals):
         for n, case in enumerate(cases):
             home = Home(folder, folder / str(n))
             async with app.running(Config(), home, pool) as hub, pages.serving(hub, any_port=True):
+                if n == 0 or case.name == "ask":  # the lessons stay loaded, the model does not
+                    await app.warm_up(hub, fetch=False)
                 with redirect_stdout(io.StringIO()):
                     await (screen := _Screen(hub))._greet()
                     for step in case.steps:
