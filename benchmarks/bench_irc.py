@@ -1,9 +1,10 @@
 """A class on ngIRCd, with the bot beside Sopel and Limnoria, each in a channel of its own.
 
-All three log their channel. The row is against the better peer. The peers' `!train` only sends 200
-bytes, while mentorbot's also fits and draws. The peers append to a text file; mentorbot also
-commits the command and its answer to SQLite before it answers. The floor is a bare socket loop that
-does only that (`irc_floor.py`), so it shows how far ahead such a bot could be.
+All three log their channel: Sopel with sopel-chanlogs, and Limnoria with ChannelLogger. The row is
+against the better peer. The peers' `!train` only sends 200 bytes, while mentorbot's also fits and
+draws. The peers append to a text file; mentorbot commits the command and its answer to SQLite
+before it answers. The floor does only that, on the same libraries (`irc_floor.py`), so it shows how
+far ahead such a bot could be.
 """
 
 import asyncio
@@ -31,9 +32,9 @@ def train() -> str:
 @asynccontextmanager
 async def classroom(size: int, *, throttled: bool) -> AsyncIterator[tuple[Watchers, list[Client]]]:
     async with AsyncExitStack() as stack:
-        folder, *homes = (stack.enter_context(scratch()) for _ in BOTS)
+        folder, bare, *homes = (stack.enter_context(scratch()) for _ in range(4))
         server = await stack.enter_async_context(ngircd(folder))
-        bots = BOTS if throttled else (*BOTS, "floor")
+        bots = BOTS if throttled else (*BOTS, "floor", "bare")
         channels = [f"#{bot}" for bot in bots]
         watchers = {bot: await server.client(f"watch{bot}", f"#{bot}") for bot in bots}
         learners = [await server.client(f"learner{n}", *channels) for n in range(size)]
@@ -47,6 +48,7 @@ async def classroom(size: int, *, throttled: bool) -> AsyncIterator[tuple[Watche
         if not throttled:
             floor = [sys.executable, "-m", "benchmarks.irc_floor", server.port, folder]
             peers.append(Process(floor, folder / "floor.out"))
+            peers.append(irc_peers.sopel(bare, server.port, throttled=False, bare=True))
         for peer in peers:
             await peer.start()
             stack.callback(peer.kill)
@@ -54,6 +56,9 @@ async def classroom(size: int, *, throttled: bool) -> AsyncIterator[tuple[Watche
             await watcher.meet(bot, f"#{bot}")
         await asyncio.gather(at_rest(process.pid), asyncio.sleep(REFILL_SECONDS * throttled))
         yield watchers, learners
+        for bot, home in zip(BOTS, (folder / "home", *homes), strict=True):
+            if not any("σ(" in log.read_text("utf-8") for log in home.rglob("*.log")):
+                raise RuntimeError(f"{bot} did not log its channel.")
 
 
 async def last_answer(
@@ -89,15 +94,24 @@ async def medians(
     return [statistics.median(each) for each in times.values()]
 
 
+def unthrottled(work: str, seconds: list[float]) -> list[Row]:
+    ours, *peers, floor, bare = seconds
+    return [
+        row(work, [ours, *peers], 2),
+        Row("The same, against a Sopel tuned for this test", ours, bare, "with a bare logger"),
+        row("The same, with the floor in place of mentorbot", [floor, *peers]),
+    ]
+
+
 async def rows() -> AsyncIterator[Row]:
     async with classroom(0, throttled=False) as (watchers, _):
-        ours, *peers, floor = await medians(watchers, lambda watcher: [watcher], 500)
-        yield row("`!sigmoid` round trip, no throttle", [ours, *peers], 2)
-        yield row("The same, with the floor in place of mentorbot", [floor, *peers])
+        seconds = await medians(watchers, lambda watcher: [watcher], 2000)
+        for each in unthrottled("`!sigmoid` round trip, no throttle", seconds):
+            yield each
     async with classroom(50, throttled=False) as (watchers, learners):
-        ours, *peers, floor = await medians(watchers, lambda _: learners * 10, 7)
-        yield row("500 commands from 50 clients, no throttle", [ours, *peers], 2)
-        yield row("The same, with the floor in place of mentorbot", [floor, *peers])
+        seconds = await medians(watchers, lambda _: learners * 10, 15)
+        for each in unthrottled("500 commands from 50 clients, no throttle", seconds):
+            yield each
     async with classroom(30, throttled=True) as (watchers, learners):
         for command, what, goal in (
             (sigmoid, "`!sigmoid` answers", 8),

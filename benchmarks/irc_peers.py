@@ -1,6 +1,7 @@
 """Sopel and Limnoria, each with `!sigmoid`, a 200-byte `!train` and channel logging, and no more.
 
-Their `!train` only sends its answer: it fits and draws nothing.
+Their `!train` only sends its answer: it fits and draws nothing. Each logs with its project's own
+plugin. Sopel is quicker with a bare logger in place of that, so it can run with one too.
 """
 
 import os
@@ -25,10 +26,7 @@ def train_answer(points):
 """
 
 SOPEL_PLUGIN = """
-import time
 from sopel import plugin
-
-log = open("channel.log", "a", buffering=1)
 
 @plugin.command("sigmoid")
 def sigmoid(bot, trigger):
@@ -37,6 +35,12 @@ def sigmoid(bot, trigger):
 @plugin.command("train")
 def train(bot, trigger):
     bot.reply(train_answer(trigger.group(2)))
+"""
+
+BARE_LOGGER = """
+import time
+
+log = open("channel.log", "a", buffering=1)
 
 @plugin.rule(".*")
 @plugin.echo
@@ -64,23 +68,24 @@ Class = Maths
 """
 
 
-def sopel(folder: Path, port: int, *, throttled: bool) -> Process:
+def sopel(folder: Path, port: int, *, throttled: bool, bare: bool = False) -> Process:
+    nick = "bare" if bare else "sopel"
     settings = {
-        "nick": "sopel",
+        "nick": nick,
         "owner": "nobody",
         "host": "127.0.0.1",
         "port": port,
         "use_ssl": False,
         "prefix": "!",
-        "channels": '"#sopel"',
-        "enable": "maths",
+        "channels": f'"#{nick}"',
+        "enable": "maths" if bare else "maths,chanlogs",
         "homedir": folder,
     }
     if not throttled:
         settings |= {"flood_burst_lines": 10**9, "antiloop_threshold": 0}
     rows = [f"{key} = {value}" for key, value in settings.items()]
     _write(folder / "sopel.cfg", "\n".join(["[core]", *rows]))
-    _write(folder / "plugins/maths.py", ANSWERS + SOPEL_PLUGIN)
+    _write(folder / "plugins/maths.py", ANSWERS + SOPEL_PLUGIN + BARE_LOGGER * bare)
     return _peer(folder, "sopel.cli.run", "start", "-c", folder / "sopel.cfg")
 
 

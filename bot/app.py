@@ -46,7 +46,8 @@ async def opened(
             async with hub:
                 yield hub
         finally:
-            hub.get(Transcript).flush()
+            hub.get(Transcript).save()
+            hub.get(Transcript).files.flush()
 
 
 @asynccontextmanager

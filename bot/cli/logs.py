@@ -5,7 +5,6 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext, suppress
-from dataclasses import replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
@@ -129,7 +128,7 @@ def _with_files(said: "Iterable[Line]", source: Path, out: Path | None) -> "Iter
 
     for line in said:
         picture, file = (name and placed(name) for name in (line.picture, line.file))
-        yield replace(line, picture=picture, file=file) if picture or file else line
+        yield line._replace(picture=picture, file=file) if picture or file else line
 
 
 for tool in (people.people, people.data, people.erase):

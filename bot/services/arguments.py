@@ -55,15 +55,18 @@ def bind(
         except ValueError as wanted:
             got = f"not {quote(value)}" if value else "and has no value"
             raise UserError(f"{code(key + '=')} takes {wanted}, {got}.") from None
-    name, example = code(f"!{command.name}"), code(command.examples[0].line)
     if text and not command.text:
-        raise UserError(f"{name} has no use for {quote(text)}. Try {example}.")
+        raise _misused(command, f"has no use for {quote(text)}")
     if text and command.text:
         arguments[command.text.name] = text
     for parameter in filter(None, (command.text, *command.options.values())):
         if parameter.required and parameter.name not in arguments:
-            raise UserError(f"{name} needs its {parameter.name}. Try {example}.")
+            raise _misused(command, f"needs its {parameter.name}")
     return arguments
+
+
+def _misused(command: Command, how: str) -> UserError:
+    return UserError(f"{code('!' + command.name)} {how}. Try {code(command.examples[0].line)}.")
 
 
 def split_options(

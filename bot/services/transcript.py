@@ -9,7 +9,6 @@ import logging
 import sqlite3
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from bot.chat import Message, Outgoing, Person, RoomId
@@ -35,7 +34,7 @@ class Transcript(Service):
         self.on_withdrawn: list[Callable[[RoomId, str], None]] = []  # a message was deleted
         self._open: dict[RoomId, tuple[Path, str]] = {}  # each room's folder, and the bot's name
         self.on_saving: list[Callable[[RoomId, bool], None]] = []  # it stopped, or goes on again
-        self._files = DayFiles(hub, self.folder, self._retry_later)
+        self.files = DayFiles(hub, self.folder, self._retry_later)
         self._held: list[Line] = []  # for the next commit
         self._waiting: deque[Line] = deque()
         self._told: set[RoomId] = set()
@@ -44,7 +43,7 @@ class Transcript(Service):
     @property
     def is_behind(self) -> bool:
         """Whether something could not be written yet."""
-        return bool(self._waiting or self._files.is_behind)
+        return bool(self._waiting or self.files.is_behind)
 
     def open(self, room: RoomId, title: str, bot_name: str = "mentor") -> None:
         """Start or go on recording a room. Nothing is recorded of rooms that were not opened."""
@@ -53,7 +52,7 @@ class Transcript(Service):
         reopened = room in self._open
         self._open[room] = (self.folder(room), bot_name)
         if not reopened:
-            self._files.check(room)
+            self.files.check(room)
 
     def is_open(self, room: RoomId) -> bool:
         return room in self._open
@@ -99,9 +98,9 @@ class Transcript(Service):
         try:
             picture, file = logfiles.keep_files(folder, reply)
             if picture and reply.picture:
-                line = replace(line, picture=f"plots/{picture.name}", alt=reply.picture.alt)
+                line = line._replace(picture=f"plots/{picture.name}", alt=reply.picture.alt)
             if file:
-                line = replace(line, file=f"files/{file.name}")
+                line = line._replace(file=f"files/{file.name}")
         except OSError as error:
             log.error("Cannot save a plot or file in %s: %s", folder, error.strerror)
         return self.add(line)
@@ -130,11 +129,6 @@ class Transcript(Service):
             self._keep_waiting(line)
         return None
 
-    def flush(self) -> None:
-        """Bring the rows and the files up to date now, as far as the disk lets."""
-        self.save()
-        self._files.flush()
-
     def deleted(self, room: RoomId, ref: str) -> None:
         """Erase the text of a message that was deleted, and the replies, which may quote it."""
         for notify in self.on_withdrawn:
@@ -149,7 +143,7 @@ class Transcript(Service):
 
     def refresh(self, changed: list[Line]) -> None:
         """Bring `logs/` up to date after these lines were changed or deleted in the database."""
-        self._files.rebuild(changed)
+        self.files.rebuild(changed)
         for room in {line.room for line in changed}:
             names = {n for line in changed if line.room == room for n in (line.picture, line.file)}
             for name in names - {""}:
@@ -165,8 +159,8 @@ class Transcript(Service):
         with self.hub.db.transaction():
             lines.delete(self.hub.db, [line for line in found if line.kind is Kind.REPLY])
             for line in found:
-                new = replace(
-                    line, kind=kind, text=tokens.blanked(text), edited=kind is Kind.MESSAGE
+                new = line._replace(
+                    kind=kind, text=tokens.blanked(text), edited=kind is Kind.MESSAGE
                 )
                 lines.reword(self.hub.db, new)
         self.refresh(found)
@@ -175,7 +169,7 @@ class Transcript(Service):
     def _hold(self, line: Line) -> None:
         if line.room in self._open:
             text = tokens.blanked(line.text)
-            self._held.append(line if text == line.text else replace(line, text=text))
+            self._held.append(line if text == line.text else line._replace(text=text))
 
     def _keep_waiting(self, line: Line) -> None:
         if len(self._waiting) < MOST_WAITING:
@@ -196,7 +190,7 @@ class Transcript(Service):
             self._publish(saved)
 
     def _publish(self, line: Line) -> None:
-        self._files.add(line)
+        self.files.add(line)
         for notify in self.on_line:
             notify(line)
 
@@ -210,7 +204,7 @@ class Transcript(Service):
             while self.is_behind or self._told:
                 await asyncio.sleep(RETRY_SECONDS)
                 self._catch_up()
-                self._files.retry()
+                self.files.retry()
                 for room in list(self._told):
                     if not self._waiting:
                         self._told.remove(room)

@@ -1,10 +1,8 @@
 """The transcript's rows."""
 
 import sqlite3
-from dataclasses import dataclass, fields
 from enum import StrEnum
-from operator import attrgetter
-from typing import Any
+from typing import NamedTuple
 
 from bot.chat import RoomId
 from bot.store.database import Database
@@ -21,8 +19,9 @@ class Kind(StrEnum):
     DELETED = "deleted"
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
+    """The fields from `room` to `edited` are in the order of the table's columns."""
+
     room: RoomId
     at: float
     kind: Kind
@@ -42,10 +41,6 @@ class Line:
         return f"{self.recipient}: {self.text}" if self.recipient else self.text
 
 
-# The fields between `room` and `id`, which are in the order of the table's columns.
-_content = attrgetter(*(field.name for field in fields(Line)[1:-1]))
-
-
 def from_row(row: sqlite3.Row) -> Line:
     values = dict(row)
     values.update(room=RoomId.from_key(row["room"]), kind=Kind(row["kind"]))
@@ -54,10 +49,8 @@ def from_row(row: sqlite3.Row) -> Line:
 
 def insert(db: Database, line: Line) -> Line:
     query = "INSERT INTO lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-    content = _content(line)
-    new_id = db.execute(query, (line.room.key, *content)).lastrowid
-    saved: list[Any] = [line.room, *content, new_id]
-    return Line(*saved)  # quicker than `replace`, and every line passes here
+    new_id = db.execute(query, (line.room.key, *line[1:-1])).lastrowid
+    return Line(*line[:-1], new_id or 0)
 
 
 def insert_all(db: Database, lines: list[Line]) -> list[Line]:

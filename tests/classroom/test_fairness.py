@@ -39,7 +39,6 @@ async def test_a_late_vote_stays_out_of_the_transcript(home):
     async with class_at(home, Kind.CHOICE) as chat:
         await attend(chat, [*map(Learner, NAMES)], until=lambda state: not state.open_card)
         assert (await chat.reply("c", "slow")).audience is Audience.RECEIPT
-        await asyncio.sleep(0)  # the log file follows the answer
         assert "<slow> (answered)" in chat.log() and marks(chat, "slow") == []
 
 

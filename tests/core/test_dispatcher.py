@@ -160,6 +160,19 @@ async def test_a_slow_command_s_line_does_not_wait_for_its_answer(chat):
     assert committed(chat) == ["!nap 60"]
 
 
+@pytest.mark.looptime
+async def test_a_line_reaches_its_file_by_itself_or_at_a_stop(tmp_path):
+    def written():
+        return [file.read_text().split()[-1] for file in tmp_path.glob("logs/*/*/*.log")]
+
+    async with chatting(tmp_path) as chat:
+        chat.send("hello")
+        await asyncio.sleep(0.1)
+        assert written() == ["hello"]
+        chat.send("bye")
+    assert written() == ["bye"]
+
+
 async def test_a_line_that_is_deleted_before_it_reaches_its_file_never_does(chat):
     await chat.say("first")
     chat.send("secret", ref="1")

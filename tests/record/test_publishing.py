@@ -46,7 +46,6 @@ async def publishing(home, remote, **settings):
     async with chatting(home, record={"publish": str(remote), **settings}) as chat:
         await pushed(chat)
         announce(chat)
-        await asyncio.sleep(0)  # the log file follows at the next turn
         yield chat
 
 

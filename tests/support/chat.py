@@ -56,7 +56,9 @@ class Chat(Platform):
 
     async def replies(self, text, by="ana", **fields):
         task = self.send(text, by, **fields)
-        return await (task or asyncio.sleep(0, []))  # the log file follows at the next turn
+        replies = await task if task else []
+        self.hub.get(Transcript).files.flush()
+        return replies
 
     async def reply(self, text, by="ana", **fields):
         """The first reply to a message."""
@@ -71,6 +73,7 @@ class Chat(Platform):
 
     def log(self, room=CLASS):
         """The room's log files."""
+        self.hub.get(Transcript).files.flush()
         files = sorted(self.hub.get(Transcript).folder(room).glob("*.log"))
         return "".join(file.read_text("utf-8") for file in files)
 

@@ -5,9 +5,8 @@ import logging
 import ssl
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from irc.client_aio import AioConnection, AioReactor, IrcProtocol
 from irc.connection import AioFactory
@@ -36,8 +35,7 @@ class Unsuitable(Trouble):
     """The settings are wrong, unless they have worked before."""
 
 
-@dataclass(frozen=True, slots=True)
-class Event:
+class Event(NamedTuple):
     command: str  # in capitals, or three digits
     source: str  # nick!user@host, or a server's name
     arguments: list[str]

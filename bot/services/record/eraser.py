@@ -47,7 +47,9 @@ class Eraser(Service, Listener):
             self._running[message.person.id] += 1
 
     def answered(self, invocation: Invocation, replies: list[Reply]) -> None:
-        self._running -= Counter([invocation.message.person.id])
+        person = invocation.message.person.id
+        if (others := self._running.pop(person, 0) - 1) > 0:
+            self._running[person] = others
         self._answered.set()
 
     def warn(self, person: Person) -> None:

@@ -4,7 +4,6 @@ import math
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from bot.chat import RoomId
@@ -86,7 +85,7 @@ def _lines(hub: Hub, room: RoomId, periods: Sequence[Period]) -> Iterator[Line]:
         if line.kind is Kind.REPLY and '"' in text:
             for question in hidden:
                 text = text.replace(question, "(an earlier question)")
-        yield replace(line, text=text)
+        yield line._replace(text=text)
 
 
 def _write_assets(folder: Path) -> None:
