@@ -64,9 +64,12 @@ async def classify(points, features, classes, goal, l2):
         [*model.intercept_, *model.coef_[0]] for model in peer(SOLVERS[1], classes, l2, given)
     ]
     np.testing.assert_allclose(ours(classes, l2, given).T, theirs, rtol=1e-4, atol=1e-5)
-    sides = partial(ours, classes, l2), *(partial(peer, solver, classes, l2) for solver in SOLVERS)
-    mine, *others = await race(*sides, prepare=prepare, rounds=7 if points > 5000 else 31)
-    best, solver = min(zip(others, SOLVERS, strict=True))
+    races = []
+    for solver in SOLVERS:
+        sides = partial(ours, classes, l2), partial(peer, solver, classes, l2)
+        mine, theirs = await race(*sides, prepare=prepare, rounds=7 if points > 5000 else 101)
+        races.append((theirs, mine, solver))
+    best, mine, solver = min(races)
     work = f"Logistic, {points:,} × {features}, {classes} classes" + (", l2=1" if l2 else "")
     return Row(work, mine, best, f"scikit-learn, {solver}", goal)
 

@@ -50,9 +50,12 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
 
 async def timed(work: Callable[..., Any], *arguments: Any) -> float:
     start = time.perf_counter()
-    if inspect.isawaitable(result := work(*arguments)):
+    result = work(*arguments)
+    end = time.perf_counter()
+    if inspect.isawaitable(result):
         await result
-    return time.perf_counter() - start
+        end = time.perf_counter()
+    return end - start
 
 
 async def race(

@@ -110,5 +110,5 @@ class Basis:
 
     def fit(self, kind: Kind, weights: Array, noise: float, penalties: Sequence[float] = ()) -> Fit:
         """From weights (outputs, terms). Those below `noise` are what rounding made of 0."""
-        inner = np.where(np.abs(weights) > noise, weights, 0.0).T
+        inner = (np.where(np.abs(weights) > noise, weights, 0.0) if noise else weights).T
         return Fit(kind, inner, self._shift, self._scale, self._degree, tuple(penalties))

@@ -49,16 +49,19 @@ def targets(labels: Labels, classes: int) -> Array:
 
 def products(rows: Array, others: Array) -> Array:
     """rows @ others.T. For a few long rows, taking them pair by pair is several times faster."""
+    result: Array
     if others.size < _FEW_NUMBERS and rows.ndim == 2:
-        return np.asarray(rows.dot(others.T))
-    return np.asarray(np.vecdot(rows[..., None, :], others) if len(others) < 6 else rows @ others.T)
+        result = rows.dot(others.T)
+    else:
+        result = np.vecdot(rows[..., None, :], others) if len(others) < 6 else rows @ others.T
+    return result
 
 
 def weighted_products(design: Array, amounts: Array) -> Array:
-    """Σ amount·x·xᵀ over the points x: (terms, terms), or one such for each row of amounts."""
+    """Σ amount·x·xᵀ over the points x. Amounts of shape (k, 1, m) give k such matrices."""
     terms, m = design.shape
     if m <= 500 or terms * amounts.size <= _IN_CACHE:
-        return products(design * amounts[..., None, :], design)
+        return products(design * amounts, design)
     size = max(_IN_CACHE * m // (terms * amounts.size), 500)
     parts = (slice(start, start + size) for start in range(0, m, size))
     return np.asarray(sum(weighted_products(design[:, part], amounts[..., part]) for part in parts))

@@ -16,7 +16,9 @@ from bot.ml.functions import Array, Labels, log_sigmoid, products, weighted_prod
 from bot.ml.likelihood import maximise
 from bot.ml.newton import solve
 
-_WIDEST = 300.0  # a wider margin counts as this, so that e^t fits in a float
+# As arrays, which numpy need not convert at every step.
+_ONE = np.array(1.0)
+_WIDEST = np.array(300.0)  # a wider margin counts as this, so that e^t fits in a float
 
 
 def train(x: Array, labels: Labels, classes: int, degree: int = 1, l2: float | None = None) -> Fit:
@@ -76,7 +78,7 @@ class LogLoss:
 
     def slopes(self, margins: Array) -> tuple[Array, Array]:
         odds = np.exp(np.minimum(margins, _WIDEST))
-        wrong = np.reciprocal(1.0 + odds)  # σ(-t)
+        wrong = np.reciprocal(_ONE + odds)  # σ(-t)
         right = odds * wrong  # σ(t)
         downhill = self._design.dot(wrong * self._signs)
         return downhill, weighted_products(self._design, right * wrong)

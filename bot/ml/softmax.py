@@ -82,7 +82,7 @@ class SoftmaxLoss:
         # diag(P) - P·Pᵀ is a sum over pairs of classes, which involves no cancelling.
         first, second = np.triu_indices(classes, 1)
         apart = self._spread[first] - self._spread[second]
-        products = weighted_products(self._design, p[first] * p[second])
+        products = weighted_products(self._design, (p[first] * p[second])[:, None])
         curvature = np.tensordot(apart[:, :, None] * apart[:, None, :], products, axes=(0, 0))
         size = (classes - 1) * terms
         return -gradient.ravel(), curvature.transpose(0, 2, 1, 3).reshape(size, size)

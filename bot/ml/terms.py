@@ -45,11 +45,14 @@ def multiply_out(shift: Array, scale: Array, degree: int) -> Array:
     Column j is term j with its brackets multiplied out, as in (x - 3)² = 9 - 6x + x².
     """
     terms, plain = factors(len(shift), degree), len(shift) + 1
-    place = {term: index for index, term in enumerate(terms)} if degree > 1 else {}
     result = np.zeros((len(terms), len(terms)))
     result[0, 0] = 1
-    for index, (offset, size) in enumerate(zip(shift.tolist(), scale.tolist(), strict=True), 1):
-        result[0, index], result[index, index] = -offset / size, 1 / size
+    for index in range(1, plain):
+        size = scale.item(index - 1)
+        result[0, index], result[index, index] = -shift.item(index - 1) / size, 1 / size
+    if degree == 1:
+        return result
+    place = {term: index for index, term in enumerate(terms)}
     for index, term in enumerate(terms[plain:], start=plain):
         feature = term[-1]
         before = result[:, place[term[:-1]]]
