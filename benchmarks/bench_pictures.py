@@ -131,7 +131,10 @@ async def redraws(chat):
         ("add", "!add {} {} 1", peer_add),
     ):
         times = await race(
-            lambda point, line=line: picture(chat, line.format(*point)), theirs, prepare=new_point
+            lambda point, line=line: picture(chat, line.format(*point)),
+            theirs,
+            prepare=new_point,
+            rounds=31,
         )
         yield Row(f"`!{name}` to a redrawn PNG", *times, PEER, 8)
 
