@@ -141,8 +141,11 @@ def _odd_columns(model: Model) -> list[str]:
 
 def _twins(x: Array, varying: Any) -> list[int]:
     """The first two columns of which one is the other, perhaps in other units."""
-    centred = x[:, varying] - x[:, varying].mean(axis=0)
-    overlap = centred.T @ centred
+    columns = varying.nonzero()[0]
+    centred = x.take(columns, axis=1)
+    centred -= centred.sum(axis=0) / len(x)
+    overlap = centred.T.dot(centred)
     lengths = np.sqrt(overlap.diagonal())
-    pairs = np.argwhere(np.triu(np.abs(overlap), 1) > (1 - 1e-13) * np.outer(lengths, lengths))
-    return [int(column) for column in np.flatnonzero(varying)[pairs[:1].ravel()]]
+    alike = np.abs(overlap) > (1 - 1e-13) * lengths * lengths[:, None]
+    pairs = zip(*(columns[each].tolist() for each in alike.nonzero()), strict=True)
+    return next(([one, other] for one, other in pairs if one < other), [])

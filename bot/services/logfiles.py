@@ -67,10 +67,12 @@ def append(path: Path, data: bytes) -> None:
 
 def write_whole(path: Path, data: bytes) -> None:
     """After a kill or on a full disk, the file is either as it was or complete."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.parent.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(".draft")
     try:
         draft.write_bytes(data)
         draft.replace(path)
-    finally:
+    except OSError:
         draft.unlink(missing_ok=True)
+        raise
