@@ -16,7 +16,9 @@ _PAIR_AND_LABEL = re.compile(r"[(\[]-?\d+,\d+ ?; ?[^,;()\[\]]+[)\]]")
 _PAIRS = re.compile(r"\b\d+,\d+ -?\d+,\d+")
 _WORDS = r"[^\W\d]+(?:[\s,;/&]+[^\W\d]+)+"
 _BESIDE_LIST = re.compile(rf"\A\s*({_WORDS})[\s:]*[(\[]|[)\]\n][\s,;:]*({_WORDS})\W*\Z")
-_SEVERAL = re.compile(r"\S[ /&+]\S|[\U0001f300-\U0001faff]{2}|\A[01]{3,}\Z")  # red blue, 🔴🔵, 0011
+_EMOJI = r"[\U0001f300-\U0001f3fa\U0001f400-\U0001faff]"  # a skin tone is part of the one before
+_SEVERAL = re.compile(rf"\S[ /&+]\S|{_EMOJI}{{2}}|\A[01]{{3,}}\Z")  # red blue, 🔴🔵, 0011
+_TITLE = re.compile(r"\b(?:points|data|samples|examples)\Z", re.I)
 _BITS = re.compile(r"[01]{2,}")
 
 
@@ -88,7 +90,8 @@ def _check_shared_label(table: Table, text: str) -> None:
     repeated = text.count(label) > 1 and f"{label}(" not in text  # unlike Point(2, 1, 0)
     if repeated or is_quoted(label, text) or label.lower() in COLOURS:
         return
-    if _SEVERAL.search(label) and not NEGATION.fullmatch(label):
+    heading = " " in label and text.lstrip().startswith(f"{label}:")  # Iris setosa: …
+    if _SEVERAL.search(label) and not (heading or NEGATION.fullmatch(label)):
         otherwise = "give each point its own label"
     elif is_word(label) and _end_in_classes(table.columns[:-1]):
         otherwise = "leave it out, and I take each point's last number"
@@ -104,7 +107,8 @@ def _check_dropped_words(table: Table, text: str) -> None:
     """After `(1,2) (2,1) (5,1)`, the words `red red blue` are no chat."""
     if table.label is not None or any(is_word(column[0]) for column in table.columns):
         return
-    if not _end_in_classes(table.columns) and (words := _BESIDE_LIST.search(text)):
+    words = None if _end_in_classes(table.columns) else _BESIDE_LIST.search(text)
+    if words and not _TITLE.search(words[1] or ""):
         raise Continuous(
             f"Does {quote(words[1] or words[2])} hold the labels? Put each beside its point, as in "
             f"{code('(2, 1) blue (4, 3) red')}, or send the points alone."

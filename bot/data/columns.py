@@ -167,7 +167,7 @@ def _check_counter(table: Table, features: Sequence[Field], remarks: list[str]) 
     unclear = len(rest) > 1 and not table.header
     if not (rest and len(table) >= (4 if unclear else 20) and first.counts_rows):
         return
-    if unclear:
+    if unclear and len(table) >= 8:  # fewer often count up by chance
         others = ",".join(str(field.number) for field in rest[:12]) + ",…" * (len(rest) > 12)
         raise UserError(
             f"Does {first.title} only number the rows? Send that again with "

@@ -17,7 +17,7 @@ NO_LABEL = re.compile(
     r"(?:\w*[ _])?(?:data\w*|points|pts|rows|samples|examples|table|these|this|here|try|on|with"
     r"|please|pls|thanks|thx|xs?|x_\w+)|.* .* .*|.*,.*"
 )
-_HELD_OUT = re.compile(r"[xy]_?(?:test|new|val|pred|hat)\w*|(?:test|new|val)_?[xy]", re.I)
+_HELD_OUT = re.compile(r"[xy]_?(?:(?:test|new|valid|pred|hat)\w*|val)|(?:test|new|val)_?[xy]", re.I)
 _ONE_POINT = re.compile(r"\(|\[\s*[(\[]")
 COLOURS = {"red", "blue", "green", "yellow", "orange", "purple", "black", "white"}
 

@@ -16,7 +16,7 @@ from itertools import groupby, pairwise
 
 from bot.data.ambiguity import check_one_reading
 from bot.data.bulk import read_long
-from bot.data.cells import is_number
+from bot.data.cells import is_number, is_word
 from bot.data.dataset import Task
 from bot.data.grid import read_grid
 from bot.data.named import NO_LABEL, Named, named_rows, side_by_side
@@ -107,7 +107,9 @@ def _read(text: str, task: Task) -> Table:
     if not any(is_number(cell) for row in rows for cell in row.cells):
         raise UserError(f"I found no numbers in {quote(text)}. {_EXAMPLE}")
     bare = len(rows) == 1 and rows[0].label is None and not (header or rows[0].names)
-    if bare and sum(item.kind is Kind.NUMBER for item in items) > 5 and task is not Task.CLUSTER:
+    numbers = sum(item.kind is Kind.NUMBER for item in items)
+    has_label = len(items) == numbers + 1 or is_word(rows[0].cells[-1])
+    if bare and numbers > 5 and not has_label and task is not Task.CLUSTER:
         raise UserError(
             f"I cannot tell where each point ends in {quote(text)}. Put ; between points, or "
             "brackets around each."

@@ -8,6 +8,7 @@ from bot.text import quote
 
 # The usual `!add` or `!predict`: numbers, and perhaps a word. It holds no markup, code or list.
 _BARE_POINT = re.compile(r"-?\d+(?:\.\d+)?(?:[ ,]+-?\d+(?:\.\d+)?)*(?:[ ,]+[A-Za-z]+)?", re.A)
+_SPEAKER = re.compile(r"^(\[?\d\d:\d\d(?::\d\d)?\]? )?(<[@+]?[^\W\d][^\s,<>]*>) (?! *<)(.*)", re.M)
 _FENCE = re.compile(r"```(?:[a-z]+[ \t]*\n|(?:python|py|json|csv|js|text) )?|`")
 _BOX = re.compile(r"^[ \t\u2500-\u257f]+$\n?", re.M)
 _BARS = str.maketrans("│┃║┆", "||||")
@@ -26,7 +27,6 @@ _CODE = re.compile(
     r"^[ \t]*(?:(?:from \S+ )?import .*|>>>|\.\.\. |(?:var|let|const)(?= )|(?:In |Out)\[\d+\]:)"
     r"|^\[\d+ rows x \d+ columns\]|\b(?i:point|row|sample|example) ?#?\d+ ?:"
     r"|^[ \t]*(?:\[,\d+\][ \t]*)+$|^[ \t]*\[\d+,\]|/\*[^*]*\*/"  # R's printed matrix; comments
-    r"|^(?:\[?\d\d:\d\d(?::\d\d)?\]? )?<[@+]?[^\W\d][^\s,<>]*> (?! *<)"  # a chat log's speaker
     r"|[ \t]\\\\$"  # the end of a row in LaTeX
     r"|(?<=;) *(?:var|let|const)(?= )"
     r"|\b(?:(?:np|numpy|pd|torch|tf|as)\.)?"
@@ -74,8 +74,19 @@ def tidy(text: str) -> str:
     """The text without markup, comments, courtesies and the trimmings of program code."""
     if _BARE_POINT.fullmatch(text):
         return _without_chat(text)
-    text = _without_code(_without_markup(text.translate(PLAIN_SIGNS)))
+    text = _without_code(_SPEAKER.sub(_said, _without_markup(text.translate(PLAIN_SIGNS))))
     return _without_index(_without_bullets(_without_chat(text)))
+
+
+def _said(line: re.Match[str]) -> str:
+    """A chat log's line without its speaker, who might be a label if only numbers follow."""
+    time, speaker, said = line.groups()
+    if not (time or any(map(str.isalpha, said))):
+        raise UserError(
+            f"Is {quote(speaker)} a speaker or a label? Please leave a speaker out, and write a "
+            "label without < and >."
+        )
+    return said
 
 
 def column_names(text: str) -> list[str]:

@@ -39,7 +39,8 @@ from tests.support.chat import chatting
         ("X=[[1,2],[6,7]] y=[0,1] Z=[[3,3],[4,4]]", 'Which of "X", "y" and "Z"'),
         ("x=[1,2,6] y=[0,0,1] x_new=[3,4,5]", "should I learn from"),
         ("00 0; 01 1; 10 1; 11 0", '"01" one number'),
-        ("1 5 2 a; 2 3 1 a; 3 6 7 b; 4 7 5 b", "features=2,3 to leave it out"),
+        ("; ".join(f"{n} {n % 3} 5.{n} {'ab'[n > 4]}" for n in range(8)), "features=2,3 to leave"),
+        ("<a> 1 0\n<b> 3 1\n<a> 2 1\n<b> 5 0", '"<a>" a speaker or a label'),
         ("h\tw\n150\t50\ta\n160\t55\ta\n180\t80\tb", "2 names for 3 columns"),
     ],
 )
@@ -63,6 +64,9 @@ async def test_refused_with_the_cause(tmp_path, text, cause):
         ("(1,2) (2,1) light blue (6,7) (7,5) red", ("light blue", "red")),
         ("a - (1,2), (2,1)\nb - (6,7), (7,5)", ("a", "b")),
         ("1 2 caf\u00e9; 2 1 cafe\u0301; 6 7 tea; 7 5 tea", ("caf\u00e9", "tea")),
+        ("x_vals=[1,2,6,7] y_vals=[2,1,7,5] labels=[0,0,1,1]", ("0", "1")),
+        ("x_values=[1,2,6,7] y_values=[2,1,7,5] labels=[0,0,1,1]", ("0", "1")),
+        ("12:01 <ana> 1 2 0\n12:01 <bo> 2 1 0\n12:02 <bo> 6 7 1\n12:03 <bo> 7 5 1", ("0", "1")),
         ("signs: (1,2,-1) (2,1,-1) (6,7,1) (7,5,1)", ("-1", "1")),
         ("<ana> 1 2 a\n<ana> 2 1 a\n[12:01] <@bo> 6 7 b\n<bo> 7 5 b", ("a", "b")),
         ("y: (1,2) (2,1) n: (6,7) (7,5)", ("y", "n")),
@@ -81,6 +85,9 @@ def test_read_as_typed(text, labels):
     ("text", "label"),
     [
         ('(1,2) (2,1) "red blue"', "red blue"),
+        ("Iris setosa: (5.1,3.5) (4.9,3.0)", "Iris setosa"),
+        ("group 2: (5,6) (7,8)", "group 2"),
+        ("(1,2) (2,3) 👍🏽", "👍🏽"),
         ("(1,2) (2,1) not spam", "not spam"),
         ("(1,2) light blue (2,1) light blue", "light blue"),
         ("cat: (1,2) (2,1) (3,1) (4,2)", "cat"),
@@ -90,6 +97,22 @@ def test_read_as_typed(text, labels):
 def test_points_may_share_one_label(text, label):
     points, _ = points_of(Text(text), Choice())
     assert [point.label for point in points] == [label] * text.count("(")
+
+
+@pytest.mark.parametrize("text", ["2 2 3 4 5 6 a", "a 2 2 3 4 5 6", "2,2,3,4,5,6,a"])
+def test_one_point_may_have_many_features(text):
+    (point,), _ = points_of(Text(text), Choice())
+    assert (point.x, point.label) == ((2, 2, 3, 4, 5, 6), "a")
+
+
+def test_a_title_is_no_list_of_labels():
+    data = dataset_of(Text("my points (1,0) (2,0) (5,1)"), Choice())
+    assert (data.x.tolist(), data.y.tolist()) == ([[1], [2], [5]], [0, 0, 1])
+
+
+def test_a_few_points_that_count_up_keep_that_feature_with_a_remark():
+    data = dataset_of(Text("1 5 2 a; 2 3 1 a; 3 6 7 b; 4 7 5 b"), Choice())
+    assert data.x[:, 0].tolist() == [1, 2, 3, 4] and "numbers the rows" in data.remarks[-1]
 
 
 def test_a_file_of_points_has_no_accountants_negative_numbers():
