@@ -33,6 +33,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Outcome = tuple[Any, Exception | None]  # a job's result, or its error
 
+_START_SECONDS = 300
 _HEADER = 8  # bytes that give the length of what a worker sends
 
 # One person has one job at a time, so that nobody waits behind another's flood.
@@ -56,7 +57,9 @@ class _Worker:
 
     async def call(self, job: bytes, timeout: float) -> Outcome:
         """Raises only when the worker is of no more use."""
-        self._ready = self._ready or await self._receive()
+        if not self._ready:
+            async with asyncio.timeout(_START_SECONDS):
+                self._ready = await self._receive()
         async with asyncio.timeout(timeout):
             await asyncio.get_running_loop().sock_sendall(self._socket, job)
             result, error = await self._receive()
@@ -65,9 +68,12 @@ class _Worker:
     def is_alive(self) -> bool:
         return self._process.is_alive()
 
-    def end(self) -> None:
+    def kill(self) -> None:
         self._process.kill()
         self._process.join()
+
+    def end(self) -> None:
+        self.kill()
         self._socket.close()
 
     async def _receive(self) -> Any:
@@ -112,10 +118,12 @@ class Pool:
         return result
 
     def close(self) -> None:
+        """End the workers. Jobs that run or wait are cancelled."""
         self._size = 0
-        self._idle.clear()
-        while self._alive:
-            self._alive.pop().end()
+        while self._idle:
+            self._end(self._idle.pop())
+        for worker in self._alive:
+            worker.kill()  # its job sees that, and closes the socket
 
     async def _call(self, job: bytes) -> Outcome:
         """Jobs change nothing, so one whose worker dies under it gets a second try."""
@@ -141,15 +149,21 @@ class Pool:
 
     def _take(self) -> _Worker:
         self._fill()
+        if not self._size:
+            raise asyncio.CancelledError
         if not (worker := self._idle.pop()).is_alive():
             self._replace(worker)
             return self._take()
         return worker
 
     def _fill(self) -> None:
-        while len(self._alive) < self._size:
-            self._alive.add(worker := _Worker(self._warm_up))
-            self._idle.appendleft(worker)
+        try:
+            while len(self._alive) < self._size:
+                self._alive.add(worker := _Worker(self._warm_up))
+                self._idle.appendleft(worker)
+        except OSError:  # the system has no process to spare, so make do if that is possible
+            if not self._idle:
+                raise
 
     def _replace(self, worker: _Worker) -> None:
         self._end(worker)

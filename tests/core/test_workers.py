@@ -9,6 +9,7 @@ from contextlib import closing
 import psutil
 import pytest
 
+from bot import workers
 from bot.errors import UserError
 from bot.workers import Pool
 from tests.support.chat import chatting
@@ -67,6 +68,26 @@ async def test_a_cancelled_job_s_result_is_not_taken_for_the_next_one_s():
         await asyncio.sleep(0)
         unwanted.cancel()
         assert await pool.run(abs, -2) == 2
+
+
+async def test_closing_cancels_the_jobs_that_run_and_wait():
+    with closing(Pool(1, "os:getpid")) as pool:
+        await pool.run(abs, 0)
+        jobs = [asyncio.create_task(pool.run(time.sleep, 600)) for _ in range(2)]
+        await asyncio.sleep(0)
+    await asyncio.wait(jobs)
+    assert all(job.cancelled() for job in jobs)
+
+
+async def test_the_other_worker_goes_on_when_no_process_can_be_started(monkeypatch):
+    def refuse(_):
+        raise BlockingIOError
+
+    with closing(Pool(2, "os:getpid")) as pool:
+        first = await pool.run(os.getpid)
+        monkeypatch.setattr(workers, "_Worker", refuse)
+        os.kill(first, signal.SIGKILL)
+        assert await pool.run(os.getpid) != first
 
 
 async def test_values_larger_than_a_socket_holds_go_both_ways():
