@@ -1,7 +1,7 @@
 """Keeps each room's file for each day in step with the transcript's rows.
 
-Nobody's answer waits for a file: new lines are added a moment later, all at once. A file that could
-not be written is stale, and is built again from the rows.
+Nobody's answer waits for a file: new lines are added at the next turn of the loop, all at once. A
+file that could not be written is stale, and is built again from the rows.
 """
 
 import asyncio
@@ -18,7 +18,6 @@ from bot.services.hub import Hub
 from bot.store import lines
 from bot.store.lines import Line
 
-GATHER_SECONDS = 0.02
 SORT_SECONDS = 30.0
 _QUICK_BYTES = 8000  # a file this small is sorted at once
 
@@ -47,7 +46,7 @@ class DayFiles:
     def add(self, line: Line) -> None:
         """Take a line that has been saved."""
         if not self._new:
-            asyncio.get_running_loop().call_later(GATHER_SECONDS, self.flush)
+            asyncio.get_running_loop().call_soon(self.flush)
         self._new.append(line)
 
     def flush(self) -> None:

@@ -69,6 +69,8 @@ class Dispatcher(Service):
 
         A slash command brings its `invocation`; anything else is read here.
         """
+        if self._transcript.is_behind:
+            self._transcript.save()  # so that a command finds the lines that waited for the disk
         message = reading.tidy(message)
         if invocation:
             options = {key: clean(value) for key, value in invocation.options.items()}

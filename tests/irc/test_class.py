@@ -68,6 +68,6 @@ async def test_one_address_is_all_the_set_up(tmp_path, ng, teacher):
     try:
         await teacher.hear("logged")
         assert "0.5744" in await teacher.ask("!sigmoid 0.3")
+        assert "0.5744" in bot.log()
     finally:
         bot.kill()
-    assert "0.5744" in bot.log()

@@ -19,7 +19,7 @@ from aiohttp import web
 from tests.support.discord import rest
 from tests.support.discord.gateway import Gateway
 from tests.support.discord.world import TOKEN, World
-from tests.support.irc import Process, free_ports, until
+from tests.support.irc import Process, free_ports, read_logs, until
 
 
 @asynccontextmanager
@@ -58,8 +58,7 @@ class Bot(Process):
 
     def log(self, channel):
         """A channel's or a thread's transcript files."""
-        files = sorted(self.home.glob(f"logs/discord-{channel.server.id}/{channel.title}/*.log"))
-        return "".join(file.read_text("utf-8") for file in files)
+        return read_logs(self, f"discord-{channel.server.id}/{channel.title}")
 
     async def logged(self, channel, text):
         """The transcript, once it holds this text."""
