@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from bot.chat import Picture
 from bot.plots.axes import along, grid, span, squeezed
+from bot.plots.manner import BLANK, as_shown, is_undrawn
 from bot.plots.scene import (
     Axis,
     Bars,
@@ -26,8 +27,6 @@ from bot.plots.scene import (
 )
 from bot.plots.sketch import sketch
 from bot.plots.styles import MARKERS, Style, styles
-from bot.plots.undrawn import BLANK, UNDRAWN
-from bot.plots.untitled import as_shown
 from bot.text import plain
 
 __all__ = [
@@ -62,7 +61,7 @@ def render(scene: Scene) -> Picture:
     """The scene as a PNG, with its alt text and its text form."""
     from bot.plots import encoding, page
 
-    if UNDRAWN.get():
+    if is_undrawn():
         return BLANK
     scene = as_shown(scene)
     return Picture(encoding.png(next(page.draw([scene]))), _alt(scene), sketch(scene))
@@ -75,7 +74,7 @@ def animate(frames: Sequence[Scene], seconds: float = 4.0) -> Picture:
     """
     from bot.plots import encoding, page
 
-    if UNDRAWN.get():
+    if is_undrawn():
         return BLANK
     frames = [as_shown(frame) for frame in frames]
     data = encoding.gif(page.draw(frames), len(frames), seconds)

@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
 from bot.chat import Message, Person, Reply, RoomId, Via
 from bot.errors import UserError
-from bot.plots.undrawn import undrawn
-from bot.plots.untitled import untitled
+from bot.plots.manner import Manner, drawing
 from bot.services.dispatcher import Dispatcher
 from bot.services.hub import Hub
 from bot.store import scratch
@@ -26,14 +25,13 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, slots=True)
 class _Drawing:
-    """Workers that run each job through `manner`, which changes what it draws."""
+    """Workers whose jobs draw in another manner."""
 
     workers: Workers
-    manner: Callable[[Callable[[], Any]], Any]
+    manner: Manner
 
     async def run(self, job: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        result: T = await self.workers.run(self.manner, partial(job, *args, **kwargs))
-        return result
+        return await self.workers.run(drawing, self.manner, partial(job, *args, **kwargs))
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,19 +45,16 @@ class Bench:
 
     async def run_untitled(self, line: str) -> Reply:
         """For a question, whose answer the picture's title might give away."""
-        return await self._run(
-            self._dispatcher(_Drawing(self.hub.workers, untitled)), line, self.room
-        )
+        return await self._run_in(Manner.UNTITLED, line)
 
     async def run_undrawn(self, line: str) -> Reply:
         """For its numbers alone."""
-        dispatcher = self._dispatcher(_Drawing(self.hub.workers, undrawn))
-        return replace(await self._run(dispatcher, line, self.room), picture=None)
+        return replace(await self._run_in(Manner.UNDRAWN, line), picture=None)
 
-    def _dispatcher(self, workers: Workers) -> Dispatcher:
-        dispatcher = Dispatcher(replace(self.hub, workers=workers))
+    async def _run_in(self, manner: Manner, line: str) -> Reply:
+        dispatcher = Dispatcher(replace(self.hub, workers=_Drawing(self.hub.workers, manner)))
         dispatcher.commands = self.hub.get(Dispatcher).commands
-        return dispatcher
+        return await self._run(dispatcher, line, self.room)
 
     async def _run(self, dispatcher: Dispatcher, line: str, room: RoomId) -> Reply:
         name = command_in(line)
