@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -16,11 +15,12 @@ from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array
 from bot.plots import Axis, along, grid, styles
 from bot.plots.axes import share
-from bot.plots.geometry import square
+from bot.plots.geometry import areas, contours, square
 from bot.text import code, listing, number
 
 FIELD = 1000
 _GRID = 96
+_MOVE = 1  # the code of a point at which an outline lifts the pen
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,26 +79,21 @@ def _working(model: Model, losses: list[str]) -> Iterator[str]:
 
 
 def _paths(fit: Fit, frame: Frame, colours: list[str]) -> Iterator[dict[str, str]]:
-    from contourpy import contour_generator
-
-    def contours(values: Array) -> Any:
-        edge = np.linspace(0, FIELD, _GRID)
-        return contour_generator(
-            edge, edge, square(values), line_type="Separate", fill_type="OuterOffset"
-        )
+    def traced(values: Array) -> list[list[Array]]:
+        """The rings around where the values are above 0, and the lines where they are 0."""
+        found = areas(contours(square(values), 0, 0, FIELD, FIELD), 0)
+        return [np.split(it[0], np.flatnonzero(it[1] == _MOVE)[1:]) if it else [] for it in found]
 
     z = fit.scores(frame.rows(grid(frame.x, frame.y, _GRID)))
     scores = np.hstack([np.zeros_like(z), z]) if z.shape[1] == 1 else z
     second, best = np.sort(scores, axis=1)[:, -2:].T
     boundary = []
     for own, colour in zip(scores.T, colours, strict=True):
-        lead = contours(own - np.where(own == best, second, best))
-        shapes = zip(*lead.filled(0, np.inf), strict=True)
-        rings = (ring for points, starts in shapes for ring in np.split(points, starts[1:-1]))
+        rings, edges = traced(own - np.where(own == best, second, best))
         yield {"kind": "region", "colour": colour, "d": _path(rings)}
-        boundary += lead.lines(0)
+        boundary += edges
         if z.shape[1] > 1 and frame.features > 1:
-            yield {"kind": "versus", "colour": colour, "d": _path(contours(own).lines(0))}
+            yield {"kind": "versus", "colour": colour, "d": _path(traced(own)[1])}
     yield {"kind": "boundary", "colour": "none", "d": _path(boundary)}
     if frame.features == 1:
         x = along(frame.x)
