@@ -11,6 +11,7 @@ from bot.arithmetic import Value, has_decimal_comma, read_values
 from bot.chat import Button, Reply
 from bot.errors import UserError
 from bot.lab import graphs
+from bot.ml.functions import log_sigmoid
 from bot.services.context import Context
 from bot.services.declaration import Example, Option, command
 from bot.text import code, exact, number, probability_from_logs, quote
@@ -42,7 +43,7 @@ async def sigmoid(
         )
     read = _read(values)
     z = [each.value for each in read]
-    logs = (-np.logaddexp(0.0, [(-each, each) for each in z])).tolist()  # ln σ and ln(1 - σ)
+    logs = log_sigmoid(np.array([(each, -each) for each in z])).tolist()  # ln σ and ln(1 - σ)
     shown = [probability_from_logs(*pair) for pair in logs]
     results = [code(f"σ({_typed(each)}) = {p}") for each, p in zip(read, shown, strict=True)]
     text = short = ", ".join(results)

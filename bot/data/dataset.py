@@ -2,10 +2,8 @@
 
 import io
 import json
-import math
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -111,8 +109,8 @@ class Dataset:
         stored = io.BytesIO(data)
         about = json.loads(stored.readline())
         return cls(
-            x=_load(stored) / float(about.get("unit", 1)),
-            y=_load(stored).copy(),
+            x=np.load(stored) / float(about.get("unit", 1)),
+            y=np.load(stored),
             columns=tuple(Column(name, tuple(levels)) for name, levels in about["columns"]),
             task=Task(about["task"]),
             classes=tuple(about["classes"]),
@@ -121,19 +119,6 @@ class Dataset:
             source=about["source"],
             remarks=tuple(about["remarks"]),
         )
-
-
-def _load(stored: io.BytesIO) -> NDArray[Any]:
-    """`np.load`, which would spend nearly all its time on a small array's header line."""
-    start = stored.read(10)  # the format's name and version, and the line's length
-    shape, by_column, dtype = _header(start[8:] + stored.readline())
-    values = stored.read(math.prod(shape) * dtype.itemsize)
-    return np.ndarray(shape, dtype, values, order="F" if by_column else "C")
-
-
-@lru_cache
-def _header(line: bytes) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
-    return np.lib.format.read_array_header_1_0(io.BytesIO(line))
 
 
 def _compact(x: NDArray[np.float64]) -> tuple[NDArray[Any], int]:

@@ -1,5 +1,7 @@
 """Typed points as a table, once they are seen to have one shape."""
 
+from collections import Counter
+
 from bot.data.cells import is_missing, is_number
 from bot.data.rows import Row
 from bot.data.table import Table, check_size
@@ -19,8 +21,7 @@ def as_table(rows: list[Row], header: list[str]) -> Table:
         elif row.names != names and len(row.names) == len(names):
             raise UserError(f"The point {source(row.items)} has other names than the first.")
     cells = [row.cells if row.label is None else [*row.cells, row.label] for row in rows]
-    widths = list(map(len, cells))
-    width = max(dict.fromkeys(widths), key=widths.count)
+    width = Counter(map(len, cells)).most_common(1)[0][0]
     usual = next(row for row, each in zip(rows, cells, strict=True) if len(each) == width)
     for n, (row, each) in enumerate(zip(rows, cells, strict=True), 1):
         if len(each) != width:
