@@ -67,12 +67,10 @@ def append(path: Path, data: bytes) -> None:
 
 def write_whole(path: Path, data: bytes) -> None:
     """After a kill or on a full disk, the file is either as it was or complete."""
-    if not path.parent.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(".draft")
     try:
         draft.write_bytes(data)
         draft.replace(path)
-    except OSError:
+    finally:
         draft.unlink(missing_ok=True)
-        raise

@@ -34,8 +34,7 @@ _AROUND_FILE = frozenset(
 def named_sets(hub: Hub) -> dict[str, BuiltIn | File]:
     """The built-in sets, then the home's. A file whose name is taken goes by its whole name."""
     found: dict[str, BuiltIn | File] = dict(SETS)
-    folder = hub.home.datasets
-    for path in sorted(folder.glob("[!.~]*")) if folder.exists() else ():
+    for path in sorted(hub.home.datasets.glob("[!.~]*")):
         if path.suffix.lower() in SUFFIXES and path.is_file():
             name = clean(path.name if path.stem.lower() in found else path.stem).lower()
             found[name] = File(name, path)
