@@ -24,7 +24,16 @@ _SHORT_FORMULA = 90  # characters
 
 def train(kind: Kind, data: Dataset, settings: Settings, draw: bool = True) -> tuple[Fit, Reply]:
     model, run = fitting.fit_with_history(kind, data, settings)
-    values = report.values(model)
+    reply = describe(kind, model, run)
+    if draw:
+        scene = _descent_scene(model, run) if run else views.scene(model)
+        reply = replace(reply, picture=render(scene))
+    return model.fit, reply
+
+
+def describe(asked: Kind, model: Model, run: Descent | None = None) -> Reply:
+    """All of a new fit's reply but its picture."""
+    data, values = model.data, report.values(model)
     headline, written = report.headline(model, values), report.written(model)
     is_long = len(written) >= _SHORT_FORMULA  # and would bury a doubt about the data
     early, late = (data.remarks, ()) if is_long else ((), data.remarks)
@@ -34,11 +43,11 @@ def train(kind: Kind, data: Dataset, settings: Settings, draw: bool = True) -> t
         example = predicting.answer(model, data.x[len(data) // 2])
         result.append(f"For example, {example.text}.")
         values |= {"example": example.values}
-    if kind is Kind.SOFTMAX and len(data.classes) == 2:
+    if asked is Kind.SOFTMAX and len(data.classes) == 2:
         result.append("With two classes, softmax is logistic regression.")
     if run:
-        values |= outcome.values(run) | {"solver": settings.solver, "diverged": model.fit.astray}
-        values["first_cost"] = float(run.costs[0])
+        values |= outcome.values(run) | {"solver": model.settings.solver}
+        values |= {"diverged": model.fit.astray, "first_cost": float(run.costs[0])}
         story = _story(model, run)
         if run.outcome == "diverged":
             result, short = [*early], f"{data.source}: {story}"
@@ -49,10 +58,9 @@ def train(kind: Kind, data: Dataset, settings: Settings, draw: bool = True) -> t
         *report.remarks(model),
         *_advice(model, values),
     ]
-    return model.fit, Reply(
+    return Reply(
         " ".join(result) + "\n" + " ".join(notes),
         short=" ".join([short.rstrip(".") + ".", *data.remarks]),
-        picture=render(_descent_scene(model, run) if run else views.scene(model)) if draw else None,
         file=report.in_full(model),
         buttons=_buttons(model),
         values=values,

@@ -82,10 +82,11 @@ def _paletted(packed: NDArray[np.uint32]) -> tuple[NDArray[np.uint8], bytes]:
     quantisers, which visit every pixel.
     """
     flat = packed.ravel()
-    breaks = np.ones(flat.size + 1, bool)
+    breaks = np.empty(flat.size + 1, bool)
+    breaks[0] = breaks[-1] = True
     np.not_equal(flat[1:], flat[:-1], out=breaks[1:-1])
     edges = np.flatnonzero(breaks)
-    runs, lengths = flat.take(edges[:-1]), np.diff(edges)
+    runs, lengths = flat.take(edges[:-1]), edges[1:] - edges[:-1]
     bins = (runs >> 3 & 0x1F | runs >> 6 & 0x3E0 | runs >> 9 & 0x7C00).astype(np.intp)
     areas = np.bincount(bins, lengths)
     used = np.flatnonzero(areas > 0)

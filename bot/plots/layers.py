@@ -155,13 +155,15 @@ class Painter:
         if 0 < len(mistakes) <= _MOST_RINGS:
             self.canvas.stamp(mistakes, _ring(radius))
         if total <= _FEW:
-            self._count_repeats(shares, radius)
+            self._count_repeats(at, radius)
 
-    def _count_repeats(self, shares: Floats, radius: float) -> None:
+    def _count_repeats(self, at: Floats, radius: float) -> None:
         """Write ×3 by a marker that stands for three points, where there is room."""
         written: list[tuple[float, float]] = []
-        for (x, y), times in Counter(map(tuple, self._pixels(shares).tolist())).most_common():
-            if times > 1 and all(abs(x - a) > 36 or abs(y - b) > 20 for a, b in written):
+        for (x, y), times in Counter(zip(*at.T.tolist(), strict=True)).most_common():
+            if times == 1:
+                break
+            if all(abs(x - a) > 36 or abs(y - b) > 20 for a, b in written):
                 written.append((x, y))
                 gap = radius * 1.5 + 14
                 above = y - gap - 8 > self.box.top

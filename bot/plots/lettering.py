@@ -143,17 +143,17 @@ def _run(text: str, font: FT2Font, kind: Type) -> NDArray[np.uint8]:
 def _from_letters(line: str, kind: Type) -> NDArray[np.uint8]:
     """Letters that are drawn once and kept make a line several times faster than FreeType does."""
     size, bold = kind.size, kind.bold
-    box = np.zeros((kind.height, round(width(line, kind)) + size * (2 + len(line) // 4)), np.uint8)
-    x, start, end = float(size), box.shape[1], 0
+    box = np.zeros((round(width(line, kind)) + size * (2 + len(line) // 4), kind.height), np.uint8)
+    x, start, end = float(size), len(box), 0
     for before, letter in pairwise(" " + line):
         x += _kerning(before, letter, bold) * size
         bearing, inks = _letter(letter, size, bold)
         left, part = divmod(round(x * _FINE) + bearing, _FINE)
-        start, end = min(start, left), left + inks.shape[2]
-        under = box[:, left:end]
+        start, end = min(start, left), left + inks.shape[1]
+        under = box[left:end]  # column by column, so that a letter lies in one piece
         np.maximum(under, inks[part], out=under)
         x += _advance(letter, bold) * size
-    return box[:, start - 1 : end]
+    return box[start - 1 : end].T
 
 
 @lru_cache(maxsize=4096)
@@ -166,7 +166,7 @@ def _kerning(left: str, right: str, bold: bool) -> float:
 
 @lru_cache(maxsize=1024)
 def _letter(letter: str, size: int, bold: bool) -> tuple[int, NDArray[np.uint8]]:
-    """The fine steps before its ink starts, and the ink at each such step past a whole pixel."""
+    """The fine steps before its ink starts, and its columns at each such step past a pixel."""
     font, height = _own_font(bold), Type(size).height
     large = _run(letter, font, Type(size * _FINE, bold))[: height * _FINE]
     fine = np.zeros((_FINE, height * _FINE, (large.shape[1] // _FINE + 2) * _FINE), np.uint16)
@@ -174,4 +174,4 @@ def _letter(letter: str, size: int, bold: bool) -> tuple[int, NDArray[np.uint8]]
         shifted[: len(large), part : part + large.shape[1]] = large
     rows = np.asarray(sum(fine[:, n::_FINE] for n in range(_FINE)))
     inks = np.asarray(sum(rows[..., n::_FINE] for n in range(_FINE))) // _FINE**2
-    return font.get_bitmap_offset()[0] // 64, inks.astype(np.uint8)
+    return font.get_bitmap_offset()[0] // 64, inks.swapaxes(1, 2).astype(np.uint8, order="C")

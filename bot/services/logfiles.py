@@ -67,10 +67,11 @@ def append(path: Path, data: bytes) -> None:
 
 def write_whole(path: Path, data: bytes) -> None:
     """After a kill or on a full disk, the file is either as it was or complete."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(".draft")
+    path.parent.mkdir(parents=True, exist_ok=True)
     try:
         draft.write_bytes(data)
         draft.replace(path)
-    finally:
+    except BaseException:
         draft.unlink(missing_ok=True)
+        raise
