@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 from typing import NamedTuple, Self
+
+from bot.frozen import frozen
 
 OFF_RECORD = re.compile(r"\A\s*\[off\]\s*", re.I)  # begins a line that is not to be logged
 
@@ -27,7 +29,7 @@ class RoomId(NamedTuple):
         return cls(network, rest[1:], private=rest[0] == "@")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Person:
     """One human. Two values are equal when they are the same human."""
 
@@ -39,7 +41,7 @@ class Person:
     proven_since: float = field(default=0.0, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Attachment:
     """A file, in either direction."""
 
@@ -55,7 +57,7 @@ class Via(StrEnum):
     LESSON = "lesson"  # a lesson, a question or a note runs it
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Message:
     """Something a person said or pressed. A button or slash command comes as its command line."""
 
@@ -74,7 +76,7 @@ class Message:
     origin: object = field(default=None, compare=False, repr=False)  # the adapter's own handle
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Invocation:
     """A message, read as a command."""
 

@@ -1,14 +1,15 @@
 """What commands return and adapters deliver."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, auto
 from typing import Any, Literal
 
 from bot.chat.incoming import Attachment, Message, Person, RoomId
+from bot.frozen import frozen
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Picture:
     data: bytes = field(repr=False)
     alt: str  # the finding, in a sentence
@@ -16,7 +17,7 @@ class Picture:
     format: Literal["png", "gif"] = "png"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Button:
     """A command to tap. Platforms without buttons leave it out, so the text must do without."""
 
@@ -32,7 +33,7 @@ class Audience(Enum):
     PROGRESS = auto()  # "still working": a platform may show it its own way; in no transcript
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Reply:
     """One answer. `text` and `short` may hold line breaks and `bot.text.code` spans."""
 
@@ -48,7 +49,7 @@ class Reply:
     values: Mapping[str, Any] = field(default_factory=dict)  # the result in full, as JSON types
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Outgoing:
     """A reply on its way to a platform."""
 

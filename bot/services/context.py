@@ -1,14 +1,14 @@
 """What a command is called with."""
 
 import asyncio
-from dataclasses import dataclass
 
 from bot.chat import Invocation, Message, Person, RoomId
 from bot.errors import UserError
+from bot.frozen import frozen
 from bot.services.hub import Hub
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Context:
     hub: Hub
     invocation: Invocation
