@@ -14,7 +14,6 @@ from bot.services.dispatcher import Dispatcher
 from bot.services.doubts import Doubts
 from bot.services.doubts.gallery import Gallery
 from bot.services.doubts.library import Library
-from bot.services.post import Post
 from bot.store import doubts as store
 from bot.teaching import sums
 from bot.teaching.notes import Note
@@ -166,9 +165,7 @@ async def answer(
     if not (text or (doubt.answer and keep == "yes")):
         raise UserError(f"Put your answer after the number: {code(f'!answer {doubt.number} …')}")
     if text:
-        store.answer(ctx.hub.db, doubt, text)
-        if ctx.hub.get(Post).is_present(doubt.asked_in, doubt.asker):
-            ctx.hub.get(Doubts).deliver(replace(doubt, answer=text), doubt.asker)
+        ctx.hub.get(Doubts).answer(doubt, text)
     if keep == "yes":
         store.keep(ctx.hub.db, doubt)
         return Reply(f"Doubt {doubt.number} is answered, and kept as a note for this group.")

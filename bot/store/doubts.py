@@ -64,6 +64,12 @@ def numbered(db: Database, room: RoomId, number: int) -> Doubt | None:
     return next(iter(_select(db, "room = ? AND number = ?", room.key, number)), None)
 
 
+def owed(db: Database) -> set[str]:
+    """Everyone who has an undelivered answer."""
+    rows = db.execute("SELECT person FROM doubts WHERE answer != '' AND NOT delivered")
+    return {person for (person,) in rows}
+
+
 def undelivered(db: Database, person: Person) -> list[Doubt]:
     return _select(db, "person = ? AND answer != '' AND NOT delivered", person.id)
 

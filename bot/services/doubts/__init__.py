@@ -1,5 +1,7 @@
 """Questions that the notes could not answer: they wait for a mentor, whose answer goes back."""
 
+from dataclasses import replace
+
 from bot.chat import Invocation, Message, Person, Reply, RoomId
 from bot.services.classroom import MinuteBook
 from bot.services.dispatcher import Dispatcher, Listener
@@ -17,6 +19,7 @@ class Doubts(Service, Listener):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self._sending: set[int] = set()
+        self._owed = doubts.owed(hub.db)  # who may have an answer waiting
         hub.get(Dispatcher).listeners.append(self)
         hub.get(MinuteBook).open_doubts = self._for_the_record
         hub.get(Transcript).on_withdrawn.append(
@@ -45,6 +48,13 @@ class Doubts(Service, Listener):
             return None
         return doubts.add(self.hub.db, room, message, question, self.hub.now())
 
+    def answer(self, doubt: Doubt, text: str) -> None:
+        """Keep a mentor's answer. If the asker is away, their next word brings it."""
+        doubts.answer(self.hub.db, doubt, text)
+        self._owed.add(doubt.asker.id)
+        if self.hub.get(Post).is_present(doubt.asked_in, doubt.asker):
+            self._deliver(replace(doubt, answer=text), doubt.asker)
+
     def heard(self, message: Message, invocation: Invocation | None) -> None:
         if invocation is None:
             self._deliver_to(message.person)
@@ -53,11 +63,14 @@ class Doubts(Service, Listener):
         self._deliver_to(invocation.message.person)
 
     def _deliver_to(self, person: Person) -> None:
-        for doubt in doubts.undelivered(self.hub.db, person):
-            self.deliver(doubt, person)
+        if person.id in self._owed:
+            if not (waiting := doubts.undelivered(self.hub.db, person)):
+                self._owed.remove(person.id)
+            for doubt in waiting:
+                self._deliver(doubt, person)
 
-    def deliver(self, doubt: Doubt, to: Person) -> None:
-        """Send an answer to where it was asked for. If they are away, their next word brings it."""
+    def _deliver(self, doubt: Doubt, to: Person) -> None:
+        """Send an answer to where it was asked for."""
         if doubt.id in self._sending:
             return
         self._sending.add(doubt.id)
