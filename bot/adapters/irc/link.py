@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from irc.client_aio import AioConnection, AioReactor, IrcProtocol
 from irc.connection import AioFactory
+from irc.message import Arguments, Tag
 from jaraco.stream.buffer import LenientDecodingLineBuffer
 
 from bot.adapters.irc.outbox import Budget
@@ -64,6 +65,7 @@ class Link(AioConnection):  # type: ignore[misc]
 
     buffer_class = LenientDecodingLineBuffer
     protocol_class = _Protocol
+    real_nickname: str
 
     def __init__(self, settings: IrcSettings) -> None:
         self.clock = asyncio.get_running_loop().time
@@ -84,7 +86,7 @@ class Link(AioConnection):  # type: ignore[misc]
         self._heard_at = self.clock()
         self._blind_since = 0.0
         self._pinged_at: float | None = None
-        self._line = self._farewell = ""
+        self._farewell = ""
 
     async def open(self, folder: Path, password: str | None) -> None:
         """Connect, and begin to register. A relative `ca_file` is looked for in `folder`."""
@@ -208,32 +210,38 @@ class Link(AioConnection):  # type: ignore[misc]
         self.unconfirmed.clear()
         self.buffer.feed(new_data)
         for line in filter(None, self.buffer):
-            self._line = line
             try:
-                self._process_line(line)
+                self._handle(_event(line))
             except Exception:  # the line stays out of the log: it may be private
                 log.exception("%s: failed on a line from the server", self.settings.network)
 
-    def _handle_other(self, arguments: list[str], command: Any, source: Any, tags: Any) -> None:
-        """Hand a line over as it came. The library would unquote `\\x10n`, and fail on `QUIT :`."""
-        bare = self._line.partition(" ")[2] if tags else self._line
-        event = Event(
-            getattr(command, "code", command).upper(),
-            str(source or ""),
-            arguments,
-            {tag["key"]: tag["value"] for tag in tags or ()},
-            at_limit=len(bare.encode()) >= LINE_BYTES - 3,  # a cut may fall before a character
-        )
-        if event.command == "PING":
-            self.send_raw(f"PONG :{event.text}")
-        elif event.command == "ERROR":
-            self._farewell = event.text
+    def _handle(self, event: Event) -> None:
+        match event.command:
+            case "PING":
+                self.send_raw(f"PONG :{event.text}")
+            case "ERROR":
+                self._farewell = event.text
+            case "001":
+                self.real_nickname = event.arguments[0]
+            case "NICK" if event.nick == self.real_nickname:
+                self.real_nickname = event.arguments[0]
+            case "005":
+                self.features.load(event.arguments)
         self.on_event(event)
 
-    _handle_message = _handle_other
 
-    def _handle_event(self, event: object) -> None:
-        """The library's own handlers are not used."""
+def _event(line: str) -> Event:
+    """A line as it came. The library's handlers would unquote `\\x10n`, and fail on `QUIT :`."""
+    tags, _, bare = line[1:].partition(" ") if line[0] == "@" else ("", "", line)
+    source, _, rest = bare[1:].partition(" ") if bare[:1] == ":" else ("", "", bare)
+    command, _, arguments = rest.lstrip(" ").partition(" ")
+    return Event(
+        command.upper(),
+        source,
+        Arguments.from_group(f" {arguments}"),
+        {tag["key"]: tag["value"] for tag in Tag.from_group(tags)} if tags else {},
+        len(bare.encode()) >= LINE_BYTES - 3,  # a cut may fall before a character
+    )
 
 
 async def _tls(settings: IrcSettings, folder: Path) -> ssl.SSLContext:

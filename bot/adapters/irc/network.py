@@ -147,7 +147,7 @@ class Network(Platform):
         if (session := self._session) is None:
             return
         link = session.link
-        while link.has_room() and not self._looking_up:
+        while (self._outbox or self._again) and link.has_room() and not self._looking_up:
             now = link.clock()
             again = next((place for place, _ in self._again if self._is_open(place)), None)
             if (place := again or self._outbox.due(now, link.budget, self._is_open)) is None:

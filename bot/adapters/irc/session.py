@@ -38,7 +38,7 @@ class Session:
 
     @property
     def nick(self) -> str:
-        return str(self.link.real_nickname)
+        return self.link.real_nickname
 
     def begin(self) -> None:
         self.link.on_event = self._handle

@@ -65,8 +65,8 @@ class Speech:
         off = OFF_RECORD.match(text)
         if called := _CALLED.fullmatch(text, off.end() if off else 0):
             at, nick, mark, rest = called.groups()
-            is_me = self._fold(nick) in (self._fold(my_nick), self._fold(self._settings.nick))
-            if is_me and (at or mark or rest.startswith(self._hub.config.prefix)):
+            is_call = at or mark or rest.startswith(self._hub.config.prefix)
+            if is_call and self._fold(nick) in map(self._fold, (my_nick, self._settings.nick)):
                 return rest
         return None
 
