@@ -21,7 +21,11 @@ def sigmoid(z: Array) -> Array:
 
 def log_sigmoid(z: Array) -> Array:
     """ln σ(z), which a float still holds when σ(z) itself has become 0 or 1."""
-    result: Array = np.minimum(z, 0) - np.log1p(np.exp(-np.abs(z)))
+    result: Array
+    if z.size < _FEW_NUMBERS:
+        result = -np.logaddexp(0.0, -z)  # -ln(e^0 + e^-z)
+    else:
+        result = np.minimum(z, 0) - np.log1p(np.exp(-np.abs(z)))  # the same, in faster calls
     return result
 
 

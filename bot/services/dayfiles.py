@@ -1,7 +1,7 @@
 """Keeps each room's file for each day in step with the transcript's rows.
 
-Nobody's answer waits for a file: new lines are added at the next turn of the loop, all at once. A
-file that could not be written is stale, and is built again from the rows.
+Nobody's answer waits for a file: new lines are added a millisecond later, all at once. A file that
+could not be written is stale, and is built again from the rows.
 """
 
 import asyncio
@@ -18,6 +18,7 @@ from bot.services.hub import Hub
 from bot.store import lines
 from bot.store.lines import Line
 
+WRITE_SECONDS = 0.001
 SORT_SECONDS = 30.0
 _QUICK_BYTES = 8000  # a file this small is sorted at once
 
@@ -46,7 +47,7 @@ class DayFiles:
     def add(self, line: Line) -> None:
         """Take a line that has been saved."""
         if not self._new:
-            asyncio.get_running_loop().call_soon(self.flush)
+            asyncio.get_running_loop().call_later(WRITE_SECONDS, self.flush)
         self._new.append(line)
 
     def flush(self) -> None:

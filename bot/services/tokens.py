@@ -18,4 +18,4 @@ def new(length: int) -> str:
 
 def blanked(text: str) -> str:
     """The text, with the secret taken out of any link to one of the bot's pages."""
-    return _IN_LINK.sub(r"\1…", text)
+    return _IN_LINK.sub(lambda link: f"{link[1]}…", text)
