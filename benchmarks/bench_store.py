@@ -3,7 +3,7 @@
 A year is one group of 30 learners with 50 classes, each of 600 lines (40 with plots), 12 questions
 and 4 doubts. So ten are 300,000 lines and 180,000 answers, all in the room that is timed.
 In both stores the speaker has the same 1,000 lines and 600 answers, so only the size differs.
-Erasing someone also rewrites the search index and the room's minutes, which grow with the store.
+Erasing someone also rewrites the search index, which grows with the store.
 """
 
 import asyncio
@@ -83,10 +83,18 @@ async def _edit(chat):
 
 
 async def erasing(home, pool):
-    """For good, as the scrubbing of the files cannot be done within a transaction."""
+    """For good, as the scrubbing of the files cannot be done within a transaction.
+
+    With it comes the time that SQLite takes to get one line's words out of its search index.
+    """
     async with chatting(home, pool, time.time) as chat:
-        await chat.replies("!forgetme", "teacher")
-        return await timed(sending("!forgetme yes"), chat)
+        times = []
+        for learner in range(1, 1 + FEWEST):
+            await chat.replies("!forgetme", f"y1n{learner}")
+            times.append(await timed(chat.replies, "!forgetme yes", f"y1n{learner}"))
+        chat.hub.db.execute("DELETE FROM lines WHERE id = 1")
+        merging = "INSERT INTO search (search) VALUES ('optimize')"
+        return statistics.median(times), await timed(chat.hub.db.execute, merging)
 
 
 async def rows():
@@ -112,5 +120,6 @@ async def rows():
                 yield Row(f"{line}, which reads a year of the speaker's own rows", times[line][1])
             summing = await once(old, pool, (), lambda chat: report.of(chat.hub, CLASS))
             yield Row("The mentor's report, which sums up all ten years", summing)
-            erased = [await erasing(home, pool) for home in (old, year)]
-            yield Row("`!forgetme yes`, once", *erased, YEAR)
+            erased, floor = zip(*[await erasing(home, pool) for home in (old, year)], strict=True)
+            yield Row("`!forgetme yes`, from a learner of the last year", *erased, YEAR)
+            yield Row("Its floor: one statement that purges the search index", *floor, YEAR)

@@ -1,5 +1,6 @@
 """Questions that wait for a mentor, and their answers."""
 
+import math
 from dataclasses import dataclass
 
 from bot.chat import Message, Person, RoomId
@@ -56,8 +57,8 @@ def add(db: Database, room: RoomId, message: Message, question: str, at: float) 
     return number
 
 
-def waiting(db: Database, room: RoomId) -> list[Doubt]:
-    return _select(db, "room = ? AND answer = ''", room.key)
+def waiting(db: Database, room: RoomId, before: float = math.inf) -> list[Doubt]:
+    return _select(db, "room = ? AND answer = '' AND +at < ?", room.key, before)
 
 
 def numbered(db: Database, room: RoomId, number: int) -> Doubt | None:

@@ -79,12 +79,20 @@ def expire(db: Database, before: float) -> None:
 
 
 def _delete(db: Database, conditions: dict[str, str], values: dict[str, str | float]) -> None:
-    in_rooms, changes = tables_with(db, "room"), db.total_changes
+    in_rooms, in_classes = tables_with(db, "room"), tables_with(db, "class")
+    changes = db.total_changes
     for table, condition in conditions.items():
         if table in in_rooms:
             db.execute(
                 f"INSERT INTO stale_files SELECT NULL, room, min(at), max(at) FROM {table} "
                 f"WHERE {condition} AND room IN (SELECT room FROM rooms) GROUP BY room",
+                values,
+            )
+        if table in in_classes:  # for their minutes, in case the clock was set back meanwhile
+            db.execute(
+                "INSERT INTO stale_files SELECT NULL, room, ended, ended FROM classes "
+                f"WHERE id IN (SELECT class FROM {table} WHERE {condition}) "
+                "AND +ended IS NOT NULL AND +room IN (SELECT room FROM rooms)",
                 values,
             )
         db.execute(f"DELETE FROM {table} WHERE {condition}", values)

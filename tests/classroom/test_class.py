@@ -257,7 +257,7 @@ async def test_the_next_class_opens_with_what_was_missed_and_open_doubts(home):
     async with chatting(home) as chat:
         await chat.say("!lesson start demo", "teacher")
         await attend(chat, [Learner(name, right=False) for name in NAMES])
-        chat.hub.get(MinuteBook).open_doubts = lambda room: ["why a curve?"]
+        chat.hub.get(MinuteBook).open_doubts = lambda *_: ["why a curve?"]
         await chat.say("!lesson start demo", "teacher")
         await attend(chat, [Learner("ana")], until=opens(Kind.RECALL))
         opening = public(chat)[-1]
@@ -271,6 +271,6 @@ async def test_minutes_are_rebuilt_without_someone_who_was_erased(home):
         assert r"\<b\>\[x\](y), gone" in minutes_file(chat).read_text("utf-8")
         for table in ("attendance", "answers"):
             chat.hub.db.execute(f"DELETE FROM {table} WHERE person = 'test/gone'")
-        await chat.hub.get(MinuteBook).rewrite(CLASS)
+        await chat.hub.get(MinuteBook).rewrite(CLASS, 0)
         text = minutes_file(chat).read_text("utf-8")
         assert "gone" not in text and "Most-missed" not in text

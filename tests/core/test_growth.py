@@ -15,7 +15,7 @@ from tests.support.chat import EPOCH, chatting
 
 # A scan takes three steps or more a row, and each table of the older store has 50 more or over.
 SLACK = 100
-EXEMPT = {"!forgetme yes"}  # it has to rewrite the search index, and the room's minutes
+EXEMPT = {"!forgetme yes"}  # it has to rewrite the search index
 # New lines are indexed in batches, so both stores start at the beginning of one.
 SETTLE = """
     UPDATE search_state SET indexed = (SELECT max(id) FROM lines);

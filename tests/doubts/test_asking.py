@@ -95,7 +95,9 @@ async def test_a_private_doubt_is_anonymous_and_its_answer_goes_back_in_private(
     listed = await chat.say("!doubts", by="teacher")
     assert "transformers" in listed
     assert "ana" not in listed
-    assert chat.hub.get(MinuteBook).open_doubts(CLASS) == ["1 question asked in private"]
+    assert chat.hub.get(MinuteBook).open_doubts(CLASS, float("inf")) == [
+        "1 question asked in private"
+    ]
     assert "Only a mentor" in await chat.say("!answer 1 By magic.", by="bo")
     await chat.say("!answer 1 They weigh each word.", by="teacher")
     (back,) = [out for out in chat.sent if "A mentor says: They weigh" in out.reply.text]

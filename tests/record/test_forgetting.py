@@ -10,6 +10,7 @@ import pytest
 
 from bot.chat import Attachment, Person, RoomId
 from bot.services.boards import Boards
+from bot.services.classroom import MinuteBook
 from bot.services.links import Links
 from bot.services.record.eraser import Eraser
 from bot.services.transcript import Transcript
@@ -237,3 +238,34 @@ async def test_a_deleted_question_leaves_the_class_opening_and_the_minutes(home)
         await chat.hub.get(Eraser).catch_up()
         assert not traces(home / "logs", "deletedqx")
         assert chat.log().count("keptqx") == 2 and "keptqx" in minutes.read_text("utf-8")
+
+
+async def test_minutes_from_before_someone_came_are_left_alone(home):
+    now = EPOCH
+    async with chatting(home, now=lambda: now) as chat:
+        await chat.say("!lesson start one", "teacher")
+        await sit_through(chat, [person("bo")])
+        (earlier,) = home.rglob("minutes-*")
+        written = earlier.stat().st_ino
+        now += 7 * DAY
+        await chat.say("!ask who won the laterqx cup?", "bo")
+        await chat.say("!lesson start one", "teacher")
+        await sit_through(chat, [ZELDA])
+        (later,) = set(home.rglob("minutes-*")) - {earlier}
+        assert ZELDA.name in later.read_text("utf-8")
+        await forget(chat, ZELDA)
+        assert not traces(home, ZELDA.name) and earlier.stat().st_ino == written
+        assert "laterqx" in later.read_text("utf-8")
+        assert not chat.hub.get(MinuteBook).of(1).doubts
+
+
+async def test_a_class_during_which_the_clock_went_back_is_erased_too(home):
+    async with chatting(home) as chat:
+        await chat.say("!lesson start one", "teacher")
+        await sit_through(chat, [ZELDA])
+        chat.hub.db.execute("UPDATE classes SET ended = ended - ?", (30 * DAY,))
+        assert traces(home / "logs", ZELDA.name) & {
+            (str(path.relative_to(home / "logs")), ZELDA.name) for path in home.rglob("minutes-*")
+        }
+        await forget(chat, ZELDA)
+        assert not traces(home, ZELDA.name)

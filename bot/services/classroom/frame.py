@@ -1,5 +1,7 @@
 """The bot's own steps around a lesson: the opening, and the close."""
 
+import math
+
 from bot.chat import RoomId
 from bot.services.classroom.minute_book import MinuteBook
 from bot.services.hub import Hub
@@ -55,7 +57,7 @@ def _recall(hub: Hub, held: Class, lesson: Lesson, *, solo: bool) -> Card | None
     book, db = hub.get(MinuteBook), hub.db
     last_id = classes.last_lesson(db, held.room, with_results=True)  # this one has none yet
     last = book.of(last_id) if last_id else None
-    doubts = [quote(doubt, 100) for doubt in book.open_doubts(held.room)]
+    doubts = [quote(doubt, 100) for doubt in book.open_doubts(held.room, math.inf)]
     said = []
     if last and last.missed:
         worst = last.missed[0]

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
@@ -21,12 +22,14 @@ from bot.text import clean, code, from_markdown
 log = logging.getLogger(__name__)
 
 _RETRY_SECONDS, _RETRY_FOR = 600, 24 * 3600
+_AFTERWARDS = 24 * 3600  # a doubt from this long after a class still belongs to it
 
 
 class MinuteBook(Service):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
-        self.open_doubts: Callable[[RoomId], list[str]] = lambda room: []  # oldest first
+        # Those that were asked before a time, oldest first.
+        self.open_doubts: Callable[[RoomId, float], list[str]] = lambda room, before: []
 
     async def catch_up(self) -> None:
         """Write the minutes that a kill or a full disk kept from being written."""
@@ -53,7 +56,7 @@ class MinuteBook(Service):
             tuple(clean(seat.name) for seat in classes.seats(db, class_id).values()),
             self._parts(held),
             tuple(classes.results(db, class_id)),
-            tuple(self.open_doubts(held.room)),
+            tuple(self.open_doubts(held.room, (held.ended or math.inf) + _AFTERWARDS)),
             tuple(map(from_markdown, reading)),
             self.describe_next(following),
         )
@@ -69,9 +72,11 @@ class MinuteBook(Service):
         """Where a class's minutes go. A room with no transcript has none."""
         if not held.lesson or lines.folder(self.hub.db, held.room) is None:
             return None
+        return self.hub.get(Transcript).folder(held.room) / self.name(held)
+
+    def name(self, held: Class) -> str:
         day = datetime.fromtimestamp(held.at, self.hub.config.timezone).date()
-        name = safe_name(f"minutes-{day}-{held.id}-{held.lesson}")
-        return self.hub.get(Transcript).folder(held.room) / f"{name}.md"
+        return safe_name(f"minutes-{day}-{held.id}-{held.lesson}") + ".md"
 
     def write(self, held: Class) -> None:
         if path := self.path(held):
@@ -82,10 +87,10 @@ class MinuteBook(Service):
             except OSError as error:
                 log.error("Cannot write the minutes %s: %s", path, error)
 
-    async def rewrite(self, room: RoomId) -> None:
-        """Bring a room's files up to date, as after someone was erased."""
+    async def rewrite(self, room: RoomId, since: float) -> None:
+        """Bring a room's files up to date, after rows from a time on were erased."""
         for held in classes.lessons_in(self.hub.db, room):
-            if held.ended is not None:
+            if held.ended is not None and held.ended + _AFTERWARDS >= since:
                 with suppress(KeyError):  # it has expired meanwhile
                     self.write(held)
                 await asyncio.sleep(0)

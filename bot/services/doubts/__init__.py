@@ -86,9 +86,9 @@ class Doubts(Service, Listener):
 
         self.hub.spawn(confirm())
 
-    def _for_the_record(self, room: RoomId) -> list[str]:
+    def _for_the_record(self, room: RoomId, before: float) -> list[str]:
         """The open doubts for a class's opening and minutes, where no private words belong."""
-        waiting = doubts.waiting(self.hub.db, room)
+        waiting = doubts.waiting(self.hub.db, room, before)
         texts = [doubt.question for doubt in waiting if doubt.on_record]
         if private := len(waiting) - len(texts):
             texts.append(f"{count(private, 'question')} asked in private")

@@ -113,9 +113,10 @@ class Eraser(Service, Listener):
         for at in [last, *(at for at in noons if first - 2 * _DAY < at < last + 2 * _DAY)]:
             transcript.refresh([Line(room, at, Kind.DELETED, "")])
             await asyncio.sleep(0)
-        wanted = {folder / name for name in lines.files_in_use(db, room)}
-        wanted |= {path for held in classes.lessons_in(db, room) if (path := book.path(held))}
+        wanted = lines.files_in_use(db, room) | {*map(book.name, classes.lessons_in(db, room))}
         for pattern in (f"plots/{_KEPT_FILES}", f"files/{_KEPT_FILES}", "minutes-????-??-??-*.md"):
-            for path in set(folder.glob(pattern)) - wanted:
-                path.unlink(missing_ok=True)
-        await book.rewrite(room)
+            within = pattern[: pattern.find("/") + 1]
+            for path in [*folder.glob(pattern)]:
+                if within + path.name not in wanted:
+                    path.unlink(missing_ok=True)
+        await book.rewrite(room, first)

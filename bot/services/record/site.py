@@ -51,10 +51,10 @@ def write_all(hub: Hub, rooms: Mapping[RoomId, Sequence[Period]], folder: Path) 
 
 def write(hub: Hub, room: RoomId, folder: Path, periods: Sequence[Period]) -> None:
     """One room's pages, plots and files. `hub` must not be the running bot's own."""
-    hub.get(MinuteBook).open_doubts = lambda room: [
+    hub.get(MinuteBook).open_doubts = lambda room, before: [
         question
         for at, question in record.open_doubts(hub.db, room)
-        if any(start <= at < end for start, end in periods)
+        if at < before and any(start <= at < end for start, end in periods)
     ]
     site, shown = _Site(hub, room, periods), list(_lines(hub, room, periods))
     _write_assets(folder)
