@@ -3,8 +3,8 @@
 The `!ask` model is loaded. Of each 1,000 messages, 20 are `!train` on new points, 50 `!sigmoid`,
 2 `!ask` and the rest talk and votes. Memory is that of the bot and all its child processes. PSS
 counts a shared page once, and is what the machine needs; summed RSS counts it in each process.
-Growth is in RSS, as PSS also moves when other programs load the same libraries. The workers'
-bounded caches fill during the first half, so the second half shows whether memory is flat.
+Growth is in RSS, as PSS also moves when other programs load the same libraries. A worker keeps the
+room that its largest picture needed, so both first run every example of the commands that draw.
 The timed `!sigmoid` and the GIFs come from a second server, while the crowd talks on: with 5,000
 connections, ngIRCd itself is slower to answer a PING than the bot is to answer a command.
 """
@@ -22,7 +22,9 @@ from benchmarks.bench_ask import QUESTIONS
 from benchmarks.inputs import sigmoid, talk, typed_points
 from benchmarks.measure import Row, timed
 from benchmarks.rigs import at_rest, cpu_seconds, scratch, tree
+from bot import commands
 from bot.config import Home
+from bot.services.classroom.bench import GROUPS
 from tests.support.irc import UNTHROTTLED, bot_process, ngircd, until
 
 ROOMS = [f"#room{n}" for n in range(200)]
@@ -85,6 +87,17 @@ def megabytes(pid):
     return sum(size.pss for size in sizes) / 1e6, sum(size.rss for size in sizes) / 1e6
 
 
+async def tour(server):
+    """Two people send each line at once, so that each worker gets it."""
+    visitors = [(await server.client(f"visitor{n}", SIDE_ROOMS[n]), SIDE_ROOMS[n]) for n in (0, 1)]
+    drawing = (each for each in commands.load().values() if each.group in GROUPS)
+    for example in (example for command in drawing for example in command.examples):
+        for line in (*example.given, example.line):
+            await asyncio.gather(*(client.ask(line, room) for client, room in visitors))
+    for client, _ in visitors:
+        client.close()
+
+
 async def under_pressure(server, crowd, pid):
     async def keep_busy(client, room):
         while True:
@@ -111,6 +124,7 @@ async def under_pressure(server, crowd, pid):
 async def measure(server, teacher, crowd, pid):
     for room in CLASSES:
         teacher.say("!lesson start logistic", room)
+    await tour(server)
     sizes, start = [], time.perf_counter()
     for batch in range(WARM_BATCHES + BATCHES):
         teacher.say("!next", CLASSES[batch % len(CLASSES)])
@@ -122,8 +136,8 @@ async def measure(server, teacher, crowd, pid):
     (settled, first), (_, middle), (_, last) = sizes[0], sizes[len(sizes) // 2], sizes[-1]
     work = f"{BATCHES * BATCH:,} more messages and {BATCHES * PLOTS_IN_BATCH:,} plots"
     yield Row(f"PSS after {WARM_BATCHES * BATCH:,} messages", settled, limit=450, unit="MB")
-    yield Row(f"Summed RSS gained over {work}", last - first, unit="MB")
-    yield Row("Of that, in the second half", last - middle, limit=5, unit="MB")
+    yield Row(f"Summed RSS gained over {work}", last - first, limit=5, unit="MB")
+    yield Row("Of that, in the second half", last - middle, unit="MB")
     async for row in under_pressure(server, crowd, pid):
         yield row
     pss, rss = map(max, zip(*sizes, megabytes(pid), strict=True))
