@@ -24,6 +24,11 @@ class Frame(NamedTuple):
     back: Array  # u @ back gives the weights of the basis's terms
     forward: Array  # and the reverse
 
+    def place(self, weights: Array) -> Array:
+        """The coordinates of some rows of weights, one after the other."""
+        result: Array = weights.dot(self.forward).ravel()
+        return result
+
 
 def _lengths(rows: Array) -> Array:
     """Each row's length; 1 for one of all zeros."""
@@ -43,24 +48,30 @@ def _are_distinct(rows: Array) -> bool:
 
 
 class Basis:
-    """The terms of (x - shift)/scale, one in each row of `rows`."""
+    """The terms of (x - shift)/scale, one in each row of `rows`.
 
-    def __init__(self, x: Array, degree: int) -> None:
+    `frame` has the coordinates to fit in, with the penalty l2/2·‖w‖² on the terms as typed.
+    """
+
+    def __init__(self, x: Array, degree: int, l2: float | None = None) -> None:
         self._x, self._degree = x, degree
         # A middling value, not the mean: one far point must not cost the others their digits.
         sample = x[:: 1 + len(x) // 64].copy()
         sample.sort(axis=0)
         self._shift = sample[len(sample) // 2]
         centred = np.subtract(x.T, self._shift[:, None], order="C")
-        self._scale = np.abs(centred).max(axis=1)
+        self._scale = np.maximum.reduce(np.abs(centred), axis=1)
         if not all(self._scale.tolist()):
             self._scale = np.where(self._scale > 0, self._scale, np.abs(self._shift) + 1)
         centred /= self._scale[:, None]
         self.rows = terms.expand(centred.T, degree).T
-        self._as_is = degree == 1 and _are_distinct(self.rows)
+        # A penalty that is strong enough settles the weights even of copies.
+        is_held = l2 and l2 > 1e-5 * len(x) * (widest := max(self._scale.tolist())) * widest
+        self._as_is = degree == 1 and (is_held or _are_distinct(self.rows))
         same = identity(len(self.rows))
         self.unmixed = Frame(self.rows, None, same, same)
         self.plain = self.unmixed if self._as_is else self._untangled()
+        self.frame = self.penalised(l2**0.5 * self.typed()) if l2 else self.plain
 
     @property
     def is_only_mixed(self) -> bool:

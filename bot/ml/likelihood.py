@@ -22,20 +22,18 @@ class Labelled(Protocol):
     def loss(self, design: Array) -> Loss: ...
 
     def guess(self, frame: Frame) -> Array:
-        """Weights to start from: (width, terms)."""
+        """Where to start: `width` rows of the frame's coordinates, one after the other."""
 
     def only(self, points: slice) -> Self: ...
 
 
-def maximise(
-    models: Sequence[Labelled], basis: Basis, l2: float | None
-) -> tuple[list[Array], list[float]]:
+def maximise(models: Sequence[Labelled], basis: Basis) -> tuple[list[Array], list[float]]:
     """Each model's weights (width, terms), and the λ that it needed because it separates.
 
     That λ is on the standardised weights. It is 0.01, and for fully separable classes goes down by
     tens until no point is on the wrong side.
     """
-    frame = basis.penalised(l2**0.5 * basis.typed()) if l2 else basis.plain
+    frame = basis.frame
     weights, penalties = [], [0.0] * len(models)
     waiting: dict[int, Ending] = {}
     for n, model in enumerate(models):
@@ -43,7 +41,7 @@ def maximise(
         if ending is Ending.PARTLY_SEPARATED and basis.is_only_mixed:
             # The powers of one far point dwarf all others. Mixed into every coordinate, they hide
             # the slope that the other points still have, and that looks like separation.
-            found, ending = _search(model, basis.unmixed, found)
+            found, ending = _search(model, basis.unmixed, basis.unmixed.place(found))
         if ending is not Ending.MINIMUM:
             waiting[n] = ending
         weights.append(np.zeros_like(found) if ending is Ending.PARTLY_SEPARATED else found)
@@ -54,7 +52,7 @@ def maximise(
     for strength in _LADDER:
         frame = basis.penalised(strength**0.5 * root)
         for n, ending in list(waiting.items()):
-            weights[n], _ = _search(models[n], frame, weights[n])
+            weights[n], _ = _search(models[n], frame, frame.place(weights[n]))
             penalties[n] = strength
             margins = models[n].loss(basis.rows).margins(weights[n].ravel())
             if ending is Ending.PARTLY_SEPARATED or not margins.min() <= 1e-9:
@@ -70,8 +68,7 @@ def _search(
     penalty = frame.penalty
     if penalty is not None and model.width > 1:
         penalty = np.kron(np.eye(model.width), penalty).astype(float)
-    flat = start.dot(frame.forward).ravel()
-    found, ending = minimise(model.loss(frame.design), flat, penalty, settled)
+    found, ending = minimise(model.loss(frame.design), start, penalty, settled)
     return found.reshape(model.width, -1).dot(frame.back), ending
 
 
@@ -85,4 +82,4 @@ def _head_start(model: Labelled, frame: Frame) -> Array:
     thinned = Frame(np.ascontiguousarray(frame.design[:, few]), penalty, frame.back, frame.forward)
     part = model.only(few)
     weights, ending = _search(part, thinned, part.guess(thinned), settled=1.0)
-    return weights if ending is Ending.MINIMUM else np.zeros_like(weights)
+    return frame.place(weights if ending is Ending.MINIMUM else np.zeros_like(weights))

@@ -12,8 +12,8 @@ from bot.ml.functions import Array
 
 def train(x: Array, y: Array, degree: int = 1, l2: float | None = None) -> Fit:
     """Minimise Σ (prediction - y)² + l2·‖w‖², with x (m, n) and y (m,). The bias is free."""
-    basis = Basis(x, degree)
-    frame = basis.penalised(np.sqrt(l2) * basis.typed()) if l2 else basis.plain
+    basis = Basis(x, degree, l2)
+    frame = basis.frame
     left = frame.design @ frame.design.T + (0 if frame.penalty is None else frame.penalty)
     centred = y - y[0]
     mean = centred.sum() / len(y)

@@ -25,8 +25,8 @@ def train(x: Array, labels: Labels, classes: int, degree: int = 1, l2: float | N
     """Minimise Σ log loss + l2/2·‖w‖², with x (m, n) and labels from 0 to classes - 1."""
     positives = [1] if classes == 2 else range(classes)
     models = [OneVsRest(np.where(labels == each, 1.0, -1.0)) for each in positives]
-    basis = Basis(x, degree)
-    weights, penalties = maximise(models, basis, l2)
+    basis = Basis(x, degree, l2)
+    weights, penalties = maximise(models, basis)
     return basis.fit(Kind.LOGISTIC, np.concatenate(weights), 0 if l2 else 1e-13, penalties)
 
 
@@ -49,12 +49,12 @@ class OneVsRest:
             overlap += 4 * frame.penalty
         sums = design.dot(self._signs)
         line = solve(overlap, sums)
-        fitted, mean = float(line.dot(sums)) / m, float(self._signs.sum()) / (m + 1)
+        fitted, mean = float(line.dot(sums)) / m, float(np.add.reduce(self._signs)) / (m + 1)
         steepness = 2 / max(1 - fitted, 0.1)
         middle = mean * (1 - fitted) / (1 - mean**2)  # of the two classes, along the line
-        weights: Array = (steepness * line).dot(frame.back)
-        weights[0] += 2 * math.atanh(mean) - steepness * middle
-        return weights[None]
+        bias = 2 * math.atanh(mean) - steepness * middle
+        start: Array = steepness * line + bias * frame.forward[0]
+        return start
 
     def loss(self, design: Array) -> "LogLoss":
         return LogLoss(design, self._signs)
@@ -67,10 +67,10 @@ class LogLoss:
     safe = 1.75  # the second derivative grows by at most e^d over d, and e^d - d - 1 < d² till then
 
     def __init__(self, design: Array, signs: Array) -> None:
-        self._design, self._signs = design, signs  # (terms, m) and (m,)
+        self._signed = design * signs  # (terms, m); in the second derivatives, the signs cancel
 
     def margins(self, weights: Array) -> Array:
-        margins: Array = weights.dot(self._design) * self._signs
+        margins: Array = weights.dot(self._signed)
         return margins
 
     def total(self, margins: Array) -> float:
@@ -80,5 +80,4 @@ class LogLoss:
         odds = np.exp(np.minimum(margins, _WIDEST))
         wrong = np.reciprocal(_ONE + odds)  # σ(-t)
         right = odds * wrong  # σ(t)
-        downhill = self._design.dot(wrong * self._signs)
-        return downhill, weighted_products(self._design, right * wrong)
+        return self._signed.dot(wrong), weighted_products(self._signed, right * wrong)

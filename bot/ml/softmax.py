@@ -18,9 +18,9 @@ from bot.ml.likelihood import maximise
 
 def train(x: Array, labels: Labels, classes: int, degree: int = 1, l2: float | None = None) -> Fit:
     """Minimise Σ log loss + l2/2·‖w‖², with x (m, n) and labels from 0 to classes - 1."""
-    basis = Basis(x, degree)
+    basis = Basis(x, degree, l2)
     together = Together(labels, classes)
-    (weights,), penalty = maximise([together], basis, l2)
+    (weights,), penalty = maximise([together], basis)
     noise = 0 if l2 else 1e-13
     return basis.fit(Kind.SOFTMAX, together.spread @ weights, noise, penalty * classes)
 
@@ -33,7 +33,7 @@ class Together:
         self.spread: Array = np.linalg.qr(np.eye(classes) - 1 / classes)[0][:, :-1]
 
     def guess(self, frame: Frame) -> Array:
-        return np.zeros((self.width, len(frame.forward)))
+        return np.zeros(self.width * len(frame.design))
 
     def loss(self, design: Array) -> "SoftmaxLoss":
         return SoftmaxLoss(design, self.labels, self.spread)
