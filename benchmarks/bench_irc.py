@@ -4,13 +4,16 @@ All three log their channel: Sopel with sopel-chanlogs, and Limnoria with Channe
 against the better peer. The peers' `!train` only sends 200 bytes, while mentorbot's also fits and
 draws. The peers append to a text file; mentorbot commits the command and its answer to SQLite
 before it answers. The floor does only that, on the same libraries (`irc_floor.py`), so it shows how
-far ahead such a bot could be.
+far ahead such a bot could be. The bots take turns in random order, 2 ms apart.
 """
 
 import asyncio
+import os
+import random
 import re
 import statistics
 import sys
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 
@@ -21,6 +24,7 @@ from benchmarks.rigs import at_rest, scratch
 from tests.support.irc import UNTHROTTLED, Client, Process, bot_process, ngircd
 
 BOTS = ("mentor", "sopel", "limnoria")
+SETTLE_SECONDS = 0.002  # for what a bot does after its answer, which must not fall on the next one
 REFILL_SECONDS = 12  # until every bot has its whole burst again
 Watchers = dict[str, Client]  # by bot: a client in its channel alone
 
@@ -89,8 +93,11 @@ async def medians(
 ) -> list[float]:
     times: dict[str, list[float]] = {bot: [] for bot in watchers}
     for _ in range(rounds):
-        for bot, watcher in watchers.items():
+        for bot, watcher in random.sample([*watchers.items()], len(watchers)):
             times[bot].append(await last_answer(bot, watcher, askers(watcher), sigmoid))
+            end = time.perf_counter() + SETTLE_SECONDS
+            while time.perf_counter() < end:  # not asleep, which would leave both cores idle
+                os.sched_yield()
     return [statistics.median(each) for each in times.values()]
 
 

@@ -115,7 +115,9 @@ class Dispatcher(Service):
 
     def _hold(self, message: Message, command: Command | None, at: float | None = None) -> None:
         """Give a message to the transcript, as far as it belongs there."""
-        text = message.text + "".join(f" [{clean(file.name)}]" for file in message.attachments)
+        text = message.text
+        for file in message.attachments:
+            text += f" [{clean(file.name)}]"
         if command and command.logged_as is not None:
             text = command.logged_as
         if message.logged and text:

@@ -48,15 +48,19 @@ def from_row(row: sqlite3.Row) -> Line:
 
 
 def insert(db: Database, line: Line) -> Line:
-    query = "INSERT INTO lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-    new_id = db.execute(query, (line.room.key, *line[1:-1])).lastrowid
-    return Line(*line[:-1], new_id or 0)
+    return insert_all(db, [line])[0]
 
 
 def insert_all(db: Database, lines: list[Line]) -> list[Line]:
-    """In one commit, which costs little more than one line's."""
-    with db.transaction():
-        return [insert(db, line) for line in lines]
+    """In one commit. A command and its answer are one statement, which is its own transaction."""
+    if len(lines) > 2:
+        with db.transaction():
+            pairs = (lines[n : n + 2] for n in range(0, len(lines), 2))
+            return [line for pair in pairs for line in insert_all(db, pair)]
+    rows = ", ".join(["(NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"] * len(lines))
+    values = [value for line in lines for value in (line.room.key, *line[1:-1])]
+    last = db.execute(f"INSERT INTO lines VALUES {rows}", values).lastrowid or 0
+    return [Line(*line[:-1], id_) for id_, line in enumerate(lines, last - len(lines) + 1)]
 
 
 def between(db: Database, room: RoomId, start: float, end: float) -> list[Line]:

@@ -32,13 +32,14 @@ class Speech:
     ) -> None:
         self._hub, self._settings, self._people, self._fold = hub, settings, people, fold
         self._mentors = set(map(fold, settings.mentors))
+        self._dispatcher = hub.get(Dispatcher)
 
     def hear(self, event: Event, peer: Peer, room: RoomId | None, my_nick: str) -> None:
         """A PRIVMSG or NOTICE in a class channel, or with no `room`, in private."""
-        is_action = event.text.startswith(_ACTION)
-        if event.text.startswith("\x01") and not is_action:
+        is_action = (text := event.text).startswith(_ACTION)
+        if text.startswith("\x01") and not is_action:
             return
-        text = unstyled(event.text.removeprefix(_ACTION))
+        text = unstyled(text.removeprefix(_ACTION))
         is_message = event.command == "PRIVMSG" and not is_action
         is_bot, is_bridge = "bot" in event.tags or "draft/bot" in event.tags, self._is_bridge(peer)
         if room is None and (is_bridge or not is_message):
@@ -54,7 +55,7 @@ class Speech:
             rest, cut = self._addressed(text, my_nick), event.at_limit
             origin = None if is_bridge else peer  # private answers go there
             message = Message(room, person, text, addressed=rest, truncated=cut, origin=origin)
-            self._hub.get(Dispatcher).receive(message)
+            self._dispatcher.receive(message)
         elif not OFF_RECORD.match(text):
             label = "[notice] " if event.command == "NOTICE" else ""
             kind = Kind.ACTION if is_action else Kind.MESSAGE

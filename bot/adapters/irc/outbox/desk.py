@@ -54,7 +54,7 @@ class Desk:
         self.spoke_at = float("-inf")  # when the latest line of answers went
 
     def __bool__(self) -> bool:
-        return bool(self.has_words or self._plots)
+        return bool(self._script or self._lanes or self._plots)
 
     @property
     def has_words(self) -> bool:
@@ -122,6 +122,8 @@ class Desk:
 
     def let_go(self, now: float) -> None:
         """Once a plot has waited too long, give up all that have waited half as long."""
+        if not self._plots:
+            return
         begun = [plot for plot in self._plots if plot.sent]  # the note must not cut through one
         if all(now - plot.moved < STALE_SECONDS for plot in begun or self._plots):
             return
@@ -152,14 +154,15 @@ class Desk:
     def _answer(self, width: int, now: float, *, short: bool) -> str:
         """One line of the answer whose turn it is."""
         item = next(iter(self._lanes.values()))[0]
-        line, rest = cut(item.form(short=short), width - size(_address([item], "")))
+        start = f"{item.name}: " if item.name else ""
+        line, rest = cut(item.form(short=short), width - size(start))
         self._last = [item]
         if rest:
             item.text = item.short = rest
             self._lanes[item.person] = self._lanes.pop(item.person)
         else:
             self._answered(item, now)
-        return _address([item], line)
+        return start + line
 
     def _pack(self, width: int, *, short: bool) -> tuple[str, list[Item]]:
         """As many whole answers as fit in a line. People with the same answer share it."""
