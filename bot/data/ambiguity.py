@@ -28,6 +28,7 @@ def check_one_reading(table: Table, text: str, task: Task) -> None:
         return
     _check_lists(table)
     if task is Task.CLASSIFY:
+        _check_class_lists(table, text)
         _check_labels_came(table, text)
         _check_decimal_commas(table, text)
         _check_shared_label(table, text)
@@ -43,6 +44,18 @@ def _check_lists(table: Table) -> None:
                 f"Is that {len(table)} points, or lists of values and a list of their labels? For "
                 f"lists, write {code('x=[1, 2, 3] y=[0, 0, 1]')}."
             )
+
+
+def _check_class_lists(table: Table, text: str) -> None:
+    """`pass 6 7 8; fail 1 2 3` is more often six points than two."""
+    names, *values = table.columns
+    if table.label is not None or not 1 < len(set(names)) == len(table) < len(values):
+        return
+    if all(map(is_word, names)) and all(map(is_number, values[-1])) and "(" not in text:
+        raise UserError(
+            f"Is that one point of {quote(names[0])}, or {len(values)}? Please put each point in "
+            f"round brackets, as in {code('a: (6) (7) b: (1) (2)')}."
+        )
 
 
 def _check_labels_came(table: Table, text: str) -> None:

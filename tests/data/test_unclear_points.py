@@ -38,6 +38,8 @@ from tests.support.chat import chatting
         ("x1 x2 y 1 2 0 2 1 0 6 7 1", "where each point ends"),
         ("X=[[1,2],[6,7]] y=[0,1] Z=[[3,3],[4,4]]", 'Which of "X", "y" and "Z"'),
         ("x=[1,2,6] y=[0,0,1] x_new=[3,4,5]", "should I learn from"),
+        ("pass 6 7 8; fail 1 2 3", 'one point of "pass", or 3'),
+        ("low 1,2,2,3\nmid 4,5,5,6\nhigh 8,9,9,7", 'one point of "low", or 4'),
         ("00 0; 01 1; 10 1; 11 0", '"01" one number'),
         ("; ".join(f"{n} {n % 3} 5.{n} {'ab'[n > 4]}" for n in range(8)), "features=2,3 to leave"),
         ("<a> 1 0\n<b> 3 1\n<a> 2 1\n<b> 5 0", '"<a>" a speaker or a label'),
@@ -156,3 +158,17 @@ async def test_the_board_takes_amounts_only_when_told(tmp_path):
         assert (await chat.reply("!points")).values["points"] == []
         await chat.say("!add (1,2) (3,4) (5,6) (7,8) label=2")
         assert (await chat.reply("!points")).values["labels"] == ["2", "4", "6", "8"]
+
+
+@pytest.mark.parametrize(
+    ("text", "shape"),
+    [
+        ("a: (6) (7) b: (1) (2)", (4, 1)),
+        ("6 7 8 pass; 1 2 3 fail", (2, 3)),
+        ("pass 6 7; fail 1 2", (2, 2)),
+        ("a 6 7 8 9; a 1 2 3 4; b 5 1 1 7", (3, 4)),
+        ("pass (6,7,8); fail (1,2,3)", (2, 3)),
+    ],
+)
+def test_what_is_no_list_for_each_class(text, shape):
+    assert dataset_of(Text(text), Choice()).x.shape == shape
