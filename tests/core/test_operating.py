@@ -53,6 +53,12 @@ async def test_a_full_disk_is_announced_once_and_the_transcript_catches_up(chat,
     assert "Traceback" not in caplog.text
 
 
+async def test_a_command_finds_the_lines_that_waited_for_the_disk(chat):
+    with full_disk():
+        await chat.say("the quokka is red")
+    assert "quokka is red" in await chat.say("!search quokka")
+
+
 @pytest.mark.looptime
 async def test_past_its_limit_the_waiting_transcript_ends_in_a_gap(chat, monkeypatch):
     monkeypatch.setattr(transcript, "MOST_WAITING", 2)

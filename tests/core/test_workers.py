@@ -102,3 +102,9 @@ async def test_nobody_waits_behind_another_s_flood_of_plots(tmp_path):
             flood = [chat.send("!loss", "bo") for _ in range(30)]
             assert (await chat.reply("!sigmoid")).picture
             assert sum(task.done() for task in flood) <= 2
+
+
+async def test_a_worker_that_never_gets_ready_is_given_up(monkeypatch):
+    monkeypatch.setattr(workers, "_START_SECONDS", 0.1)
+    with closing(Pool(1, "signal:pause")) as pool, pytest.raises(UserError, match="stopped it"):
+        await pool.run(abs, 0)
