@@ -162,8 +162,12 @@ async def _fit_here(ctx: Context, kind: Kind, data: Dataset, how: Settings, draw
     described = asyncio.create_task(describe_and_save())
     try:
         picture = await ctx.hub.workers.run(render, views.scene(model))
+    except UserError:
+        picture = None
     finally:
         reply = await described
+    if picture is None:
+        return replace(reply, text=f"{reply.text} I failed to draw it: try {code('!plot')}.")
     return replace(reply, picture=picture)
 
 

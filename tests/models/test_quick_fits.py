@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from bot.errors import UserError
 from bot.lab import fitting
 from tests.support.chat import InlineWorkers, chatting
 
@@ -45,3 +46,14 @@ async def test_the_reply_is_the_same_either_way(chat, monkeypatch, seed):
     here = await chat.reply(line)
     monkeypatch.setattr(fitting, "is_quick", lambda *_: False)
     assert here.picture and await chat.reply(line) == here
+
+
+async def test_a_model_that_could_not_be_drawn_is_still_told(chat, monkeypatch):
+    async def crash(*_):
+        raise UserError("My calculator crashed on that one.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(chat.hub.workers, "run", crash)
+        reply = await chat.reply("!train 1 1 cat; 3 2 dog")
+    assert "2 of 2" in reply.text and "failed to draw" in reply.text and not reply.refused
+    assert (await chat.reply("!plot")).picture
