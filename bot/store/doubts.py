@@ -65,10 +65,8 @@ def numbered(db: Database, room: RoomId, number: int) -> Doubt | None:
     return next(iter(_select(db, "room = ? AND number = ?", room.key, number)), None)
 
 
-def owed(db: Database) -> set[str]:
-    """Everyone who has an undelivered answer."""
-    rows = db.execute("SELECT person FROM doubts WHERE answer != '' AND NOT delivered")
-    return {person for (person,) in rows}
+def any_undelivered(db: Database) -> bool:
+    return any(db.execute("SELECT 1 FROM doubts WHERE answer != '' AND NOT delivered LIMIT 1"))
 
 
 def undelivered(db: Database, person: Person) -> list[Doubt]:

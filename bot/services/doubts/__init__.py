@@ -19,7 +19,7 @@ class Doubts(Service, Listener):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self._sending: set[int] = set()
-        self._owed = doubts.owed(hub.db)  # who may have an answer waiting
+        self._owing = doubts.any_undelivered(hub.db)  # if not, no line needs a look in the store
         hub.get(Dispatcher).listeners.append(self)
         hub.get(MinuteBook).open_doubts = self._for_the_record
         hub.get(Transcript).on_withdrawn.append(
@@ -51,7 +51,7 @@ class Doubts(Service, Listener):
     def answer(self, doubt: Doubt, text: str) -> None:
         """Keep a mentor's answer. If the asker is away, their next word brings it."""
         doubts.answer(self.hub.db, doubt, text)
-        self._owed.add(doubt.asker.id)
+        self._owing = True
         if self.hub.get(Post).is_present(doubt.asked_in, doubt.asker):
             self._deliver(replace(doubt, answer=text), doubt.asker)
 
@@ -63,11 +63,8 @@ class Doubts(Service, Listener):
         self._deliver_to(invocation.message.person)
 
     def _deliver_to(self, person: Person) -> None:
-        if person.id in self._owed:
-            if not (waiting := doubts.undelivered(self.hub.db, person)):
-                self._owed.remove(person.id)
-            for doubt in waiting:
-                self._deliver(doubt, person)
+        for doubt in doubts.undelivered(self.hub.db, person) if self._owing else ():
+            self._deliver(doubt, person)
 
     def _deliver(self, doubt: Doubt, to: Person) -> None:
         """Send an answer to where it was asked for."""
@@ -81,6 +78,7 @@ class Doubts(Service, Listener):
             try:
                 if await sent:
                     doubts.mark_delivered(self.hub.db, doubt)
+                    self._owing = doubts.any_undelivered(self.hub.db)
             finally:
                 self._sending.discard(doubt.id)
 
