@@ -31,8 +31,11 @@ def erase(db: Database, person: str, since: float) -> None:
 
 
 def erase_doubt(db: Database, room: RoomId, ref: str) -> None:
-    """The doubt in a deleted message. Call it while its row is still there."""
-    asked = [*_doubts(db, "asked_in = ? AND ref = ? AND ref != ''", room.key, ref)]
+    """The question in a deleted message. Call it while its rows are still there."""
+    asked = [
+        *_doubts(db, "asked_in = ? AND ref = ? AND ref != ''", room.key, ref),
+        *_in_lines(db, "room = ? AND ref = ? AND ref != ''", room.key, ref),
+    ]
     with db.transaction():
         _blank_all(db, asked)
         for of_class, at, _ in asked:  # whose minutes list it
@@ -90,6 +93,10 @@ def _doubts(db: Database, where: str, *values: str | float) -> Iterator[Quoted]:
 def _questions(db: Database, where: str, *values: str | float) -> Iterator[Quoted]:
     """A doubt's row may have been dropped since, so the lines are read for questions too."""
     yield from _doubts(db, where, *values)
+    yield from _in_lines(db, where, *values)
+
+
+def _in_lines(db: Database, where: str, *values: str | float) -> Iterator[Quoted]:
     for room, at, text in db.execute(
         f"SELECT room, at, text FROM lines WHERE {where} AND kind = 'message'", values
     ):

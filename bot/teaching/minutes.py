@@ -8,6 +8,8 @@ from urllib.parse import quote as url_quote
 from bot.teaching.wording import CROWD
 from bot.text import count, spans, with_prefix
 
+DOUBTS = "Open doubts"
+
 
 @dataclass(frozen=True, slots=True)
 class Plot:
@@ -81,7 +83,7 @@ def as_markdown(minutes: Minutes, zone: tzinfo, prefix: str = "!") -> str:
         "Most-missed questions": tuple(
             f"{each.question} {each.solution} {each.tally}" for each in minutes.missed
         ),
-        "Open doubts": minutes.doubts,
+        DOUBTS: minutes.doubts,
         "Further reading": minutes.reading,
         "Next": (minutes.next,) if minutes.next else (),
     }

@@ -1,6 +1,7 @@
 """`!mydata`, `!forgetme` and the retention period."""
 
 import asyncio
+import errno
 import json
 import sqlite3
 from contextlib import closing
@@ -269,3 +270,40 @@ async def test_a_class_during_which_the_clock_went_back_is_erased_too(home):
         }
         await forget(chat, ZELDA)
         assert not traces(home, ZELDA.name)
+
+
+async def test_minutes_whose_date_moved_with_the_time_zone_are_kept(home):
+    async with chatting(home, now=lambda: EPOCH) as chat:
+        await chat.say("!lesson start one", "teacher")
+        await sit_through(chat, [person("bo")])
+    (before,) = home.rglob("minutes-*")
+    async with chatting(home, now=lambda: EPOCH + 7 * DAY, timezone="America/Anchorage") as chat:
+        await chat.say("hello", ZELDA)
+        await forget(chat, ZELDA)
+    (after,) = home.rglob("minutes-*")
+    assert after != before and "Attendance (1): bo" in after.read_text("utf-8")
+
+
+async def test_minutes_that_cannot_be_written_only_put_it_off(home, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    async with chatting(home) as chat:
+        await chat.say("!lesson start one", "teacher")
+        await sit_through(chat, [ZELDA])
+        with monkeypatch.context() as patch:
+            patch.setattr("bot.services.classroom.minute_book.write_whole", full)
+            assert "disk is full" in await forget(chat, ZELDA)
+        await chat.hub.get(Eraser).catch_up()
+        assert not traces(home, ZELDA.name)
+
+
+async def test_a_question_that_was_dropped_and_then_deleted_leaves_no_trace(home):
+    async with chatting(home) as chat:
+        await chat.say("!ask who won the droppedqx cup?", ref="1")
+        await chat.say("!lesson start one", "teacher")
+        await sit_through(chat, [ZELDA])
+        await chat.say("!doubts drop 1", "teacher")
+        chat.hub.get(Transcript).deleted(CLASS, "1")
+        await chat.hub.get(Eraser).catch_up()
+        assert not traces(home / "logs", "droppedqx")

@@ -16,7 +16,7 @@ from bot.services.logfiles import safe_name, write_whole
 from bot.services.transcript import Transcript
 from bot.store import classes, lines
 from bot.store.classes import Class
-from bot.teaching.minutes import Minutes, Part, Plot, as_markdown
+from bot.teaching.minutes import DOUBTS, Minutes, Part, Plot, as_markdown
 from bot.text import clean, code, from_markdown
 
 log = logging.getLogger(__name__)
@@ -80,20 +80,30 @@ class MinuteBook(Service):
 
     def write(self, held: Class) -> None:
         if path := self.path(held):
-            settings = self.hub.config
-            text = as_markdown(self.of(held.id), settings.timezone, settings.prefix)
             try:
-                write_whole(path, text.encode())
+                self._write(held, path)
             except OSError as error:
                 log.error("Cannot write the minutes %s: %s", path, error)
 
     async def rewrite(self, room: RoomId, since: float) -> None:
-        """Bring a room's files up to date, after rows from a time on were erased."""
+        """Bring a room's files up to date, after rows from a time on were erased.
+
+        Of those rows, an earlier class's minutes can hold nothing but doubts.
+        """
+        folder, doubts = self.hub.get(Transcript).folder(room), f"## {DOUBTS}".encode()
         for held in classes.lessons_in(self.hub.db, room):
-            if held.ended is not None and held.ended + _AFTERWARDS >= since:
+            if held.ended is None:
+                continue
+            path = folder / self.name(held)
+            if held.ended >= since or not path.exists() or doubts in path.read_bytes():
                 with suppress(KeyError):  # it has expired meanwhile
-                    self.write(held)
+                    self._write(held, path)
                 await asyncio.sleep(0)
+
+    def _write(self, held: Class, path: Path) -> None:
+        settings = self.hub.config
+        text = as_markdown(self.of(held.id), settings.timezone, settings.prefix)
+        write_whole(path, text.encode())
 
     def _parts(self, held: Class) -> tuple[Part, ...]:
         """Each section once, with the plots that the lesson showed in it."""
