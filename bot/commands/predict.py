@@ -9,10 +9,11 @@ from bot.data.given import File
 from bot.data.query import read_query
 from bot.data.query_file import read_query_file
 from bot.errors import UserError
-from bot.lab import predicting, training
+from bot.lab import fitting, predicting, training
 from bot.ml.functions import Array
 from bot.services.context import Context
 from bot.services.declaration import Example, Option, Uses, command
+from bot.services.drawing import can_share, drawn
 from bot.services.sources import brought
 from bot.store import models
 from bot.text import code, listing, number, quote
@@ -49,11 +50,20 @@ async def predict(
     points = await _read(ctx, data, point)
     if len(points) > MOST_POINTS:
         raise UserError(f"That is {len(points):,} points, and my limit is {MOST_POINTS:,} at once.")
+
+    def saved(reply: Reply) -> Reply:
+        last = points[-1].tolist()
+        models.save_prediction(ctx.hub.db, ctx.room, ctx.person.id, ctx.hub.now(), model.id, last)
+        return reply
+
+    async def answer() -> Reply:
+        return saved(predicting.predict(model, points, draw=False))
+
+    small = len(points) == 1 and fitting.is_quick(model.fit.kind, data, model.settings)
+    if small and can_share(ctx):
+        return await drawn(ctx, predicting.scene(model, points), answer)
     draw = ctx.message.via is not Via.BOARD
-    reply = await ctx.hub.workers.run(predicting.predict, model, points, draw)
-    last = points[-1].tolist()
-    models.save_prediction(ctx.hub.db, ctx.room, ctx.person.id, ctx.hub.now(), model.id, last)
-    return reply
+    return saved(await ctx.hub.workers.run(predicting.predict, model, points, draw))
 
 
 async def _read(ctx: Context, data: Dataset, text: str) -> Array:

@@ -1,6 +1,5 @@
 """`!train` and `!regress`."""
 
-import asyncio
 from dataclasses import replace
 
 from bot.chat import Reply, Via
@@ -25,11 +24,11 @@ from bot.data.sets import SETS
 from bot.errors import UserError
 from bot.lab import fitting, training, views
 from bot.ml.fit import Kind
-from bot.plots import render
 from bot.services.adding import after_change, board_data, get_data_or_board
 from bot.services.boards import Boards
 from bot.services.context import Context
 from bot.services.declaration import Example, Uses, command
+from bot.services.drawing import can_share, drawn
 from bot.services.sources import get_data, is_given, named_sets
 from bot.store import models
 from bot.text import code
@@ -139,36 +138,20 @@ async def fit_board(
 
 
 async def _fit(ctx: Context, kind: Kind, data: Dataset, how: Settings, draw: bool = True) -> Reply:
-    draw = draw and ctx.message.via is not Via.BOARD
-    if fitting.is_quick(kind, data, how):
-        return await _fit_here(ctx, kind, data, how, draw)
+    if draw and can_share(ctx) and fitting.is_quick(kind, data, how):
+        model = fitting.fit_model(kind, data, how)
+
+        async def answer() -> Reply:
+            reply = training.describe(kind, model)
+            await current.save(ctx, model)
+            return reply
+
+        return await drawn(ctx, views.scene(model), answer)
     fitting.check(kind, data, how)
+    draw = draw and ctx.message.via is not Via.BOARD
     fit, reply = await ctx.hub.workers.run(training.train, kind, data, how, draw)
     await current.save(ctx, Model(fit, data, how))
     return reply
-
-
-async def _fit_here(ctx: Context, kind: Kind, data: Dataset, how: Settings, draw: bool) -> Reply:
-    """Only the picture is left to a worker, and the model is described and saved meanwhile."""
-    model = fitting.fit_model(kind, data, how)
-
-    async def describe_and_save() -> Reply:
-        reply = training.describe(kind, model)
-        await current.save(ctx, model)
-        return reply
-
-    if not draw:
-        return await describe_and_save()
-    described = asyncio.create_task(describe_and_save())
-    try:
-        picture = await ctx.hub.workers.run(render, views.scene(model))
-    except UserError:
-        picture = None
-    finally:
-        reply = await described
-    if picture is None:
-        return replace(reply, text=f"{reply.text} I failed to draw it: try {code('!plot')}.")
-    return replace(reply, picture=picture)
 
 
 def _solver(solver: str | None, lr: float | None, steps: int | None) -> str:

@@ -13,7 +13,7 @@ from bot.lab import report, views
 from bot.lab.formula import called
 from bot.ml.fit import Kind
 from bot.ml.functions import Array
-from bot.plots import render
+from bot.plots import Scene, render
 from bot.text import code, exact, listing, number, plain
 
 _TIE = 1e-9  # raw scores this close differ only by rounding
@@ -52,15 +52,19 @@ def predict(model: Model, points: Array, draw: bool = True) -> Reply:
             "That is" if len(answers) == 1 else f"Of these, {len(far)} lie{'s' * (len(far) == 1)}"
         )
         text += f" {which} far outside the data ({far[0]}), so treat it as a guess."
-    title = answers[0].verdict if len(answers) == 1 else f"{len(answers)} predictions"
     return Reply(
         f"{text} Fitted on {model.points()}.",
         short=f"{text.rstrip('.')} ({model.source}).",
-        picture=render(views.scene(model, points, title)) if draw else None,
+        picture=render(scene(model, points)) if draw else None,
         file=file,
         buttons=(Button("Explain", "explain"), Button("Another…", "predict", asks="A point")),
         values=each[0] | {"predictions": each, "source": model.data.source},
     )
+
+
+def scene(model: Model, points: Array) -> Scene:
+    title = answer(model, points[0]).verdict if len(points) == 1 else f"{len(points)} predictions"
+    return views.scene(model, points, title)
 
 
 def answer(model: Model, point: Array) -> Answer:

@@ -1,9 +1,10 @@
 """Pictures: scenes as plain values, and their forms as PNG, GIF and text.
 
-Importing this package does not import matplotlib; calling `render` or `animate` does.
+Importing this package does not import matplotlib; drawing a PNG or a GIF does.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.chat import Picture
 from bot.plots.axes import along, grid, span, squeezed
@@ -50,7 +51,9 @@ __all__ = [
     "along",
     "animate",
     "grid",
+    "png",
     "render",
+    "sketch",
     "span",
     "squeezed",
     "styles",
@@ -59,12 +62,17 @@ __all__ = [
 
 def render(scene: Scene) -> Picture:
     """The scene as a PNG, with its alt text and its text form."""
-    from bot.plots import encoding, page
-
     if is_undrawn():
         return BLANK
     scene = as_shown(scene)
-    return Picture(encoding.png(next(page.draw([scene]))), _alt(scene), sketch(scene))
+    return replace(png(scene), text=sketch(scene))
+
+
+def png(scene: Scene) -> Picture:
+    """The whole scene as a PNG, still without its text form."""
+    from bot.plots import encoding, page
+
+    return Picture(encoding.png(next(page.draw([scene]))), _alt(scene), "")
 
 
 def animate(frames: Sequence[Scene], seconds: float = 4.0) -> Picture:

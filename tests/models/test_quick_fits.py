@@ -22,9 +22,9 @@ class Watched(InlineWorkers):
 @pytest.mark.parametrize(
     ("line", "job"),
     [
-        (f"!train {POINTS}", "render"),
-        (f"!add {POINTS}", "render"),
-        ("!regress 1 3; 2 5; 3 7.5", "render"),
+        (f"!train {POINTS}", "png"),
+        (f"!add {POINTS}", "png"),
+        ("!regress 1 3; 2 5; 3 7.5", "png"),
         (f"!train {POINTS} degree=2", "train"),
         (f"!train {POINTS} solver=gd", "train"),
         (f"!train {POINTS}; 1e7 1 a", "train"),
@@ -43,9 +43,11 @@ async def test_the_reply_is_the_same_either_way(chat, monkeypatch, seed):
     x = dice.normal(size=(12, 1 + seed % 4)).round(1).tolist()
     text = "; ".join(" ".join(map(str, [*row, n % (2 + seed % 2)])) for n, row in enumerate(x))
     line = f"!{'train' if seed % 3 else 'regress'} {text}"
-    here = await chat.reply(line)
+    lines = line, f"!predict {' '.join(map(str, x[0]))}"
+    here = [await chat.reply(each) for each in lines]
     monkeypatch.setattr(fitting, "is_quick", lambda *_: False)
-    assert here.picture and await chat.reply(line) == here
+    assert all(reply.picture.text for reply in here)
+    assert [await chat.reply(each) for each in lines] == here
 
 
 async def test_a_model_that_could_not_be_drawn_is_still_told(chat, monkeypatch):
