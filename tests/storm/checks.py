@@ -12,6 +12,8 @@ import psutil
 from bot.text import plain
 from tests.storm.room import ASKED, LEARNERS, VERDICT
 
+# A command's number in its answer: σ(n), (n, 6) or the class bn. A weight may have the same digits.
+_ECHOED = re.compile(r"(?:\((?=\d{6}[),])|\b[ab])(\d{6})")
 SERVED_SECONDS = 20  # far above a fair wait, so that a loaded machine passes
 
 
@@ -25,7 +27,7 @@ def _transcript(after, network, lines):
     times = Counter(re.findall(r"<(\w+)> (.*\d{6}.*)", "\n".join(lines)))
     answers = Counter()
     for (speaker, text), n in times.items():
-        for number in set(re.findall(r"\d{6}", text)) if speaker.startswith("mentor") else ():
+        for number in set(_ECHOED.findall(text)) if speaker.startswith("mentor") else ():
             answers[text.partition(":")[0], int(number)] += n
     for ask in after.seen[network].asks:
         found = (times[ask.name, ask.text], answers[ask.name, ask.number])
