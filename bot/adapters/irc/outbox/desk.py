@@ -54,7 +54,7 @@ class Desk:
         self.spoke_at = float("-inf")  # when the latest line of answers went
 
     def __bool__(self) -> bool:
-        return bool(self._script or self._lanes or self._plots)
+        return bool(self.has_words or self._plots)
 
     @property
     def has_words(self) -> bool:
@@ -154,7 +154,7 @@ class Desk:
     def _answer(self, width: int, now: float, *, short: bool) -> str:
         """One line of the answer whose turn it is."""
         item = next(iter(self._lanes.values()))[0]
-        start = f"{item.name}: " if item.name else ""
+        start = _address([item], "")
         line, rest = cut(item.form(short=short), width - size(start))
         self._last = [item]
         if rest:
