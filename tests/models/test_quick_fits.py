@@ -5,18 +5,9 @@ import pytest
 
 from bot.errors import UserError
 from bot.lab import fitting
-from tests.support.chat import InlineWorkers, chatting
+from tests.support.chat import Watched, chatting
 
 POINTS = "1 1 a; 2 3 a; 3 2 b; 2 2 b; 4 4 a; 5 3 b"
-
-
-class Watched(InlineWorkers):
-    def __init__(self):
-        self.jobs = []
-
-    async def run(self, job, /, *args, **kwargs):
-        self.jobs.append(job.__name__)
-        return await super().run(job, *args, **kwargs)
 
 
 @pytest.mark.parametrize(
@@ -34,7 +25,7 @@ class Watched(InlineWorkers):
 async def test_only_the_picture_of_a_quick_fit_is_a_job(tmp_path, line, job):
     async with chatting(tmp_path, workers := Watched()) as chat:
         assert (await chat.reply(line)).picture
-        assert workers.jobs == [job]
+        assert workers.jobs == (job,)
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -25,6 +25,17 @@ class InlineWorkers:
         return pickle.loads(pickle.dumps(job(*args, **kwargs)))
 
 
+class Watched(InlineWorkers):
+    """`jobs` has the name of each job so far."""
+
+    def __init__(self):
+        self.jobs = ()
+
+    async def run(self, job, /, *args, **kwargs):
+        self.jobs += (job.__name__,)
+        return await super().run(job, *args, **kwargs)
+
+
 def person(name):
     """Someone in the test's rooms. The one called `teacher` is a mentor."""
     return Person(f"test/{name}", name, mentor=name == "teacher")
