@@ -66,7 +66,8 @@ class Basis:
         centred /= self._scale[:, None]
         self.rows = terms.expand(centred.T, degree).T
         # A penalty that is strong enough settles the weights even of copies.
-        is_held = l2 and l2 > 1e-5 * len(x) * (widest := max(self._scale.tolist())) * widest
+        widest = max(self._scale.tolist())
+        is_held = l2 is not None and l2 > 1e-5 * len(x) * widest * widest
         self._as_is = degree == 1 and (is_held or _are_distinct(self.rows))
         same = identity(len(self.rows))
         self.unmixed = Frame(self.rows, None, same, same)

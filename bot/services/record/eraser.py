@@ -28,6 +28,7 @@ _SCRUBS = 20
 _DAY = 86_400
 _DAY_FILES = "[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9].log"
 _KEPT_FILES = "[0-9a-f]" * 16 + "*"
+_MINUTES = "minutes-????-??-??-*.md"
 
 
 class Eraser(Service, Listener):
@@ -114,9 +115,8 @@ class Eraser(Service, Listener):
             transcript.refresh([Line(room, at, Kind.DELETED, "")])
             await asyncio.sleep(0)
         wanted = lines.files_in_use(db, room) | {*map(book.name, classes.lessons_in(db, room))}
-        for pattern in (f"plots/{_KEPT_FILES}", f"files/{_KEPT_FILES}", "minutes-????-??-??-*.md"):
-            within = pattern[: pattern.find("/") + 1]
-            for path in [*folder.glob(pattern)]:
+        for within, pattern in (("plots/", _KEPT_FILES), ("files/", _KEPT_FILES), ("", _MINUTES)):
+            for path in [*folder.glob(within + pattern)]:
                 if within + path.name not in wanted:
                     path.unlink(missing_ok=True)
         await book.rewrite(room, first)
