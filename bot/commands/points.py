@@ -86,7 +86,7 @@ async def _with_fit(ctx: Context, done: Reply, *, keep: bool) -> Reply:
     data, board = await board_data(ctx), ctx.hub.get(Boards).get(ctx.room)
     if isinstance(data, str):
         return replace(done, text=f"{done.text} {data}", short=done.short or done.text)
-    fitting = fit_board(ctx, data, degree=board.degree, l2=board.l2, draw=True, keep=keep)
+    fitting = fit_board(ctx, data, degree=board.degree, l2=board.l2, keep=keep)
     return await after_change(done, fitting)
 
 

@@ -59,10 +59,10 @@ async def predict(
     async def answer() -> Reply:
         return saved(predicting.predict(model, points, draw=False))
 
-    small = len(points) == 1 and fitting.is_quick(model.fit.kind, data, model.settings)
-    if small and can_share(ctx):
-        return await drawn(ctx, predicting.scene(model, points), answer)
     draw = ctx.message.via is not Via.BOARD
+    shared = draw and can_share(ctx) and len(points) == 1
+    if shared and fitting.is_quick(model.fit.kind, data, model.settings):
+        return await drawn(ctx, predicting.scene(model, points), answer)
     return saved(await ctx.hub.workers.run(predicting.predict, model, points, draw))
 
 

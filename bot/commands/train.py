@@ -84,9 +84,7 @@ async def train(
         return replace(found, text=f"{found.text} {points}")
     if chosen:
         return await after_change(found, _fit(ctx, kind, points, how))
-    return await after_change(
-        found, fit_board(ctx, points, degree=how.degree, l2=l2, draw=True, keep=True)
-    )
+    return await after_change(found, fit_board(ctx, points, degree=how.degree, l2=l2, keep=True))
 
 
 @command(
@@ -124,7 +122,7 @@ async def regress(
 
 
 async def fit_board(
-    ctx: Context, data: Dataset, *, degree: int, l2: float | None, draw: bool, keep: bool = False
+    ctx: Context, data: Dataset, *, degree: int, l2: float | None, keep: bool = False
 ) -> Reply:
     """What a bare `!train` does, for a command that has just changed the board.
 
@@ -133,11 +131,12 @@ async def fit_board(
     own = models.find(ctx.hub.db, ctx.room, ctx.person.id) if keep else None
     if own and own.on_board and own.settings.chosen:
         data = replace(await current.board_of(ctx, own), remarks=data.remarks)
-        return await _fit(ctx, own.fit.kind, data, own.settings, draw)
-    return await _fit(ctx, Kind.LOGISTIC, data, Settings(degree, l2), draw)
+        return await _fit(ctx, own.fit.kind, data, own.settings)
+    return await _fit(ctx, Kind.LOGISTIC, data, Settings(degree, l2))
 
 
-async def _fit(ctx: Context, kind: Kind, data: Dataset, how: Settings, draw: bool = True) -> Reply:
+async def _fit(ctx: Context, kind: Kind, data: Dataset, how: Settings) -> Reply:
+    draw = ctx.message.via is not Via.BOARD
     if draw and can_share(ctx) and fitting.is_quick(kind, data, how):
         model = fitting.fit_model(kind, data, how)
 
@@ -148,7 +147,6 @@ async def _fit(ctx: Context, kind: Kind, data: Dataset, how: Settings, draw: boo
 
         return await drawn(ctx, views.scene(model), answer)
     fitting.check(kind, data, how)
-    draw = draw and ctx.message.via is not Via.BOARD
     fit, reply = await ctx.hub.workers.run(training.train, kind, data, how, draw)
     await current.save(ctx, Model(fit, data, how))
     return reply

@@ -12,8 +12,8 @@ from bot.text import code
 
 
 def can_share(ctx: Context) -> bool:
-    """A tap on the whiteboard has no picture, and only a worker knows a lesson's `Manner`."""
-    return ctx.message.via not in (Via.BOARD, Via.LESSON)
+    """Only a worker knows the `Manner` in which a lesson's command draws."""
+    return ctx.message.via is not Via.LESSON
 
 
 async def drawn(ctx: Context, scene: Scene, answer: Callable[[], Awaitable[Reply]]) -> Reply:
