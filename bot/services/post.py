@@ -25,7 +25,10 @@ class Platform(ABC):
 
     @abstractmethod
     def deliver(self, outgoing: Outgoing) -> asyncio.Future[bool]:
-        """Queue a reply, in order. The result comes once it is out, and is false if it can't be."""
+        """Queue a reply, in order. The result comes once it is out, and is false if it can't be.
+
+        Cancelling the result withdraws a reply that still waits.
+        """
 
     def private_room(self, room: RoomId, person: Person) -> RoomId:
         """The private conversation with someone who was met in `room`."""
@@ -38,6 +41,10 @@ class Platform(ABC):
     def rooms_of(self, person: Person) -> list[RoomId]:
         """The class channels that someone is known to be in."""
         return []
+
+    async def is_mentor(self, room: RoomId, person: Person) -> bool:
+        """Whether someone who was a mentor of the room when they last spoke still is one."""
+        return person.mentor
 
     def reaches(self, room: RoomId) -> bool:
         """Whether the bot is connected and in the room now."""
