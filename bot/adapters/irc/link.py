@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 LINE_BYTES = 510
 REGISTRATION_LINES = 9  # what the strictest server lets a new connection send at once
-_COSTS = {"WHOIS": 2}  # servers count some commands double
+COSTS = {"WHOIS": 2}  # servers count some commands double
 # How long to write on into silence before asking for a sign of life. A server that echoes shows
 # one for each line, and is also the strict kind, which would take a longer pile-up for a flood.
 _BLIND_SECONDS, _BLIND_SECONDS_WITH_ECHO = 20.0, 4.0
@@ -133,7 +133,7 @@ class Link(AioConnection):  # type: ignore[misc]
     def write(self, line: str) -> None:
         """Send a line at once, and pay for it."""
         if self.transport and not self.closed.done():
-            self.budget.spend(self.clock(), _COSTS.get(line.partition(" ")[0], 1))
+            self.budget.spend(self.clock(), COSTS.get(line.partition(" ")[0], 1))
             if self._batch is None:
                 self.transport.write(self._prep_message(line))
                 self._batch = []

@@ -5,7 +5,7 @@ import logging
 from contextlib import suppress
 
 from bot.adapters.irc.channels import Channel
-from bot.adapters.irc.link import LINE_BYTES, Link, Trouble, Unsuitable
+from bot.adapters.irc.link import COSTS, LINE_BYTES, Link, Trouble, Unsuitable
 from bot.adapters.irc.login import log_in
 from bot.adapters.irc.outbox import Outbox
 from bot.adapters.irc.outbox.layout import clip, size
@@ -106,7 +106,10 @@ class Network(Platform):
             return settled(False)
         result: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._outbox.add(
-            place, outgoing, lambda out: None if result.done() else result.set_result(out)
+            place,
+            outgoing,
+            lambda out: None if result.done() else result.set_result(out),
+            result.cancelled,
         )
         self._flush()
         return result
@@ -122,7 +125,13 @@ class Network(Platform):
         return room.name in self._channels and self._channels[room.name].joined
 
     def backlog(self, room: RoomId) -> float:
-        lines = self._outbox.lines_ahead() + 1
+        place = self._people.peer_of(room.name) if room.private else room.name
+        ahead = [*self._outbox.lines_ahead(place).items(), (place, 1)]
+        # Someone who shares no channel must be looked up before each line.
+        lines = sum(
+            n * (1 + COSTS["WHOIS"] if isinstance(to, Peer) and not to.channels else 1)
+            for to, n in ahead
+        )
         if self._session is None:
             return lines / self._settings.lines_per_second
         return self._session.link.budget.wait(self._session.link.clock(), lines)
@@ -187,8 +196,10 @@ class Network(Platform):
         if again := next((line for line in self._again if line[0] == place), None):
             self._again.remove(again)
             text = clip(again[1], width)
-        else:
+        elif self._outbox.has(place):
             text = self._outbox.take(place, width, link.clock(), link.budget)
+        else:
+            return
         link.say(start + text, (place, text))
 
 

@@ -29,6 +29,7 @@ class Item:
     name: str = ""  # how to address them; empty in private
     asked: object = None  # the same for all replies to one command
     stands_for: int = 0  # in a note about answers that were left out, how many
+    withdrawn: Callable[[], bool] = lambda: False
 
     def form(self, *, short: bool) -> str:
         return self.short if short else self.text
@@ -83,7 +84,17 @@ class Desk:
                 f"your commands came faster than I can reply, so I left out {skipped} of the "
                 "answers. The commands did run."
             )
-            lane.append(replace(_note(item, text), done=lambda _: None, stands_for=skipped))
+            lane.append(
+                Item(text, text, lambda _: None, [], item.person, item.name, stands_for=skipped)
+            )
+
+    def drop_withdrawn(self) -> None:
+        """Forget what is left of the replies that nobody wants any more."""
+        for items in self._queues():
+            for item in [item for item in items if item.withdrawn()]:
+                items.remove(item)
+        self._lanes = {person: lane for person, lane in self._lanes.items() if lane}
+        self._plots = [plot for plot in self._plots if plot.items]
 
     def lines(self, width: int, *, short: bool) -> float:
         """About how many lines the words need, in full or else shortened and packed."""
@@ -137,9 +148,12 @@ class Desk:
                 self.add(_note(item, text))
 
     def abandon(self) -> None:
-        for items in (self._script, *self._lanes.values(), *(plot.items for plot in self._plots)):
+        for items in self._queues():
             for item in items:
                 item.done(False)
+
+    def _queues(self) -> list[deque[Item] | list[Item]]:
+        return [self._script, *self._lanes.values(), *(plot.items for plot in self._plots)]
 
     def _recite(self, width: int) -> str:
         item = self._script[0]

@@ -1,6 +1,7 @@
 """Whose turn it is, among the channels and people that share one connection's budget."""
 
 from collections.abc import Callable
+from math import ceil
 from typing import Generic, TypeVar
 
 from bot.adapters.irc.outbox.budget import Budget
@@ -32,9 +33,19 @@ class Outbox(Generic[Peer]):
     def answers(self) -> int:
         return sum(desk.answers for desk in self._desks.values())
 
-    def add(self, place: str | Peer, outgoing: Outgoing, done: Callable[[bool], None]) -> None:
-        """Queue a reply. `done` is called once: when it is out, or with false if it can't be."""
+    def add(
+        self,
+        place: str | Peer,
+        outgoing: Outgoing,
+        done: Callable[[bool], None],
+        withdrawn: Callable[[], bool] = lambda: False,
+    ) -> None:
+        """Queue a reply. `done` is called once: when it is out, or with false if it can't be.
+
+        Once `withdrawn` is true, no more of the reply is sent.
+        """
         item = _as_item(outgoing, done, addressed=isinstance(place, str))
+        item.withdrawn = withdrawn
         if not (item.text or item.rows):
             return done(True)
         if place not in self._desks:
@@ -48,6 +59,7 @@ class Outbox(Generic[Peer]):
         scarce = budget.spare(now) < PLENTY
         waiting, gathering = [], False
         for place, desk in list(self._desks.items()):
+            desk.drop_withdrawn()
             recent = now - desk.spoke_at < GATHER_SECONDS
             if not (desk or (recent and scarce)):
                 del self._desks[place]
@@ -79,9 +91,27 @@ class Outbox(Generic[Peer]):
     def drawing(self, place: str | Peer) -> bool:
         return self._desks[place].drawing
 
-    def lines_ahead(self) -> float:
-        """About how many lines of words are waiting, at their shortest."""
-        return sum(desk.lines(_USUAL_WIDTH, short=True) for desk in self._desks.values())
+    def has(self, place: str | Peer) -> bool:
+        """Whether anything still waits for a place."""
+        if desk := self._desks.get(place):
+            desk.drop_withdrawn()
+        return bool(desk)
+
+    def lines_ahead(self, place: str | Peer | None) -> dict[str | Peer, int]:
+        """About how many lines of words go to each place before a new reply to this one.
+
+        People take turns, and a channel has every other line. For a channel, all lines count.
+        """
+        lines = {
+            each: ceil(desk.lines(_USUAL_WIDTH, short=True))
+            for each, desk in self._desks.items()
+            if self.has(each)
+        }
+        if place is None or isinstance(place, str):
+            return lines
+        turns = lines.get(place, 0) + 1
+        between = 1 + sum(min(n, turns) for each, n in lines.items() if not isinstance(each, str))
+        return {to: min(n, between if isinstance(to, str) else turns) for to, n in lines.items()}
 
     def abandon(self, *places: str | Peer) -> None:
         """Give up what waits for these places, or for all."""
