@@ -7,10 +7,9 @@ from bot.commands.current import latest
 from bot.data import Dataset
 from bot.data.given import File
 from bot.data.query import read_query
-from bot.data.query_file import read_query_file
+from bot.data.query_file import Query, read_query_file
 from bot.errors import UserError
 from bot.lab import fitting, predicting, training
-from bot.ml.functions import Array
 from bot.services.context import Context
 from bot.services.declaration import Example, Option, Uses, command
 from bot.services.drawing import can_share, drawn
@@ -47,9 +46,10 @@ async def predict(
         example = f", as in {code('!predict ' + ' '.join(typical))}" if len(data.names) < 9 else ""
         names = listing((column.name for column in data.columns), most=8)
         raise UserError(f"Give me a point: its {names}{example}.")
-    points = await _read(ctx, data, point)
-    if len(points) > MOST_POINTS:
-        raise UserError(f"That is {len(points):,} points, and my limit is {MOST_POINTS:,} at once.")
+    query = await _read(ctx, data, point)
+    points = query.points
+    if (rows := len(points) + len(query.unanswered)) > MOST_POINTS:
+        raise UserError(f"That is {rows:,} points, and my limit is {MOST_POINTS:,} at once.")
 
     def saved(reply: Reply) -> Reply:
         last = points[-1].tolist()
@@ -57,20 +57,20 @@ async def predict(
         return reply
 
     async def answer() -> Reply:
-        return saved(predicting.predict(model, points, draw=False))
+        return saved(predicting.predict(model, query, draw=False))
 
     draw = ctx.message.via is not Via.BOARD
     shared = draw and can_share(ctx) and len(points) == 1
     if shared and fitting.is_quick(model.fit.kind, data, model.settings):
         return await drawn(ctx, predicting.scene(model, points), answer)
-    return saved(await ctx.hub.workers.run(predicting.predict, model, points, draw))
+    return saved(await ctx.hub.workers.run(predicting.predict, model, query, draw))
 
 
-async def _read(ctx: Context, data: Dataset, text: str) -> Array:
+async def _read(ctx: Context, data: Dataset, text: str) -> Query:
     given = brought(ctx, text) if ctx.message.attachments else None
     if isinstance(given, File):
         return await ctx.hub.workers.run(read_query_file, data.columns, given)
-    return read_query(data.columns, text)
+    return Query(read_query(data.columns, text))
 
 
 @command(

@@ -1,45 +1,98 @@
 """A file of new points, for a model that already knows its columns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.data.cells import numbers
+from bot import limits
+from bot.data.cells import is_missing
 from bot.data.dataset import Column
+from bot.data.fields import Field, find, label_key, read_fields, words_of
 from bot.data.given import File, table_of
 from bot.data.table import Table
 from bot.errors import UserError
 from bot.text import count, listing, quote
 
 
-def read_query_file(columns: Sequence[Column], file: File) -> NDArray[np.float64]:
-    """Rows of features. A header picks the columns by name; without one they go by position."""
+@dataclass(frozen=True, slots=True)
+class Query:
+    """New points. With the rows in `unanswered` put back among them, they are the file's rows."""
+
+    points: NDArray[np.float64]
+    unanswered: Mapping[int, str] = field(default_factory=dict)  # why, by row from 0
+    remarks: tuple[str, ...] = ()
+
+
+def read_query_file(columns: Sequence[Column], file: File) -> Query:
     table = table_of(file)
-    header = [name.casefold() for name in table.header]
-    names = [column.name.casefold() for column in columns]
-    if set(names) <= set(header):
-        cells = [table.columns[header.index(name)] for name in names]
-    elif len(table.columns) == len(columns) and not set(names) & set(header):
-        cells = list(table.columns)
-    else:
-        has = listing(table.header, most=8) or count(len(table.columns), "column")
-        takes = listing((column.name for column in columns), most=8)
-        raise UserError(f"{quote(file.source)} has {has}, and this model takes {takes}.")
-    return np.hstack([_encode(table, *pair) for pair in zip(columns, cells, strict=True)])
+    pairs = list(zip(columns, _match(columns, table, file.source), strict=True))
+    blocks = [_encode(*pair) for pair in pairs]
+    x = np.hstack(blocks)
+    rows, unanswered = _rows(table)
+    for (column, given), block in zip(pairs, blocks, strict=True):
+        for row in np.flatnonzero(np.isnan(block[:, 0])).tolist():
+            fault = _fault(column, given.cells[row])
+            unanswered.setdefault(rows[row], f"{table.place(row)} has {fault}")
+    complete = ~np.isnan(x).any(axis=1)
+    if not complete.any():
+        raise UserError(f"No row is complete: {listing(unanswered.values(), most=3)}.")
+    renamed = [
+        f"{given.name} for {column.name}"
+        for column, given in pairs
+        if given.name and words_of(given.name) != words_of(column.name)
+    ]
+    remarks = (f"I took {listing(renamed, most=4)}.",) if renamed else ()
+    return Query(x[complete], dict(sorted(unanswered.items())), table.remarks + remarks)
 
 
-def _encode(table: Table, column: Column, cells: Sequence[str]) -> NDArray[np.float64]:
-    levels = {level.casefold(): index for index, level in enumerate(column.levels)}
-    if levels:
-        values = np.array([levels.get(cell.casefold(), np.nan) for cell in cells], float)
-    else:
-        values = numbers(cells, table.mark)
-    for row in np.flatnonzero(~np.isfinite(values))[:1].tolist():
-        wanted = listing(column.levels, "or", most=8) or "a number"
-        raise UserError(
-            f"{column.name} is {wanted}, but {table.place(row)} has {quote(cells[row])}."
-        )
-    if levels:
-        return np.asarray(values[:, None] == np.arange(1, len(column.names) + 1), float)
-    return values[:, None]
+def _match(columns: Sequence[Column], table: Table, source: str) -> list[Field]:
+    """The file's column for each of the model's: by name, or by position if no name matches."""
+    fields = read_fields(table)
+    named = []
+    for column in columns if table.header else ():
+        with suppress(UserError):
+            named.append(find(fields, column.name))
+    if len(set(named)) == len(columns):
+        return named
+    if table.header and len(fields) > len(columns):
+        fields = [each for each in fields if not each.why_unfit(headed=True)]
+    if not named and len(fields) == len(columns):
+        return fields
+    has = listing(filter(None, table.header), most=8) or count(len(table.columns), "column")
+    takes = listing((column.name for column in columns), most=8)
+    raise UserError(f"{quote(source)} has {has}, and this model takes {takes}.")
+
+
+def _rows(table: Table) -> tuple[list[int], dict[int, str]]:
+    """Each point's row, and the empty rows among them. A double-spaced file has no empty rows."""
+    lines = table.lines
+    if not lines or (len(lines) > 2 and np.diff(lines).min() > 1):
+        return list(range(len(table))), {}
+    empty = set(range(lines[0], lines[-1])).difference(lines)
+    rows = [line - lines[0] for line in lines]
+    return rows, {line - lines[0]: f"line {line} has no values" for line in empty}
+
+
+def _encode(column: Column, given: Field) -> NDArray[np.float64]:
+    """The column's features, with NaN in the rows that have no value that the model takes."""
+    if not column.levels:
+        return np.where(np.abs(given.values) <= limits.LARGEST_NUMBER, given.values, np.nan)[
+            :, None
+        ]
+    levels = {label_key(level): index for index, level in enumerate(column.levels)}
+    indices = [
+        levels.get(label_key(cell), levels.get(label_key(word), -1))
+        for cell, word in zip(given.cells, given.words, strict=True)
+    ]
+    chosen = np.array(indices)[:, None]
+    return np.where(chosen < 0, np.nan, chosen == np.arange(1, len(column.names) + 1))
+
+
+def _fault(column: Column, cell: str) -> str:
+    if is_missing(cell):
+        return f"no {column.name}"
+    wanted = listing(column.levels, "or", most=8) or f"a number up to {limits.LARGEST_NUMBER:g}"
+    return f"{quote(cell, 25)} for {column.name}, which takes {wanted}"

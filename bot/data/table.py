@@ -76,7 +76,7 @@ def from_sheet(sheet: Rows, *, mark: str = "", typed: bool = False) -> Table:
     start = next((n for n, row in enumerate(rows[:SAMPLE]) if shape.is_data(row)), 0)
     header, titles, start = shape.top(rows, start)
     end = len(rows)
-    while end - 1 > start and shape.is_note(rows[end - 1], rows[start]):
+    while end - 1 > start and shape.is_note(rows[end - 1], rows[start : min(end - 1, SAMPLE)]):
         end -= 1
     remarks = [f"I skipped {_told(titles)} above the table."] if titles else []
     remarks += [f"I skipped {_told(rows[end:])} below the table."] if rows[end:] else []
@@ -141,10 +141,13 @@ class _Shape:
             return False  # years as the names of columns
         return self._is_full(row) and (found > words or not self.numeric)
 
-    def is_note(self, row: Sequence[str], first: Sequence[str]) -> bool:
-        opening = next(filter(None, row))
+    def is_note(self, row: Sequence[str], above: Rows) -> bool:
+        opening, first = next(filter(None, row)), above[0]
         if _TOTAL.fullmatch(opening) and opening != next(filter(None, first)):
             return not is_word(first[0]) or opening.lower().startswith(("total", "grand"))
+        at = row.index(opening)
+        if any(opening in other[at : at + 1] for other in above):
+            return False  # a value of its column, in a row that lacks the others
         alone = sum(map(bool, row)) == 1 < len(self.used)
         return is_word(opening) and (alone or (len(row) != self.width and not self.is_data(row)))
 

@@ -8,13 +8,14 @@ import numpy as np
 from bot.chat import Attachment, Button, Reply
 from bot.data import Dataset
 from bot.data.model import Model
+from bot.data.query_file import Query
 from bot.errors import UserError
 from bot.lab import report, views
 from bot.lab.formula import called
 from bot.ml.fit import Kind
 from bot.ml.functions import Array
 from bot.plots import Scene, render
-from bot.text import code, exact, listing, number, plain
+from bot.text import code, count, exact, listing, number, plain
 
 _TIE = 1e-9  # raw scores this close differ only by rounding
 _SPELLED_OUT = 4  # points that get their full scores in the text
@@ -32,13 +33,18 @@ class Answer:
         return f"{self.verdict}: {self.detail}" if self.detail else self.verdict
 
 
-def predict(model: Model, points: Array, draw: bool = True) -> Reply:
+def predict(model: Model, query: Query, draw: bool = True) -> Reply:
+    points = query.points
     answers = [answer(model, point) for point in points]
     low, high = model.data.x.min(axis=0), model.data.x.max(axis=0)
     warnings = [_far_outside(model.data.names, low, high, point) for point in points]
     each = [
         it.values | {"far": bool(warning)} for it, warning in zip(answers, warnings, strict=True)
     ]
+    first = each[0]
+    for row, why in query.unanswered.items():
+        answers.insert(row, Answer("no answer", why, {}))
+        each.insert(row, {"point": None, "unanswered": why})
     said = [it.text if len(answers) <= _SPELLED_OUT else it.verdict for it in answers[:_LISTED]]
     text = "; ".join(said)
     file = None
@@ -49,16 +55,20 @@ def predict(model: Model, points: Array, draw: bool = True) -> Reply:
     text += "."
     if far := [warning for warning in warnings if warning]:
         which = (
-            "That is" if len(answers) == 1 else f"Of these, {len(far)} lie{'s' * (len(far) == 1)}"
+            "That is" if len(points) == 1 else f"Of these, {len(far)} lie{'s' * (len(far) == 1)}"
         )
         text += f" {which} far outside the data ({far[0]}), so treat it as a guess."
+    if query.unanswered and len(answers) > _SPELLED_OUT:
+        reasons = listing(query.unanswered.values(), most=3)
+        text += f" I could not answer {count(len(query.unanswered), 'row')}: {reasons}."
+    text = " ".join([text, *query.remarks])
     return Reply(
         f"{text} Fitted on {model.points()}.",
         short=f"{text.rstrip('.')} ({model.source}).",
         picture=render(scene(model, points)) if draw else None,
         file=file,
         buttons=(Button("Explain", "explain"), Button("Another…", "predict", asks="A point")),
-        values=each[0] | {"predictions": each, "source": model.data.source},
+        values=first | {"predictions": each, "source": model.data.source},
     )
 
 

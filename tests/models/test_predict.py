@@ -109,7 +109,7 @@ async def test_many_features_get_a_view_that_says_what_it_shows(chat):
         ("4,5;1\n2;1\n", "(4.5, 1) is red"),
         ("4.5,1\n" * 30, "18 more"),
         ("width,size\n1,4.5\n1,2\n", "takes length and width"),
-        ("length,width\n4.5,1\nNA,1\n2,1\n", 'line 3 has "NA"'),
+        ("length,width\n4.5,1\nNA,1\n2,1\n", "line 3 has no length"),
     ],
 )
 async def test_a_file_of_new_points(chat, rows, says):
