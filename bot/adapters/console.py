@@ -18,9 +18,10 @@ from rich.console import Console as Screen
 from rich.text import Text
 
 from bot.adapters import local
-from bot.chat import OFF_RECORD, Attachment, Message, Outgoing, Reply
+from bot.chat import OFF_RECORD, Attachment, Invocation, Message, Outgoing, Reply
 from bot.data.files import SUFFIXES
 from bot.errors import UserError
+from bot.services.context import Context
 from bot.services.dispatcher import Dispatcher
 from bot.services.hub import Hub
 from bot.services.transcript import Transcript
@@ -169,9 +170,8 @@ class _Completer(Completer):
             key, equals, _ = word.partition("=")
             parameter = command.options.get(key) if equals else command.text
             suggest = parameter.option.suggest if parameter else None
-            values = (
-                [key + equals + v if equals else v for v in suggest(self._hub)] if suggest else []
-            )
+            ctx = Context(self._hub, Invocation(local.message(""), name))
+            values = [key + equals + v if equals else v for v in suggest(ctx)] if suggest else []
             for value in [*values, *(f"{option}=" for option in command.options)]:
                 for typed in dict.fromkeys((rest, word)):
                     if value.startswith(typed):

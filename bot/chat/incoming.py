@@ -69,7 +69,8 @@ class Message:
     attachments: tuple[Attachment, ...] = ()
     quoted: str = ""  # the text of the message that it replies to
     truncated: bool = False  # the platform may have cut off its end
-    logged: bool = True  # false outside the class channels, and for `[off]` lines
+    logged: bool = True  # false outside the class channels, and off the record
+    off_record: bool = False  # it was marked `[off]`, so nothing of it may reach anyone else
     ref: str = ""  # the platform's id for it; an edit comes with the same one
     edited: bool = False
     prompt: str = ""  # for a button, the `Reply.prompt` that it stood under

@@ -1,6 +1,7 @@
 """Whose model a command uses: the speaker's latest in this room, else the room's latest."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.data import Dataset, Origin, Task
@@ -34,10 +35,8 @@ async def find(ctx: Context) -> Model | None:
         saved = models.find(db, room, person) or models.find(db, room, None)
     if saved is None:
         return None
-    data = await board_of(ctx, saved) if saved.on_board else models.data_of(db, room, saved.person)
-    if data is None:
-        return None
-    point = models.prediction(db, room, person, saved.id)
+    data = await board_of(ctx, saved) if saved.on_board else data_of(ctx, saved)
+    point = models.prediction(db, ctx.message, saved.id)
     point = point if point and len(point) == len(data.names) else None
     own = saved.person == person
     if not own and data.origin is Origin.TYPED:
@@ -48,6 +47,27 @@ async def find(ctx: Context) -> Model | None:
         model = replace(model, fit=fit, walk={}, refitted=True)
         models.save_refit(db, model)
     return model
+
+
+async def peek(ctx: Context) -> Model | None:
+    """The model, only to compare with data that the command brought. The command stays as it is."""
+    with suppress(UserError):
+        apart = replace(ctx)
+        model = await find(apart)
+        return model if apart.message == ctx.message else None
+    return None
+
+
+def data_of(ctx: Context, saved: Saved) -> Dataset:
+    """A stored model's data. Whatever is made from off-record data is off the record too."""
+    if saved.off_record:
+        ctx.go_off_record()
+    if (data := models.data_of(ctx.hub.db, ctx.room, saved.person)) is None:
+        raise UserError(
+            "I dropped your model to save space: I keep only the newest ones of very large data. "
+            "Send the data again to get it back."
+        )
+    return data
 
 
 async def board_of(ctx: Context, saved: Saved) -> Dataset:
@@ -68,4 +88,4 @@ async def save(ctx: Context, model: Model) -> None:
     """Make it the speaker's model in this room."""
     slow = model.data.x.nbytes > _PACKED_AT_ONCE
     packed = await asyncio.to_thread(models.pack, model.data) if slow else None
-    models.save(ctx.hub.db, ctx.room, ctx.person.id, ctx.hub.now(), model, packed)
+    models.save(ctx.hub.db, ctx.message, ctx.hub.now(), model, packed)

@@ -28,7 +28,7 @@ async def data(
     """List the data sets, or describe and draw one, a file or typed points, with no fit."""
     given = brought(ctx, name)
     if given is None:
-        return _overview(list(named_sets(ctx.hub)))
+        return _overview(list(named_sets(ctx)))
     choice = Choice(label=label, features=features)
     reply = await ctx.hub.workers.run(showing.describe, given, choice)
     if not isinstance(given, BuiltIn):

@@ -12,7 +12,7 @@ from bot.services.dispatcher import Dispatcher
 from bot.text import code, from_markdown, listing, quote
 
 Topic = Annotated[
-    str, Option("A command or an option", suggest=lambda hub: hub.get(Dispatcher).commands)
+    str, Option("A command or an option", suggest=lambda ctx: ctx.hub.get(Dispatcher).commands)
 ]
 
 

@@ -11,7 +11,6 @@ from bot.services.classroom import Classroom, Course, MinuteBook
 from bot.services.classroom.acts import act, control, own_class
 from bot.services.context import Context
 from bot.services.declaration import Example, Option, command
-from bot.services.hub import Hub
 from bot.services.post import Post
 from bot.store import classes
 from bot.teaching import wording
@@ -24,8 +23,8 @@ _STARTED = ("!lesson start logistic",)
 _RECAP_CHARACTERS = 700
 
 
-def _suggestions(hub: Hub) -> Iterator[str]:
-    yield from (f"start {name}" for name in hub.get(Course).lessons())
+def _suggestions(ctx: Context) -> Iterator[str]:
+    yield from (f"start {name}" for name in ctx.hub.get(Course).lessons())
     yield from (verb for verb in _VERBS if verb != "start")
 
 

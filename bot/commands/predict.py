@@ -53,7 +53,7 @@ async def predict(
 
     def saved(reply: Reply) -> Reply:
         last = points[-1].tolist()
-        models.save_prediction(ctx.hub.db, ctx.room, ctx.person.id, ctx.hub.now(), model.id, last)
+        models.save_prediction(ctx.hub.db, ctx.message, ctx.hub.now(), model.id, last)
         return reply
 
     async def answer() -> Reply:

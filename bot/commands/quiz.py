@@ -16,7 +16,8 @@ from bot.text import code
 Topic = Annotated[
     str,
     Option(
-        "A topic, a lesson, or choice, number or word", suggest=lambda hub: hub.get(Course).topics()
+        "A topic, a lesson, or choice, number or word",
+        suggest=lambda ctx: ctx.hub.get(Course).topics(),
     ),
 ]
 Vote = Annotated[str, Option("A letter, a number or a word")]

@@ -17,7 +17,7 @@ from bot.text import code, count, quote
 
 SHOWN = 3
 _ACTIONS = ("renew", "report")
-Action = Annotated[str, Option("For mentors: renew or report", suggest=lambda hub: _ACTIONS)]
+Action = Annotated[str, Option("For mentors: renew or report", suggest=lambda _: _ACTIONS)]
 
 
 @command("Record", examples=[Example("!log", "link")], reruns=False)

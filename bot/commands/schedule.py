@@ -28,9 +28,9 @@ _HOW = from_markdown("`!schedule logistic friday 18:00` or `!schedule weekly fri
 _WEEKLY = ("!schedule weekly friday 18:00",)
 
 
-def _suggestions(hub: Hub) -> Iterator[str]:
+def _suggestions(ctx: Context) -> Iterator[str]:
     yield from ("weekly friday 18:00", "cancel", "skip")
-    yield from (f"{name} friday 18:00" for name in hub.get(Course).lessons())
+    yield from (f"{name} friday 18:00" for name in ctx.hub.get(Course).lessons())
 
 
 Plan = Annotated[

@@ -180,7 +180,7 @@ async def _subject(
     Other data or other settings than those of the speaker's model make a new model, and save it.
     """
     kind = Kind(which) if which else Kind.KMEANS if "k" in typed else None
-    mine = await current.find(ctx)
+    mine = await (current.peek if is_given(ctx, text) else current.find)(ctx)
     remarks: tuple[str, ...] = ()
     if mine and not is_given(ctx, text) and not (label or features):
         kind = kind or mine.fit.kind

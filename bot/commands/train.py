@@ -169,13 +169,14 @@ async def _own_data(ctx: Context, text: str, task: Task, how: Settings) -> Datas
         return None
     if ctx.hub.get(Boards).get(ctx.room).points:
         return None
-    data = models.data_of(ctx.hub.db, ctx.room, ctx.person.id)
+    own = models.find(ctx.hub.db, ctx.room, ctx.person.id)
+    data = current.data_of(ctx, own) if own and not own.on_board else None
     if data is None or not (how.label or how.features or how.positive):
         return replace(data, remarks=()) if data and data.task is task else None
     # Only the chosen columns were kept, so others have to come from where those did.
     names = [
         name
-        for name, each in named_sets(ctx.hub).items()
+        for name, each in named_sets(ctx).items()
         if each.source == data.source and (name in SETS) == (data.origin is Origin.SET)
     ]
     if not names:

@@ -11,7 +11,7 @@ from bot.services.links import Links
 from bot.text import code, quote
 
 _ACTIONS = ("lock", "unlock")
-Action = Annotated[str, Option("For mentors: lock or unlock", suggest=lambda hub: _ACTIONS)]
+Action = Annotated[str, Option("For mentors: lock or unlock", suggest=lambda _: _ACTIONS)]
 
 
 @command(

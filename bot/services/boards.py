@@ -20,6 +20,14 @@ def in_charge(message: Message) -> bool:
     return message.person.mentor or message.room.private or message.via is Via.LESSON
 
 
+def _check_on_record(message: Message) -> None:
+    if message.off_record and not message.room.private:
+        raise UserError(
+            "Everyone sees the board, and it is on the record, so I put no off-record points on "
+            f"it. Send me {code('!add')} in private, for a board of your own."
+        )
+
+
 class Boards(Service):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
@@ -69,6 +77,7 @@ class Boards(Service):
 
     def add(self, message: Message, points: Sequence[Point]) -> tuple[list[Point], int]:
         """Gives the points with their ids, and how many they replace, if this is an edit."""
+        _check_on_record(message)
         room, person, now = message.room, message.person.id, self.hub.now()
         with self._changing(room, message) as board:
             replaced = boards.retract(self._db, room, person, message.ref) if message.edited else 0
@@ -82,6 +91,7 @@ class Boards(Service):
 
     def move(self, message: Message, number: int, to: Point) -> Point:
         """Change a point's values. Moves of one point in a row, as in a drag, are undone as one."""
+        _check_on_record(message)
         with self._changing(message.room, message) as board:
             (old,) = self._own(message, board, [number], "move")
             replace(board, points=(old,)).check_fit([to])

@@ -1,14 +1,16 @@
 """What a command is called with."""
 
 import asyncio
+from dataclasses import dataclass, replace
 
-from bot.chat import Invocation, Message, Person, RoomId
+from bot.chat import Invocation, Message, Person, RoomId, Via
 from bot.errors import UserError
-from bot.frozen import frozen
 from bot.services.hub import Hub
+from bot.services.post import Post
+from bot.services.transcript import Transcript
 
 
-@frozen
+@dataclass
 class Context:
     hub: Hub
     invocation: Invocation
@@ -25,6 +27,18 @@ class Context:
     @property
     def person(self) -> Person:
         return self.message.person
+
+    @property
+    def is_member(self) -> bool:
+        """Whether the speaker belongs to a class, and is not just anyone who found the bot."""
+        if self.message.via is Via.LESSON or self.hub.get(Transcript).is_open(self.room):
+            return True
+        return bool(self.hub.get(Post).rooms_of(self.person, self.room))
+
+    def go_off_record(self) -> None:
+        """A command is as private as what it reads. This covers its replies and what it saves."""
+        message = replace(self.message, logged=False, off_record=True)
+        self.invocation = replace(self.invocation, message=message)
 
     async def catch_up(self) -> None:
         """Wait for everyone's earlier commands on data in this room, not just the speaker's."""

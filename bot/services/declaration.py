@@ -17,7 +17,7 @@ from enum import Enum, auto
 from typing import Any, Literal, get_type_hints
 
 from bot.chat import Reply
-from bot.services.hub import Hub
+from bot.services.context import Context
 from bot.text import from_markdown
 
 Group = Literal["Basics", "Data", "Models", "Seeing it learn", "Class", "Quiz", "Doubts", "Record"]
@@ -29,7 +29,7 @@ class Option:
     help: str
     parse: Callable[[str], Any] = str  # raises ValueError with what it wanted: "a whole number"
     many: bool = False  # takes a list, so its value runs on after a comma and a space
-    suggest: Callable[[Hub], Iterable[str]] | None = None  # for completion
+    suggest: Callable[[Context], Iterable[str]] | None = None  # for completion
 
 
 @dataclass(frozen=True, slots=True)

@@ -177,7 +177,7 @@ class Dispatcher(Service):
             if ahead:
                 await asyncio.wait(ahead)
             replies = await _call(command, context, arguments)
-            return await self._finish(invocation, replies, send, announce)
+            return await self._finish(context.invocation, replies, send, announce)
 
         task = self.hub.spawn(take_turn())
         if lanes:

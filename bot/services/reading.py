@@ -4,29 +4,40 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from bot.chat import OFF_RECORD, Invocation, Message
+from bot.chat import Invocation, Message
 from bot.services.arguments import nearest
 from bot.services.declaration import Command
 from bot.text import clean
 
 _COMMAND = re.compile(r"([^\W\d]+)(?:[:?]?(?:[ \t]|$)|(?=[\n(\[{`=\d.+−-]))(.*)", re.S)
+_OFF = re.compile(r"\s*((\S{1,40}?)\s*)??\[off\]\s*", re.I)
+_DATA = re.compile(r"(?:[=;\t\n]|\w,\w+,\w)(?!.*\?\Z)", re.S)  # unless it ends as a question
 
 
 def tidy(message: Message) -> Message:
     """The message without control characters or `[off]`, and knowing whether it is logged."""
-    text, quoted = clean(message.text), clean(message.quoted)
-    addressed = message.addressed and clean(message.addressed)
-    off = OFF_RECORD.match(text) or OFF_RECORD.match(addressed or "")
-    was_clean = (text, addressed, quoted) == (message.text, message.addressed, message.quoted)
-    if was_clean and not (off or message.room.private):
-        return message
+    text, marked = without_off(clean(message.text), to_us=message.room.private)
+    rest, rest_marked = without_off(clean(message.addressed or ""), to_us=True)
+    off = message.off_record or marked or rest_marked
     return replace(
         message,
-        text=OFF_RECORD.sub("", text),
-        addressed=addressed and OFF_RECORD.sub("", addressed),
-        quoted=quoted,
+        text=text,
+        addressed=message.addressed and rest,
+        quoted=clean(message.quoted),
         logged=message.logged and not (off or message.room.private),
+        off_record=off,
     )
+
+
+def without_off(text: str, *, to_us: bool = False) -> tuple[str, bool]:
+    """The text without an `[off]` at its start or after a command or name, and whether it had one.
+
+    In a line that is meant for the bot, any first word may be a command.
+    """
+    found = _OFF.match(text)
+    if not found or (found[2] and found[2].isalnum() and not to_us):
+        return text, False
+    return (found[1] or "") + text[found.end() :], True
 
 
 def as_command(message: Message, line: str) -> Invocation | None:
@@ -50,4 +61,6 @@ def is_question(invocation: Invocation, command: Command) -> bool:
     if invocation.prefixed or command.name == "ask":
         return False
     text = invocation.arguments
+    if invocation.message.attachments or (command.takes_file and _DATA.search(text)):
+        return False
     return text.endswith("?") or _is_wordy(text) or (text.strip().isalpha() and not command.text)

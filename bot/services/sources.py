@@ -14,7 +14,7 @@ from bot.errors import UserError
 from bot.services.arguments import nearest
 from bot.services.boards import Boards
 from bot.services.context import Context
-from bot.services.hub import Hub
+from bot.services.reading import without_off
 from bot.text import clean, code, listing, one_line, quote
 
 G = TypeVar("G", bound=Given)
@@ -31,25 +31,28 @@ _AROUND_FILE = frozenset(
 )
 
 
-def named_sets(hub: Hub) -> dict[str, BuiltIn | File]:
-    """The built-in sets, then the home's. A file whose name is taken goes by its whole name."""
+def named_sets(ctx: Context) -> dict[str, BuiltIn | File]:
+    """The built-in sets, then for members of a class the mentors' own.
+
+    A file whose name is taken goes by its whole name.
+    """
     found: dict[str, BuiltIn | File] = dict(SETS)
-    for path in sorted(hub.home.datasets.glob("[!.~]*")):
+    for path in sorted(ctx.hub.home.datasets.glob("[!.~]*")) if ctx.is_member else ():
         if path.suffix.lower() in SUFFIXES and path.is_file():
             name = clean(path.name if path.stem.lower() in found else path.stem).lower()
             found[name] = File(name, path)
     return found
 
 
-def set_names(hub: Hub) -> list[str]:
-    return list(named_sets(hub))
+def set_names(ctx: Context) -> list[str]:
+    return list(named_sets(ctx))
 
 
-def find_set(hub: Hub, text: str) -> BuiltIn | File | None:
+def find_set(ctx: Context, text: str) -> BuiltIn | File | None:
     """The set that the text names. Refuses a text that can only be meant as a name."""
     if len(text) > 200:
         return None
-    sets, typed = named_sets(hub), text.strip().lower()
+    sets, typed = named_sets(ctx), text.strip().lower()
     name = _AROUND_NAME.sub("", typed).strip(" .!")
     stem, dot, suffix = name.rpartition(".")
     for each in (typed, name, stem if dot + suffix in SUFFIXES else name):
@@ -63,12 +66,16 @@ def find_set(hub: Hub, text: str) -> BuiltIn | File | None:
     if re.fullmatch(r"[^\W\d][\w-]*", name):
         meant = nearest(name, sets)
         hint = f"Did you mean {code(meant)}?" if meant else f"I have {listing(sets, most=12)}."
+        if not ctx.is_member:
+            hint += " The mentors' own sets are for people in a class channel."
         raise UserError(f"I have no data set {quote(name)}. {hint}")
     return None
 
 
 def _quoted(ctx: Context) -> str:
     """The quoted message without its command, if it holds points and not prose."""
+    if without_off(ctx.message.quoted)[1]:
+        raise UserError("The message that you replied to is off the record, so I do not read it.")
     text = re.sub(rf"\A\s*{re.escape(ctx.hub.config.prefix)}[a-z]+ ?", "", ctx.message.quoted)
     text = re.sub(r"\b(?:degree|l2|solver|lr|steps|seed|k|multi|positive)=[\w.-]+", "", text)
     numbers, words = re.findall(r"\d[\d.]*", text), set(re.findall(r"[^\W\d]{2,}", text))
@@ -82,13 +89,14 @@ def is_given(ctx: Context, text: str) -> bool:
 
 def brought(ctx: Context, text: str) -> Text | File | BuiltIn | None:
     """The data that came with the command, if any."""
+    quoted = "" if text and not ctx.message.attachments else _quoted(ctx)
     if ctx.message.attachments:
         return _attachment(ctx, text)
     if text.strip().lower() in ("board", "the board"):
         return None
     if text:
-        return find_set(ctx.hub, text) or Text(text)
-    if quoted := _quoted(ctx):
+        return find_set(ctx, text) or Text(text)
+    if quoted:
         return SETS.get(quoted.strip()) or Text(quoted, "the quoted message")
     return None
 
@@ -101,7 +109,7 @@ def _attachment(ctx: Context, text: str) -> File:
     if len(files) > 1:
         raise UserError(f"I read one file at a time, and that is {len(files)}.")
     name = one_line(files[0].name)[:60]
-    if text != name and (re.search(r"\d", text) or text.lower() in named_sets(ctx.hub)):
+    if text != name and (re.search(r"\d", text) or text.lower() in named_sets(ctx)):
         raise UserError(f"You sent both {quote(name)} and {quote(text)}. Which should I use?")
     words = set(words_of(text).split()) - set(words_of(name).split())
     if not words <= _AROUND_FILE:

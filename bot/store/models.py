@@ -8,14 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from bot.chat import RoomId
+from bot.chat import Message, RoomId
 from bot.data import Dataset, Origin, Task
 from bot.data.model import Model, Settings
 from bot.ml.fit import Fit, Kind
 from bot.store.database import Database
 
 BIG_BYTES = 100_000
-ALL_BIG_BYTES = 256 * 1024 * 1024  # past this, the oldest models of big data go
+ALL_BIG_BYTES = 256 * 1024 * 1024  # past this, the oldest big data goes
+_SHARED = "NOT off_record AND (on_board OR (room, person) IN (SELECT room, person FROM model_data))"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,7 @@ class Saved:
     task: Task
     digest: str
     on_board: bool
+    off_record: bool
 
 
 def digest(data: Dataset) -> str:
@@ -49,26 +51,23 @@ def pack(data: Dataset) -> tuple[str, bytes]:
 
 
 def save(
-    db: Database,
-    room: RoomId,
-    person: str,
-    at: float,
-    model: Model,
-    packed: tuple[str, bytes] | None = None,
+    db: Database, by: Message, at: float, model: Model, packed: tuple[str, bytes] | None = None
 ) -> None:
-    data, key = model.data, (room.key, person)
+    """Make it the speaker's model in the message's room."""
+    data, key = model.data, (by.room.key, by.person.id)
     on_board = data.origin is Origin.BOARD
+    off = by.off_record and not on_board
     mark, stored = packed or pack(data)
     settings, walk = json.dumps(_fields(model.settings)), json.dumps(model.walk)
     with db.transaction():
         before = db.execute("SELECT digest FROM models WHERE room = ? AND person = ?", key)
         same_data = [row["digest"] for row in before] == [mark]
         saved = db.execute(
-            "REPLACE INTO models VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (*key, at, _to_json(model.fit), settings, walk, data.task, mark, on_board),
+            "REPLACE INTO models VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (*key, at, _to_json(model.fit), settings, walk, data.task, mark, on_board, off),
         )
         if model.point is not None:
-            save_prediction(db, room, person, at, saved.lastrowid or 0, model.point)
+            save_prediction(db, by, at, saved.lastrowid or 0, model.point)
         if on_board:
             db.execute("DELETE FROM model_data WHERE room = ? AND person = ?", key)
         elif not (same_data and _has_data(db, key)):
@@ -83,6 +82,7 @@ def _has_data(db: Database, key: tuple[str, str]) -> bool:
 
 
 def _make_room(db: Database) -> None:
+    """A model stays without its data, so that its owner can be told what became of it."""
     total = 0
     for room, person, size in db.execute(
         "SELECT room, person, size FROM model_data LEFT JOIN models USING (room, person)"
@@ -90,8 +90,7 @@ def _make_room(db: Database) -> None:
         (BIG_BYTES,),
     ).fetchall():
         if total and total + size > ALL_BIG_BYTES:
-            for table in ("models", "model_data"):
-                db.execute(f"DELETE FROM {table} WHERE room = ? AND person = ?", (room, person))
+            db.execute("DELETE FROM model_data WHERE room = ? AND person = ?", (room, person))
         total += size
 
 
@@ -104,10 +103,11 @@ def save_refit(db: Database, model: Model) -> None:
 
 
 def find(db: Database, room: RoomId, person: str | None) -> Saved | None:
-    """That person's model, or for None the room's latest."""
-    whose, values = ("", ()) if person is None else ("AND person = ?", (person,))
+    """That person's model, or for None the latest that anyone in the room may use."""
+    whose, values = (_SHARED, ()) if person is None else ("person = ?", (person,))
     row = db.execute(
-        f"SELECT * FROM models WHERE room = ? {whose} ORDER BY id DESC LIMIT 1", (room.key, *values)
+        f"SELECT * FROM models WHERE room = ? AND {whose} ORDER BY id DESC LIMIT 1",
+        (room.key, *values),
     ).fetchone()
     if row is None:
         return None
@@ -121,6 +121,7 @@ def find(db: Database, room: RoomId, person: str | None) -> Saved | None:
         Task(row["task"]),
         row["digest"],
         bool(row["on_board"]),
+        bool(row["off_record"]),
     )
 
 
@@ -132,16 +133,17 @@ def data_of(db: Database, room: RoomId, person: str) -> Dataset | None:
 
 
 def save_prediction(
-    db: Database, room: RoomId, person: str, at: float, model: int, point: Sequence[float]
+    db: Database, by: Message, at: float, model: int, point: Sequence[float]
 ) -> None:
-    row = (room.key, person, at, model, json.dumps(list(point)))
-    db.execute("REPLACE INTO predictions VALUES (?, ?, ?, ?, ?)", row)
+    row = (by.room.key, by.person.id, at, model, json.dumps(list(point)), by.off_record)
+    db.execute("REPLACE INTO predictions VALUES (?, ?, ?, ?, ?, ?)", row)
 
 
-def prediction(db: Database, room: RoomId, person: str, model: int) -> tuple[float, ...] | None:
+def prediction(db: Database, by: Message, model: int) -> tuple[float, ...] | None:
+    """The speaker's last point. One that was off the record is only for a message that is too."""
     row = db.execute(
-        "SELECT point FROM predictions WHERE room = ? AND person = ? AND model = ?",
-        (room.key, person, model),
+        "SELECT point FROM predictions WHERE (room, person, model) = (?, ?, ?) AND off_record <= ?",
+        (by.room.key, by.person.id, model, by.off_record),
     ).fetchone()
     return tuple(json.loads(row["point"])) if row else None
 

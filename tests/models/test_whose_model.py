@@ -3,12 +3,12 @@ import asyncio
 import numpy as np
 import pytest
 
-from bot.chat import Attachment
+from bot.chat import Attachment, Message
 from bot.data import Column, Dataset
 from bot.data.model import Model
 from bot.ml.fit import Fit, Kind
 from bot.store import models
-from tests.support.chat import CLASS, chatting
+from tests.support.chat import CLASS, chatting, person
 
 
 async def test_each_person_keeps_their_own_and_others_borrow_the_latest(chat):
@@ -70,11 +70,14 @@ async def test_big_data_is_written_once_and_the_oldest_makes_room(chat, monkeypa
     monkeypatch.setattr(models, "ALL_BIG_BYTES", 700_000)
     data = Dataset(np.ones((20_000, 1)), np.zeros(20_000), (Column("x"),))
     model, db = Model(Fit.of(Kind.LINEAR, np.ones((2, 1)), 1), data), chat.hub.db
-    for at, person in enumerate(["a", "b", "a", "c"]):
-        models.save(db, CLASS, person, at, model)
+    for at, name in enumerate(["a", "b", "a", "c"]):
+        models.save(db, Message(CLASS, person(name), ""), at, model)
     kept = db.execute("SELECT person, at FROM model_data ORDER BY at")
-    assert [tuple(row) for row in kept] == [("a", 0), ("c", 3)]
-    assert models.find(db, CLASS, "b") is None
+    assert [tuple(row) for row in kept] == [("test/a", 0), ("test/c", 3)]
+    for line in ("!predict 1", "!plot", "!regress degree=2", "!step"):
+        assert "dropped your model to save space" in await chat.say(line, by="b")
+    assert not (await chat.reply("!step flowers", by="b")).refused
+    db.execute("DELETE FROM models WHERE person = 'test/b'")
     assert models.find(db, CLASS, None).fit.weights == pytest.approx(1)
 
 

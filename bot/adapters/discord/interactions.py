@@ -15,6 +15,7 @@ from bot.adapters.discord.directory import Directory
 from bot.adapters.discord.inbox import Inbox, Running
 from bot.adapters.discord.origins import REF, Exchange
 from bot.chat import OFF_RECORD, Invocation, Message, Via
+from bot.services.context import Context
 from bot.services.declaration import Command
 from bot.services.dispatcher import Dispatcher
 from bot.services.hub import Hub
@@ -45,7 +46,9 @@ class Interactions:
                     await interaction.response.send_message(_GONE, ephemeral=True)
             elif interaction.type is discord.InteractionType.autocomplete:
                 option = next(each for each in data["options"] if each.get("focused"))
-                choices = slash.suggest(self._hub, command, option["name"], option["value"])
+                message = self._message(interaction, command, "", Via.SLASH)
+                ctx = Context(self._hub, Invocation(message, command.name))
+                choices = slash.suggest(ctx, command, option["name"], option["value"])
                 await interaction.response.autocomplete(choices)
             else:
                 await self._slash(interaction, command, data)
@@ -65,7 +68,7 @@ class Interactions:
         ]
         words = [f"/{command.name}", text, *(f"{name}={value}" for name, value in options.items())]
         message = self._message(interaction, command, " ".join(filter(None, words)), Via.SLASH)
-        message = replace(message, logged=message.logged and not off)
+        message = replace(message, off_record=bool(off))
         await self._run(message, files, Invocation(message, command.name, text, options))
 
     async def _button(self, interaction: discord.Interaction, data: dict[str, Any]) -> None:

@@ -7,8 +7,8 @@ from discord import AppCommandOptionType as Kind
 from discord import app_commands
 
 from bot.adapters.discord.markup import with_slashes
+from bot.services.context import Context
 from bot.services.declaration import Command, Parameter
-from bot.services.hub import Hub
 from bot.text import clip, from_markdown, one_line
 
 FILE = "file"
@@ -27,10 +27,12 @@ def declare(commands: Iterable[Command]) -> list[Any]:
     ]
 
 
-def suggest(hub: Hub, command: Command, name: str, typed: str) -> list[app_commands.Choice[str]]:
+def suggest(
+    ctx: Context, command: Command, name: str, typed: str
+) -> list[app_commands.Choice[str]]:
     """The values of an option that hold what was typed so far; those that start so come first."""
     option = next((each.option for each in _parameters(command) if each.name == name), None)
-    known = option.suggest(hub) if option and option.suggest else ()
+    known = option.suggest(ctx) if option and option.suggest else ()
     typed = typed.strip().casefold()
     found = [value for value in known if typed in value.casefold() and 0 < len(value) <= CHOICE]
     found.sort(key=lambda value: not value.casefold().startswith(typed))
