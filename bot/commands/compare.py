@@ -135,6 +135,7 @@ async def compare(
     *,
     degree: Annotated[Values, _listed(options.Degree)] = (),
     l2: Annotated[Values, _listed(options.L2)] = (),
+    scale: Annotated[Values, _listed(options.Scale)] = (),
     lr: Annotated[Values, _listed(options.Lr)] = (),
     steps: Annotated[Values, _listed(options.Steps)] = (),
     solver: Annotated[Values, _listed(options.Solver)] = (),
@@ -150,7 +151,7 @@ async def compare(
     Give one option up to six values, as in `degree=1,2,6`. Any others hold for all the fits.
     """
     typed = {"degree": degree, "l2": l2, "lr": lr, "steps": steps, "solver": solver}
-    typed |= {"multi": multi, "k": k, "seed": seed}
+    typed |= {"multi": multi, "k": k, "seed": seed, "scale": scale}
     given = {name: tuple(dict.fromkeys(each)) for name, each in typed.items() if each}
     option = _varying(given)
     task = Task.CLUSTER if k else Task.CLASSIFY if multi else None
@@ -198,7 +199,7 @@ def _trial(
     _check_options(kind, chosen)
     if multi := chosen.pop("multi", None):
         kind = classifier(multi)
-    if kind is Kind.NEURON and not chosen.keys() <= {"lr", "steps", "seed"}:
+    if kind is Kind.NEURON and not chosen.keys() <= {"lr", "steps", "seed", "scale"}:
         kind, base = Kind.LOGISTIC, Settings()  # the neuron has no other options
     how = replace(base, **chosen)
     if kind not in (Kind.NEURON, Kind.KMEANS):
@@ -210,7 +211,8 @@ def _trial(
             raise UserError(f"That fit is not random. Seeds matter for {code('solver=sgd')}.")
         if how.solver != "exact":
             how = replace(how, steps=how.steps or _STEPS)
-    name = f"{option}={value if isinstance(value, str) else exact(value)}"
+    word = ("no", "yes")[value] if isinstance(value, bool) else value
+    name = f"{option}={word if isinstance(word, str) else exact(word)}"
     return Trial(value, name, kind, how)
 
 

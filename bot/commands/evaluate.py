@@ -12,6 +12,7 @@ from bot.commands.options import (
     Label,
     Multi,
     Positive,
+    Scale,
     Seed,
     Test,
     Threshold,
@@ -49,6 +50,7 @@ async def evaluate(
     seed: Seed = None,
     degree: Degree = None,
     l2: L2 = None,
+    scale: Scale = None,
     multi: Multi = None,
     label: Label = "",
     features: Features = (),
@@ -68,7 +70,7 @@ async def evaluate(
     if model is None:
         found = await get_data(ctx, data, None, label=label, features=features)
         kind, how = USUAL[found.task], Settings(label=label, features=features)
-    elif (degree is None and l2 is None and multi is None) or model.fit.kind is Kind.KMEANS:
+    elif {degree, l2, scale, multi} == {None} or model.fit.kind is Kind.KMEANS:
         fitting.check(model.fit.kind, model.data, model.settings, times=int(bool(test)))
         return await ctx.hub.workers.run(evaluating.evaluate, model, exam)
     else:
@@ -79,6 +81,7 @@ async def evaluate(
     if multi and found.classes:
         kind = classifier(multi)
     how = replace(how, degree=degree or how.degree, l2=how.l2 if l2 is None else l2)
+    how = replace(how, scale=how.scale if scale is None else scale)
     fitting.check(kind, found, how, times=2 if test else 1)
     fit, reply = await ctx.hub.workers.run(evaluating.fit_and_evaluate, kind, found, how, exam)
     await current.save(ctx, Model(fit, found, how))

@@ -4,7 +4,7 @@ import random
 
 from bot.chat import Reply
 from bot.commands import current
-from bot.commands.options import Data, Features, K, Label, Lr, Positive, Seed, Steps
+from bot.commands.options import Data, Features, K, Label, Lr, Positive, Scale, Seed, Steps
 from bot.data import Task
 from bot.data.model import Settings
 from bot.errors import UserError
@@ -33,6 +33,7 @@ async def neuron(
     lr: Lr = None,
     steps: Steps = None,
     seed: Seed = None,
+    scale: Scale = None,
     label: Label = "",
     features: Features = (),
     positive: Positive = "",
@@ -55,6 +56,7 @@ async def neuron(
         label=label,
         features=features,
         positive=positive,
+        scale=bool(scale),
     )
     reply, model = await ctx.hub.workers.run(one_neuron.train, points, settings)
     await current.save(ctx, model)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from bot import limits
 from bot.ml.fit import Kind
-from bot.services.arguments import number, one_of, several, whole
+from bot.services.arguments import number, one_of, several, whole, yes_or_no
 from bot.services.declaration import Option
 from bot.services.sources import set_names
 
@@ -39,6 +39,14 @@ Degree = Annotated[
 ]
 L2 = Annotated[
     float | None, Option("The penalty λ on large weights; scikit-learn's C is 1/λ", number(0, 1e15))
+]
+Scale = Annotated[
+    bool | None,
+    Option(
+        "`yes` standardises each term, so that `l2=` and descent treat all terms alike",
+        yes_or_no,
+        suggest=lambda _: ("yes", "no"),
+    ),
 ]
 Solver = Annotated[
     str | None,

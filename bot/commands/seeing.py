@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from bot.chat import Reply
 from bot.commands import current
-from bot.commands.options import L2, Data, Degree, Features, K, Label, Lr, Seed, Steps
+from bot.commands.options import L2, Data, Degree, Features, K, Label, Lr, Scale, Seed, Steps
 from bot.data import Dataset, Task
 from bot.data.model import Model, Settings
 from bot.errors import UserError
@@ -62,6 +62,7 @@ async def step(
     k: K = None,
     degree: Degree = None,
     l2: L2 = None,
+    scale: Scale = None,
     seed: Seed = None,
     label: Label = "",
     features: Features = (),
@@ -77,7 +78,7 @@ async def step(
         data = ""
     elif data.isdecimal():
         raise UserError(f"For several steps at once, type {code(f'!step steps={data[:7]}')}.")
-    typed = _given(k=k, degree=degree, l2=l2, seed=seed)
+    typed = _given(k=k, degree=degree, l2=l2, scale=scale, seed=seed)
     subject, remarks = await _subject(ctx, data, model, label, features, typed)
     if reset:
         subject = replace(subject, walk={})
@@ -147,6 +148,7 @@ async def animate(
     k: K = None,
     degree: Degree = None,
     l2: L2 = None,
+    scale: Scale = None,
     seed: Seed = None,
     label: Label = "",
     features: Features = (),
@@ -155,7 +157,7 @@ async def animate(
 
     It shows the boundary, the line or the centres moving. Try a large `lr=` to see it overshoot.
     """
-    typed = _given(k=k, degree=degree, l2=l2, seed=seed)
+    typed = _given(k=k, degree=degree, l2=l2, scale=scale, seed=seed)
     subject, remarks = await _subject(ctx, data, model, label, features, typed)
     wishes = Wishes(lr, steps, w, b)
     if subject.fit.kind is Kind.KMEANS:
@@ -219,7 +221,7 @@ def _same(one: Dataset, other: Dataset) -> bool:
 
 def _check(kind: Kind, typed: dict[str, Any]) -> None:
     useless = {"degree", "l2"} if kind in (Kind.NEURON, Kind.KMEANS) else set()
-    if odd := typed.keys() & (useless if kind is Kind.KMEANS else useless | {"k"}):
+    if odd := typed.keys() & (useless | {"scale"} if kind is Kind.KMEANS else useless | {"k"}):
         raise UserError(f"A {kind} model has no use for {code(min(odd) + '=')}.")
 
 

@@ -25,6 +25,7 @@ class Settings:
     features: tuple[str, ...] = ()
     positive: str = ""
     chosen: bool = False  # the user gave options, which their next `!add` must not undo
+    scale: bool = False  # each term is standardised, for the penalty and for descent
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -53,6 +53,8 @@ def evaluate(model: Model, exam: Exam) -> Reply:
     on = "held-out" if exam.test else "training"
     values |= {"on": on, "points": len(asked), "training_points": len(known)}
     values |= {"degree": model.settings.degree, "l2": model.settings.l2, "seed": exam.seed}
+    if model.settings.scale:
+        values["scale"] = True
     if exam.test:
         learned = Model(model.fit, known)
         own, words = report.values(learned), views.finding(learned)
@@ -61,6 +63,7 @@ def evaluate(model: Model, exam: Exam) -> Reply:
         said.append(f"On its training points: {words}{error}.")
     else:
         said.append(f"Training scores are optimistic; {code('!eval test=0.3')} holds points out.")
+    said += filter(None, [report.idle_penalty(replace(model, data=known))])
     return Reply(
         f"{where}: {' '.join(said)}",
         short=f"{model.source}, {on} data: {said[0]}",

@@ -126,6 +126,8 @@ def _by_terms(model: Model, point: Array, answer: dict[str, Any]) -> Working:
         "contributions": (products[:, 0] if len(z) == 1 else products.T).tolist(),
     }
     order = f"The terms are {listing(added.labels)}."
+    if model.settings.scale:
+        order += " These weights are in your own units, with the scaling worked in."
     if fit.kind is Kind.LINEAR:
         name = data.label or "y"
         bars = Bars(added.labels, added.parts, f"What each term adds to {name}")

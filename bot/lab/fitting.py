@@ -15,6 +15,7 @@ from bot.ml import descent, kmeans, linear, logistic, neuron, softmax, terms
 from bot.ml.descent import Descent, Objective, Solver
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array, targets
+from bot.ml.scaling import Scaler
 from bot.text import code, count, number
 
 MOST_NUMBERS = 20_000_000  # in one table of terms; a fit holds about four such tables
@@ -36,17 +37,19 @@ def fit_with_history(kind: Kind, data: Dataset, how: Settings) -> tuple[Model, D
         centres = kmeans.cluster(x, how.k or 2, how.seed).centres
         return Model(Fit.of(kind, centres, features), data, how), None
     if kind is Kind.NEURON or how.solver in ("gd", "sgd"):
-        run = _descend(kind, data, how)
-        fit = Fit.of(kind, run.weights, features, how.degree)
+        expanded = terms.expand(x, how.degree)[:, 1:]
+        scaler = Scaler.of(expanded, how.scale)
+        run = _descend(kind, scaler.transform(expanded), data, how)
+        fit = Fit.of(kind, scaler.raw_weights(run.weights), features, how.degree)
         return Model(
             replace(fit, astray=run.overshoots and kind is not Kind.NEURON), data, how
         ), run
 
     def train(part: Dataset) -> Fit:
         if kind is Kind.LINEAR:
-            return linear.train(part.x, part.y, how.degree, how.l2)
+            return linear.train(part.x, part.y, how.degree, how.l2, how.scale)
         method = softmax.train if kind is Kind.SOFTMAX else logistic.train
-        return method(part.x, part.labels, len(part.classes), how.degree, how.l2)
+        return method(part.x, part.labels, len(part.classes), how.degree, how.l2, how.scale)
 
     return Model(outliers.fit_despite(data, how, train), data, how), None
 
@@ -78,8 +81,7 @@ def outputs(data: Dataset) -> int:
     return len(data.classes) if len(data.classes) > 2 else 1
 
 
-def _descend(kind: Kind, data: Dataset, how: Settings) -> Descent:
-    x = terms.expand(data.x, how.degree)[:, 1:]
+def _descend(kind: Kind, x: Array, data: Dataset, how: Settings) -> Descent:
     if kind is Kind.NEURON:
         if len(data.classes) != 2:
             raise UserError(

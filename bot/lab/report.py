@@ -10,6 +10,7 @@ from bot.lab import formula, views
 from bot.ml import metrics, terms
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array, log_sigmoid, log_softmax
+from bot.ml.scaling import deviations
 from bot.text import code, count, exact, listing, number, probability_from_logs
 
 
@@ -33,6 +34,8 @@ def values(model: Model) -> dict[str, Any]:
         "terms": terms.names(data.names, fit.degree),
         **weight_values(fit.weights),
     }
+    if model.settings.scale:
+        found["scale"] = True
     if fit.kind is Kind.LINEAR:
         mse = float(((z[:, 0] - data.y) ** 2).mean())
         return found | {"r2": metrics.r_squared(data.y, z[:, 0]), "mse": mse, "rmse": mse**0.5}
@@ -100,15 +103,18 @@ def scores(fit: Fit, z: Array) -> list[str]:
 
 def remarks(model: Model) -> list[str]:
     """What a learner should know about this fit."""
-    return [text for text in (_penalty(model), *_odd_columns(model)) if text]
+    return [text for text in (_penalty(model), idle_penalty(model), *_odd_columns(model)) if text]
 
 
 def _penalty(model: Model) -> str:
     fit, data = model.fit, model.data
-    if model.settings.l2:
-        return f"Penalty λ = {exact(model.settings.l2)}."
+    how = model.settings
+    if how.l2:
+        return f"Penalty λ = {exact(how.l2)}{', on the standardised terms' * how.scale}."
     if not any(fit.penalties):
-        return ""
+        if how.scale and how.solver == "exact":
+            return f"Without {code('l2=')}, scaling does not change this fit."
+        return "Descent ran on standardised terms; the formula is in your units." * how.scale
     used = {name: p for name, p in zip(data.classes[::-1], fit.penalties[::-1], strict=False) if p}
     strengths = listing(dict.fromkeys(number(p) for p in reversed(used.values())), most=3)
     if len(fit.penalties) > 1 and fit.kind is not Kind.SOFTMAX:
@@ -119,6 +125,31 @@ def _penalty(model: Model) -> str:
     else:
         who = "The classes partly separate"
     return f"{who}, so a light penalty (λ = {strengths}, standardised) keeps the weights finite."
+
+
+def idle_penalty(model: Model) -> str:
+    """A warning where large terms need such tiny weights that a typed penalty hardly feels them.
+
+    The measure is the cost of a model with no weights. The fit pays under 1% of that as penalty.
+    On standardised terms the same fit would pay over 1%, and over 1,000 times as much as now.
+    """
+    fit, data, how = model.fit, model.data, model.settings
+    if not how.l2 or how.scale or fit.astray:
+        return ""
+    if data.classes:
+        shares = np.array(data.sizes) / len(data)
+        unfitted = -len(data) * shares @ np.log(shares, where=shares > 0, out=np.zeros_like(shares))
+    else:
+        unfitted = len(data) * data.y.var() / 2
+    weights = fit.weights[1:]
+    spread = deviations(terms.expand(data.x, fit.degree)[:, 1:])[:, None]
+    paid, standardised = (how.l2 / 2 * (w**2).sum() for w in (weights, weights * spread))
+    if not (paid < unfitted / 100 and standardised > max(unfitted / 100, 1000 * paid)):
+        return ""
+    return (
+        f"Here {code(f'l2={exact(how.l2)}')} does almost nothing: the terms are so large that tiny "
+        f"weights are enough. Add {code('scale=yes')} to put the penalty on standardised terms."
+    )
 
 
 def _odd_columns(model: Model) -> list[str]:

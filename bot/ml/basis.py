@@ -14,6 +14,7 @@ import numpy as np
 from bot.ml import terms
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array, identity, products
+from bot.ml.scaling import deviations
 
 
 class Frame(NamedTuple):
@@ -50,10 +51,11 @@ def _are_distinct(rows: Array) -> bool:
 class Basis:
     """The terms of (x - shift)/scale, one in each row of `rows`.
 
-    `frame` has the coordinates to fit in, with the penalty l2/2·‖w‖² on the terms as typed.
+    `frame` has the coordinates to fit in, with the penalty l2/2·‖w‖² on the terms as typed, or
+    with `scale` on the standardised terms.
     """
 
-    def __init__(self, x: Array, degree: int, l2: float | None = None) -> None:
+    def __init__(self, x: Array, degree: int, l2: float | None = None, scale: bool = False) -> None:
         self._x, self._degree = x, degree
         # A middling value, not the mean: one far point must not cost the others their digits.
         sample = x[:: 1 + len(x) // 64].copy()
@@ -67,12 +69,14 @@ class Basis:
         self.rows = terms.expand(centred.T, degree).T
         # A penalty that is strong enough settles the weights even of copies.
         widest = max(self._scale.tolist())
-        is_held = l2 is not None and l2 > 1e-5 * len(x) * widest * widest
+        is_held = l2 is not None and not scale and l2 > 1e-5 * len(x) * widest * widest
         self._as_is = degree == 1 and (is_held or _are_distinct(self.rows))
         same = identity(len(self.rows))
         self.unmixed = Frame(self.rows, None, same, same)
         self.plain = self.unmixed if self._as_is else self._untangled()
-        self.frame = self.penalised(l2**0.5 * self.typed()) if l2 else self.plain
+        self.frame = self.plain
+        if l2:
+            self.frame = self.penalised(l2**0.5 * (self.standardised() if scale else self.typed()))
 
     @property
     def is_only_mixed(self) -> bool:
@@ -97,11 +101,8 @@ class Basis:
 
     def standardised(self) -> Array:
         """The same for the terms as typed, each divided by its standard deviation."""
-        typed = terms.expand(self._x, self._degree)[:, 1:]
-        typed -= typed[0].copy()  # so that a constant term has a spread of exactly 0
-        typed -= typed.sum(axis=0) / len(typed)
-        spread = np.sqrt(np.einsum("ij,ij->j", typed, typed) / len(typed))
-        result: Array = np.where(spread > 0, spread, 1.0)[:, None] * self.typed()
+        spread = deviations(terms.expand(self._x, self._degree)[:, 1:])
+        result: Array = spread[:, None] * self.typed()
         return result
 
     def penalised(self, root: Array) -> Frame:

@@ -10,9 +10,9 @@ from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array
 
 
-def train(x: Array, y: Array, degree: int = 1, l2: float | None = None) -> Fit:
+def train(x: Array, y: Array, degree: int = 1, l2: float | None = None, scale: bool = False) -> Fit:
     """Minimise Σ (prediction - y)² + l2·‖w‖², with x (m, n) and y (m,). The bias is free."""
-    basis = Basis(x, degree, l2)
+    basis = Basis(x, degree, l2, scale)
     frame = basis.frame
     left = frame.design @ frame.design.T + (0 if frame.penalty is None else frame.penalty)
     centred = y - y[0]

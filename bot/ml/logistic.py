@@ -21,11 +21,18 @@ _ONE = np.array(1.0)
 _WIDEST = np.array(300.0)  # a wider margin counts as this, so that e^t fits in a float
 
 
-def train(x: Array, labels: Labels, classes: int, degree: int = 1, l2: float | None = None) -> Fit:
+def train(
+    x: Array,
+    labels: Labels,
+    classes: int,
+    degree: int = 1,
+    l2: float | None = None,
+    scale: bool = False,
+) -> Fit:
     """Minimise Σ log loss + l2/2·‖w‖², with x (m, n) and labels from 0 to classes - 1."""
     positives = [1] if classes == 2 else range(classes)
     models = [OneVsRest(np.where(labels == each, 1.0, -1.0)) for each in positives]
-    basis = Basis(x, degree, l2)
+    basis = Basis(x, degree, l2, scale)
     weights, penalties = maximise(models, basis)
     return basis.fit(Kind.LOGISTIC, np.concatenate(weights), 0 if l2 else 1e-13, penalties)
 

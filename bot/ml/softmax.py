@@ -16,9 +16,16 @@ from bot.ml.functions import Array, Labels, weighted_products
 from bot.ml.likelihood import maximise
 
 
-def train(x: Array, labels: Labels, classes: int, degree: int = 1, l2: float | None = None) -> Fit:
+def train(
+    x: Array,
+    labels: Labels,
+    classes: int,
+    degree: int = 1,
+    l2: float | None = None,
+    scale: bool = False,
+) -> Fit:
     """Minimise Σ log loss + l2/2·‖w‖², with x (m, n) and labels from 0 to classes - 1."""
-    basis = Basis(x, degree, l2)
+    basis = Basis(x, degree, l2, scale)
     together = Together(labels, classes)
     (weights,), penalty = maximise([together], basis)
     noise = 0 if l2 else 1e-13

@@ -31,6 +31,7 @@ _KNOWN_AS = {
     "test": ("test_size",),
     "seed": ("random_state",),
     "degree": ("deg", "poly"),
+    "scale": ("standardise", "standardize"),
 }
 
 
@@ -155,6 +156,12 @@ def one_of(*words: str) -> Callable[[str], str]:
         return text.lower()
 
     return parse
+
+
+def yes_or_no(text: str) -> bool:
+    if text.lower() not in ("yes", "no", "true", "false", "on", "off"):
+        raise ValueError("yes or no")
+    return text.lower() in ("yes", "true", "on")
 
 
 def several(parse: Callable[[str], T]) -> Callable[[str], tuple[T, ...]]:

@@ -21,6 +21,7 @@ _MORALS = {
     "degree": "On training data a higher degree nearly always looks better; "
     f"{code('!eval test=0.3')} scores a model on unseen points.",
     "l2": "A larger λ gives smaller weights and a looser fit to the training data.",
+    "scale": "Scaling makes the penalty, and the steps of descent, treat all terms alike.",
     "k": "More clusters lower the inertia by themselves, so look for where it stops falling fast.",
     "multi": "One-vs-all scores come from separate models, while softmax scores add up to 1, so "
     "their log losses measure different things.",
@@ -83,6 +84,7 @@ def compare(data: Dataset, option: str, trials: Sequence[Trial], own: bool) -> R
         f"On {model.points()}:",
         "; ".join(f"{code(result.trial.name)}: {result.sentence}" for result in results) + ".",
         _moral(option, results),
+        _idle_penalty(results),
         *data.remarks,
     ]
     return Reply(
@@ -91,6 +93,16 @@ def compare(data: Dataset, option: str, trials: Sequence[Trial], own: bool) -> R
         picture=render(_scene(option, results, short)),
         values={"option": option, "source": data.source, "fits": [it.values for it in results]},
     )
+
+
+def _idle_penalty(results: Sequence[_Result]) -> str:
+    """The warning about the strongest penalty, unless the same is shown with scaling."""
+    models = [result.model for result in results]
+    if any(model.settings.scale for model in models):
+        return ""
+    strongest = max(model.settings.l2 or 0 for model in models)
+    warnings = (report.idle_penalty(it) for it in models if it.settings.l2 == strongest)
+    return next(filter(None, warnings), "")
 
 
 def _moral(option: str, results: Sequence[_Result]) -> str:
@@ -143,7 +155,11 @@ def _title(option: str, results: Sequence[_Result]) -> str:
         "mse": "has the smallest training error",
         "errors": "makes the fewest training mistakes",
     }
-    if all(result.run for result in results) and option not in ("l2", "multi"):  # costs alike
+    if all(result.run for result in results) and option not in (
+        "l2",
+        "multi",
+        "scale",
+    ):  # costs alike
         measures = {"cost": "ends at the lowest cost"}
     measure = next(key for key in measures if key in results[0].values)
     best = min(results, key=lambda result: result.values[measure])

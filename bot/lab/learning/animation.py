@@ -12,10 +12,11 @@ from bot.lab import views
 from bot.lab.formula import change
 from bot.lab.learning import kmeans, outcome
 from bot.lab.learning.curves import CostCurve
-from bot.lab.learning.problem import Problem, Wishes, is_awkward, spread
+from bot.lab.learning.problem import Problem, Wishes, is_awkward
 from bot.lab.report import weight_values
 from bot.ml import descent, neuron
 from bot.ml.fit import Fit, Kind
+from bot.ml.scaling import deviations
 from bot.plots import Curve, Panel, Scene, animate, span
 from bot.text import code, count, exact, number
 
@@ -28,7 +29,7 @@ def show(model: Model, wishes: Wishes) -> Reply:
 
 
 def _run(problem: Problem, wishes: Wishes) -> tuple[descent.Descent, str, bool]:
-    """The descent to film, in the user's units, the words for its start, and whether it is staged.
+    """The descent to film, on `problem.X`, the words for its start, and whether it is staged.
 
     A model that came from descent is replayed, and a typed rate or start is followed to the letter.
     """
@@ -57,7 +58,7 @@ def _run(problem: Problem, wishes: Wishes) -> tuple[descent.Descent, str, bool]:
 def _staged(problem: Problem, steps: int | None, has_boundary: bool) -> descent.Descent:
     """A descent with something to see: on scaled features, where it does not crawl, at an easy
     rate, and from a random boundary, as the first step from zero all but finds the last one."""
-    shift, sizes = problem.X.mean(axis=0), spread(problem.X)
+    shift, sizes = problem.X.mean(axis=0), deviations(problem.X)
     scale = np.ones_like(sizes) if problem.l2 else sizes  # scaling would change the penalty
     scaled = replace(problem, X=(problem.X - shift) / scale)
     draws = np.random.default_rng(problem.model.settings.seed).normal(
@@ -100,10 +101,13 @@ def _weights(model: Model, wishes: Wishes) -> Reply:
         "errors": errors,
         "points": m,
         **outcome.values(run),
-        **weight_values(run.weights),
+        **weight_values(problem.scaler.raw_weights(run.weights)),
     }
     ending = outcome.ending(problem, run, scaled=staged)
-    origin += f", on {'centred' if problem.l2 else 'scaled'} features" * staged
+    if model.settings.scale:
+        origin += ", on standardised terms"
+    elif staged:
+        origin += f", on {'centred' if problem.l2 else 'scaled'} features"
     text = f"{result} It starts from {origin}, at rate {exact(run.lr)}. {ending}"
     return Reply(text, result, _film(model, frames, result), buttons=buttons, values=values)
 

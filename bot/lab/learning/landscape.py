@@ -6,9 +6,10 @@ from typing import Self
 import numpy as np
 
 from bot.errors import UserError
-from bot.lab.learning.problem import Problem, Wishes, is_awkward, spread
+from bot.lab.learning.problem import Problem, Wishes, is_awkward
 from bot.ml import descent, linear, logistic
 from bot.ml.functions import Array
+from bot.ml.scaling import deviations
 from bot.text import code, count
 
 SAMPLE = 500  # the most points behind the maps and the paths
@@ -40,7 +41,7 @@ class Landscape:
         rescaled = several or (wishes.lr is None and is_awkward(X))
         shift = 0.0
         if rescaled:
-            direction = direction / spread(X @ direction)
+            direction = direction / deviations(X @ direction)
             shift = float((X @ direction).mean())
         w = weights @ direction / (direction @ direction)
         best = np.array([[bias + w * shift], [w]])
@@ -84,7 +85,7 @@ class Landscape:
     def wrong_place(self, depth: float) -> Array:
         """A start that slopes the wrong way and is sure of itself: z ≤ -depth at every point."""
         right = float(self.best[1, 0])
-        steep = max(1.5 * abs(right), 1 / float(spread(self.u)[0]))
+        steep = max(1.5 * abs(right), 1 / float(deviations(self.u)[0]))
         w = float(f"{-steep if right >= 0 else steep:.1g}")
         return np.array([[np.floor(-depth - (w * self.u).max())], [w]])
 

@@ -52,8 +52,9 @@ def train(data: Dataset, settings: Settings) -> tuple[Reply, Model]:
             f"P({data.classes[1]}) = {probability(chance)}."
         )
         values |= {"unknown": list(UNKNOWN_FLOWER), "unknown_class": verdict, "probability": chance}
+    scaled = ", on standardised features" * settings.scale
     method = (
-        f"That took {count(steps, 'step')} at rate {exact(lr)}, each on one random point; "
+        f"That took {count(steps, 'step')} at rate {exact(lr)}, each on one random point{scaled}; "
         f"{code(f'seed={settings.seed}')} repeats them."
     )
     costs = (
@@ -87,6 +88,6 @@ def _advice(data: Dataset, run: descent.Descent, wrong: int) -> str:
     if run.outcome == "stalled" or run.lr > 30 * run.safe_lr:
         return (
             "This rate is too large for features of this size: it throws σ onto its flat ends, "
-            f"where learning stalls. Scale the features, or try {code(outcome.better_rate(run))}."
+            f"where learning stalls. Try {code('scale=yes')} or {code(outcome.better_rate(run))}."
         )
     return f"It has not settled, and each step jolts the line, so runs end apart. {step}"

@@ -56,15 +56,17 @@ def ending(problem: Problem, run: Descent, *, scaled: bool = False) -> str:
     if problem.objective == "squared" or fitting.seconds(kind, data, how) > 1:
         return "It has not settled yet."
     best = fitting.fit_model(kind, data, how).fit
+    weights = problem.scaler.scaled_weights(best.weights)
     if any(best.penalties):
-        if problem.errors(run.weights) in (0, problem.errors(best.weights)):
+        if problem.errors(run.weights) in (0, problem.errors(weights)):
             return "The classes separate, so the cost will never quite stop falling."
         said = "It has not settled yet."
     else:
-        lowest = problem.cost(best.weights)
+        lowest = problem.cost(weights)
         if number(lowest) == number(run.costs[-1]):
             return "That is very near the bottom."
         lowest = lowest if lowest > 1e-20 * run.costs[0] else 0  # an exact fit, but for rounding
         said = f"It has not settled: the lowest possible is {number(lowest)}."
-    crawls = not scaled and is_awkward(problem.X)
-    return said + " Descent crawls on features of these sizes; scaling them helps." * crawls
+    crawls = not (scaled or how.scale) and is_awkward(problem.X)
+    hint = f" Descent crawls on features of these sizes; scaling them helps: {code('scale=yes')}."
+    return said + hint * crawls

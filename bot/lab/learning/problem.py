@@ -11,6 +11,7 @@ from bot.lab import fitting
 from bot.ml import descent, neuron, terms
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array
+from bot.ml.scaling import Scaler
 from bot.text import code, count, listing
 
 OBJECTIVES: dict[Kind, descent.Objective] = {
@@ -49,6 +50,7 @@ class Problem:
     objective: descent.Objective
     solver: descent.Solver
     l2: float
+    scaler: Scaler  # from the terms as typed to X
 
     @classmethod
     def of(cls, model: Model) -> Self:
@@ -56,9 +58,10 @@ class Problem:
         stochastic = kind is Kind.NEURON or model.settings.solver == "sgd"
         X = terms.expand(data.x, model.fit.degree)[:, 1:]
         l2 = model.settings.l2 or 0.0
-        return cls(
-            model, X, fitting.wanted(data), OBJECTIVES[kind], "sgd" if stochastic else "gd", l2
-        )
+        scaler = Scaler.of(X, model.settings.scale)
+        solver: descent.Solver = "sgd" if stochastic else "gd"
+        Y = fitting.wanted(data)
+        return cls(model, scaler.transform(X), Y, OBJECTIVES[kind], solver, l2, scaler)
 
     @property
     def names(self) -> list[str]:
@@ -74,7 +77,8 @@ class Problem:
         return descent.cost(self.X, self.Y, W, self.objective, self.l2)
 
     def fit(self, W: Array) -> Fit:
-        return Fit.of(self.model.fit.kind, W, len(self.model.data.names), self.model.fit.degree)
+        fit, features = self.model.fit, len(self.model.data.names)
+        return Fit.of(fit.kind, self.scaler.raw_weights(W), features, fit.degree)
 
     def errors(self, W: Array) -> int | None:
         """How many points these weights put in the wrong class. None for a regression."""
@@ -104,7 +108,8 @@ class Problem:
                     f"{code('w=')} needs {count(n, 'number')} here, for "
                     f"{listing(self.names, most=5)}, and has {len(w)}."
                 )
-            return np.array([wishes.b or 0.0, *w])[:, None], "your weights"
+            typed = np.array([wishes.b or 0.0, *w])[:, None]
+            return self.scaler.scaled_weights(typed), "your weights"
         if self.objective == "squared":
             return neuron.first_weights(n, self.model.settings.seed), "small random weights"
         return np.zeros((n + 1, outputs)), "zero"
@@ -115,8 +120,3 @@ def is_awkward(X: Array) -> bool:
     A = terms.expand(X, 1)
     bends = np.linalg.eigvalsh(A.T @ A)
     return bool(bends[-1] > 1000 * bends[0])
-
-
-def spread(X: Array) -> Array:
-    """Each column's standard deviation, or 1 where it is constant."""
-    return np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1.0)

@@ -193,7 +193,11 @@ def _forward(problem: Problem, chain: Chain, weights: Array, index: int) -> str:
         squash = "softmax" if problem.objective == "softmax" else "σ"
         working = [f"z = {total} = {number(chain.z)}", f"h = {squash}(z) = {probability(chain.h)}"]
     working.append(f"cost = {chain.formula} = {number(chain.cost)}")
-    return f"{point} (y = {number(chain.y)}{whose}). Forward: {', '.join(map(code, working))}."
+    point += f" (y = {number(chain.y)}{whose})."
+    if problem.model.settings.scale:
+        inputs = coordinates(chain.inputs[1:])
+        point += f" Standardised, it is {inputs}, and the weights here are for such inputs."
+    return f"{point} Forward: {', '.join(map(code, working))}."
 
 
 def _backward(chain: Chain, names: list[str]) -> str:

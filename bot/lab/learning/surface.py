@@ -28,7 +28,8 @@ BUTTONS = (
 
 
 def show(model: Model, wishes: Wishes) -> Reply:
-    problem = Problem.of(model)
+    # The map has its own scaling, and leaves the penalty out.
+    problem = Problem.of(replace(model, settings=replace(model.settings, scale=False)))
     land = Landscape.of(problem, wishes)
     with np.errstate(all="ignore"):  # a typed start or rate may be far out
         reply = (_bowl if problem.objective == "linear" else _both)(problem, land, wishes)

@@ -13,6 +13,7 @@ from bot.lab import fitting
 from bot.lab.notebook import recipes
 from bot.ml import kmeans, neuron, terms
 from bot.ml.fit import Kind
+from bot.ml.scaling import deviations
 from bot.text import count
 
 _SOLVERS: dict[Kind, tuple[str, list[Callable[..., Any]], str]] = {
@@ -35,6 +36,11 @@ _TEXTBOOK: dict[Kind, Callable[..., Any]] = {
 }
 _WITH_ONES = "A = np.column_stack([np.ones(len(X)), X])  # the bias is the weight of the ones"
 _SCORES = "Z = A @ W"
+_STANDARDISE = [
+    "mean, spread = A.mean(axis=0), np.where(np.ptp(A, axis=0) > 0, A.std(axis=0), 1)",
+    "A[:, 1:] = ((A - mean) / spread)[:, 1:]",
+]
+_UNSCALE = ["W = W / spread[:, None]  # back to your own units", "W[0] -= mean[1:] @ W[1:]"]
 
 Section = tuple[str, str]  # Markdown, and the code that follows it
 Method = tuple[str, list[Callable[..., Any]], list[str]]  # words, recipes and lines
@@ -79,6 +85,9 @@ def _fitting(model: Model) -> Section:
     targets = "y[:, None]" if classes <= 2 else "1.0 * (y[:, None] == np.arange(len(classes)))"
     if kind is Kind.NEURON or model.settings.solver != "exact":
         words, used, lines = _descending(model, link[0].__name__ if link else "lambda z: z")
+        if model.settings.scale:
+            words = words.replace("the features as typed", "the standardised terms")
+            lines = [*_STANDARDISE, *lines, *_UNSCALE]
     else:
         words, used, lines = _solving(model)
     expands = model.fit.degree > 1 or any("expand(" in line for line in lines)
@@ -128,6 +137,10 @@ def _solving(model: Model) -> Method:
             "Classes separate, so a light penalty on the standardised weights keeps them finite."
         )
         lines = [f"penalties = np.outer({list(fit.penalties)}, A.var(axis=0))"]
+    elif l2 and model.settings.scale:
+        words = "The penalty is λ on each standardised weight, so λ·variance on each weight."
+        lines = [f"penalties = np.outer([{l2}] * Y.shape[1], A.var(axis=0))"]
+        lines.append(f"penalties[:, 1:][:, np.ptp(A[:, 1:], axis=0) == 0] = {l2}  # constants")
     elif l2:
         words = "The penalty is λ, the same on each weight."
         lines = [f"penalties = np.full((Y.shape[1], A.shape[1]), {l2})"]
@@ -168,6 +181,8 @@ def _textbook_will_do(model: Model) -> bool:
     penalties = np.full((Y.shape[1], A.shape[1]), model.settings.l2 or 0.0)
     if any(fit.penalties):
         penalties = np.outer(fit.penalties, A.var(axis=0))
+    elif model.settings.scale:
+        penalties *= deviations(A) ** 2
     penalties[:, 0] = 0
     with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
         if fit.kind is Kind.LOGISTIC:
