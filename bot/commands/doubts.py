@@ -1,11 +1,12 @@
 """`!ask`, `!doubts` and `!answer`."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
-from bot.chat import Button, Message, Person, Reply, RoomId, Via
+from bot.chat import Audience, Button, Message, Person, Reply, RoomId, Via
 from bot.errors import UserError
 from bot.services.arguments import one_of
 from bot.services.context import Context
@@ -30,6 +31,7 @@ _COURTESIES = {
     ),
 }
 _QUESTION = re.compile(r"\?|^(wh\w+|wat|how|is|are|can|could|do|does|should|explain)\b", re.I)
+_WHICH_CLASS = "I can't tell which class you mean. Send that in its channel."
 _UNANSWERED = "!ask what is a transformer?"
 
 
@@ -40,14 +42,14 @@ _UNANSWERED = "!ask what is a transformer?"
 async def ask(ctx: Context, question: Annotated[str, Option("Your question")]) -> Reply:
     """Ask about the course. I answer from written notes, and say so when I can't.
 
-    You can also ask me by name or in private. What I can't answer waits for a mentor, without
-    your name if you asked in private.
+    You can also ask me by name or in private. What I can't answer waits for a mentor; if you asked
+    in private, only when you say so, and without your name.
     """
     if len(question) > MAX_QUESTION:
         raise UserError(f"Please ask that in under {MAX_QUESTION:,} characters.")
     question = " ".join(question.split())
     if ctx.message.edited:
-        store.withdraw(ctx.hub.db, ctx.room, ctx.message.ref)
+        ctx.hub.get(Doubts).withdraw(ctx.room, ctx.message.ref)
     for pattern, courtesy in _COURTESIES.items():
         if re.fullmatch(rf"{pattern}\W*", question, re.I):
             return Reply(from_markdown(courtesy))
@@ -57,10 +59,11 @@ async def ask(ctx: Context, question: Annotated[str, Option("Your question")]) -
         return Reply(worked.text, values=worked.values)
     group = ctx.hub.get(Doubts).class_of(ctx.room, ctx.person)
     found = await ctx.hub.get(Library).find(question, group.key if group else "")
-    related = tuple(Button(note.question, f"ask {note.question}") for note in found.nearest)
+    nearest = [note for note in found.nearest if not note.group]  # the others are learners' words
+    related = tuple(Button(note.question, f"ask {note.question}") for note in nearest)
     if found.note:
         return replace(await _from_note(ctx, found.note), buttons=related)
-    topics = listing((code(f"!ask {note.question}") for note in found.nearest), "or")
+    topics = listing((code(f"!ask {note.question}") for note in nearest), "or")
     text = (
         f"I'm not sure, and won't guess. The nearest that I can answer: {topics}"
         if topics
@@ -72,14 +75,17 @@ async def ask(ctx: Context, question: Annotated[str, Option("Your question")]) -
 
 async def _from_note(ctx: Context, note: Note) -> Reply:
     # The heading comes first, so that nobody takes it for the answer to another question.
+    heading = "a question like yours" if note.private else note.question
     if note.group:
-        text = f"On {quote(note.question, 120)}, a mentor said: {note.answer}"
+        text = (
+            f"On {heading if note.private else quote(heading, 120)}, a mentor said: {note.answer}"
+        )
     else:
         text = from_markdown(f"{note.question} — {note.answer}")
     attempt = from_markdown(f" Try {note.attempt}.") if note.attempt else ""
     gallery = ctx.hub.get(Gallery)
     picture = await gallery.picture(note.plot, partial(_run, ctx)) if note.plot else None
-    return Reply(text + attempt, text, picture, values={"note": note.question})
+    return Reply(text + attempt, text, picture, values={"note": heading})
 
 
 async def _run(ctx: Context, line: str) -> Reply:
@@ -93,11 +99,16 @@ def _file(ctx: Context, question: str) -> str:
     """Keep a question for the mentors, and say so. Mere chatter is not kept."""
     if not (_QUESTION.search(question) or (ctx.invocation.prefixed and len(question) > 12)):
         return ""
-    number = ctx.hub.get(Doubts).file(ctx.message, question)
-    if number is None:
-        return " Ask a mentor in the class."
-    nameless = ", without your name" if ctx.room.private else ""
-    return f" It waits for a mentor as doubt {number}{nameless}."
+    service = ctx.hub.get(Doubts)
+    if ctx.room.private:
+        if service.offer(ctx.message, question):
+            return (
+                " Shall I pass it to the mentors, in private and without your name? Say yes, or "
+                f"send {code('!doubts send')}."
+            )
+    elif number := service.file(ctx.message, question):
+        return f" It waits for a mentor as doubt {number}."
+    return " Ask a mentor in the class."
 
 
 @command(
@@ -111,32 +122,70 @@ def _file(ctx: Context, question: str) -> str:
 async def doubts(
     ctx: Context,
     action: Annotated[str, Option("A number to list from, or drop and a number")] = "",
-) -> Reply:
+) -> list[Reply]:
     """The questions that wait for a mentor.
 
     `!doubts 9` lists from number 9 on. `!doubts drop 3` removes one, or a kept answer: mentors
-    may drop any, and you your own.
+    may drop any, and you your own. In private, `!doubts send` passes on the question that I could
+    not answer. Only mentors can read those, and only in private.
     """
-    room = _class(ctx)
+    if action.lower() in ("send", "cancel"):
+        return [_decide(ctx, send=action.lower() == "send")]
     found = re.fullmatch(r"(drop\s+)?#?(\d{1,9})|", action.lower())
     if found is None:
         raise UserError(f"Use {code('!doubts')} or {code('!doubts drop 3')}, not {quote(action)}.")
-    if found[1]:
-        doubt = _numbered(ctx, room, int(found[2]))
-        # In a channel, dropping a private doubt as its asker would show whose it was.
-        if not (ctx.person.mentor or (doubt.asker == ctx.person and doubt.asked_in == ctx.room)):
-            raise UserError("Only a mentor can drop that, or its asker where they asked it.")
-        store.drop(ctx.hub.db, doubt)
-        return Reply(f"Dropped doubt {doubt.number}.")
-    waiting = [d for d in store.waiting(ctx.hub.db, room) if d.number >= int(found[2] or 0)]
+    if not found[1]:
+        return _listed(ctx, int(found[2] or 0))
+    doubt = _numbered(ctx, int(found[2]))
+    # In a channel, dropping a private doubt as its asker would show whose it was.
+    if not (ctx.person.mentor or (doubt.asker == ctx.person and doubt.asked_in == ctx.room)):
+        raise UserError("Only a mentor can drop that, or its asker where they asked it.")
+    store.drop(ctx.hub.db, doubt)
+    return [Reply(f"Dropped doubt {doubt.number}.")]
+
+
+def _decide(ctx: Context, *, send: bool) -> Reply:
+    service = ctx.hub.get(Doubts)
+    if not ctx.room.private:
+        raise UserError("That is for a question that you asked me in private. Send it there.")
+    if not (offer := service.take_offer(ctx.person)):
+        raise UserError("I hold no question of yours. Please ask it again.")
+    if not send:
+        return Reply("All right. I did not keep it.")
+    if (number := service.file(*offer)) is None:
+        raise UserError("I could not pass it on. Please ask a mentor in the class.")
+    return Reply(f"{quote(offer[1], 120)} waits for a mentor as doubt {number}, without your name.")
+
+
+def _listed(ctx: Context, first: int) -> list[Reply]:
+    """A room sees the questions that were asked in it. The others go to a mentor in private."""
+    room = ctx.hub.get(Doubts).class_of(ctx.room, ctx.person)
+    if room is None:
+        raise UserError(_WHICH_CLASS)
+    waiting = [doubt for doubt in store.waiting(ctx.hub.db, room) if doubt.number >= first]
     if not waiting:
-        return Reply(f"No doubts are waiting. {code('!ask')} is always open.")
-    rows = [f"{d.number}. {quote(d.question, 200)} ({d.signed})" for d in waiting[:LISTED]]
-    if len(waiting) > LISTED:
-        rows.append(f"More: {code(f'!doubts {waiting[LISTED].number}')}.")
-    rows.append(f"Mentors reply with {code(f'!answer {waiting[0].number} …')}")
+        return [Reply(f"No doubts are waiting. {code('!ask')} is always open.")]
+    for_them = [d for d in waiting if d.private and (ctx.person.mentor or d.asked_in == ctx.room)]
+    shown = [d for d in waiting if not d.private or (ctx.room.private and d in for_them)]
     summary = f"{count(len(waiting), 'doubt')} waiting."
-    return Reply("\n".join([summary, *rows]), logged_as=summary, values={"waiting": len(waiting)})
+    if hidden := len(waiting) - len(shown):
+        summary += f" {hidden} asked in private, for mentors only."
+    text = "\n".join([summary, *_rows(shown)])
+    replies = [Reply(text, logged_as=summary, values={"waiting": len(waiting)})]
+    if for_them and not ctx.room.private:
+        text = "\n".join(["Asked in private, so best answered in private:", *_rows(for_them)])
+        replies.append(Reply(text, audience=Audience.PRIVATE))
+    return replies
+
+
+def _rows(waiting: list[store.Doubt]) -> Iterator[str]:
+    for doubt in waiting[:LISTED]:
+        signed = "anonymous" if doubt.private else doubt.asker.name
+        yield f"{doubt.number}. {quote(doubt.question, 200)} ({signed})"
+    if len(waiting) > LISTED:
+        yield f"More: {code(f'!doubts {waiting[LISTED].number}')}."
+    if waiting:
+        yield f"Mentors reply with {code(f'!answer {waiting[0].number} …')}"
 
 
 @command(
@@ -156,12 +205,12 @@ async def answer(
 
     With `keep=yes` I give the same answer to whoever asks that in this group again.
     """
-    if not ctx.person.mentor or ctx.room.private:
-        raise UserError("Only a mentor can answer a doubt, in the class channel.")
+    if not ctx.person.mentor:
+        raise UserError("Only a mentor can answer a doubt.")
     found = re.fullmatch(r"#?(\d{1,9})\b[.:,]?\s*(.*)", reply, re.S)
     if found is None:
         raise UserError(f"Start with the doubt's number, from {code('!doubts')}.")
-    doubt, text = _numbered(ctx, _class(ctx), int(found[1])), " ".join(found[2].split())
+    doubt, text = _numbered(ctx, int(found[1])), " ".join(found[2].split())
     if not (text or (doubt.answer and keep == "yes")):
         raise UserError(f"Put your answer after the number: {code(f'!answer {doubt.number} …')}")
     if text:
@@ -173,13 +222,13 @@ async def answer(
     return Reply(f"Doubt {doubt.number} is answered. {later} keeps that as a note.")
 
 
-def _class(ctx: Context) -> RoomId:
-    if room := ctx.hub.get(Doubts).class_of(ctx.room, ctx.person):
-        return room
-    raise UserError("I can't tell which class you mean. Send that in its channel.")
-
-
-def _numbered(ctx: Context, room: RoomId, number: int) -> store.Doubt:
-    if doubt := store.numbered(ctx.hub.db, room, number):
-        return doubt
-    raise UserError(f"There is no doubt {number}. {code('!doubts')} lists them.")
+def _numbered(ctx: Context, number: int) -> store.Doubt:
+    """Each class counts its own doubts, so in private the number must fit only one."""
+    rooms = ctx.hub.get(Doubts).classes_of(ctx.room, ctx.person)
+    found = [doubt for room in rooms if (doubt := store.numbered(ctx.hub.db, room, number))]
+    found = [doubt for doubt in found if doubt.asked_in == ctx.room] or found
+    if len(found) > 1 or not rooms:
+        raise UserError(_WHICH_CLASS)
+    if not found:
+        raise UserError(f"There is no doubt {number}. {code('!doubts')} lists them.")
+    return found[0]

@@ -19,8 +19,9 @@ class Doubt:
     answer: str
 
     @property
-    def signed(self) -> str:
-        return "anonymous" if self.asked_in.private else self.asker.name
+    def private(self) -> bool:
+        """Whether its words are for its asker and the mentors alone."""
+        return self.asked_in.private
 
 
 def _select(db: Database, where: str, *values: object) -> list[Doubt]:
@@ -43,11 +44,9 @@ def add(db: Database, room: RoomId, message: Message, question: str, at: float) 
     """Keep a question, and give its number."""
     who = message.person
     with db.transaction():
-        number: int = db.execute(
-            "INSERT INTO doubt_numbers VALUES (?, 1) "
-            "ON CONFLICT (room) DO UPDATE SET last = last + 1 RETURNING last",
-            (room.key,),
-        ).fetchall()[0][0]
+        last = db.execute("SELECT last FROM doubt_numbers WHERE room = ?", (room.key,)).fetchone()
+        number: int = last[0] + 1 if last else 1
+        db.execute("REPLACE INTO doubt_numbers VALUES (?, ?)", (room.key, number))
         asked = (room.key, number, message.room.key, who.id, who.name, at, question)
         db.execute(
             "INSERT INTO doubts (room, number, asked_in, person, name, at, question, on_record,"
@@ -63,10 +62,6 @@ def waiting(db: Database, room: RoomId, before: float = math.inf) -> list[Doubt]
 
 def numbered(db: Database, room: RoomId, number: int) -> Doubt | None:
     return next(iter(_select(db, "room = ? AND number = ?", room.key, number)), None)
-
-
-def any_undelivered(db: Database) -> bool:
-    return any(db.execute("SELECT 1 FROM doubts WHERE answer != '' AND NOT delivered LIMIT 1"))
 
 
 def undelivered(db: Database, person: Person) -> list[Doubt]:

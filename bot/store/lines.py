@@ -78,6 +78,12 @@ def latest(db: Database, room: RoomId) -> Line | None:
     return from_row(row) if row else None
 
 
+def bot_name(db: Database, room: RoomId) -> str:
+    """The name under which the bot last spoke in a room."""
+    query = "SELECT name FROM lines WHERE room = ? AND kind = 'reply' ORDER BY id DESC LIMIT 1"
+    return next((name for (name,) in db.execute(query, (room.key,))), "mentor")
+
+
 def last_written(db: Database, room: RoomId, most: int) -> list[float]:
     """The times of the lines that were added last, newest first, whatever the clock said."""
     rows = db.execute(

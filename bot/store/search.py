@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
+from itertools import islice
 
 from bot.chat import RoomId
 from bot.store import lines
@@ -56,19 +58,20 @@ def find(
     rows = db.execute(
         "SELECT rowid, snippet(search, 0, :mark, :mark, '…', :width) FROM search"
         " WHERE search MATCH :match AND rowid < :before"
-        " AND instr(lower(words), :command) = 0 AND words NOT LIKE '/search %'"
-        " AND substr(words, instr(words, ' ') - 1) NOT LIKE ': search %'"
-        " ORDER BY rowid DESC LIMIT :limit",
+        " ORDER BY rowid DESC",
         {
             "match": f"place: r{room.key.encode().hex()}0 AND {{words name}}: ({phrases})",
-            "command": f"{prefix}search ",
             "mark": _MARK,
             "width": width,
             "before": before,
-            "limit": limit,
         },
-    ).fetchall()
-    return [Hit(lines.with_id(db, id_)[0], plain(text).split(_MARK)) for id_, text in rows]
+    )
+    bot = rf"@?{re.escape(lines.bot_name(db, room))}(?:bot|_*)\s*[:,]?\s*"
+    marked = rf"(?:{re.escape(prefix)}|/)"
+    searching = re.compile(rf"\s*(?:{bot}{marked}?|{marked})search\b", re.I)
+    with closing(rows):
+        hits = (Hit(lines.with_id(db, id_)[0], plain(text).split(_MARK)) for id_, text in rows)
+        return list(islice((hit for hit in hits if not searching.match(hit.line.text)), limit))
 
 
 def scrub(db: Database) -> Iterator[None]:

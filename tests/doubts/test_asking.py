@@ -1,6 +1,7 @@
 import asyncio
 import re
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -91,10 +92,16 @@ async def test_a_plot_with_an_answer_leaves_the_askers_model_alone(chat):
 
 
 async def test_a_private_doubt_is_anonymous_and_its_answer_goes_back_in_private(chat):
-    assert "doubt 1, without your name" in await chat.say(UNKNOWN, private=True)
+    assert "Shall I pass it" in await chat.say(UNKNOWN, private=True)
+    assert "No doubts" in await chat.say("!doubts", by="teacher")
+    assert "doubt 1, without your name" in await chat.say("Yes please!", private=True)
+    for private in (True, False):
+        assert "transformers" not in await chat.say("!doubts", by="bo", private=private)
+    assert "transformers" in await chat.say("!doubts", private=True)
     listed = await chat.say("!doubts", by="teacher")
     assert "transformers" in listed
     assert "ana" not in listed
+    assert all(out.private for out in chat.sent if "transformers" in out.reply.text)
     assert chat.hub.get(MinuteBook).open_doubts(CLASS, float("inf")) == [
         "1 question asked in private"
     ]
@@ -105,6 +112,47 @@ async def test_a_private_doubt_is_anonymous_and_its_answer_goes_back_in_private(
     assert back.to.name == "ana"
     assert "transformers" not in chat.log()
     assert "No doubts" in await chat.say("!doubts")
+
+
+@pytest.mark.parametrize("then", [["no", "yes"], ["sigmoid 1", "yes"], ["!forgetme", "yes"]])
+async def test_a_private_question_is_passed_on_by_a_yes_to_that_alone(chat, then):
+    for line in (UNKNOWN, *then):
+        await chat.say(line, private=True)
+    assert "No doubts" in await chat.say("!doubts", by="teacher")
+
+
+@pytest.mark.parametrize("line", ["[off] {}", "!ask [off] {}", "ask [OFF] {}", "[off] !ask {}"])
+async def test_an_off_record_question_cannot_even_be_passed_on(chat, line):
+    assert "Shall I" not in await chat.say(line.format(UNKNOWN), private=True)
+    assert (await chat.reply("!doubts send", private=True)).refused
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "train name,salary,debt; ana,1,yes; bo,2,no label=typo",
+        "regress name salary debt\nana 1 3\nbo 2 5\nlabel=typo",
+    ],
+)
+async def test_refused_data_in_private_is_no_question(chat, line):
+    assert await chat.say(line, private=True) == await chat.say(f"!{line}", private=True)
+    assert "typo" in chat.sent[-1].reply.text
+
+
+async def test_a_kept_question_is_searched_but_never_fitted_or_shown(tmp_path, monkeypatch):
+    async with chatting(tmp_path, ask={"embeddings": True}) as chat:
+        await chat.say("can I retake the zorblax exam if I failed?", private=True)
+        await chat.say("yes", private=True)
+        await chat.say("!answer 1 Yes, once. keep=yes", by="teacher", private=True)
+        kernels, solve = [], np.linalg.solve
+        monkeypatch.setattr(np.linalg, "solve", lambda a, b: kernels.append(a) or solve(a, b))
+        asked = "!ask i failed the zorblax exam, may i take it again?"
+        assert "a question like yours, a mentor said: Yes, once." in await chat.say(asked, by="bo")
+        assert "retake" not in chat.log()
+        assert "log-odds" in await chat.say("!ask why pick the sigmoid?", by="bo")
+        chat.hub.db.execute("UPDATE doubts SET question = 'what does the cat eat on Sundays?'")
+        await chat.say(asked, by="bo")
+        assert kernels[0] == pytest.approx(kernels[2])
 
 
 async def test_an_answer_waits_for_an_asker_who_is_away_and_comes_once(chat):

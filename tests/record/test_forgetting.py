@@ -81,6 +81,7 @@ async def use_everything(chat):
             ),
         ):
             await chat.say(line, ZELDA, room=room)
+    await chat.say("!doubts send", ZELDA, room=own)
     await chat.say("!search my", "bo")
     await chat.say("!doubts", "teacher")
     await chat.say("!points", "bo")

@@ -30,6 +30,14 @@ async def test_search_in_chat(chat):
     assert (await chat.reply("!search ???")).refused
 
 
+@pytest.mark.parametrize(
+    "line", ["ana: search for the minimum", "you can !search minimum too", "search the minimum"]
+)
+async def test_a_line_that_only_speaks_of_searching_is_found(chat, line):
+    await chat.say(line, "bo")
+    assert line in await chat.say("!search minimum")
+
+
 async def test_a_reply_does_not_keep_what_it_quotes(chat):
     await chat.say("my landlord is awful", "bo", ref="1")
     assert "awful" in await chat.say("!search landlord")

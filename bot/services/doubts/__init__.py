@@ -1,6 +1,7 @@
 """Questions that the notes could not answer: they wait for a mentor, whose answer goes back."""
 
-from dataclasses import replace
+import re
+from dataclasses import dataclass, replace
 
 from bot.chat import Invocation, Message, Person, Reply, RoomId
 from bot.services.classroom import MinuteBook
@@ -13,32 +14,72 @@ from bot.store.doubts import Doubt
 from bot.text import count, quote
 
 MAX_WAITING = 20  # for one person in one room
+OFFER_SECONDS = 600
+_VERDICTS = {
+    "send": r"(y|ye+[sahp]*|yup|ok(ay)?|sure|please)(,? (please|pls|thanks?|do|(send|pass) it.*))*",
+    "cancel": r"(no?|nope|nah)(,? (thanks?|thank you))?",
+}
+
+
+@dataclass
+class _Offer:
+    """A private question, in memory alone, until its asker says whether mentors may see it."""
+
+    message: Message
+    question: str
+    at: float
+    latest: bool = True  # nothing has been said since, so a bare "yes" can only be about it
 
 
 class Doubts(Service, Listener):
     def __init__(self, hub: Hub) -> None:
         super().__init__(hub)
         self._sending: set[int] = set()
-        self._owing = doubts.any_undelivered(hub.db)  # if not, no line needs a look in the store
+        self._offers: dict[Person, _Offer] = {}
         hub.get(Dispatcher).listeners.append(self)
         hub.get(MinuteBook).open_doubts = self._for_the_record
-        hub.get(Transcript).on_withdrawn.append(
-            lambda room, ref: doubts.withdraw(hub.db, room, ref)
-        )
+        hub.get(Transcript).on_withdrawn.append(self.withdraw)
+
+    def classes_of(self, room: RoomId, person: Person) -> list[RoomId]:
+        """The classes that a message may belong to: in private, all those of its speaker."""
+        post = self.hub.get(Post)
+        rooms = post.rooms_of(person, room) if room.private else [room]
+        return list(dict.fromkeys(map(post.class_of, rooms)))
 
     def class_of(self, room: RoomId, person: Person) -> RoomId | None:
         """The class that a message belongs to. In private, that is only known if it is clear."""
-        post = self.hub.get(Post)
-        if not room.private:
-            return post.class_of(room)
-        rooms = list(dict.fromkeys(map(post.class_of, post.rooms_of(person, room))))
+        rooms = self.classes_of(room, person)
         return rooms[0] if len(rooms) == 1 else doubts.latest_attended(self.hub.db, person, rooms)
+
+    def offer(self, message: Message, question: str) -> bool:
+        """Hold a private question for its asker's decision. False if it could not be filed."""
+        if message.off_record or self.class_of(message.room, message.person) is None:
+            return False
+        now = self.hub.now()
+        self._offers = {p: o for p, o in self._offers.items() if now - o.at < OFFER_SECONDS}
+        self._offers[message.person] = _Offer(replace(message, origin=None), question, now)
+        return True
+
+    def take_offer(self, person: Person) -> tuple[Message, str] | None:
+        """The question that is held for someone, which is then held no longer."""
+        offer = self._offers.pop(person, None)
+        if offer is None or self.hub.now() - offer.at >= OFFER_SECONDS:
+            return None
+        same_connection = offer.message.person.proven_since == person.proven_since
+        return (offer.message, offer.question) if same_connection else None
+
+    def withdraw(self, room: RoomId, ref: str) -> None:
+        """Forget the question in a message that was edited or deleted."""
+        doubts.withdraw(self.hub.db, room, ref)
+        for person, offer in list(self._offers.items()):
+            if (offer.message.room, offer.message.ref) == (room, ref):
+                del self._offers[person]
 
     def file(self, message: Message, question: str) -> int | None:
         """Keep a question for the mentors, and give its number; None if it cannot be kept."""
         room = self.class_of(message.room, message.person)
         off_record = not message.logged and self.hub.get(Transcript).is_open(message.room)
-        if room is None or off_record:
+        if room is None or off_record or message.off_record:
             return None
         own = [each for each in doubts.waiting(self.hub.db, room) if each.asker == message.person]
         for each in own:
@@ -51,11 +92,20 @@ class Doubts(Service, Listener):
     def answer(self, doubt: Doubt, text: str) -> None:
         """Keep a mentor's answer. If the asker is away, their next word brings it."""
         doubts.answer(self.hub.db, doubt, text)
-        self._owing = True
         if self.hub.get(Post).is_present(doubt.asked_in, doubt.asker):
             self._deliver(replace(doubt, answer=text), doubt.asker)
 
+    def claim(self, message: Message) -> str | None:
+        offer = self._offers.get(message.person)
+        if offer and offer.latest and offer.message.room == message.room:
+            for verdict, words in _VERDICTS.items():
+                if re.fullmatch(rf"\W*{words}\W*", message.text, re.I):
+                    return f"doubts {verdict}"
+        return None
+
     def heard(self, message: Message, invocation: Invocation | None) -> None:
+        if message.room.private and (offer := self._offers.get(message.person)):
+            offer.latest = False
         if invocation is None:
             self._deliver_to(message.person)
 
@@ -63,7 +113,7 @@ class Doubts(Service, Listener):
         self._deliver_to(invocation.message.person)
 
     def _deliver_to(self, person: Person) -> None:
-        for doubt in doubts.undelivered(self.hub.db, person) if self._owing else ():
+        for doubt in doubts.undelivered(self.hub.db, person):
             self._deliver(doubt, person)
 
     def _deliver(self, doubt: Doubt, to: Person) -> None:
@@ -78,7 +128,6 @@ class Doubts(Service, Listener):
             try:
                 if await sent:
                     doubts.mark_delivered(self.hub.db, doubt)
-                    self._owing = doubts.any_undelivered(self.hub.db)
             finally:
                 self._sending.discard(doubt.id)
 

@@ -44,6 +44,7 @@ class Meanings:
         sizes = [len(of_note) for shelf in texts for of_note in shelf]
         self._starts = np.cumsum([0, *sizes[:-1]])
         self._owner = np.repeat(np.arange(len(sizes)), sizes)
+        self._kept = np.array([bool(note.group) for shelf in shelves for note in shelf])
         self._rows = np.concatenate(
             [
                 # A group's notes hold learners' words, which must not outlive them in a cache.
@@ -63,15 +64,20 @@ class Meanings:
 
         Neighbouring notes share most of their meaning, so nearness alone confuses them. Kernel
         ridge regression on just the shortlist's wordings learns what tells them apart.
+
+        A kept note's wording is a learner's, and Discord's policy lets no model be fitted to
+        that. Such a note is scored by its nearness alone.
         """
         cosines = self._rows @ self.embedder.one(question)
-        rough = 0.7 * np.maximum.reduceat(cosines, self._starts) + 0.3 * by_words
+        nearness = np.maximum.reduceat(cosines, self._starts)
+        rough = np.where(self._kept, -np.inf, 0.7 * nearness + 0.3 * by_words)
         shortlist = np.argsort(-rough)[:SHORTLIST]
         taken = np.isin(self._owner, shortlist[np.isfinite(rough[shortlist])])
         rows = self._rows[taken]
         kernel = np.exp(3 * (rows @ rows.T - 1)) + 0.1 * np.eye(len(rows))
         weights = np.linalg.solve(kernel, np.exp(3 * (cosines[taken] - 1)))
-        return np.bincount(self._owner[taken], weights, len(rough)).astype(np.float64)
+        fitted = np.bincount(self._owner[taken], weights, len(rough))
+        return np.where(self._kept, np.exp(4 * (nearness - 1)), fitted).astype(np.float64)
 
 
 class Finder:

@@ -71,6 +71,7 @@ class Eraser(Service, Listener):
         self.hub.get(Transcript).save()  # so that the lines that wait are found too
         personal.erase(self.hub.db, person, since)
         self.hub.get(Links).forget(person)
+        self.hub.get(Doubts).take_offer(Person(person, ""))
         await self.tidy()
 
     async def catch_up(self) -> None:
