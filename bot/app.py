@@ -46,8 +46,7 @@ async def opened(
             async with hub:
                 yield hub
         finally:
-            hub.get(Transcript).save()
-            hub.get(Transcript).files.flush()
+            hub.get(Transcript).catch_up()
 
 
 @asynccontextmanager

@@ -5,11 +5,11 @@ import math
 import operator
 import re
 import unicodedata
+from dataclasses import dataclass
 
 from simpleeval import InvalidExpression, SimpleEval
 
 from bot.errors import UserError
-from bot.frozen import frozen
 from bot.text import quote
 
 MAX_LENGTH = 1000
@@ -40,7 +40,7 @@ _EVALUATOR = SimpleEval(
 )
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Value:
     value: float
     typed: str  # as it was read, with plain signs and a decimal point

@@ -13,6 +13,10 @@ BOARD_POINTS = 5_000
 BOARD_FEATURES = 20
 UNDO_STEPS = 30  # of one person in one room
 
+# What one person may add to the disk in a day: some 2,000 plots, or 150 animations.
+DAILY_BYTES = 50 * 1024 * 1024
+COMMAND_BYTES = 5_000  # what each command counts for, besides its lines and files
+
 CLASSES = 20
 DEGREE = 10
 TERMS = 500

@@ -1,7 +1,7 @@
 """What is said and who says it, on any platform. No I/O."""
 
 from bot.chat.incoming import OFF_RECORD, Attachment, Invocation, Message, Person, RoomId, Via
-from bot.chat.outgoing import Audience, Button, Outgoing, Picture, Reply
+from bot.chat.outgoing import Audience, Button, Outgoing, Picture, Quotation, Reply
 
 __all__ = [
     "OFF_RECORD",
@@ -13,6 +13,7 @@ __all__ = [
     "Outgoing",
     "Person",
     "Picture",
+    "Quotation",
     "Reply",
     "RoomId",
     "Via",

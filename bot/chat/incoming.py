@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, Self
-
-from bot.frozen import frozen
 
 OFF_RECORD = re.compile(r"\A\s*\[off\]\s*", re.I)  # begins a line that is not to be logged
 
@@ -29,7 +27,7 @@ class RoomId(NamedTuple):
         return cls(network, rest[1:], private=rest[0] == "@")
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Person:
     """One human. Two values are equal when they are the same human."""
 
@@ -41,7 +39,7 @@ class Person:
     proven_since: float = field(default=0.0, compare=False)
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Attachment:
     """A file, in either direction."""
 
@@ -57,7 +55,7 @@ class Via(StrEnum):
     LESSON = "lesson"  # a lesson, a question or a note runs it
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Message:
     """Something a person said or pressed. A button or slash command comes as its command line."""
 
@@ -77,7 +75,7 @@ class Message:
     origin: object = field(default=None, compare=False, repr=False)  # the adapter's own handle
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Invocation:
     """A message, read as a command."""
 

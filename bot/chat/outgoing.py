@@ -1,15 +1,14 @@
 """What commands return and adapters deliver."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, Literal
 
 from bot.chat.incoming import Attachment, Message, Person, RoomId
-from bot.frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Picture:
     data: bytes = field(repr=False)
     alt: str  # the finding, in a sentence
@@ -17,13 +16,23 @@ class Picture:
     format: Literal["png", "gif"] = "png"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Button:
     """A command to tap. Platforms without buttons leave it out, so the text must do without."""
 
     label: str
     command: str  # without the prefix: "a b", "explain"
     asks: str = ""  # if set, the label of a one-field form whose value is added to the command
+
+
+@dataclass(frozen=True, slots=True)
+class Quotation:
+    """Someone's words or data, repeated in a reply. It is erased when they are."""
+
+    person: str
+    at: float  # when they gave it
+    text: str = ""  # as it stands in the reply; empty if the whole reply rests on it
+    ref: str = ""  # the message that it came in
 
 
 class Audience(Enum):
@@ -33,7 +42,7 @@ class Audience(Enum):
     PROGRESS = auto()  # "still working": a platform may show it its own way; in no transcript
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Reply:
     """One answer. `text` and `short` may hold line breaks and `bot.text.code` spans."""
 
@@ -46,10 +55,11 @@ class Reply:
     audience: Audience = Audience.ROOM
     refused: bool = False
     logged_as: str | None = None  # what the transcript keeps in place of the text
+    quotations: tuple[Quotation, ...] = ()
     values: Mapping[str, Any] = field(default_factory=dict)  # the result in full, as JSON types
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Outgoing:
     """A reply on its way to a platform."""
 

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
+from bot.chat import Quotation
 from bot.data import Dataset, Origin, Task
 from bot.data.model import Model
 from bot.errors import UserError
@@ -59,7 +60,7 @@ async def peek(ctx: Context) -> Model | None:
 
 
 def data_of(ctx: Context, saved: Saved) -> Dataset:
-    """A stored model's data. Whatever is made from off-record data is off the record too."""
+    """A stored model's data. What the command makes of it is as private, and is erased with it."""
     if saved.off_record:
         ctx.go_off_record()
     if (data := models.data_of(ctx.hub.db, ctx.room, saved.person)) is None:
@@ -67,6 +68,9 @@ def data_of(ctx: Context, saved: Saved) -> Dataset:
             "I dropped your model to save space: I keep only the newest ones of very large data. "
             "Send the data again to get it back."
         )
+    author = saved.author or Quotation(saved.person, saved.at)
+    if author.person != ctx.person.id and data.origin is not Origin.SET:
+        ctx.quotations = (author,)
     return data
 
 
@@ -88,4 +92,4 @@ async def save(ctx: Context, model: Model) -> None:
     """Make it the speaker's model in this room."""
     slow = model.data.x.nbytes > _PACKED_AT_ONCE
     packed = await asyncio.to_thread(models.pack, model.data) if slow else None
-    models.save(ctx.hub.db, ctx.message, ctx.hub.now(), model, packed)
+    models.save(ctx.hub.db, ctx.message, ctx.hub.now(), model, packed, *ctx.quotations)

@@ -61,8 +61,10 @@ async def ask(ctx: Context, question: Annotated[str, Option("Your question")]) -
     found = await ctx.hub.get(Library).find(question, group.key if group else "")
     nearest = [note for note in found.nearest if not note.group]  # the others are learners' words
     related = tuple(Button(note.question, f"ask {note.question}") for note in nearest)
-    if found.note:
+    if found.note and not found.note.group:
         return replace(await _from_note(ctx, found.note), buttons=related)
+    if found.note and group and (kept := store.numbered(ctx.hub.db, group, found.note.doubt)):
+        return replace(_from_mentor(kept), buttons=related)
     topics = listing((code(f"!ask {note.question}") for note in nearest), "or")
     text = (
         f"I'm not sure, and won't guess. The nearest that I can answer: {topics}"
@@ -75,17 +77,20 @@ async def ask(ctx: Context, question: Annotated[str, Option("Your question")]) -
 
 async def _from_note(ctx: Context, note: Note) -> Reply:
     # The heading comes first, so that nobody takes it for the answer to another question.
-    heading = "a question like yours" if note.private else note.question
-    if note.group:
-        text = (
-            f"On {heading if note.private else quote(heading, 120)}, a mentor said: {note.answer}"
-        )
-    else:
-        text = from_markdown(f"{note.question} — {note.answer}")
+    text = from_markdown(f"{note.question} — {note.answer}")
     attempt = from_markdown(f" Try {note.attempt}.") if note.attempt else ""
     gallery = ctx.hub.get(Gallery)
     picture = await gallery.picture(note.plot, partial(_run, ctx)) if note.plot else None
-    return Reply(text + attempt, text, picture, values={"note": heading})
+    return Reply(text + attempt, text, picture, values={"note": note.question})
+
+
+def _from_mentor(doubt: store.Doubt) -> Reply:
+    if doubt.private:
+        heading = "a question like yours"
+        return Reply(f"On {heading}, a mentor said: {doubt.answer}", values={"note": heading})
+    asked = doubt.quoted(120)
+    text = f"On {asked.text}, a mentor said: {doubt.answer}"
+    return Reply(text, quotations=(asked,), values={"note": doubt.question})
 
 
 async def _run(ctx: Context, line: str) -> Reply:

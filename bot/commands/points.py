@@ -4,19 +4,20 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated
 
 from bot.chat import Attachment, Reply, Via
 from bot.commands.options import Degree, Features, Label
 from bot.commands.train import fit_board
-from bot.data.board import Board
+from bot.data.board import Board, Point
 from bot.data.cells import is_number
 from bot.data.columns import Choice
 from bot.data.given import points_of
 from bot.errors import UserError
 from bot.lab import showing
-from bot.services.adding import after_change, board_data, in_brief, put_on_board
+from bot.services.adding import after_change, board_data, in_brief, put_on_board, quoted
 from bot.services.arguments import number, whole
 from bot.services.boards import Boards, in_charge
 from bot.services.context import Context
@@ -110,14 +111,15 @@ async def points(ctx: Context) -> Reply:
     has = f"The {'locked ' * board.locked}board has {count(len(board.points), 'point')}"
     sizes = (f"{name}: {n}" for name, n in Counter(p.label for p in board.points).items())
     summary = f"{has} ({listing(sizes, most=6)})."
-    shown = [f"#{point.id} {point}" for point in board.points[: LISTED_CHARACTERS // 8]]
+    shown = quoted(board.points[: LISTED_CHARACTERS // 8])
     picture = await ctx.hub.workers.run(showing.draw_board, board)
-    if len(listed := "; ".join(shown)) <= LISTED_CHARACTERS:
+    if len(listed := "; ".join(each.text for each in shown)) <= LISTED_CHARACTERS:
         text = f"{has} ({', '.join(board.names)}): {listed}"
-        return Reply(text, summary, picture, values=values)
-    latest = "; ".join(f"#{point.id} {point}" for point in board.points[-3:])
+        return Reply(text, summary, picture, quotations=shown, values=values)
+    shown = quoted(board.points[-3:])
+    latest = "; ".join(each.text for each in shown)
     text = f"{summary} The latest: {latest}. The file has them all."
-    return Reply(text, summary, picture, _as_file(board), values=values)
+    return Reply(text, summary, picture, _as_file(board), quotations=shown, values=values)
 
 
 def _cell(text: str) -> str:
@@ -147,7 +149,7 @@ async def undo(ctx: Context) -> Reply:
         done = f"Put {in_brief(change.removed)} back on the board."
     else:
         done = "Took back your last change, though others had changed those points since."
-    return _with_size(ctx, done)
+    return _with_size(ctx, done, change.removed)
 
 
 @command(
@@ -183,13 +185,14 @@ async def clear(
         raise UserError("None of the points are yours. Only a mentor can clear other people's.")
     boards.clear(ctx.message, ids)
     wanted = set(ids)
-    gone = in_brief([point for point in board.points if point.id in wanted])
+    gone = [point for point in board.points if point.id in wanted]
     some_left = not word and len(ids) < len(board.points)
     yours = " (only a mentor can clear other people's)" if some_left else ""
-    return _with_size(ctx, f"Cleared {gone}{yours}; {code('!undo')} takes that back.")
+    done = f"Cleared {in_brief(gone)}{yours}; {code('!undo')} takes that back."
+    return _with_size(ctx, done, gone)
 
 
-def _with_size(ctx: Context, done: str) -> Reply:
+def _with_size(ctx: Context, done: str, named: Sequence[Point] = ()) -> Reply:
     left = len(ctx.hub.get(Boards).get(ctx.room).points)
     now = f"The board has {count(left, 'point')}." if left else "The board is empty."
-    return Reply(f"{done} {now}", values={"points": left})
+    return Reply(f"{done} {now}", quotations=quoted(named[:3]), values={"points": left})

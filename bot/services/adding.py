@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Awaitable, Sequence
 from dataclasses import replace
 
-from bot.chat import Reply
+from bot.chat import Quotation, Reply
 from bot.data import Dataset, Task
 from bot.data.board import Point
 from bot.data.classes import OneClass
@@ -62,9 +62,14 @@ async def after_change(done: Reply, fitting: Awaitable[Reply]) -> Reply:
     )
 
 
+def quoted(points: Sequence[Point]) -> tuple[Quotation, ...]:
+    """Points as a reply lists them."""
+    return tuple(Quotation(point.person, point.at, f"#{point.id} {point}") for point in points)
+
+
 def in_brief(points: Sequence[Point]) -> str:
     if len(points) <= 3 and len(points[0].x) <= 4:
-        return listing(f"#{point.id} {point}" for point in points)
+        return listing(each.text for each in quoted(points))
     return count(len(points), "point")
 
 

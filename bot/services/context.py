@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass, replace
 
-from bot.chat import Invocation, Message, Person, RoomId, Via
+from bot.chat import Invocation, Message, Person, Quotation, RoomId, Via
 from bot.errors import UserError
 from bot.services.hub import Hub
 from bot.services.post import Post
@@ -15,6 +15,7 @@ class Context:
     hub: Hub
     invocation: Invocation
     earlier: tuple[asyncio.Future[object], ...] = ()  # the room's unfinished work on data
+    quotations: tuple[Quotation, ...] = ()  # other people's data that the command has read
 
     @property
     def message(self) -> Message:

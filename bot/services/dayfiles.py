@@ -1,15 +1,12 @@
 """Keeps each room's file for each day in step with the transcript's rows.
 
-Nobody's answer waits for a file: new lines are added a millisecond later, all at once. A file that
-could not be written is stale, and is built again from the rows.
+A file that could not be written is stale, and is built again from the rows.
 """
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
-from itertools import pairwise
 from pathlib import Path
 
 from bot.chat import RoomId
@@ -18,7 +15,6 @@ from bot.services.hub import Hub
 from bot.store import lines
 from bot.store.lines import Line
 
-WRITE_SECONDS = 0.001
 SORT_SECONDS = 30.0
 _QUICK_BYTES = 8000  # a file this small is sorted at once
 
@@ -28,7 +24,6 @@ class DayFiles:
         self, hub: Hub, folder: Callable[[RoomId], Path], on_failure: Callable[[OSError], None]
     ) -> None:
         self._hub, self._folder, self._on_failure = hub, folder, on_failure
-        self._new: list[Line] = []
         self._ends: dict[RoomId, tuple[date, Path, float]] = {}  # the file in use, its last time
         self._stale: set[tuple[RoomId, date]] = set()
         self._unsorted: set[tuple[RoomId, date]] = set()
@@ -46,21 +41,11 @@ class DayFiles:
 
     def add(self, line: Line) -> None:
         """Take a line that has been saved."""
-        if not self._new:
-            asyncio.get_running_loop().call_later(WRITE_SECONDS, self.flush)
-        self._new.append(line)
-
-    def flush(self) -> None:
-        by_file: defaultdict[tuple[RoomId, date], list[Line]] = defaultdict(list)
-        for line in self._new:
-            by_file[line.room, self._day(line.at)].append(line)
-        self._new = []
-        for (room, day), new in by_file.items():
-            if (room, day) not in self._stale:
-                try:
-                    self._append(room, day, new)
-                except OSError as error:
-                    self._fail(room, day, error)
+        if (line.room, day := self._day(line.at)) not in self._stale:
+            try:
+                self._append(line, day)
+            except OSError as error:
+                self._fail(line.room, day, error)
 
     def rebuild(self, changed: list[Line]) -> None:
         """Build the files of these lines again, as they were changed or deleted."""
@@ -80,19 +65,21 @@ class DayFiles:
     def _text(self, found: list[Line]) -> bytes:
         return "".join(logfiles.as_text(line, self._hub.config.timezone) for line in found).encode()
 
-    def _append(self, room: RoomId, day: date, new: list[Line]) -> None:
+    def _append(self, line: Line, day: date) -> None:
+        room = line.room
         in_use, path, end = self._ends.get(room, (None, None, 0))
         if day != in_use or not (path and path.exists()):
             return self._build(room, day)
-        times = [end, *(line.at for line in new)]
-        if any(b < a for a, b in pairwise(times)):  # as for a while after the clock was set back
+        if line.at < end:  # as for a while after the clock was set back
             if path.stat().st_size < _QUICK_BYTES:
                 return self._build(room, day)
             if (room, day) not in self._unsorted:
                 self._unsorted.add((room, day))
                 self._hub.spawn(self._sort_later(room, day))
-        self._ends[room] = (day, path, max(times))
-        return logfiles.append(path, self._text(new))
+        self._ends[room] = (day, path, max(end, line.at))
+        with path.open("ab") as file:
+            file.write(self._text([line]))
+        return None
 
     async def _sort_later(self, room: RoomId, day: date) -> None:
         await asyncio.sleep(SORT_SECONDS)
@@ -101,8 +88,7 @@ class DayFiles:
             self._build(room, day)
 
     def _build(self, room: RoomId, day: date) -> None:
-        """Write a file from the rows. They have its new lines too, unless those were erased."""
-        self._new = [line for line in self._new if (line.room, self._day(line.at)) != (room, day)]
+        """Write a file from the rows."""
         start = datetime.combine(day, time.min, self._hub.config.timezone)
         end = start + timedelta(days=1)
         found = lines.between(self._hub.db, room, start.timestamp(), end.timestamp())

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, cast
 
+from bot import limits
 from bot.chat import Audience, Invocation, Message, Reply, RoomId, Via
 from bot.errors import UserError
 from bot.services import reading
@@ -27,6 +28,10 @@ log = logging.getLogger(__name__)
 _CUT_OFF = (
     "That line is at IRC's length limit, so its end may be cut off. Nothing was changed. "
     f"Send the points a few at a time with {code('!add')}, then {code('!train')}."
+)
+_SPENT = (
+    f"Today you have used the {limits.DAILY_BYTES >> 20} MB that I keep for one person in a day. "
+    "You can go on after midnight UTC."
 )
 _WORKING = Reply("Working on it…", audience=Audience.PROGRESS)
 
@@ -69,8 +74,7 @@ class Dispatcher(Service):
 
         A slash command brings its `invocation`; anything else is read here.
         """
-        if self._transcript.is_behind:
-            self._transcript.save()  # so that a command finds the lines that waited for the disk
+        self._transcript.catch_up()  # so that a command finds the lines that waited for the disk
         message = reading.tidy(message)
         if invocation:
             options = {key: clean(value) for key, value in invocation.options.items()}
@@ -78,16 +82,17 @@ class Dispatcher(Service):
         else:
             invocation = self._read(message)
         command = self.commands.get(invocation.name) if invocation else None
-        self._hold(message, command)
+        self._record(message, command)
         if not message.edited:
             self._tell(lambda listener: listener.heard(message, invocation))
         if invocation is None or (message.edited and command and not command.reruns):
-            self._transcript.save()
             return None
+        self._transcript.allowance.charge(message.person.id, limits.COMMAND_BYTES)
         for listener in self.listeners:
             invocation = listener.rewrite(invocation)
         task = self._schedule(invocation, send=True)
-        asyncio.get_running_loop().call_soon(self._begun, task, message)
+        timer = asyncio.get_running_loop().call_later(SLOW_SECONDS, self._say, message, _WORKING)
+        task.add_done_callback(lambda _: timer.cancel())
         return task
 
     def evaluate(self, message: Message, *, announce: bool = False) -> asyncio.Task[list[Reply]]:
@@ -109,11 +114,10 @@ class Dispatcher(Service):
     def recall(self, message: Message, at: float) -> Message:
         """Record a message at its own time without running it. Returns it as it was read."""
         tidied = reading.tidy(message)
-        self._hold(tidied, self.command_of(message), at)
-        self._transcript.save()
+        self._record(tidied, self.command_of(message), at)
         return tidied
 
-    def _hold(self, message: Message, command: Command | None, at: float | None = None) -> None:
+    def _record(self, message: Message, command: Command | None, at: float | None = None) -> None:
         """Give a message to the transcript, as far as it belongs there."""
         text = message.text
         for file in message.attachments:
@@ -124,17 +128,6 @@ class Dispatcher(Service):
             self._transcript.message(message, text, at)
         elif message.edited:
             self._transcript.deleted(message.room, message.ref)
-
-    def _begun(self, task: asyncio.Task[list[Reply]], message: Message) -> None:
-        """A command has had its first turn. A quick one's line was committed with its answer."""
-        self._transcript.save()
-        if not task.done():
-            timer = task.get_loop().call_later(SLOW_SECONDS, self._say_if_slow, task, message)
-            task.add_done_callback(lambda _: timer.cancel())
-
-    def _say_if_slow(self, task: asyncio.Task[list[Reply]], message: Message) -> None:
-        if not task.done():
-            self._say(message, _WORKING)
 
     def _read(self, message: Message) -> Invocation | None:
         prefix = self.hub.config.prefix
@@ -163,6 +156,8 @@ class Dispatcher(Service):
             command = self._find(invocation.name)
             if message.truncated and command.name != "ask":
                 raise UserError(_CUT_OFF)
+            if self._transcript.allowance.is_spent(message.person.id) and not command.private:
+                raise UserError(_SPENT)
             arguments = bind(command, invocation, self.commands.values())
             lanes = self._lanes[message.room] if command.uses is not Uses.NOTHING else None
             given = message.attachments or (command.text and command.text.name in arguments)
@@ -242,7 +237,8 @@ async def _call(command: Command, context: Context, arguments: dict[str, Any]) -
     except Exception:
         log.exception("!%s failed", command.name)
         return [_refusal("That went wrong on my side, not yours. Whoever runs me has the details.")]
-    return [result] if isinstance(result, Reply) else list(result)
+    replies = [result] if isinstance(result, Reply) else result
+    return [replace(each, quotations=each.quotations + context.quotations) for each in replies]
 
 
 def _refusal(text: str) -> Reply:

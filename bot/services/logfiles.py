@@ -58,13 +58,6 @@ def _keep(folder: Path, name: str, data: bytes) -> Path:
     return path
 
 
-def append(path: Path, data: bytes) -> None:
-    """Unbuffered, which spares system calls on every line that is said."""
-    with path.open("ab", buffering=0) as file:
-        while data:
-            data = data[file.write(data) :]
-
-
 def write_whole(path: Path, data: bytes) -> None:
     """After a kill or on a full disk, the file is either as it was or complete."""
     draft = path.with_name(".draft")

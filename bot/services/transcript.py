@@ -8,11 +8,12 @@ import asyncio
 import logging
 import sqlite3
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from bot.chat import Message, Outgoing, Person, RoomId
+from bot.chat import Message, Outgoing, Person, Quotation, RoomId
 from bot.services import logfiles, tokens
+from bot.services.allowance import Allowance
 from bot.services.dayfiles import DayFiles
 from bot.services.hub import Hub, Service
 from bot.store import lines
@@ -23,6 +24,8 @@ log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
 MOST_WAITING = 20_000  # lines
+_ROW_BYTES = 300  # about what a line takes in the database and its indexes, besides its text
+_SPENT = "has reached the daily limit, and is not recorded until midnight UTC"
 _LOST = "the disk was full for so long that some lines could not be kept"
 
 
@@ -35,8 +38,8 @@ class Transcript(Service):
         self._open: dict[RoomId, tuple[Path, str]] = {}  # each room's folder, and the bot's name
         self.on_saving: list[Callable[[RoomId, bool], None]] = []  # it stopped, or goes on again
         self.files = DayFiles(hub, self.folder, self._retry_later)
-        self._held: list[Line] = []  # for the next commit
-        self._waiting: deque[Line] = deque()
+        self.allowance = Allowance(hub.now)
+        self._waiting: deque[tuple[Line, Sequence[Quotation]]] = deque()
         self._told: set[RoomId] = set()
         self._retrying: asyncio.Task[None] | None = None
 
@@ -69,22 +72,19 @@ class Transcript(Service):
         self.add(Line(room, self.hub.now(), kind, clean(text), clean(name), who))
 
     def message(self, message: Message, text: str, at: float | None = None) -> None:
-        """Hold a message, as `text`, for the next `save`, which the caller sees to.
-
-        An edit replaces the old words and the replies to them.
-        """
+        """Record a message, as `text`. An edit replaces the old words and the replies to them."""
         room, person = message.room, message.person
         if message.edited and self._replace(room, message.ref, Kind.MESSAGE, text):
             return
         now, name = self.hub.now() if at is None else at, clean(person.name)
-        self._hold(Line(room, now, Kind.MESSAGE, text, name, person.id, ref=message.ref))
+        self.add(Line(room, now, Kind.MESSAGE, text, name, person.id, ref=message.ref))
 
     def reply(self, outgoing: Outgoing) -> Line | None:
         """Record what the bot says, with its picture and file."""
-        if outgoing.room not in self._open:
+        reply, to = outgoing.reply, outgoing.to
+        if not self._keeps(outgoing.room, to.id if to else ""):
             return None
         folder, bot_name = self._open[outgoing.room]
-        reply, to = outgoing.reply, outgoing.to
         line = Line(
             outgoing.room,
             self.hub.now(),
@@ -103,31 +103,32 @@ class Transcript(Service):
                 line = line._replace(file=f"files/{file.name}")
         except OSError as error:
             log.error("Cannot save a plot or file in %s: %s", folder, error.strerror)
-        return self.add(line)
+        size = sum(len(each.data) for each in (reply.picture, reply.file) if each)
+        return self.add(line, reply.quotations, size)
 
-    def add(self, line: Line) -> Line | None:
-        """Record a line, at its own time. None if its room is not open, or it has to wait."""
-        if line.room not in self._open:
+    def add(self, line: Line, quoted: Sequence[Quotation] = (), size: int = 0) -> Line | None:
+        """Record a line, at its own time. None if it is not to be kept, or has to wait.
+
+        `size` is that of the files that came with it.
+        """
+        if not self._keeps(line.room, line.person):
             return None
-        self._hold(line)
-        return self.save()
+        self.allowance.charge(line.person, _ROW_BYTES + len(line.text) + size)
+        saved = self._save(line._replace(text=tokens.blanked(line.text)), quoted)
+        if self.allowance.is_spent(line.person):
+            gap = f"{line.recipient or line.name} {_SPENT}"
+            self._save(Line(line.room, line.at, Kind.GAP, gap, person=line.person))
+        return saved
 
-    def save(self) -> Line | None:
-        """Commit the held lines together, after any that wait. Gives the last, unless they wait."""
-        held, self._held = self._held, []
-        self._catch_up()
-        if held and not self._waiting:
+    def catch_up(self) -> None:
+        """Save the lines that wait, as far as the disk lets them."""
+        while self._waiting:
             try:
-                saved = lines.insert_all(self.hub.db, held)
-            except sqlite3.OperationalError as error:
-                self._retry_later(error)
-            else:
-                for line in saved:
-                    self._publish(line)
-                return saved[-1]
-        for line in held:
-            self._keep_waiting(line)
-        return None
+                saved = lines.insert(self.hub.db, *self._waiting[0])
+            except sqlite3.OperationalError:
+                return
+            self._waiting.popleft()
+            self._publish(saved)
 
     def deleted(self, room: RoomId, ref: str) -> None:
         """Erase the text of a message that was deleted, and the replies, which may quote it."""
@@ -153,8 +154,8 @@ class Transcript(Service):
                 notify(room)
 
     def _replace(self, room: RoomId, ref: str, kind: Kind, text: str) -> bool:
-        self.save()
-        self._waiting = deque(ln for ln in self._waiting if (ln.room, ln.ref) != (room, ref))
+        self.catch_up()
+        self._waiting = deque(w for w in self._waiting if (w[0].room, w[0].ref) != (room, ref))
         found = lines.with_ref(self.hub.db, room, ref)
         with self.hub.db.transaction():
             lines.delete(self.hub.db, [line for line in found if line.kind is Kind.REPLY])
@@ -166,28 +167,30 @@ class Transcript(Service):
         self.refresh(found)
         return bool(found)
 
-    def _hold(self, line: Line) -> None:
-        if line.room in self._open:
-            text = tokens.blanked(line.text)
-            self._held.append(line if text == line.text else line._replace(text=text))
+    def _keeps(self, room: RoomId, person: str) -> bool:
+        return room in self._open and not self.allowance.is_spent(person)
 
-    def _keep_waiting(self, line: Line) -> None:
+    def _save(self, line: Line, quoted: Sequence[Quotation] = ()) -> Line | None:
+        self.catch_up()
+        if not self._waiting:
+            try:
+                saved = lines.insert(self.hub.db, line, quoted)
+            except sqlite3.OperationalError as error:
+                self._retry_later(error)
+            else:
+                self._publish(saved)
+                return saved
+        self._keep_waiting(line, quoted)
+        return None
+
+    def _keep_waiting(self, line: Line, quoted: Sequence[Quotation]) -> None:
         if len(self._waiting) < MOST_WAITING:
-            self._waiting.append(line)
-        elif not self._waiting[-1].text.startswith(_LOST):
-            self._waiting.extend(Line(room, line.at, Kind.GAP, _LOST) for room in self._open)
+            self._waiting.append((line, quoted))
+        elif self._waiting[-1][0].text != _LOST:
+            self._waiting.extend((Line(room, line.at, Kind.GAP, _LOST), ()) for room in self._open)
         if line.room not in self._told:
             self._told.add(line.room)
             self._tell(line.room, saving=False)
-
-    def _catch_up(self) -> None:
-        while self._waiting:
-            try:
-                saved = lines.insert(self.hub.db, self._waiting[0])
-            except sqlite3.OperationalError:
-                return
-            self._waiting.popleft()
-            self._publish(saved)
 
     def _publish(self, line: Line) -> None:
         self.files.add(line)
@@ -203,7 +206,7 @@ class Transcript(Service):
         try:
             while self.is_behind or self._told:
                 await asyncio.sleep(RETRY_SECONDS)
-                self._catch_up()
+                self.catch_up()
                 self.files.retry()
                 for room in list(self._told):
                     if not self._waiting:
@@ -211,7 +214,7 @@ class Transcript(Service):
                         self._tell(room, saving=True)
             log.warning("The transcript is up to date again.")
         finally:
-            self._catch_up()  # a last try, if the bot is being stopped
+            self.catch_up()  # a last try, if the bot is being stopped
             self._retrying = None
 
     def _tell(self, room: RoomId, *, saving: bool) -> None:

@@ -3,8 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from bot.chat import Message, Person, RoomId
+from bot.chat import Message, Person, Quotation, RoomId
+from bot.store import record
 from bot.store.database import Database
+from bot.text import quote
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +19,11 @@ class Doubt:
     question: str
     on_record: bool
     answer: str
+    at: float
+    ref: str
+
+    def quoted(self, width: int) -> Quotation:
+        return Quotation(self.asker.id, self.at, quote(self.question, width), self.ref)
 
     @property
     def private(self) -> bool:
@@ -35,6 +42,8 @@ def _select(db: Database, where: str, *values: object) -> list[Doubt]:
             row["question"],
             bool(row["on_record"]),
             row["answer"],
+            row["at"],
+            row["ref"],
         )
         for row in db.execute(f"SELECT * FROM doubts WHERE {where} ORDER BY id", values)
     ]
@@ -85,12 +94,15 @@ def mark_delivered(db: Database, doubt: Doubt) -> None:
 
 
 def drop(db: Database, doubt: Doubt) -> None:
-    db.execute("DELETE FROM doubts WHERE id = ?", (doubt.id,))
+    with db.transaction():
+        db.execute("DELETE FROM doubts WHERE id = ?", (doubt.id,))
+        record.mark_stale(db, doubt.room.key, doubt.at)  # the minutes may list it
 
 
 def withdraw(db: Database, room: RoomId, ref: str) -> None:
     """Forget the question in a message that was edited or deleted."""
-    db.execute("DELETE FROM doubts WHERE asked_in = ? AND ref = ? AND ref != ''", (room.key, ref))
+    for doubt in _select(db, "asked_in = ? AND ref = ? AND ref != ''", room.key, ref):
+        drop(db, doubt)
 
 
 def latest_attended(db: Database, person: Person, rooms: list[RoomId]) -> RoomId | None:

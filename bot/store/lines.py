@@ -1,10 +1,12 @@
 """The transcript's rows."""
 
 import sqlite3
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.chat import RoomId
+from bot.chat import Quotation, RoomId
+from bot.store import quotations
 from bot.store.database import Database
 
 
@@ -47,20 +49,14 @@ def from_row(row: sqlite3.Row) -> Line:
     return Line(**values)
 
 
-def insert(db: Database, line: Line) -> Line:
-    return insert_all(db, [line])[0]
-
-
-def insert_all(db: Database, lines: list[Line]) -> list[Line]:
-    """In one commit. A command and its answer are one statement, which is its own transaction."""
-    if len(lines) > 2:
-        with db.transaction():
-            pairs = (lines[n : n + 2] for n in range(0, len(lines), 2))
-            return [line for pair in pairs for line in insert_all(db, pair)]
-    rows = ", ".join(["(NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"] * len(lines))
-    values = [value for line in lines for value in (line.room.key, *line[1:-1])]
-    last = db.execute(f"INSERT INTO lines VALUES {rows}", values).lastrowid or 0
-    return [Line(*line[:-1], id_) for id_, line in enumerate(lines, last - len(lines) + 1)]
+def insert(db: Database, line: Line, quoted: Sequence[Quotation] = ()) -> Line:
+    """Of the quotations, those are linked to it that its text shows."""
+    with db.transaction():
+        query = "INSERT INTO lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        line_id = db.execute(query, (line.room.key, *line[1:-1])).lastrowid or 0
+        shown = (each for each in quoted if each.text in line.text and each.person)
+        quotations.add(db, line.room, shown, line=line_id)
+    return line._replace(id=line_id)
 
 
 def between(db: Database, room: RoomId, start: float, end: float) -> list[Line]:

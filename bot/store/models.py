@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from bot.chat import Message, RoomId
+from bot.chat import Message, Quotation, RoomId
 from bot.data import Dataset, Origin, Task
 from bot.data.model import Model, Settings
 from bot.ml.fit import Fit, Kind
@@ -32,6 +32,8 @@ class Saved:
     digest: str
     on_board: bool
     off_record: bool
+    at: float
+    author: Quotation | None  # whose data it is, if not its owner's
 
 
 def digest(data: Dataset) -> str:
@@ -51,20 +53,26 @@ def pack(data: Dataset) -> tuple[str, bytes]:
 
 
 def save(
-    db: Database, by: Message, at: float, model: Model, packed: tuple[str, bytes] | None = None
+    db: Database,
+    by: Message,
+    at: float,
+    model: Model,
+    packed: tuple[str, bytes] | None = None,
+    author: Quotation | None = None,
 ) -> None:
     """Make it the speaker's model in the message's room."""
     data, key = model.data, (by.room.key, by.person.id)
     on_board = data.origin is Origin.BOARD
     off = by.off_record and not on_board
+    whose = (off, author.person, author.at) if author else (off, "", 0)
     mark, stored = packed or pack(data)
     settings, walk = json.dumps(_fields(model.settings)), json.dumps(model.walk)
     with db.transaction():
         before = db.execute("SELECT digest FROM models WHERE room = ? AND person = ?", key)
         same_data = [row["digest"] for row in before] == [mark]
         saved = db.execute(
-            "REPLACE INTO models VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (*key, at, _to_json(model.fit), settings, walk, data.task, mark, on_board, off),
+            "REPLACE INTO models VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (*key, at, _to_json(model.fit), settings, walk, data.task, mark, on_board, *whose),
         )
         if model.point is not None:
             save_prediction(db, by, at, saved.lastrowid or 0, model.point)
@@ -122,6 +130,8 @@ def find(db: Database, room: RoomId, person: str | None) -> Saved | None:
         row["digest"],
         bool(row["on_board"]),
         bool(row["off_record"]),
+        row["at"],
+        Quotation(row["author"], row["authored"]) if row["author"] else None,
     )
 
 

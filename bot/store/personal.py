@@ -4,7 +4,7 @@ import sqlite3
 from collections import defaultdict
 from dataclasses import dataclass
 
-from bot.store import quotes, record
+from bot.store import quotations, record
 from bot.store.database import Database
 
 # How someone is known again. These rows are all that ties them to their older ones.
@@ -18,6 +18,7 @@ _STILL_IN_USE = {
     "model_data": "(room, person) IN (SELECT room, person FROM models WHERE at >= :before)",
     "doubts": "kept",
     "erasures": "true",
+    "quotations": "true",  # each goes with the line or the class that it stands in
 }
 
 
@@ -64,7 +65,7 @@ def erase(db: Database, person: str, since: float) -> None:
     values: dict[str, str | float] = {"person": person, "since": since}
     with db.transaction():
         partly = has_earlier(db, person, since)
-        quotes.erase(db, person, since)
+        quotations.erase_person(db, person, since)
         _delete(db, {t: _THEIRS for t in tables(db) if not (partly and t in IDENTITY)}, values)
         if not partly:  # the name of their private room holds their id
             for table in tables_with(db, "room"):

@@ -27,7 +27,12 @@ def requested(db: Database) -> list[str]:
 
 
 def mark_stale(db: Database, room: str, at: float) -> None:
-    db.execute("INSERT INTO stale_files VALUES (NULL, ?, ?, ?)", (room, at, at))
+    """A room that has no transcript has no files either."""
+    db.execute(
+        "INSERT INTO stale_files SELECT NULL, ?1, ?2, ?2 "
+        "WHERE ?1 = '' OR ?1 IN (SELECT room FROM rooms)",
+        (room, at),
+    )
 
 
 def stale(db: Database) -> list[Stale]:

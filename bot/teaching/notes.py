@@ -27,7 +27,7 @@ class Note:
     plot: str = ""  # a command whose picture goes with the answer
     attempt: str = ""  # what to try, with `backticks`
     group: str = ""  # the one room that it belongs to, if a mentor's answer was kept there
-    private: bool = False  # its question was asked in private, and so is never shown
+    doubt: int = 0  # and the number of the doubt that it answered
 
     @property
     def questions(self) -> tuple[str, ...]:

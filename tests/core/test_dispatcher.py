@@ -5,12 +5,13 @@ from typing import Annotated
 
 import pytest
 
+from bot import limits
 from bot.chat import Picture, Reply
 from bot.services import arguments
 from bot.services.declaration import Example, Option, Uses, command
 from bot.services.dispatcher import Dispatcher
 from bot.services.transcript import Transcript
-from tests.support.chat import CLASS, chatting
+from tests.support.chat import CLASS, EPOCH, chatting
 
 Text = Annotated[str, Option("Anything")]
 EXAMPLES = [Example("!echo a", "a")]
@@ -160,32 +161,28 @@ async def test_a_slow_command_s_line_does_not_wait_for_its_answer(chat):
     assert committed(chat) == ["!nap 60"]
 
 
-@pytest.mark.looptime
-async def test_a_line_reaches_its_file_by_itself_or_at_a_stop(tmp_path):
-    def written():
-        return [file.read_text().split()[-1] for file in tmp_path.glob("logs/*/*/*.log")]
-
-    async with chatting(tmp_path) as chat:
-        chat.send("hello")
-        await asyncio.sleep(0.1)
-        assert written() == ["hello"]
-        chat.send("bye")
-    assert written() == ["bye"]
-
-
-async def test_a_line_that_is_deleted_before_it_reaches_its_file_never_does(chat):
-    await chat.say("first")
-    chat.send("secret", ref="1")
-    chat.send("kept")
-    chat.hub.get(Transcript).deleted(CLASS, "1")
-    await chat.say("last")
-    said = [line.split()[-1] for line in chat.log().splitlines()]
-    assert said == ["first", "message", "kept", "last"]
+async def test_one_person_cannot_fill_the_disk(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "DAILY_BYTES", 150_000)
+    now = EPOCH
+    async with chatting(tmp_path, now=lambda: now) as chat:
+        said = [await chat.say(f"!train 1 1 a; 2 {n} b; 3 3 b") for n in range(40)]
+        assert "3 of 3" in said[0] and "after midnight UTC" in said[-1]
+        await chat.say("more words")
+        assert sum(file.stat().st_size for file in tmp_path.rglob("*.png")) < 200_000
+        assert chat.log().count("ana has reached the daily limit") == 1
+        assert "more words" not in chat.log()
+        assert "Stored about you" in await chat.say("!mydata")
+        assert "8 of 8" in await chat.say("!train flowers", "bo")
+        now += 86_400
+        assert "8 of 8" in await chat.say("!train flowers")
 
 
 async def test_private_and_off_record_lines_leave_no_trace(chat, tmp_path):
     assert await chat.say("[off] !echo secret") == "secret"
     assert await chat.say("mentor: [OFF] echo secret", addressed="[OFF] echo secret") == "secret"
+    assert await chat.say("!echo [off] secret") == "secret"
+    assert await chat.say("mentor: echo [off] secret", addressed="echo [off] secret") == "secret"
+    await chat.say("bo: [off] secret")
     assert await chat.say("!echo secret", private=True) == "secret"
     assert not any(b"secret" in f.read_bytes() for f in tmp_path.rglob("*") if f.is_file())
 

@@ -44,14 +44,3 @@ def test_any_name_is_one_file_name(name):
     safe = safe_name(name)
     assert safe not in (".", "..", "nul", "CON.txt")
     assert PurePosixPath(safe).name == PureWindowsPath(safe).name == safe
-
-
-def test_lines_that_are_saved_together_get_their_own_ids(tmp_path):
-    """Across several batches of the search index, whose own rows must not count."""
-    room = RoomId("test", "#class")
-    with closing(database.connect(tmp_path / "a.db")) as db:
-        for size in [1, 2, 2, 3, 7] * 20:
-            new = [lines.Line(room, 0, lines.Kind.MESSAGE, f"line {n}") for n in range(size)]
-            saved = lines.insert_all(db, new)
-            assert [line.text for line in saved] == [line.text for line in new]
-            assert [lines.with_id(db, line.id)[0] for line in saved] == saved

@@ -308,3 +308,15 @@ async def test_a_question_that_was_dropped_and_then_deleted_leaves_no_trace(home
         chat.hub.get(Transcript).deleted(CLASS, "1")
         await chat.hub.get(Eraser).catch_up()
         assert not traces(home / "logs", "droppedqx")
+
+
+async def test_what_others_made_of_someones_model_goes_with_them(home):
+    async with chatting(home) as chat:
+        await chat.say("!train 1 1 antqx; 2 3 beeqx; 4 4 beeqx; 0 1 antqx", ZELDA)
+        for line in ("!plot", "!notebook", "!predict 2 2", "!step", "!explain", "!eval degree=2"):
+            assert not (await chat.reply(line, "bo")).refused
+        await chat.say("!predict 1 2", "cy")
+        await chat.say("!train flowers", "di")
+        await forget(chat, ZELDA)
+        assert not traces(home, "antqx", "beeqx", ZELDA.id)
+        assert len([*home.rglob("*.png")]) == 1 and "P(red)" in chat.log()

@@ -67,9 +67,7 @@ class Chat(Platform):
 
     async def replies(self, text, by="ana", **fields):
         task = self.send(text, by, **fields)
-        replies = await task if task else []
-        self.hub.get(Transcript).files.flush()
-        return replies
+        return await task if task else []
 
     async def reply(self, text, by="ana", **fields):
         """The first reply to a message."""
@@ -84,7 +82,6 @@ class Chat(Platform):
 
     def log(self, room=CLASS):
         """The room's log files."""
-        self.hub.get(Transcript).files.flush()
         files = sorted(self.hub.get(Transcript).folder(room).glob("*.log"))
         return "".join(file.read_text("utf-8") for file in files)
 

@@ -167,7 +167,6 @@ class History:
 
     def _move(self, room: RoomId, message: discord.Message) -> None:
         heard = (message.edited_at or message.created_at).timestamp()
-        self._transcript.save()  # the bookmark must not pass a line that a kill would lose
         store.move_bookmark(self._hub.db, room, message.id, heard)
 
     async def _announce(self, channel: Channel, room: RoomId, mark: store.Bookmark) -> None:

@@ -7,8 +7,9 @@ from bot.services.classroom.minute_book import MinuteBook
 from bot.services.hub import Hub
 from bot.services.links import Links
 from bot.services.transcript import Transcript
-from bot.store import classes
+from bot.store import classes, quotations
 from bot.store.classes import Class
+from bot.store.doubts import waiting
 from bot.teaching.cards import Card
 from bot.teaching.lesson import Kind, Lesson
 from bot.teaching.wording import CROWD, sentence
@@ -66,6 +67,8 @@ def _recall(hub: Hub, held: Class, lesson: Lesson, *, solo: bool) -> Card | None
     elif last and not solo:
         said.append(f"Last time we did {sentence(last.title)}")
     if doubts:
+        asked = [doubt.quoted(100) for doubt in waiting(db, held.room) if doubt.on_record]
+        quotations.add(db, held.room, asked[:2], class_id=held.id)
         said.append(f"Still open in {code('!doubts')}: {listing(doubts, most=2)}.")
     if not said:
         return None

@@ -5,6 +5,7 @@ import logging
 import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from bot.chat import Picture, Reply
 from bot.errors import UserError
@@ -13,7 +14,7 @@ from bot.services.classroom.stage import Stage
 from bot.services.hub import Hub
 from bot.services.post import Post
 from bot.services.transcript import Transcript
-from bot.store import classes, lines, loans
+from bot.store import classes, lines, loans, quotations
 from bot.store.classes import Answer, Class, Reached
 from bot.teaching import pace, wording
 from bot.teaching.cards import Card
@@ -146,10 +147,12 @@ class Sitting:
 
     def _reply(self, said: Say, state: State) -> Reply:
         picture = classes.picture(self._hub.db, self.held.id) if said.picture else None
+        quoted = quotations.in_class(self._hub.db, self.held.id)
+        reply = Reply(said.text, picture=picture, quotations=quoted)
         if said.asks and (card := state.open_card):
             taps = buttons.under(card, solo=state.solo)
-            return Reply(said.text, picture=picture, buttons=taps, prompt=self.prompt(state.opened))
-        return Reply(said.text, picture=picture)
+            return replace(reply, buttons=taps, prompt=self.prompt(state.opened))
+        return reply
 
     async def _prepare(self, index: int, *, solo: bool) -> None:
         """Whatever goes wrong with a step, the class goes on."""

@@ -9,9 +9,9 @@ from bot.services.dispatcher import Dispatcher, Listener
 from bot.services.hub import Hub, Service
 from bot.services.post import Post
 from bot.services.transcript import Transcript
-from bot.store import doubts
+from bot.store import doubts, quotations
 from bot.store.doubts import Doubt
-from bot.text import count, quote
+from bot.text import count
 
 MAX_WAITING = 20  # for one person in one room
 OFFER_SECONDS = 600
@@ -70,6 +70,7 @@ class Doubts(Service, Listener):
 
     def withdraw(self, room: RoomId, ref: str) -> None:
         """Forget the question in a message that was edited or deleted."""
+        quotations.erase_message(self.hub.db, ref)
         doubts.withdraw(self.hub.db, room, ref)
         for person, offer in list(self._offers.items()):
             if (offer.message.room, offer.message.ref) == (room, ref):
@@ -121,7 +122,8 @@ class Doubts(Service, Listener):
         if doubt.id in self._sending:
             return
         self._sending.add(doubt.id)
-        reply = Reply(f"You asked {quote(doubt.question, 120)}. A mentor says: {doubt.answer}")
+        asked = doubt.quoted(120)
+        reply = Reply(f"You asked {asked.text}. A mentor says: {doubt.answer}", quotations=(asked,))
         sent = self.hub.get(Post).send(doubt.asked_in, reply, to)
 
         async def confirm() -> None:

@@ -53,7 +53,7 @@ class Library(Service):
         files = self._files()
         source = (model, kept, [(file, file.stat().st_mtime_ns) for file in files])
         if self._finder is None or self._finder[0] != source:
-            own = [Note(d.question, d.answer, group=d.room.key, private=d.private) for d in kept]
+            own = [Note(d.question, d.answer, group=d.room.key, doubt=d.number) for d in kept]
             self._finder = (source, Finder([own, *read_shelves(files)], model))
         return self._finder[1]
 

@@ -8,7 +8,6 @@ import asyncio
 from collections import Counter
 from contextlib import suppress
 from datetime import date, datetime, time
-from functools import partial
 from pathlib import Path
 
 from bot.chat import Invocation, Message, Person, Reply, RoomId
@@ -19,7 +18,7 @@ from bot.services.hub import Hub, Service
 from bot.services.links import Links
 from bot.services.search import Scrubber
 from bot.services.transcript import Transcript
-from bot.store import classes, lines, personal, quotes, record
+from bot.store import classes, lines, personal, record
 from bot.store.lines import Kind, Line
 
 CONFIRM_SECONDS = 300
@@ -40,8 +39,6 @@ class Eraser(Service, Listener):
         self._turn = asyncio.Lock()
         hub.get(Dispatcher).listeners.append(self)
         hub.get(Doubts)  # gives the minutes their open doubts
-        # Ahead of Doubts, which then drops the row that tells what the words were.
-        hub.get(Transcript).on_withdrawn.insert(0, partial(quotes.erase_doubt, hub.db))
 
     def heard(self, message: Message, invocation: Invocation | None) -> None:
         if invocation:
@@ -68,7 +65,7 @@ class Eraser(Service, Listener):
                 while self._running[person] > by_command:
                     self._answered.clear()
                     await self._answered.wait()
-        self.hub.get(Transcript).save()  # so that the lines that wait are found too
+        self.hub.get(Transcript).catch_up()  # so that the lines that wait are found too
         personal.erase(self.hub.db, person, since)
         self.hub.get(Links).forget(person)
         self.hub.get(Doubts).take_offer(Person(person, ""))

@@ -2,6 +2,7 @@
 
 import math
 import shutil
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,9 +13,9 @@ from bot.services.classroom import MinuteBook
 from bot.services.hub import Hub
 from bot.services.pages.record import RoomSite
 from bot.services.record.export import lines_in
-from bot.store import lines, quotes, record
+from bot.store import lines, quotations, record
 from bot.store.classes import Class
-from bot.store.lines import Kind, Line
+from bot.store.lines import Line
 from bot.store.record import Period
 
 PAGE_LINES = 1000
@@ -79,12 +80,14 @@ def write(hub: Hub, room: RoomId, folder: Path, periods: Sequence[Period]) -> No
 
 def _lines(hub: Hub, room: RoomId, periods: Sequence[Period]) -> Iterator[Line]:
     """A class opens with the open doubts, and so may quote words that are not to be shown."""
-    hidden = quotes.asked_outside(hub.db, room, periods)
+    hidden = defaultdict(list)
+    for line_id, quoted in quotations.questions_in(hub.db, room):
+        if not any(start <= quoted.at < end for start, end in periods):
+            hidden[line_id].append(quoted.text)
     for line in lines_in(hub.db, room, periods):
         text = line.text
-        if line.kind is Kind.REPLY and '"' in text:
-            for question in hidden:
-                text = text.replace(question, "(an earlier question)")
+        for question in hidden.get(line.id, ()):
+            text = text.replace(question, "(an earlier question)")
         yield line._replace(text=text)
 
 
