@@ -4,6 +4,7 @@ import asyncio
 import io
 import re
 import zipfile
+from datetime import datetime
 from math import ceil
 from typing import Annotated
 
@@ -19,9 +20,9 @@ from bot.text import clip, code, listing, one_line, quote
 PAGE = 5  # items
 _ITEM_CHARACTERS = 600
 _ZIP_BYTES = 4_000_000
-_UNPROVEN = (
-    "What is stored under this nick from earlier connections is not provably yours, so it is "
-    "{}: ask whoever runs me."
+WHY_UNPROVEN = (
+    "A nick does not prove who used it before a break, such as when I restart or lose my "
+    "connection, or when you are not in the class channel."
 )
 Part = Annotated[str, Option("A part to read here, and a page of it: lines 2")]
 
@@ -40,20 +41,20 @@ async def mydata(ctx: Context, part: Part = "") -> Reply:
     """All that I have stored about you, in private.
 
     It comes as a file where one can be sent. `!mydata lines` reads one part out, newest first.
-    On IRC without a services account, it covers your present connection only.
+    On IRC without a services account, it goes back only as far as I have seen you without a break.
     """
     person = ctx.person
     parts = dossier.of(ctx.hub, person.id, person.proven_since)
-    rest = _unproven(ctx, "left out")
+    unproven = _unproven(ctx, "I cannot show")
     if not parts:
-        return Reply(f"I have nothing stored about you.{rest}", values={"parts": {}})
+        return Reply(unproven or "I have nothing stored about you.", values={"parts": {}})
     if part:
         return _page(parts, part)
     sizes = {name: len(items) for name, items in parts.items()}
     return Reply(
         f"Stored about you: {listing(f'{name} ({n:,})' for name, n in sizes.items())}. "
         f"{code(f'!mydata {next(iter(parts))}')} reads a part out here, and {code('!forgetme')} "
-        f"erases it all.{rest}",
+        f"erases it all. {unproven}".strip(),
         file=await asyncio.to_thread(_file, person.id, parts),
         values={"parts": sizes},
     )
@@ -103,28 +104,42 @@ async def forgetme(
 ) -> Reply:
     """Erase all that I have stored about you. I ask you to confirm it first.
 
-    On IRC without a services account, it covers your present connection only.
+    On IRC without a services account, it goes back only as far as I have seen you without a break.
     """
     hub, person, word = ctx.hub, ctx.person, confirm.lower().strip(" .!")
-    eraser, rest = hub.get(Eraser), _unproven(ctx, "kept")
+    eraser = hub.get(Eraser)
     warned = eraser.take_warning(person)
     if word in ("no", "cancel"):
         return Reply("Nothing was erased.")
-    if not (warned and word in ("yes", "y", "confirm")):
+    confirmed = word in ("yes", "y", "confirm")
+    if not (warned and confirmed):
         eraser.warn(person)
+        unproven = _unproven(ctx, "I cannot erase")
+        start = f"{unproven} From that time on, this" if unproven else "This"
         site = ", from the published site too" if hub.config.record.publish else ""
         text = (
-            "This erases your lines and my answers to them, and your points, models, scores and "
-            f"doubts, in every room{site}. It cannot be undone. To go ahead, send "
-            f"{code('!forgetme yes')} within {CONFIRM_SECONDS // 60} minutes.{rest}"
+            f"{'Nothing is erased yet. ' if confirmed else ''}{start} erases your lines and my "
+            f"answers to them, and your points, models, scores and doubts, in every room{site}. It "
+            f"cannot be undone. To go ahead, send {code('!forgetme yes')} within "
+            f"{CONFIRM_SECONDS // 60} minutes."
         )
         return Reply(text, buttons=(Button("Erase it all", "forgetme yes"),))
+    unproven = _unproven(ctx, "I did not erase")
+    newer = personal.rows_of(hub.db, person.id, person.proven_since).keys() - set(personal.IDENTITY)
     await eraser.forget(person.id, person.proven_since, by_command=True)
+    if unproven and not newer:
+        return Reply(f"{unproven} There was nothing newer, so nothing was erased.")
+    done = f"{unproven} Only what is newer is erased." if unproven else "Done: your data is erased."
     site = " The published site follows with its next push." if hub.config.record.publish else ""
-    done = f"Done: your data is erased.{site} What you do from now on is recorded as usual.{rest}"
-    return Reply(done)
+    return Reply(f"{done}{site} What you do from now on is recorded as usual.")
 
 
-def _unproven(ctx: Context, fate: str) -> str:
-    earlier = personal.has_earlier(ctx.hub.db, ctx.person.id, ctx.person.proven_since)
-    return f" {_UNPROVEN.format(fate)}" if earlier else ""
+def _unproven(ctx: Context, verb: str) -> str:
+    """What is out of this person's reach and why, or nothing if all is provably theirs."""
+    if not personal.has_earlier(ctx.hub.db, ctx.person.id, ctx.person.proven_since):
+        return ""
+    since = datetime.fromtimestamp(ctx.person.proven_since, ctx.hub.config.timezone)
+    return (
+        f"{verb} what is stored under this nick from before {since:%Y-%m-%d %H:%M %Z}. "
+        f"{WHY_UNPROVEN} For that part, please ask whoever runs me."
+    )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from bot.chat import Audience, Reply, Via
+from bot.commands.privacy import WHY_UNPROVEN
 from bot.services.classroom import Classroom, Course
 from bot.services.classroom.acts import act
 from bot.services.context import Context
@@ -21,10 +22,7 @@ Topic = Annotated[
     ),
 ]
 Vote = Annotated[str, Option("A letter, a number or a word")]
-EARLIER = (
-    " Answers from before you connected are left out, as a nick proves nothing. Log in to an "
-    "account to keep your score."
-)
+EARLIER = f" Earlier answers are left out. {WHY_UNPROVEN} Log in to an account to keep your score."
 
 
 @command("Quiz", examples=[Example("!quiz logistic", "Quiz 1/")], reruns=False)
@@ -74,7 +72,8 @@ async def score(ctx: Context) -> Reply:
     earlier = EARLIER if len(proven) < classes.count_answers(db, person.id) else ""
     latest = {each.question: each for each in proven}
     if not latest:
-        return Reply(f"I have no answers of yours yet. Try {code('!quiz')}.{earlier}")
+        none = "I have no recent answers of yours" if earlier else "I have no answers of yours yet"
+        return Reply(f"{none}. Try {code('!quiz')}.{earlier}")
     topics: defaultdict[str, list[int]] = defaultdict(list)
     for answer in latest.values():
         topics[answer.topic].append(answer.correct)

@@ -23,7 +23,7 @@ async def test_taking_a_nick_gives_no_power_over_its_past(tmp_path):
         thief.say("!forgetme")
         await thief.expect("PRIVMSG ana :.*cannot be undone")
         thief.say("!forgetme yes")
-        await thief.expect("PRIVMSG ana :Done.*not provably yours")
+        await thief.expect("PRIVMSG ana :I did not erase.*Only what is newer is erased")
         assert "firstqx" in bot.log() and not traces(home, "secondqx")
 
 
@@ -64,5 +64,5 @@ async def test_an_account_reaches_its_past_from_any_connection(tmp_path):
         again.say("!forgetme")
         await again.expect("PRIVMSG phone :.*cannot be undone")
         again.say("!forgetme yes")
-        assert "provably" not in await again.hear("Done")
+        assert (await again.hear("erased")).startswith("Done")
         assert not traces(home, "zeldaqx", "0.31415")
