@@ -65,14 +65,14 @@ async def evaluate(
             f"{code('seed=')} picks the points to hold out, so it needs {code('test=')}, as in "
             f"{code(f'!eval test=0.3 seed={seed}')}."
         )
-    exam = evaluating.Exam(test, seed or 0, threshold, positive)
+    options = evaluating.EvalOptions(test, seed or 0, threshold, positive)
     model = None if is_given(ctx, data) or label or features else await current.find(ctx)
     if model is None:
         found = await get_data(ctx, data, None, label=label, features=features)
         kind, how = USUAL[found.task], Settings(label=label, features=features)
     elif {degree, l2, scale, multi} == {None} or model.fit.kind is Kind.KMEANS:
         fitting.check(model.fit.kind, model.data, model.settings, times=int(bool(test)))
-        return await ctx.hub.workers.run(evaluating.evaluate, model, exam)
+        return await ctx.hub.workers.run(evaluating.evaluate, model, options)
     else:
         found, kind, how = replace(model.data, remarks=()), model.fit.kind, model.settings
         if kind is Kind.NEURON:
@@ -83,7 +83,7 @@ async def evaluate(
     how = replace(how, degree=degree or how.degree, l2=how.l2 if l2 is None else l2)
     how = replace(how, scale=how.scale if scale is None else scale)
     fitting.check(kind, found, how, times=2 if test else 1)
-    fit, reply = await ctx.hub.workers.run(evaluating.fit_and_evaluate, kind, found, how, exam)
+    fit, reply = await ctx.hub.workers.run(evaluating.fit_and_evaluate, kind, found, how, options)
     await current.save(ctx, Model(fit, found, how))
     notes = " ".join([f"This is now your model. Read {found.summary()}.", *found.remarks])
     return replace(reply, text=f"{reply.text}\n{notes}")

@@ -13,7 +13,7 @@ from bot.lab import fitting
 from bot.lab.learning import animation, kmeans
 from bot.lab.learning import step as stepping
 from bot.lab.learning import surface as mapping
-from bot.lab.learning.problem import Wishes
+from bot.lab.learning.problem import DescentOptions
 from bot.ml.fit import Kind
 from bot.services.arguments import number, one_of, several
 from bot.services.context import Context
@@ -83,10 +83,12 @@ async def step(
     if reset:
         subject = replace(subject, walk={})
     if subject.fit.kind is Kind.KMEANS:
-        _refuse_weights(Wishes(lr, None, w, b))
+        _refuse_weights(DescentOptions(lr, None, w, b))
         reply, walk = await ctx.hub.workers.run(kmeans.step, subject, steps or 1)
     else:
-        reply, walk = await ctx.hub.workers.run(stepping.take, subject, Wishes(lr, steps, w, b))
+        reply, walk = await ctx.hub.workers.run(
+            stepping.take, subject, DescentOptions(lr, steps, w, b)
+        )
     await current.save(ctx, replace(subject, walk=walk))
     return _with(reply, remarks)
 
@@ -123,7 +125,7 @@ async def surface(
             f"k-means has centres, not weights to draw a cost over. {code('!animate')} shows "
             f"them move, or try {code('!surface spam')}."
         )
-    reply = await ctx.hub.workers.run(mapping.show, subject, Wishes(lr, steps, w, b))
+    reply = await ctx.hub.workers.run(mapping.show, subject, DescentOptions(lr, steps, w, b))
     return _with(reply, remarks)
 
 
@@ -159,10 +161,10 @@ async def animate(
     """
     typed = _given(k=k, degree=degree, l2=l2, scale=scale, seed=seed)
     subject, remarks = await _subject(ctx, data, model, label, features, typed)
-    wishes = Wishes(lr, steps, w, b)
+    options = DescentOptions(lr, steps, w, b)
     if subject.fit.kind is Kind.KMEANS:
-        _refuse_weights(wishes)
-    return _with(await ctx.hub.workers.run(animation.show, subject, wishes), remarks)
+        _refuse_weights(options)
+    return _with(await ctx.hub.workers.run(animation.show, subject, options), remarks)
 
 
 def _given(**options: Any) -> dict[str, Any]:
@@ -225,8 +227,8 @@ def _check(kind: Kind, typed: dict[str, Any]) -> None:
         raise UserError(f"A {kind} model has no use for {code(min(odd) + '=')}.")
 
 
-def _refuse_weights(wishes: Wishes) -> None:
-    if wishes != Wishes():
+def _refuse_weights(options: DescentOptions) -> None:
+    if options != DescentOptions():
         raise UserError(
             "k-means has no weights and no rate: its centres go straight to their points' means, "
             "until they stop. Leave those options out."

@@ -20,42 +20,44 @@ from bot.text import code, count, exact, number, percent
 
 
 @dataclass(frozen=True, slots=True)
-class Exam:
+class EvalOptions:
     test: float | None = None  # the share to hold out
     seed: int = 0
     threshold: float | None = None
     positive: str = ""
 
 
-def fit_and_evaluate(kind: Kind, data: Dataset, how: Settings, exam: Exam) -> tuple[Fit, Reply]:
+def fit_and_evaluate(
+    kind: Kind, data: Dataset, how: Settings, options: EvalOptions
+) -> tuple[Fit, Reply]:
     model = fitting.fit_model(kind, data, how)
-    return model.fit, evaluate(model, exam)
+    return model.fit, evaluate(model, options)
 
 
-def evaluate(model: Model, exam: Exam) -> Reply:
+def evaluate(model: Model, options: EvalOptions) -> Reply:
     if model.fit.kind is Kind.KMEANS:
         raise UserError(
             f"Clusters have no right answers to be scored against. {code('!plot')} shows them."
         )
-    if exam.threshold is not None and len(model.data.classes) != 2:
+    if options.threshold is not None and len(model.data.classes) != 2:
         raise UserError(f"{code('threshold=')} is for a model of two classes.")
     known = asked = model.data
     where = f"On the training data, {model.points()}"
-    if exam.test:
-        known, asked = _split(model.data, exam.test, exam.seed)
+    if options.test:
+        known, asked = _split(model.data, options.test, options.seed)
         where = (
             f"On {count(len(asked), 'held-out point')}, after learning from the other "
-            f"{len(known):,} of {model.source} (seed {exam.seed})"
+            f"{len(known):,} of {model.source} (seed {options.seed})"
         )
         model = replace(model, fit=fitting.refit(model, known))
     score = _regression if model.fit.kind is Kind.LINEAR else _classification
-    said, values, scene = score(model.fit, known, asked, exam)
-    on = "held-out" if exam.test else "training"
+    said, values, scene = score(model.fit, known, asked, options)
+    on = "held-out" if options.test else "training"
     values |= {"on": on, "points": len(asked), "training_points": len(known)}
-    values |= {"degree": model.settings.degree, "l2": model.settings.l2, "seed": exam.seed}
+    values |= {"degree": model.settings.degree, "l2": model.settings.l2, "seed": options.seed}
     if model.settings.scale:
         values["scale"] = True
-    if exam.test:
+    if options.test:
         learned = Model(model.fit, known)
         own, words = report.values(learned), views.finding(learned)
         values |= {f"training_{key}": own[key] for key in ("rmse", "accuracy") if key in own}
@@ -68,7 +70,7 @@ def evaluate(model: Model, exam: Exam) -> Reply:
         f"{where}: {' '.join(said)}",
         short=f"{model.source}, {on} data: {said[0]}",
         picture=render(replace(scene, title=f"{scene.title} on {on} data")),
-        buttons=() if exam.test else (Button("Hold out 30%", "eval test=0.3"),),
+        buttons=() if options.test else (Button("Hold out 30%", "eval test=0.3"),),
         values=values | {"source": model.data.source},
     )
 
@@ -84,7 +86,7 @@ def _split(data: Dataset, share: float, seed: int) -> tuple[Dataset, Dataset]:
 Scored = tuple[list[str], dict[str, Any], Scene]
 
 
-def _regression(fit: Fit, known: Dataset, asked: Dataset, exam: Exam) -> Scored:
+def _regression(fit: Fit, known: Dataset, asked: Dataset, options: EvalOptions) -> Scored:
     predicted = fit.scores(asked.x)[:, 0]
     r2 = metrics.r_squared(asked.y, predicted)
     rmse, guess = (float(np.mean((asked.y - p) ** 2)) ** 0.5 for p in (predicted, known.y.mean()))
@@ -98,14 +100,14 @@ def _regression(fit: Fit, known: Dataset, asked: Dataset, exam: Exam) -> Scored:
     return said, values, replace(views.scene(Model(fit, asked)), alt=said[0])
 
 
-def _classification(fit: Fit, known: Dataset, asked: Dataset, exam: Exam) -> Scored:
+def _classification(fit: Fit, known: Dataset, asked: Dataset, options: EvalOptions) -> Scored:
     classes, actual, z = asked.classes, asked.labels, fit.scores(asked.x)
     # Ranked by raw scores or logs, since probabilities near 1 all round to the same float.
     ranks = log_softmax(z) if fit.kind is Kind.SOFTMAX else z
     ranks = np.hstack([-z, z]) if len(classes) == 2 else ranks
-    positive, predicted = _positive(classes, exam.positive), fit.winners(z)
-    if exam.threshold is not None and positive is not None:
-        cut = np.log(exam.threshold / (1 - exam.threshold))
+    positive, predicted = _positive(classes, options.positive), fit.winners(z)
+    if options.threshold is not None and positive is not None:
+        cut = np.log(options.threshold / (1 - options.threshold))
         predicted = np.where(ranks[:, positive] >= cut, positive, 1 - positive)
     counts = metrics.confusion(actual, predicted, len(classes))
     correct = int(counts.trace())
@@ -121,7 +123,7 @@ def _classification(fit: Fit, known: Dataset, asked: Dataset, exam: Exam) -> Sco
         for which, name in enumerate(classes)
     }
     result = views.tally(correct, len(asked))
-    at = "" if exam.threshold is None else f" at threshold {exact(exam.threshold)}"
+    at = "" if options.threshold is None else f" at threshold {exact(options.threshold)}"
     said = [f"{result}{at}; always guessing {called(classes[commonest])} gets {percent(baseline)}."]
     if positive is None:
         # A class that is never predicted scores 0, or leaving it out would raise the average.
@@ -138,7 +140,7 @@ def _classification(fit: Fit, known: Dataset, asked: Dataset, exam: Exam) -> Sco
     values = main | {
         "classes": list(classes),
         "positive": None if positive is None else classes[positive],
-        "threshold": exam.threshold or (0.5 if len(classes) == 2 else None),
+        "threshold": options.threshold or (0.5 if len(classes) == 2 else None),
         "confusion": counts.tolist(),
         "correct": correct,
         "errors": len(asked) - correct,

@@ -11,8 +11,9 @@ from bot.data import Dataset, Task
 from bot.data.model import Model, Settings
 from bot.errors import UserError
 from bot.lab import outliers
-from bot.ml import descent, kmeans, linear, logistic, neuron, softmax, terms
-from bot.ml.descent import Descent, Objective, Solver
+from bot.ml import budget, descent, kmeans, linear, logistic, neuron, softmax, terms
+from bot.ml.budget import Solver
+from bot.ml.descent import Descent, Objective
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array, targets
 from bot.ml.scaling import Scaler
@@ -159,7 +160,7 @@ def seconds(kind: Kind, data: Dataset, how: Settings) -> float:
     if kind is Kind.NEURON:
         return neuron.seconds(rows, width - 1, how.steps or neuron.STEPS)
     if how.solver in ("gd", "sgd"):
-        return descent.seconds(rows, width - 1, models, cast(Solver, how.solver), how.steps or 20)
+        return budget.seconds(rows, width - 1, models, cast(Solver, how.solver), how.steps or 20)
     untangling = 2.5e-10 * width**2 * (rows + 4 * width) + 2e-8 * rows * width
     if kind is Kind.LINEAR:
         return untangling

@@ -1,6 +1,5 @@
 """Points far from the rest, and what they do to a fit's arithmetic."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 from bot.data import Dataset
 from bot.data.model import Settings
 from bot.errors import UserError
-from bot.ml.basis import Basis
+from bot.ml.accuracy.basis import Basis
 from bot.ml.fit import Fit
 from bot.ml.functions import Array
 from bot.text import number
@@ -20,12 +19,7 @@ _DWARFING = 1e10  # a term this many times the others' leaves them few of a floa
 
 def _remoteness(x: Array, values: Array) -> Array:
     """How far values lie outside the middle half of x's columns, in widths of that half."""
-    sample = np.sort(x[:: 1 + len(x) // 500], axis=0)
-    at, part = divmod((len(sample) - 1) / 4, 1)  # np.percentile takes as long as a small fit
-    low, high = (
-        ends[int(at)] + part * (ends[math.ceil(at + part)] - ends[int(at)])
-        for ends in (sample, sample[::-1])
-    )
+    low, high = np.percentile(x[:: 1 + len(x) // 500], [25, 75], axis=0)
     beyond = np.maximum(low - values, values - high)
     return np.asarray(beyond / np.where(high > low, high - low, np.inf))
 
@@ -54,7 +48,7 @@ def fit_despite(data: Dataset, how: Settings, train: Callable[[Dataset], Fit]) -
     near = without(data, far)
     if not len(near) or (data.classes and not all(near.sizes)):
         return fit
-    lost = len(Basis(near.x, degree).plain.design) > len(Basis(data.x, degree).plain.design)
+    lost = Basis(near.x, degree).rank > Basis(data.x, degree).rank
     if data.classes and (lost or how.l2 or any(fit.penalties)):
         rest = train(near)
         # Far points that cost nothing pull on nothing, so the fit to the rest is the fit to all.

@@ -134,7 +134,7 @@ def idle_penalty(model: Model) -> str:
     On standardised terms the same fit would pay over 1%, and over 1,000 times as much as now.
     """
     fit, data, how = model.fit, model.data, model.settings
-    if not how.l2 or how.scale or fit.astray:
+    if not how.l2 or how.scale or fit.astray or fit.kind is Kind.KMEANS:
         return ""
     if data.classes:
         shares = np.array(data.sizes) / len(data)

@@ -6,46 +6,81 @@ bias, which is never penalised. h is the prediction made from the scores Z = A W
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, repeat
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bot import limits
-from bot.errors import UserError
+from bot.ml.budget import TAIL, Solver, check_work, checkpoints, seconds, usual_steps
 from bot.ml.functions import Array, log_loss, log_softmax, sigmoid
 from bot.ml.terms import expand
-from bot.text import count
 
 Objective = Literal["logistic", "softmax", "linear", "squared"]
-Solver = Literal["gd", "sgd"]
 Outcome = Literal["converged", "unfinished", "oscillating", "diverged", "stalled"]
 
 SETTLED = 1e-6  # a slope this small leaves the weights right to about four digits
 RUNAWAY = 1e30  # a cost that has grown by this factor is not coming back
-TAIL = 8  # the history keeps each of the last steps, so that a zigzag shows
+
+
+def linear_slope(Z: Array, Y: Array) -> Array:
+    """The derivative of ½(z - y)² by z."""
+    return Z - Y
+
+
+def logistic_slope(Z: Array, Y: Array) -> Array:
+    """The derivative of the log loss by z."""
+    return sigmoid(Z) - Y
+
+
+def softmax_slope(Z: Array, Y: Array) -> Array:
+    """The derivative of -ln P(the point's class) by each class's z."""
+    return np.exp(log_softmax(Z)) - Y
+
+
+def squared_slope(Z: Array, Y: Array) -> Array:
+    """The derivative of (σ(z) - y)² by z."""
+    h = sigmoid(Z)
+    return 2 * (h - Y) * h * (1 - h)
+
+
+def gradient_descent(
+    A: Array,
+    Y: Array,
+    W: Array,
+    slope: Callable[[Array, Array], Array],
+    lr: float,
+    l2: float,
+    batches: Iterable[slice],
+) -> Array:
+    """One step for each batch of rows: all of them for gd, or one for sgd."""
+    shrink = np.full_like(W, 1 - lr * l2 / len(A))  # the penalty's part of a step
+    shrink[0] = 1  # the bias is not penalised
+    for rows in batches:
+        a = A[rows]
+        W = W * shrink - a.T.dot(slope(a.dot(W), Y[rows])) * (lr / len(a))
+    return W
+
+
+def batches(points: int, solver: Solver, seed: int) -> Iterator[slice]:
+    """The rows that each step learns from."""
+    return repeat(slice(None)) if solver == "gd" else (slice(i, i + 1) for i in picks(points, seed))
 
 
 @dataclass(frozen=True, slots=True)
 class Loss:
     value: Callable[[Array, Array], Array]  # of scores Z and targets Y
-    slope: Callable[[Array, Array], Array]  # its derivative by Z
+    slope: Callable[[Array, Array], Array]
     curvature: float  # the most that its second derivative can be
 
 
-def _squared_slope(Z: Array, Y: Array) -> Array:
-    h = sigmoid(Z)
-    return 2 * (h - Y) * h * (1 - h)
-
-
 LOSSES: dict[Objective, Loss] = {
-    "linear": Loss(lambda Z, Y: (Z - Y) ** 2 / 2, lambda Z, Y: Z - Y, 1.0),
-    "logistic": Loss(log_loss, lambda Z, Y: sigmoid(Z) - Y, 0.25),
-    "softmax": Loss(lambda Z, Y: -Y * log_softmax(Z), lambda Z, Y: np.exp(log_softmax(Z)) - Y, 0.5),
-    "squared": Loss(lambda Z, Y: (sigmoid(Z) - Y) ** 2, _squared_slope, 0.155),
+    "linear": Loss(lambda Z, Y: (Z - Y) ** 2 / 2, linear_slope, 1.0),
+    "logistic": Loss(log_loss, logistic_slope, 0.25),
+    "softmax": Loss(lambda Z, Y: -Y * log_softmax(Z), softmax_slope, 0.5),
+    "squared": Loss(lambda Z, Y: (sigmoid(Z) - Y) ** 2, squared_slope, 0.155),
 }
 
 
@@ -104,22 +139,18 @@ def descend(
     To carry on from an earlier run, give its weights as `start` and its steps as `taken`.
     """
     m, n = X.shape
-    planned = _usual_steps(m, n, Y.shape[1], solver) if steps is None else steps
+    planned = usual_steps(m, n, Y.shape[1], solver) if steps is None else steps
     check_work(seconds(m, n, Y.shape[1], solver, planned), planned, m)
     safe_lr = safe_rate(X, objective, solver, l2)
     lr = safe_lr if lr is None else lr
     A, slope = expand(X, 1), LOSSES[objective].slope
     W = np.zeros((n + 1, Y.shape[1])) if start is None else start.astype(float)
-    shrink = np.full_like(W, 1 - lr * l2 / m)  # the penalty's part of a step
-    shrink[0] = 1
     steepness = _steepness(X, Y, objective, l2)
-    rows = islice(picks(m, seed), taken, None)
+    rows = islice(batches(m, solver, seed), taken, None)
     at, costs, path = [0], [cost(X, Y, W, objective, l2)], [W]
     with np.errstate(all="ignore"):  # overflow is a finding here, and the cost shows it
         for stop in checkpoints(planned):
-            for _ in range(stop - at[-1]):
-                a, y = (A, Y) if solver == "gd" else (A[(i := next(rows)) : i + 1], Y[i : i + 1])
-                W = (W * shrink if l2 else W) - a.T.dot(slope(a.dot(W), y)) * (lr / len(a))
+            W = gradient_descent(A, Y, W, slope, lr, l2, islice(rows, stop - at[-1]))
             now = cost(X, Y, W, objective, l2)
             if not (now <= RUNAWAY * max(costs[0], 1) and np.abs(W).max() < 1e100):
                 return Descent(
@@ -169,48 +200,11 @@ def safe_rate(X: Array, objective: Objective, solver: Solver = "gd", l2: float =
     return float(f"{digits[0]}e{power}")
 
 
-def seconds(rows: int, terms: int, outputs: int, solver: Solver, steps: int) -> float:
-    """Roughly how long a run takes: its set-up, its steps, and the costs in its history."""
-
-    def one_pass(points: int) -> float:
-        return (7e-6 if outputs == 1 else 1.2e-5) + points * (
-            1e-9 * (terms + 1) * (1 + outputs / 4) + 8e-9 * outputs
-        )
-
-    stepping = steps * one_pass(rows if solver == "gd" else 1)
-    return 1e-10 * rows * terms**2 + stepping + 2 * len(checkpoints(steps)) * one_pass(rows)
-
-
-def check_work(estimate: float, steps: int, rows: int) -> None:
-    if estimate > limits.WORK_SECONDS:
-        raise UserError(
-            f"{count(steps, 'step')} on {count(rows, 'point')} would take about "
-            f"{math.ceil(estimate):,} seconds, and my limit is {limits.WORK_SECONDS:.0f}. "
-            "Try fewer steps or less data."
-        )
-
-
-def checkpoints(steps: int) -> list[int]:
-    """The steps that a history keeps: all of the first and last, and ever fewer in between."""
-    early = (round(1.15**power) for power in range(math.ceil(math.log(steps + 1, 1.15))))
-    even = (steps * part // 50 for part in range(51))
-    kept = {*range(20), *early, *even, *range(steps - TAIL, steps)}
-    return sorted(step for step in kept if 0 < step <= steps)
-
-
 def picks(points: int, seed: int) -> Iterator[int]:
     """The points that stochastic descent learns from, one after another, without end."""
     rng = np.random.default_rng(seed)
     while True:
         yield from rng.integers(points, size=4096).tolist()
-
-
-def _usual_steps(rows: int, terms: int, outputs: int, solver: Solver) -> int:
-    rounds = (20_000, 10_000, 5_000, 2_000, 1_000, 500, 200, 100, 50)
-    set_up = seconds(rows, terms, outputs, solver, 20)
-    return next(
-        (n for n in rounds if seconds(rows, terms, outputs, solver, n) < 0.3 + 9 * set_up), 20
-    )
 
 
 def _steepness(X: Array, Y: Array, objective: Objective, l2: float) -> Callable[[Array], float]:

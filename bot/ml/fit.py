@@ -6,8 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from bot.ml import kmeans, terms
 from bot.ml.functions import Array, Labels, log_loss, log_softmax, sigmoid, targets
+from bot.ml.kmeans import squared_distances
+from bot.ml.terms import expand, multiply_out
 
 _ROWS_AT_ONCE = 4096  # keeps the terms of a big table out of memory
 
@@ -45,7 +46,7 @@ class Fit:
     @property
     def weights(self) -> Array:
         """(1 + terms, outputs) in the user's own units, with the bias in row 0."""
-        outward = terms.multiply_out(self.shift, self.scale, self.degree)
+        outward = multiply_out(self.shift, self.scale, self.degree)
         weights = outward.dot(self.inner)
         rounding = 1e-14 * np.abs(outward).dot(np.abs(self.inner))
         return np.where(np.abs(weights) > rounding, weights, 0.0)
@@ -57,13 +58,9 @@ class Fit:
     def scores(self, x: Array) -> Array:
         """Raw scores z, (m, outputs). For k-means, minus the squared distance to each centre."""
         if self.kind is Kind.KMEANS:
-            return -kmeans.squared_distances(x, self.centres).T
-        z = np.empty((self.inner.shape[1], len(x)))  # each output in one piece is faster to read
-        for start in range(0, len(x), _ROWS_AT_ONCE):
-            rows = slice(start, start + _ROWS_AT_ONCE)
-            part = np.subtract(x[rows], self.shift, order="F") / self.scale
-            z[:, rows] = self.inner.T @ terms.expand(part, self.degree).T
-        return z.T
+            return -squared_distances(x, self.centres).T
+        W, parts = self.inner, np.array_split(x, 1 + len(x) // _ROWS_AT_ONCE)
+        return np.vstack([expand((it - self.shift) / self.scale, self.degree) @ W for it in parts])
 
     def probabilities(self, z: Array) -> Array:
         """Each class's score, (m, classes). One-vs-all scores need not add up to 1."""

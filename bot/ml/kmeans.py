@@ -1,10 +1,9 @@
 """k-means: give each point to its nearest centre, move each centre to its points' mean, repeat.
 
-X is (m, n), for m points. Centres are (k, n), or (r, k, n) for r restarts that run side by side.
-The cost, called inertia, is the sum of squared distances from the points to their centres.
+Centres are (k, n). The cost, called inertia, is the sum of squared distances from the points to
+their centres.
 """
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +20,7 @@ TRIAL_POINTS = 2_000  # on more points, the restarts and the elbow work on a sam
 ELBOW_K = 8
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Clustering:
     moves: Array  # (h, k, n): the centres at the start, and after each move
     costs: Array  # (h,): the inertia of each
@@ -41,89 +40,92 @@ class Clustering:
 
 
 def squared_distances(X: Array, centres: Array) -> Array:
-    """From each centre to each point: (k, m), or (r, k, m)."""
-    X = np.asfortranarray(X)
-    rows = [((X - centre) ** 2).sum(axis=1) for centre in centres.reshape(-1, X.shape[1])]
-    return np.reshape(rows, (*centres.shape[:-1], len(X)))
+    """From each centre to each point: (k, m)."""
+    gaps = (X - centre for centre in centres)
+    return np.array([np.einsum("ij,ij->i", gap, gap) for gap in gaps])  # each row's Σ gap²
 
 
-def _relative_distances(X: Array, centres: Array, origin: Array | float = 0) -> Array:
-    """Squared distances, less each point's own from the origin: |x - c|² = |x|² - 2x·c + |c|².
-
-    That shortcut is fast, but loses distances under about 1e-7 of the data's whole width.
-    """
-    shifted = centres - origin
-    scores: Array = -2 * shifted @ X.T
-    scores += (shifted * (shifted + 2 * origin)).sum(axis=-1, keepdims=True)
-    return scores
-
-
-def nearest(X: Array, centres: Array, exact: bool = False) -> Labels:
+def nearest(X: Array, centres: Array) -> Labels:
     """Each point's nearest centre."""
-    if exact:
-        return np.asarray(squared_distances(X, centres).argmin(axis=-2))
-    middle = centres.mean(axis=-2, keepdims=True)  # measuring from here keeps the digits
-    scores = _relative_distances(X, centres, middle)
-    # This is scores.argmin(axis=-2), which numpy does several times more slowly.
-    k = centres.shape[-2]
-    is_lowest = scores == scores.min(axis=-2, keepdims=True)
-    countdown = np.arange(k, 0, -1, dtype=np.uint8)[:, None]
-    return np.asarray(k - (is_lowest * countdown).max(axis=-2), np.intp)
+    return np.asarray(squared_distances(X, centres).argmin(axis=0))
+
+
+def inertia(X: Array, centres: Array) -> float:
+    return float(squared_distances(X, centres).min(axis=0).sum())
 
 
 def move(X: Array, labels: Labels, centres: Array) -> Array:
     """The mean of each centre's points. A centre without any stays where it is."""
-    members = (labels[..., None, :] == np.arange(centres.shape[-2])[:, None]).astype(float)
-    sizes = members @ np.ones((len(X), 1))
+    members = 1.0 * (labels == np.arange(len(centres))[:, None])
+    sizes = members.sum(axis=1, keepdims=True)
     return np.where(sizes > 0, members @ X / np.maximum(sizes, 1), centres)
 
 
-def inertia(X: Array, labels: Labels, centres: Array) -> float:
-    gaps = centres.T.take(labels, axis=1)
-    gaps -= X.T
-    return float(np.vdot(gaps, gaps))
+def lloyd(X: Array, start: Array, most: int = MOVES) -> Clustering:
+    """Assign and move until no point changes centre. The centres end in ascending order."""
+    moves, costs, labels = [start], [], np.full(len(X), -1)
+    while True:
+        distances = squared_distances(X, moves[-1])
+        costs.append(distances.min(axis=0).sum())
+        before, labels = labels, distances.argmin(axis=0)
+        if (labels == before).all() or len(moves) > most:
+            break
+        moves.append(move(X, labels, moves[-1]))
+    order = np.lexsort(moves[-1].T[::-1])
+    return Clustering(np.array(moves)[:, order], np.array(costs), order.argsort()[labels])
 
 
-def cluster(X: Array, k: int, seed: int = 0) -> Clustering:
-    """The best of several runs from k-means++ starts."""
-    _check(X, k)
-    X = np.asfortranarray(X)  # each feature in one piece is faster
-    middle = X.mean(axis=0)
-    Z = X - middle
-    run = settle(Z, _best_start(Z, k, seed))
-    if run.inertia < 1e-10 * np.vdot(Z.T, Z.T):  # clusters so tight that rounding may have chosen
-        return settle(X, _best_start(X, k, seed, exact=True), exact=True)
-    moves = run.moves + middle
-    moves[np.abs(moves) < 1e-14 * np.abs(middle)] = 0  # what the shift there and back made of 0
+def plus_plus(X: Array, first: Array, chances: Array) -> Array:
+    """k-means++: each new centre is a point, drawn with odds by its squared distance from the
+    centres so far. A row of `chances`, from 0 to 1, draws a few points, and the best is kept."""
+    centres, closest = [first], squared_distances(X, first[None])[0]
+    for row in chances:
+        totals = closest.cumsum()
+        drawn = X[totals.searchsorted(row * totals[-1])]
+        outcomes = np.minimum(squared_distances(X, drawn), closest)
+        best = outcomes.sum(axis=1).argmin()
+        centres.append(drawn[best])
+        closest = outcomes[best]
+    return np.array(centres)
+
+
+def best_start(X: Array, k: int, seed: int) -> Array:
+    """Try some k-means++ starts for a few moves each, and return the one that got furthest."""
+    rng = np.random.default_rng(seed)
+    firsts = X[rng.integers(len(X), size=RESTARTS)]
+    chances = rng.random((k - 1, RESTARTS, 2 + int(np.log(k))))
+    starts = [plus_plus(X, first, chances[:, n]) for n, first in enumerate(firsts)]
+    some = sample(X, rng)
+    return min(starts, key=lambda start: inertia(X, lloyd(some, start, TRIAL_MOVES).centres))
+
+
+def sample(X: Array, rng: np.random.Generator) -> Array:
+    return X if len(X) <= TRIAL_POINTS else X[rng.choice(len(X), TRIAL_POINTS, replace=False)]
+
+
+def k_means(X: Array, k: int, seed: int, most: int = MOVES) -> Clustering:
+    """The best of several runs. It measures from the data's mean, so that sums stay small."""
+    X = np.asfortranarray(X)  # each feature in one piece is several times faster
+    centred = X - (mean := X.mean(axis=0))
+    run = lloyd(centred, best_start(centred, k, seed), most)
+    if run.inertia < 1e-10 * (centred**2).sum():  # a far point has dragged the mean away
+        return lloyd(X, best_start(X, k, seed), most)
+    moves = run.moves + mean
+    moves[np.abs(moves) < 1e-14 * np.abs(mean)] = 0  # what rounding made of 0
     return Clustering(moves, run.costs, run.labels)
 
 
-def settle(X: Array, start: Array, exact: bool = False) -> Clustering:
-    """Assign and move until no point changes centre. The centres end in ascending order."""
-    moves, drops = [start], []
-    labels = nearest(X, start, exact)
-    for _ in range(min(MOVES, int(limits.WORK_SECONDS / 2 / _seconds_per_move(X, len(start))))):
-        moves.append(centres := move(X, labels, moves[-1]))
-        before, labels = labels, nearest(X, centres, exact)
-        # How far the cost has dropped is much quicker to work out than the cost itself.
-        switched = np.flatnonzero(before != labels)
-        drop = np.bincount(before, minlength=len(start)) @ ((centres - moves[-2]) ** 2).sum(axis=1)
-        old, new = (inertia(X[switched], each[switched], centres) for each in (before, labels))
-        drops.append(drop + old - new)
-        if not len(switched):
-            break
-    costs = np.cumsum([inertia(X, labels, moves[-1]), *reversed(drops)])[::-1]
-    order = np.lexsort(moves[-1].T[::-1])
-    return Clustering(np.array(moves)[:, order], costs, order.argsort()[labels])
+def cluster(X: Array, k: int, seed: int = 0) -> Clustering:
+    """`k_means`, within the bot's limits."""
+    _check(X, k)
+    return k_means(X, k, seed, most_moves(X, k))
 
 
 def elbow(X: Array, seed: int = 0) -> Array:
     """The inertia for k = 1, 2, 3…, as far as there are different points."""
-    sample = _sample(X, np.random.default_rng(seed))
-    fits = (cluster(sample, k, seed) for k in range(1, distinct(sample, ELBOW_K) + 1))
-    if sample is X:
-        return np.array([fit.inertia for fit in fits])
-    return np.array([inertia(X, nearest(X, fit.centres), fit.centres) for fit in fits])
+    some, X = sample(X, np.random.default_rng(seed)), np.asfortranarray(X)
+    ks = range(1, distinct(some, ELBOW_K) + 1)
+    return np.array([inertia(X, cluster(some, k, seed).centres) for k in ks])
 
 
 def bend(costs: Array) -> int | None:
@@ -139,9 +141,22 @@ def bend(costs: Array) -> int | None:
 
 def distinct(X: Array, most: int) -> int:
     """How many different points there are, counting no further than `most`."""
-    if len(set(X[:200, 0].tolist())) >= most:
+    if len(np.unique(X[:, 0])) >= most:  # far quicker than comparing whole rows
         return most
     return min(len(np.unique(X, axis=0)), most)
+
+
+def seconds(X: Array, k: int) -> float:
+    """Roughly how long `cluster` takes."""
+    return 100 * _seconds_per_move(X, k)
+
+
+def most_moves(X: Array, k: int) -> int:
+    return min(MOVES, int(limits.WORK_SECONDS / 2 / _seconds_per_move(X, k)))
+
+
+def _seconds_per_move(X: Array, k: int) -> float:
+    return 5e-5 + 3e-8 * len(X) + k * (4e-9 * len(X) + 1.5e-9 * X.size)
 
 
 def _check(X: Array, k: int) -> None:
@@ -157,82 +172,3 @@ def _check(X: Array, k: int) -> None:
             f"{k} clusters need {k} different points, and this data has {different}. "
             "Try a smaller k, or more points."
         )
-
-
-def seconds(X: Array, k: int) -> float:
-    """Roughly how long `cluster` takes."""
-    return 100 * _seconds_per_move(X, k)
-
-
-def _seconds_per_move(X: Array, k: int) -> float:
-    return 5e-5 + len(X) * (3e-8 + 4e-9 * k) + 7e-9 * X.size
-
-
-def _best_start(X: Array, k: int, seed: int, exact: bool = False) -> Array:
-    """Try some starts for a few moves each, and return the one that got furthest."""
-    rng = np.random.default_rng(seed)
-    starts = _spread(X, k, rng, exact)
-    sample, centres = _sample(X, rng), starts.copy()
-    moving = np.arange(RESTARTS)
-    for _ in range(TRIAL_MOVES):
-        before = centres[moving]
-        centres[moving] = after = move(sample, nearest(sample, before, exact), before)
-        moving = moving[(after != before).any(axis=(1, 2))]
-        if not len(moving):
-            break
-    measure = squared_distances if exact else _relative_distances
-    costs = [measure(X, centres[some]).min(axis=1).sum(axis=1) for some in _together(X)]
-    return np.asarray(starts[np.concatenate(costs).argmin()])
-
-
-def _spread(X: Array, k: int, rng: "np.random.Generator", exact: bool) -> Array:
-    """k-means++: each new centre is a point, drawn with odds by its squared distance from the
-    centres so far. Of a few such draws, the one that lowers the cost most is kept."""
-    # With |x|² and 1 as two more features, |x|² - 2x·c + |c|² is a single product.
-    points = np.vstack([X.T, np.einsum("ij,ij->i", X, X), np.ones(len(X))])
-
-    def distances(picks: Labels) -> Array:
-        if exact:
-            return squared_distances(X, X[picks])
-        centres = points.T[picks.ravel()]
-        centres[:, :-2] *= -2
-        centres[:, -2:] = centres[:, :-3:-1]
-        return np.asarray((centres @ points).reshape(*picks.shape, len(X)))
-
-    def grow(first: Labels, chances: Array) -> Labels:
-        chosen, closest, restart = [first], distances(first), np.arange(len(first))
-        for chance in chances:
-            picks = np.array(list(map(_draw, np.abs(closest), chance)))
-            after = distances(picks)
-            best = np.minimum(after, closest[:, None], out=after).sum(axis=-1).argmin(axis=1)
-            chosen.append(picks[restart, best])
-            closest = after[restart, best]
-        return np.array(chosen).T
-
-    firsts = rng.integers(len(X), size=RESTARTS)
-    chances = rng.random((k - 1, RESTARTS, 2 + int(math.log(k))))
-    return X[np.vstack([grow(firsts[some], chances[:, some]) for some in _together(X)])]
-
-
-def _draw(odds: Array, chances: Array) -> Labels:
-    """An index for each chance from 0 to 1. A running total is slow, so of many odds it first
-    finds the block."""
-    if len(odds) <= TRIAL_POINTS:
-        totals = odds.cumsum()
-        return np.asarray(totals.searchsorted(chances * totals[-1]))
-    firsts = np.arange(0, len(odds), TRIAL_POINTS // 2)
-    totals = np.append(0, np.add.reduceat(odds, firsts).cumsum())
-    places = np.interp(chances * totals[-1], totals, np.arange(len(totals)))
-    blocks = np.minimum(places.astype(int), len(firsts) - 1)
-    within = zip(firsts[blocks], places - blocks, strict=True)
-    return np.array([at + _draw(odds[at : at + firsts[1]], chance) for at, chance in within])
-
-
-def _together(X: Array) -> list[slice]:
-    """The restarts to work on at once: as many as the processor can keep at hand."""
-    size = max(1, RESTARTS * TRIAL_POINTS // len(X))
-    return [slice(first, first + size) for first in range(0, RESTARTS, size)]
-
-
-def _sample(X: Array, rng: "np.random.Generator") -> Array:
-    return X if len(X) <= TRIAL_POINTS else X[rng.choice(len(X), TRIAL_POINTS, replace=False)]

@@ -1,24 +1,25 @@
-"""Linear regression: y ≈ b + w·x, by least squares.
+"""Linear regression: y ≈ A w, by least squares.
 
-The gradient of Σ (Xw - y)² + l2·‖w‖² is zero where (XᵀX + l2·I)w = Xᵀy: the normal equations.
+The gradient of Σ (A w - y)² + l2·‖w‖² is zero where (AᵀA + l2·I)w = Aᵀy: the normal equations.
 """
 
 import numpy as np
 
-from bot.ml.basis import Basis
+from bot.ml.accuracy.basis import Basis
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array
 
 
-def train(x: Array, y: Array, degree: int = 1, l2: float | None = None, scale: bool = False) -> Fit:
-    """Minimise Σ (prediction - y)² + l2·‖w‖², with x (m, n) and y (m,). The bias is free."""
-    basis = Basis(x, degree, l2, scale)
-    frame = basis.frame
-    left = frame.design @ frame.design.T + (0 if frame.penalty is None else frame.penalty)
-    centred = y - y[0]
-    mean = centred.sum() / len(y)
-    centred -= mean
-    weights = np.linalg.solve(left, frame.design @ centred) @ frame.back
-    weights[0] += y[0] + mean
-    noise = 0 if l2 else 1e-14 * np.abs(centred).max()
-    return basis.fit(Kind.LINEAR, weights[None, :], noise)
+def least_squares(A: Array, y: Array, penalty: Array) -> Array:
+    """The weights that minimise Σ (A w - y)² + w @ penalty @ w."""
+    return np.asarray(np.linalg.solve(A.T @ A + penalty, A.T @ y))
+
+
+def train(X: Array, y: Array, degree: int = 1, l2: float | None = None, scale: bool = False) -> Fit:
+    """`least_squares` for any data, with the penalty l2·‖w‖²."""
+    basis = Basis(X, degree, l2, scale)
+    A, penalty, back, _ = basis.coordinates
+    mean = y[0] + (y - y[0]).mean()  # exact where all targets are alike
+    w = back @ least_squares(A, y - mean, penalty)
+    w[0] += mean
+    return basis.fit(Kind.LINEAR, w[:, None], 0 if l2 else 1e-14 * np.abs(y - mean).max())

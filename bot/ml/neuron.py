@@ -5,18 +5,34 @@ The loop works on plain floats, which on a single point are many times faster th
 
 import math
 import random
+from collections.abc import Iterable
 from itertools import islice
 from operator import mul
 
 import numpy as np
 
 from bot.errors import UserError
-from bot.ml import descent
+from bot.ml import budget, descent
 from bot.ml.descent import Descent
 from bot.ml.functions import Array
+from bot.ml.terms import expand
 
 RATE = 0.2
 STEPS = 50_000
+
+
+def learn(A: Array, y: Array, start: list[float], lr: float, picks: Iterable[int]) -> list[float]:
+    """One step down the squared error (pred - y)² of each picked point, by the chain rule."""
+    weights = start.copy()
+    for i in picks:
+        point, target = A[i].tolist(), float(y[i])
+        z = sum(map(mul, weights, point))
+        pred = 1 / (1 + math.exp(-z)) if z > -700 else 0.0
+        dcost_dpred = 2 * (pred - target)
+        dpred_dz = pred * (1 - pred)
+        for j, dz_dw in enumerate(point):
+            weights[j] -= lr * dcost_dpred * dpred_dz * dz_dw
+    return weights
 
 
 def first_weights(features: int, seed: int) -> Array:
@@ -27,33 +43,21 @@ def first_weights(features: int, seed: int) -> Array:
 
 def seconds(points: int, features: int, steps: int) -> float:
     """Roughly how long a run takes."""
-    return descent.seconds(points, features, 1, "sgd", steps) / 2 + steps * features * 1e-7
+    return budget.seconds(points, features, 1, "sgd", steps) / 2 + steps * features * 1e-7
 
 
 def train(X: Array, y: Array, lr: float = RATE, steps: int = STEPS, seed: int = 0) -> Descent:
     """Train on features X, (m, n), and targets y, (m,), which are 0 or 1."""
     m, n = X.shape
-    descent.check_work(seconds(m, n, steps), steps, m)
+    budget.check_work(seconds(m, n, steps), steps, m)
     if lr * max(float(np.abs(X).max()), 1) > 1e100:
         raise UserError(f"That rate would make the weights too large to work with. Try {RATE}.")
     start = first_weights(n, seed)
-    weights: list[float] = start[:, 0].tolist()
-    inputs = np.column_stack([np.ones(m), X])  # the bias is a weight whose input is always 1
-    targets: list[float] = y.tolist()
-    picks = descent.picks(m, seed)
-    at, path = [0], [weights.copy()]
-    for stop in descent.checkpoints(steps):
-        for i in islice(picks, stop - at[-1]):
-            point = inputs[i].tolist()
-            z = sum(map(mul, weights, point))
-            pred = 1 / (1 + math.exp(-z)) if z > -700 else 0.0
-            dcost_dpred = 2 * (pred - targets[i])
-            dpred_dz = pred * (1 - pred)
-            change = lr * dcost_dpred * dpred_dz
-            for j, dz_dw in enumerate(point):
-                weights[j] -= change * dz_dw
+    A, picks = expand(X, 1), descent.picks(m, seed)
+    at, path = [0], [start[:, 0].tolist()]
+    for stop in budget.checkpoints(steps):
+        path.append(learn(A, y, path[-1], lr, islice(picks, stop - at[-1])))
         at.append(stop)
-        path.append(weights.copy())
     history = np.array(path)[:, :, None]
     costs = np.array([descent.cost(X, y[:, None], W, "squared") for W in history])
     safe_lr = descent.safe_rate(X, "squared", "sgd")

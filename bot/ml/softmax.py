@@ -2,94 +2,75 @@
 
     loss = -ln P(the point's class)      dloss/dz = P - y      d²loss/dz² = diag(P) - P·Pᵀ
 
-Adding one number to every class's weight changes no probability. So the weights are made to add up
-to 0 over the classes, which leaves one row fewer to find.
+Adding one number to every class's score changes no probability. So the last class's weights are
+held at 0 during the fit, and afterwards all are moved to add up to 0 over the classes.
 """
 
-from typing import Self
+from itertools import combinations
 
 import numpy as np
 
-from bot.ml.basis import Basis, Frame
+from bot.ml.accuracy.basis import Basis
+from bot.ml.accuracy.separation import maximum_likelihood
 from bot.ml.fit import Fit, Kind
-from bot.ml.functions import Array, Labels, weighted_products
-from bot.ml.likelihood import maximise
+from bot.ml.functions import Array, Labels, log_softmax, one_hot
+from bot.ml.newton import newton
+
+
+class SoftmaxLoss:
+    """Y has a 1 in the column of each point's class. w holds all classes' weights but the last."""
+
+    def __init__(self, A: Array, Y: Array) -> None:
+        self.A, self.Y = A, Y
+
+    def scores(self, w: Array) -> Array:
+        rows = w.reshape(-1, self.A.shape[1]) @ self.A.T
+        return np.vstack([rows, np.zeros(len(self.A))]).T
+
+    def value(self, w: Array) -> float:
+        return -float((self.Y * log_softmax(self.scores(w))).sum())
+
+    def derivatives(self, w: Array) -> tuple[Array, Array]:
+        A, Y, logs = self.A, self.Y, log_softmax(self.scores(w))
+        P, classes, terms = np.exp(logs), Y.shape[1], A.shape[1]
+        error = np.where(Y == 1, np.expm1(logs), P)  # P - Y, with no digits lost
+        hessian = np.zeros((classes, terms, classes, terms))
+        for i, j in combinations(range(classes), 2):
+            block = (A.T * (P[:, i] * P[:, j])) @ A
+            hessian[i, :, j] = hessian[j, :, i] = -block
+            hessian[i, :, i] += block
+            hessian[j, :, j] += block
+        return (error.T @ A)[:-1].ravel(), hessian[:-1, :, :-1].reshape(len(w), len(w))
+
+    def margins(self, w: Array) -> Array:
+        """How far each point's own class scores above each other class."""
+        Z = self.scores(w)
+        return np.asarray(((self.Y * Z).sum(axis=1, keepdims=True) - Z)[self.Y == 0])
+
+
+def centring(classes: int) -> Array:
+    """W @ centring gives all classes their weights, which then add up to 0."""
+    return (np.eye(classes) - 1 / classes)[:-1]
+
+
+def softmax_regression(A: Array, Y: Array, penalty: Array) -> Array:
+    """The weights, a column for each class, that minimise Σ log loss + Σ ½·w @ penalty @ w."""
+    C = centring(Y.shape[1])
+    shared = np.asarray(np.kron(C @ C.T, penalty))
+    w = newton(SoftmaxLoss(A, Y), shared, np.zeros(len(C) * A.shape[1]))
+    return w.reshape(len(C), -1).T @ C
 
 
 def train(
-    x: Array,
+    X: Array,
     labels: Labels,
     classes: int,
     degree: int = 1,
     l2: float | None = None,
     scale: bool = False,
 ) -> Fit:
-    """Minimise Σ log loss + l2/2·‖w‖², with x (m, n) and labels from 0 to classes - 1."""
-    basis = Basis(x, degree, l2, scale)
-    together = Together(labels, classes)
-    (weights,), penalty = maximise([together], basis)
-    noise = 0 if l2 else 1e-13
-    return basis.fit(Kind.SOFTMAX, together.spread @ weights, noise, penalty * classes)
-
-
-class Together:
-    def __init__(self, labels: Labels, classes: int) -> None:
-        self.labels = labels
-        self.width = classes - 1
-        # (classes, classes - 1): columns of length 1, at right angles, that each add up to 0.
-        self.spread: Array = np.linalg.qr(np.eye(classes) - 1 / classes)[0][:, :-1]
-
-    def guess(self, frame: Frame) -> Array:
-        return np.zeros(self.width * len(frame.design))
-
-    def loss(self, design: Array) -> "SoftmaxLoss":
-        return SoftmaxLoss(design, self.labels, self.spread)
-
-    def only(self, points: slice) -> Self:
-        return type(self)(self.labels[points], self.width + 1)
-
-
-class SoftmaxLoss:
-    """A point has a margin over each rival class: its own class's score minus the rival's."""
-
-    safe = 0.875  # half of what it is for two classes, as two rivals' scores may move apart
-
-    def __init__(self, design: Array, labels: Labels, spread: Array) -> None:
-        self._design, self._spread = design, spread
-        self._points = np.arange(len(labels))
-        self._own = labels
-        self._rivals = (labels + np.arange(1, len(spread))[:, None]) % len(spread)
-
-    def margins(self, weights: Array) -> Array:
-        z = self._spread @ weights.reshape(-1, len(self._design)) @ self._design
-        margins: Array = z[self._own, self._points] - z[self._rivals, self._points]
-        return margins.ravel()
-
-    def _losses(self, margins: Array) -> Array:
-        """ln(1 + Σ e^-margin) for each point."""
-        behind = -margins.reshape(self._rivals.shape)
-        most = behind.max(axis=0)
-        rivals = most + np.log(np.exp(behind - most).sum(axis=0))
-        losses: Array = np.logaddexp(0, np.maximum(rivals, -300))
-        return losses
-
-    def total(self, margins: Array) -> float:
-        return float(self._losses(margins).sum())
-
-    def slopes(self, margins: Array) -> tuple[Array, Array]:
-        losses = self._losses(margins)
-        classes, terms = len(self._spread), len(self._design)
-        p = np.empty((classes, len(losses)))
-        p[self._rivals, self._points] = np.exp(-margins.reshape(self._rivals.shape) - losses)
-        error = p.copy()
-        p[self._own, self._points] = np.exp(-losses)
-        error[self._own, self._points] = np.expm1(-losses)
-        gradient = self._spread.T @ error @ self._design.T
-
-        # diag(P) - P·Pᵀ is a sum over pairs of classes, which involves no cancelling.
-        first, second = np.triu_indices(classes, 1)
-        apart = self._spread[first] - self._spread[second]
-        products = weighted_products(self._design, (p[first] * p[second])[:, None])
-        curvature = np.tensordot(apart[:, :, None] * apart[:, None, :], products, axes=(0, 0))
-        size = (classes - 1) * terms
-        return -gradient.ravel(), curvature.transpose(0, 2, 1, 3).reshape(size, size)
+    """`softmax_regression` for any data, with the penalty l2/2·‖w‖²."""
+    basis, C = Basis(X, degree, l2, scale), centring(classes)
+    Y = np.asfortranarray(one_hot(labels, classes))
+    W, penalty = maximum_likelihood(SoftmaxLoss, Y, basis, C @ C.T)
+    return basis.fit(Kind.SOFTMAX, W @ C, 0 if l2 else 1e-13, [penalty] * classes)

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -17,7 +16,6 @@ def count(features: int, degree: int) -> int:
     return math.comb(features + degree, degree) - 1
 
 
-@lru_cache(maxsize=64)
 def factors(features: int, degree: int) -> tuple[tuple[int, ...], ...]:
     """Each term as the features that it multiplies: (), (0,), (1,), (0, 0), (0, 1), (1, 1)."""
     return tuple(
@@ -27,16 +25,14 @@ def factors(features: int, degree: int) -> tuple[tuple[int, ...], ...]:
     )
 
 
-def expand(x: Array, degree: int) -> Array:
+def expand(X: Array, degree: int) -> Array:
     """From features (m, n) to terms (m, 1 + count). The first column is all ones."""
-    terms = factors(x.shape[1], degree)
-    result = np.empty((len(x), len(terms)), order="F")  # each column in one piece
-    result[:, 0] = 1
-    result[:, 1 : x.shape[1] + 1] = x
-    column = dict(zip(terms, result.T, strict=True)) if degree > 1 else {}
-    for term in terms[x.shape[1] + 1 :]:
-        np.multiply(column[term[:-1]], column[term[-1:]], out=column[term])
-    return result
+    column: dict[tuple[int, ...], Array] = {(): np.ones(len(X))} | {
+        (j,): X[:, j] for j in range(X.shape[1])
+    }
+    for term in factors(X.shape[1], degree)[len(column) :]:
+        column[term] = column[term[:-1]] * column[term[-1:]]
+    return np.array(list(column.values())).T
 
 
 def multiply_out(shift: Array, scale: Array, degree: int) -> Array:
@@ -44,19 +40,13 @@ def multiply_out(shift: Array, scale: Array, degree: int) -> Array:
 
     Column j is term j with its brackets multiplied out, as in (x - 3)² = 9 - 6x + x².
     """
-    terms, plain = factors(len(shift), degree), len(shift) + 1
+    terms = factors(len(shift), degree)
+    place = {term: index for index, term in enumerate(terms)}
     result = np.zeros((len(terms), len(terms)))
     result[0, 0] = 1
-    for index in range(1, plain):
-        size = scale.item(index - 1)
-        result[0, index], result[index, index] = -shift.item(index - 1) / size, 1 / size
-    if degree == 1:
-        return result
-    place = {term: index for index, term in enumerate(terms)}
-    for index, term in enumerate(terms[plain:], start=plain):
-        feature = term[-1]
-        before = result[:, place[term[:-1]]]
-        for row in before.nonzero()[0].tolist():
+    for index, term in enumerate(terms[1:], start=1):
+        feature, before = term[-1], result[:, place[term[:-1]]]
+        for row in before.nonzero()[0]:
             part = before[row] / scale[feature]
             result[place[tuple(sorted((*terms[row], feature)))], index] += part
             result[row, index] -= part * shift[feature]

@@ -82,10 +82,3 @@ def test_the_cost_of_every_move_is_its_inertia(points):
     costs = [kmeans.squared_distances(X, centres).min(axis=0).sum() for centres in fit.moves]
     assert len(costs) > 3
     assert fit.costs == pytest.approx(costs, rel=1e-12)
-
-
-def test_drawing_by_blocks_picks_what_a_running_total_does():
-    rng = np.random.default_rng(0)
-    odds, chances = rng.random(10_500) * (np.arange(10_500) // 2500 % 2 == 0), rng.random(300)
-    picks = odds.cumsum().searchsorted(chances * odds.sum())
-    assert kmeans._draw(odds, chances).tolist() == picks.tolist()

@@ -178,33 +178,28 @@ def test_more_terms_than_points(l2, unit):
     assert_allclose(linear.train(x, labels * 1.0, 5).scores(x)[:, 0], labels, atol=1e-8)
 
 
-def random_loss(make, random):
-    labels = random.integers(0, 3, 20)
-    model = make(labels, 3) if make is softmax.Together else make(np.sign(labels - 0.5))
-    return model.loss(random.normal(size=(4, 20))), random.normal(size=4 * model.width)
-
-
-@pytest.mark.parametrize("make", [logistic.OneVsRest, softmax.Together])
-def test_slopes_match_finite_differences(make):
-    loss, weights = random_loss(make, np.random.default_rng(0))
-    downhill, curvature = loss.slopes(loss.margins(weights))
-    for index, nudge in enumerate(np.eye(weights.size) * 1e-6):
-        up, down = loss.margins(weights + nudge), loss.margins(weights - nudge)
-        assert_allclose((loss.total(down) - loss.total(up)) / 2e-6, downhill[index], rtol=1e-6)
-        bend = (loss.slopes(down)[0] - loss.slopes(up)[0]) / 2e-6
-        assert_allclose(bend, curvature[index], atol=1e-7)
-
-
-@pytest.mark.parametrize("make", [logistic.OneVsRest, softmax.Together])
-def test_a_step_that_is_called_safe_lowers_the_loss(make):
+@pytest.mark.parametrize("outputs", [1, 2])
+def test_derivatives_match_finite_differences(outputs):
     random = np.random.default_rng(0)
-    for _ in range(300):
-        loss, weights = random_loss(make, random)
-        margins = loss.margins(weights * random.uniform(0, 3))
-        downhill, curvature = loss.slopes(margins)
-        change = loss.margins(np.linalg.solve(curvature, downhill))
-        change *= min(1, loss.safe / np.abs(change).max())
-        assert loss.total(margins + change) < loss.total(margins)
+    A, Y = random.normal(size=(20, 4)), np.eye(3)[random.integers(0, 3, 20)]
+    loss = logistic.LogisticLoss(A, Y[:, 0]) if outputs == 1 else softmax.SoftmaxLoss(A, Y)
+    weights = random.normal(size=4 * outputs)
+    gradient, hessian = loss.derivatives(weights)
+    for index, nudge in enumerate(np.eye(weights.size) * 1e-6):
+        up, down = weights + nudge, weights - nudge
+        assert_allclose((loss.value(up) - loss.value(down)) / 2e-6, gradient[index], rtol=1e-6)
+        bend = (loss.derivatives(up)[0] - loss.derivatives(down)[0]) / 2e-6
+        assert_allclose(bend, hessian[index], atol=1e-7)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_textbook_forms_match_scikit_learn_by_themselves(seed):
+    x, labels = problem(seed, 3)
+    A, Y = terms.expand(x, 1), np.eye(3)[labels]
+    penalty = np.diag([0] + [2.0] * x.shape[1])
+    found = logistic.logistic_regression(A, Y[:, 0], penalty)
+    assert_allclose(found, oracle(x, Y[:, 0], 2)[:, 0], rtol=1e-6)
+    assert_allclose(softmax.softmax_regression(A, Y, penalty), oracle(x, labels, 2), rtol=1e-6)
 
 
 def test_extreme_scores_do_not_overflow():

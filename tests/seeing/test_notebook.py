@@ -1,3 +1,4 @@
+import inspect
 import json
 
 import nbformat
@@ -6,6 +7,7 @@ import pytest
 from nbclient import NotebookClient
 
 from bot.chat import Attachment
+from bot.ml import linear, newton
 
 CURVE = "1 1.2; 2 3.9; 3 9.4; 4 15.7; 5 25.1; 6 35.2"
 YEARS = "; ".join(f"{2000 + n} {n * n % 7 + n / 3}" for n in range(12))
@@ -110,9 +112,12 @@ async def test_users_words_stay_in_string_literals(chat):
 @pytest.mark.parametrize(
     "line", ["!train spam", "!train flowers", "!train iris l2=1", "!regress houses"]
 )
-async def test_ordinary_data_gets_a_few_lines(chat, line):
+async def test_ordinary_data_gets_the_bots_own_textbook_code(chat, line):
     book, wanted = await made(chat, line)
-    assert len([line for line in book.cells[3].source.splitlines() if line]) <= 20
+    method = book.cells[3].source
+    textbook = linear.least_squares if "regress" in line else newton.newton
+    assert inspect.getsource(textbook).strip() in method
+    assert "Basis" not in method
     assert_same(run(book), wanted)
 
 

@@ -12,7 +12,7 @@ from bot.lab import views
 from bot.lab.formula import change
 from bot.lab.learning import kmeans, outcome
 from bot.lab.learning.curves import CostCurve
-from bot.lab.learning.problem import Problem, Wishes, is_awkward
+from bot.lab.learning.problem import DescentOptions, Problem, is_awkward
 from bot.lab.report import weight_values
 from bot.ml import descent, neuron
 from bot.ml.fit import Fit, Kind
@@ -24,23 +24,23 @@ FRAMES = 40
 DRAWN = 5_000  # the most points in a frame
 
 
-def show(model: Model, wishes: Wishes) -> Reply:
-    return _centres(model) if model.fit.kind is Kind.KMEANS else _weights(model, wishes)
+def show(model: Model, options: DescentOptions) -> Reply:
+    return _centres(model) if model.fit.kind is Kind.KMEANS else _weights(model, options)
 
 
-def _run(problem: Problem, wishes: Wishes) -> tuple[descent.Descent, str, bool]:
+def _run(problem: Problem, options: DescentOptions) -> tuple[descent.Descent, str, bool]:
     """The descent to film, on `problem.X`, the words for its start, and whether it is staged.
 
     A model that came from descent is replayed, and a typed rate or start is followed to the letter.
     """
     settings, X = problem.model.settings, problem.X
-    start, origin = problem.start(wishes)
-    lr, steps = wishes.lr or settings.lr, wishes.steps or settings.steps
+    start, origin = problem.start(options)
+    lr, steps = options.lr or settings.lr, options.steps or settings.steps
     if problem.objective == "squared":
         lr, steps = lr or neuron.RATE, steps or neuron.STEPS
-        if not wishes.placed:
+        if not options.placed:
             return neuron.train(X, problem.Y[:, 0], lr, steps, settings.seed), origin, False
-    elif lr is None and settings.solver == "exact" and not wishes.placed:
+    elif lr is None and settings.solver == "exact" and not options.placed:
         data = problem.model.data
         has_boundary = len(data.names) == 2 and bool(data.classes)
         if any(problem.model.fit.penalties):  # it would never settle
@@ -76,9 +76,9 @@ def _staged(problem: Problem, steps: int | None, has_boundary: bool) -> descent.
     return replace(run, path=path)
 
 
-def _weights(model: Model, wishes: Wishes) -> Reply:
+def _weights(model: Model, options: DescentOptions) -> Reply:
     problem = Problem.of(model)
-    run, origin, staged = _run(problem, wishes)
+    run, origin, staged = _run(problem, options)
     m = len(model.data)
     curve = CostCurve.of(run.at, run.costs, "cost", log_steps=True)
     moments, frames = _moments(run), []

@@ -94,10 +94,7 @@ def history(model: Model) -> kmeans.Clustering:
     best, rng = kmeans.cluster(X, k, seed), np.random.default_rng(seed)
     if len(best.moves) > 3 or len(X) > kmeans.TRIAL_POINTS:
         return best
-    runs = (
-        kmeans.settle(X, rng.choice(X, k, replace=False), exact=True)
-        for _ in range(kmeans.RESTARTS)
-    )
+    runs = (kmeans.lloyd(X, rng.choice(X, k, replace=False)) for _ in range(kmeans.RESTARTS))
     alike = (run for run in runs if np.array_equal(run.labels, best.labels))
     return max([best, *alike], key=lambda run: len(run.moves))
 
@@ -114,10 +111,10 @@ def step(model: Model, steps: int) -> tuple[Reply, dict[str, Any]]:
     last = len(run.moves) - 1
     at = model.walk.get("step", 0) + steps
     before, after = run.moves[min(at - 1, last)], run.moves[min(at, last)]
-    labels = kmeans.nearest(X, before, exact=True)
+    labels = kmeans.nearest(X, before)
     sizes = np.bincount(labels, minlength=len(before)).tolist()
-    costs = kmeans.inertia(X, labels, before), kmeans.inertia(X, labels, after)
-    relabelled = kmeans.nearest(X, after, exact=True)
+    costs = [float(((X - centres[labels]) ** 2).sum()) for centres in (before, after)]
+    relabelled = kmeans.nearest(X, after)
     switching = int((relabelled != labels).sum())
     index = int(((X - before[labels]) ** 2).sum(axis=1).argmax())
     distances = np.linalg.norm(X[index] - before, axis=1)
@@ -129,7 +126,7 @@ def step(model: Model, steps: int) -> tuple[Reply, dict[str, Any]]:
     ]
     ending = (
         f"Now {count(switching, 'point')} would change centre, which brings it to "
-        f"{number(kmeans.inertia(X, relabelled, after))}, so {code('!step')} again."
+        f"{number(kmeans.inertia(X, after))}, so {code('!step')} again."
         if switching
         else f"No point would change centre now, so it is done. {code('!step reset')} starts over."
     )

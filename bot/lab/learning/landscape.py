@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from bot.errors import UserError
-from bot.lab.learning.problem import Problem, Wishes, is_awkward
+from bot.lab.learning.problem import DescentOptions, Problem, is_awkward
 from bot.ml import descent, linear, logistic
 from bot.ml.functions import Array
 from bot.ml.scaling import deviations
@@ -28,7 +28,7 @@ class Landscape:
     rescaled: bool  # u is not a feature as typed
 
     @classmethod
-    def of(cls, problem: Problem, wishes: Wishes) -> Self:
+    def of(cls, problem: Problem, options: DescentOptions) -> Self:
         """With three classes or more, it is the first one's against the rest."""
         X, y, model = problem.X, problem.Y[:, :1], problem.model
         if problem.objective == "linear":
@@ -38,7 +38,7 @@ class Landscape:
         bias, weights = fit.weights[0, 0], fit.weights[1:, 0]
         several = len(weights) > 1
         direction = weights if several and weights.any() else np.eye(len(weights))[0]
-        rescaled = several or (wishes.lr is None and is_awkward(X))
+        rescaled = several or (options.lr is None and is_awkward(X))
         shift = 0.0
         if rescaled:
             direction = direction / deviations(X @ direction)
@@ -69,9 +69,9 @@ class Landscape:
         b, w = place[:, 0]
         return np.array([b - w * self.shift, *(w * self.direction)])[:, None]
 
-    def typed_place(self, wishes: Wishes) -> Array:
+    def typed_place(self, options: DescentOptions) -> Array:
         """Where `w=` and `b=` point: in the user's units, or on a slice, along its own axes."""
-        b, (w, *more) = wishes.b or 0.0, wishes.w or (0.0,)
+        b, (w, *more) = options.b or 0.0, options.w or (0.0,)
         if more:
             raise UserError(
                 f"The map has one w axis, so {code('w=')} takes one number here, not "

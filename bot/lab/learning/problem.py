@@ -9,6 +9,7 @@ from bot.data.model import Model
 from bot.errors import UserError
 from bot.lab import fitting
 from bot.ml import descent, neuron, terms
+from bot.ml.budget import Solver
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array
 from bot.ml.scaling import Scaler
@@ -29,7 +30,7 @@ COST_NAMES: dict[descent.Objective, str] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Wishes:
+class DescentOptions:
     """The options that were typed. None leaves the choice to the model, or to the bot."""
 
     lr: float | None = None
@@ -48,7 +49,7 @@ class Problem:
     X: Array  # the terms, without the column of ones
     Y: Array
     objective: descent.Objective
-    solver: descent.Solver
+    solver: Solver
     l2: float
     scaler: Scaler  # from the terms as typed to X
 
@@ -59,7 +60,7 @@ class Problem:
         X = terms.expand(data.x, model.fit.degree)[:, 1:]
         l2 = model.settings.l2 or 0.0
         scaler = Scaler.of(X, model.settings.scale)
-        solver: descent.Solver = "sgd" if stochastic else "gd"
+        solver: Solver = "sgd" if stochastic else "gd"
         Y = fitting.wanted(data)
         return cls(model, scaler.transform(X), Y, OBJECTIVES[kind], solver, l2, scaler)
 
@@ -94,11 +95,11 @@ class Problem:
     def safe_rate(self) -> float:
         return descent.safe_rate(self.X, self.objective, self.solver, self.l2)
 
-    def start(self, wishes: Wishes) -> tuple[Array, str]:
+    def start(self, options: DescentOptions) -> tuple[Array, str]:
         """The first weights, and the words for them that follow "from"."""
         n, outputs = self.X.shape[1], self.Y.shape[1]
-        if wishes.placed:
-            w = wishes.w or (0.0,) * n
+        if options.placed:
+            w = options.w or (0.0,) * n
             if outputs > 1:
                 raise UserError(
                     f"{code('w=')} and {code('b=')} set one line, and this model has {outputs}."
@@ -108,7 +109,7 @@ class Problem:
                     f"{code('w=')} needs {count(n, 'number')} here, for "
                     f"{listing(self.names, most=5)}, and has {len(w)}."
                 )
-            typed = np.array([wishes.b or 0.0, *w])[:, None]
+            typed = np.array([options.b or 0.0, *w])[:, None]
             return self.scaler.scaled_weights(typed), "your weights"
         if self.objective == "squared":
             return neuron.first_weights(n, self.model.settings.seed), "small random weights"

@@ -10,7 +10,7 @@ from bot.chat import Button, Picture, Reply
 from bot.data.model import Model
 from bot.lab import views
 from bot.lab.formula import change, coordinates
-from bot.lab.learning.problem import Problem, Wishes
+from bot.lab.learning.problem import DescentOptions, Problem
 from bot.lab.report import weight_values
 from bot.ml import descent
 from bot.ml.functions import Array, log_softmax, sigmoid
@@ -44,13 +44,13 @@ class Chain:
         return self.inputs * float(np.prod([size for _, _, size in self.factors]))
 
 
-def take(model: Model, wishes: Wishes) -> tuple[Reply, dict[str, Any]]:
+def take(model: Model, options: DescentOptions) -> tuple[Reply, dict[str, Any]]:
     """The reply, and the `Model.walk` from which the next step goes on."""
     problem = Problem.of(model)
-    walk = {} if wishes.placed else dict(model.walk)
-    W, origin = (np.array(walk["weights"]), "") if walk else problem.start(wishes)
-    lr = problem.rate(wishes.lr or walk.get("lr"))
-    taken, steps = walk.get("step", 0), wishes.steps or 1
+    walk = {} if options.placed else dict(model.walk)
+    W, origin = (np.array(walk["weights"]), "") if walk else problem.start(options)
+    lr = problem.rate(options.lr or walk.get("lr"))
+    taken, steps = walk.get("step", 0), options.steps or 1
     with np.errstate(all="ignore"):
         run = descent.descend(
             problem.X, problem.Y, problem.objective, solver=problem.solver, lr=lr, steps=steps,

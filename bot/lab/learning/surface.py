@@ -12,7 +12,7 @@ from bot.lab.formula import weighted_sum
 from bot.lab.learning.curves import cost_axis
 from bot.lab.learning.landscape import SAMPLE, Landscape
 from bot.lab.learning.outcome import VERBS, better_rate
-from bot.lab.learning.problem import Problem, Wishes
+from bot.lab.learning.problem import DescentOptions, Problem
 from bot.lab.report import weight_values
 from bot.ml import descent
 from bot.ml.descent import Descent, Objective
@@ -27,20 +27,22 @@ BUTTONS = (
 )
 
 
-def show(model: Model, wishes: Wishes) -> Reply:
+def show(model: Model, options: DescentOptions) -> Reply:
     # The map has its own scaling, and leaves the penalty out.
     problem = Problem.of(replace(model, settings=replace(model.settings, scale=False)))
-    land = Landscape.of(problem, wishes)
+    land = Landscape.of(problem, options)
     with np.errstate(all="ignore"):  # a typed start or rate may be far out
-        reply = (_bowl if problem.objective == "linear" else _both)(problem, land, wishes)
+        reply = (_bowl if problem.objective == "linear" else _both)(problem, land, options)
     text = "\n".join(filter(None, [reply.text, " ".join(_caveats(problem, land))]))
     shared = {"points": len(land.u), "slice": land.is_slice, "rescaled": land.rescaled}
     return replace(reply, text=text, buttons=BUTTONS, values={**reply.values, **shared})
 
 
-def _descend(land: Landscape, objective: Objective, start: Array, wishes: Wishes) -> Descent:
+def _descend(
+    land: Landscape, objective: Objective, start: Array, options: DescentOptions
+) -> Descent:
     u, y = land.sample()
-    return _run(u.tobytes(), y.tobytes(), start.tobytes(), objective, wishes.lr, wishes.steps)
+    return _run(u.tobytes(), y.tobytes(), start.tobytes(), objective, options.lr, options.steps)
 
 
 @lru_cache(maxsize=16)  # of about 12 kB each
@@ -52,14 +54,14 @@ def _run(
     return descent.descend(U, Y, objective, lr=lr, steps=steps, start=W)
 
 
-def _race(land: Landscape, wishes: Wishes) -> tuple[Descent, Descent]:
+def _race(land: Landscape, options: DescentOptions) -> tuple[Descent, Descent]:
     """Descent on squared error and on log loss, with the same start, rate and steps."""
-    starts = [land.typed_place(wishes)] if wishes.placed else map(land.wrong_place, (5, 10, 20))
+    starts = [land.typed_place(options)] if options.placed else map(land.wrong_place, (5, 10, 20))
     if land.separable:  # descent would run on, far past all that there is to see
-        wishes = replace(wishes, steps=wishes.steps or 200)
+        options = replace(options, steps=options.steps or 200)
     for start in starts:
-        log = _descend(land, "logistic", start, wishes)
-        same = Wishes(log.lr, log.steps or 1)
+        log = _descend(land, "logistic", start, options)
+        same = DescentOptions(log.lr, log.steps or 1)
         squared = _descend(land, "squared", start, same)
         if _stalled(land, squared, log):
             break
@@ -73,8 +75,8 @@ def _stalled(land: Landscape, squared: Descent, log: Descent) -> bool:
     return bool(left > 0.005 and 0 <= lately + 1e-12 < left / 20)
 
 
-def _both(problem: Problem, land: Landscape, wishes: Wishes) -> Reply:
-    squared, log = _race(land, wishes)
+def _both(problem: Problem, land: Landscape, options: DescentOptions) -> Reply:
+    squared, log = _race(land, options)
     stalled, m = _stalled(land, squared, log), len(land.u)
     start = log.path[0]
     wrong = [f"{land.errors(run.weights):,} of {m:,} wrong" for run in (squared, log)]
@@ -113,9 +115,9 @@ def _both(problem: Problem, land: Landscape, wishes: Wishes) -> Reply:
     return Reply(text, result, render(scene), values=values)
 
 
-def _bowl(problem: Problem, land: Landscape, wishes: Wishes) -> Reply:
-    start = land.typed_place(wishes) if wishes.placed else np.zeros((2, 1))
-    run = _descend(land, "linear", start, wishes)
+def _bowl(problem: Problem, land: Landscape, options: DescentOptions) -> Reply:
+    start = land.typed_place(options) if options.placed else np.zeros((2, 1))
+    run = _descend(land, "linear", start, options)
     end = _end(land, "linear", run)
     finding = (
         f"From {_place(land, start)}, descent at rate {exact(run.lr)} {VERBS[run.outcome]}: "

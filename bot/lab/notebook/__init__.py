@@ -35,7 +35,7 @@ def notebook(model: Model) -> Reply:
     kind, title = model.fit.kind, _NAMES[model.fit.kind]
     sections = [
         (f"# {title}\n\nRun all cells. They need only numpy.\n\n## The data", _data(model)),
-        methods.section(model),
+        *methods.sections(model),
         ("## The result", _scoring(model)),
         ("## Beside the bot's numbers", _beside(results)),
     ]
@@ -98,7 +98,7 @@ def _scoring(model: Model) -> str:
     kind, many = model.fit.kind, len(model.data.classes) > 2
     if kind is Kind.KMEANS:
         return (
-            "D = distances(X, centres)\n"
+            "D = squared_distances(X, centres).T\n"
             "sizes = np.bincount(D.argmin(axis=1), minlength=len(centres))\n"
             "inertia = D.min(axis=1).sum()"
         )
