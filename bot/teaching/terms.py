@@ -11,10 +11,17 @@ from bot.text import plain
 
 _PADDING = re.compile(  # words that leave a term what it is: "a binary classification problem"
     r"problem|task|set|data|dataset|learning|function|model|method|algorithm|technique|term|score"
-    r"|type|kind|of|one|binary|linear|simple|plain|just"
+    r"|type|kind|of|one|binary|linear|simple|plain|just|machine|ml|approach|metric|values?|shaped?"
+    r"|curve|split|the|an?|very|clearly|badly|strictly|heavily|severely"
 )
+_TURNING = re.compile(  # these change a term's meaning, even where the question has them too
+    r"not?|non|un|semi|(?:high|low|large|small)(?:e?r)?|true|false|positive|negative|more|less"
+    r"|over|under|and|or"
+)
+_TWINS = re.compile(r"max|min|m[ai]cro|int(?:er|ra)|hyp(?:er|o)")  # close in spelling only
+_MOST_WORDS = 12
 _ENDING = re.compile(
-    r"(?<=\w{4})(?:if(?:y|ying|ier|ied|ication)|at(?:e|ion)|ion|ing|ment|ity|ed?)$"
+    r"(?<=\w{4})(?:if(?:y|ying|ier|ied|ication)|at(?:e|ion)|ion|ing|e?ment|ity|e[dr]?)$"
 )
 
 
@@ -26,12 +33,29 @@ def words_of(text: str) -> list[str]:
 
 
 def named(card: Card, words: list[str]) -> Option | None:
-    """The known word that these amount to, without padding and what the question says itself."""
-    asked = set(words_of(card.text)) - {"not", "no", "or", "and"}
-    asked -= {word for option in card.options for word in words_of(option.text)}
-    new = [word for word in words if word not in asked]
-    bare = [word for word in new if not _PADDING.fullmatch(word)]
-    return next(filter(None, (known(card, "".join(each)) for each in (words, new, bare))), None)
+    """The known word that these amount to, without padding and what the question says itself.
+
+    Several terms that agree are one answer: "recall (sensitivity)", "L1 regularisation".
+    """
+    if len(words) > _MOST_WORDS:
+        return None
+    own = {word for option in card.options for word in words_of(option.text)}
+    asked = {word for word in words_of(card.text) if not _TURNING.fullmatch(word)}
+    spare = {w for w in words if (w in asked or _PADDING.fullmatch(w)) and not known(card, w)}
+    for left_out in (set(), spare - own, spare):
+        if found := _terms(card, [word for word in words if word not in left_out]):
+            return found[0] if len({(each.right, each.why) for each in found}) == 1 else None
+    return None
+
+
+def _terms(card: Card, words: list[str]) -> list[Option]:
+    """The known terms that the words are made of, longest first, unless one is left over."""
+    for end in range(len(words), 0, -1):
+        if first := known(card, "".join(words[:end])):
+            joined = words[end : end + 1] in (["and"], ["or"], ["aka"])
+            rest = _terms(card, words[end + joined :])
+            return [first, *rest] if rest or end == len(words) else []
+    return []
 
 
 def known(card: Card, given: str) -> Option | None:
@@ -64,6 +88,8 @@ def _is_same(given: str, word: str) -> bool:
 def _is_slip(given: str, word: str) -> bool:
     """A different start or a digit makes another word: asymmetric, degree 2."""
     comparable = len(word) >= 6 and given[0] == word[0] and (given + word).isalpha()
+    if len(twins := _TWINS.findall(f"{given} {word}")) == 2 and twins[0] != twins[1]:
+        return False
     return comparable and OSA.distance(given, word) <= (2 if len(word) >= 13 else 1)
 
 
