@@ -53,6 +53,10 @@ def test_only_plain_confusion_counts_outside_a_check():
     assert not any(map(is_confused, ["no", "huh", "not confused", *CHATTER.split("|")]))
 
 
-@given(st.text(max_size=300))
-def test_case_and_spacing_never_matter(text):
-    assert read(f" {text} ", "yes") is read(text, "yes") or len(text) > 190
+@given(st.sampled_from(f"{FINE}|{LOST}|{CHATTER}".split("|")), st.randoms())
+def test_case_and_spacing_never_matter(text, dice):
+    cased = "".join(dice.choice([char.lower(), char.upper()]) for char in text)
+    spaced = "".join(" " * dice.randint(1, 3) + word for word in [*cased.split(), ""])
+    for variant in (text.upper(), text.lower(), cased, spaced):
+        assert read(variant, "yes") is read(text, "yes")
+        assert is_confused(variant) == is_confused(text)
