@@ -69,7 +69,8 @@ def _write_class(db, at, names, lesson, dice):
         _add(db, "attendance", person=f"test/{name}", **of, **here, **seat)
     for n, step in enumerate(dice.choices(lesson.questions, k=QUESTIONS)):
         question = {"question": step.id, **of}
-        asked = _add(db, "class_questions", text=talk(), solution=talk(), **question)
+        count = {"correct": len(names) * 2 // 3, "answered": len(names)}
+        asked = _add(db, "class_questions", text=talk(), solution=talk(), **count, **question)
         for name in names:
             slip = dice.choice(["", "", "a slip"])
             mark = {"topic": step.topic, "correct": not slip, "slip": slip, "asked": asked}

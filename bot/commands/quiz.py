@@ -1,7 +1,6 @@
 """Quizzes, answers, hints and scores."""
 
 from collections import defaultdict
-from dataclasses import replace
 from typing import Annotated
 
 from bot.chat import Audience, Reply, Via
@@ -50,18 +49,19 @@ async def quiz(ctx: Context, topic: Topic = "") -> list[Reply]:
 async def a(ctx: Context, answer: Vote) -> list[Reply]:
     """Answer the open question. A bare letter or number works too, here or in private.
 
-    Your last answer counts. Nothing is marked until the question closes, and the room never
-    learns who was wrong.
+    Send it again to change your answer. Nothing is marked until the question closes, and other
+    learners cannot work out an answer that you give in private.
     """
-    return await act(ctx, lambda who: Voted(who, answer))
+    line = ctx.message.addressed or ctx.message.text
+    bare = line.strip() == ctx.invocation.arguments.strip()
+    return await act(ctx, lambda who: Voted(who, answer, bare))
 
 
 @command("Quiz", examples=[Example("!hint", "int", ("!quiz logistic",))], reruns=False)
 async def hint(ctx: Context) -> list[Reply]:
     """The next hint for the open question or exercise. In private, it is for you alone."""
-    tapped = ctx.message.via is Via.BUTTON
-    replies = await act(ctx, lambda who: WantsHint(who, private=ctx.room.private or tapped))
-    return [replace(reply, audience=Audience.PRIVATE) for reply in replies] if tapped else replies
+    private = ctx.room.private or ctx.message.via is Via.BUTTON
+    return await act(ctx, lambda who: WantsHint(who, private))
 
 
 @command("Quiz", examples=[Example("!score", "!quiz")], private=True)

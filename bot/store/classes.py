@@ -11,9 +11,11 @@ from pydantic import TypeAdapter
 from bot.chat import Picture, RoomId
 from bot.store.database import Database
 from bot.teaching.minutes import Asked, Plot
-from bot.teaching.state import Seat, State
+from bot.teaching.state import Count, Seat, State
 
 _LONGEST_CLASS = 3 * 3600  # one that was left unfinished does not count for ever
+_SEAT = "name, mentor, seen, vote, round, hints, listed, secrecy, talked_since"
+_VALUES = "?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13"
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +50,11 @@ class Reached:
 @cache
 def _states() -> TypeAdapter[State]:
     return TypeAdapter(State)
+
+
+@cache
+def _seats() -> TypeAdapter[Seat]:
+    return TypeAdapter(Seat)
 
 
 def _as_json(state: State) -> str:
@@ -123,6 +130,7 @@ def has_finished(db: Database, room: RoomId, lesson: str, since: float, parts: i
 
 def end(db: Database, class_id: int, at: float) -> None:
     db.execute("UPDATE classes SET ended = ? WHERE id = ?", (at, class_id))
+    db.execute("DELETE FROM attendance WHERE class = ? AND NOT listed", (class_id,))
     db.execute("DELETE FROM class_pictures WHERE class = ?", (class_id,))
 
 
@@ -139,9 +147,8 @@ def state(db: Database, class_id: int) -> State | None:
 def save(db: Database, class_: Class, before: State, after: State) -> None:
     db.execute("UPDATE classes SET state = ? WHERE id = ?", (_as_json(after), class_.id))
     db.executemany(
-        "INSERT INTO attendance VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
-        "(name, mentor, seen, vote, round, hints) = (excluded.name, excluded.mentor, "
-        "excluded.seen, excluded.vote, excluded.round, excluded.hints)",
+        f"INSERT INTO attendance (class, room, person, at, {_SEAT}) VALUES (?, ?, ?, ?, {_VALUES}) "
+        f"ON CONFLICT (class, person) DO UPDATE SET ({_SEAT}) = ({_VALUES})",
         [
             (class_.id, class_.room.key, person, seat.seen, *astuple(seat))
             for person, seat in after.seats.items()
@@ -152,12 +159,9 @@ def save(db: Database, class_: Class, before: State, after: State) -> None:
 
 def seats(db: Database, class_id: int) -> dict[str, Seat]:
     """Who came, in the order of their coming."""
-    rows = db.execute(
-        "SELECT person, name, mentor, seen, vote, round, hints FROM attendance WHERE class = ? "
-        "ORDER BY at, rowid",
-        (class_id,),
-    )
-    return {person: Seat(name, bool(mentor), *rest) for person, name, mentor, *rest in rows}
+    query = f"SELECT person, {_SEAT} FROM attendance WHERE class = ? ORDER BY at, rowid"
+    rows = db.execute(query, (class_id,))
+    return {row["person"]: _seats().validate_python(dict(row)) for row in rows}
 
 
 def attending(db: Database, person: str) -> list[RoomId]:
@@ -204,19 +208,19 @@ def plots(db: Database, room: RoomId, start: float, end: float) -> list[Plot]:
     return [Plot(*row) for row in rows]
 
 
-def add_question(db: Database, class_id: int, question: str, text: str, solution: str) -> int:
-    row = (class_id, question, text, solution)
-    return db.execute("INSERT INTO class_questions VALUES (NULL, ?, ?, ?, ?)", row).lastrowid or 0
+def add_question(
+    db: Database, class_id: int, question: str, text: str, solution: str, count: Count
+) -> int:
+    query = "INSERT INTO class_questions VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+    return db.execute(query, (class_id, question, text, solution, *count)).lastrowid or 0
 
 
 def results(db: Database, class_id: int) -> list[Asked]:
-    rows = db.execute(
-        "SELECT text, solution, coalesce(sum(correct), 0), count(correct) "
-        "FROM class_questions AS q LEFT JOIN answers ON asked = q.id "
-        "WHERE q.class = ? GROUP BY q.id ORDER BY q.id",
-        (class_id,),
+    """With the counts that the room may know, as they were when each question closed."""
+    query = (
+        "SELECT text, solution, correct, answered FROM class_questions WHERE class = ? ORDER BY id"
     )
-    return [Asked(*row) for row in rows]
+    return [Asked(*row) for row in db.execute(query, (class_id,))]
 
 
 def last_asked(db: Database, room: RoomId, since: float) -> dict[str, int]:

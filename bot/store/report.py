@@ -11,7 +11,8 @@ _IN_ROOM = "class IN (SELECT id FROM classes WHERE room = ?)"  # which the index
 def attendance(db: Database, room: RoomId) -> list[sqlite3.Row]:
     """Each `class`, `person`, `name` and `mentor`, oldest first. Quizzes count as classes here."""
     return db.execute(
-        f"SELECT class, person, name, mentor FROM attendance WHERE {_IN_ROOM} ORDER BY at",
+        f"SELECT class, person, name, mentor FROM attendance WHERE {_IN_ROOM} AND listed"
+        " ORDER BY at",
         (room.key,),
     ).fetchall()
 

@@ -6,6 +6,7 @@ Invariants:
 - A running class always waits for something: a preparation, a delivery or its deadline. Only a
   learner who is alone is waited for without end, and only at an open activity.
 - Nothing is marked before its activity closes, and nothing is marked twice.
+- What the room hears of votes depends only on those that `secrecy.counted` gives.
 """
 
 from dataclasses import replace
@@ -17,6 +18,7 @@ from bot.teaching.state import (
     Act,
     BrokenOff,
     Control,
+    Delayed,
     Delivered,
     Effect,
     Entered,
@@ -59,9 +61,10 @@ def _control(turn: Turn, event: Control) -> None:
                 _present(turn, card)
         case Delivered(ticket):
             _delivered(turn, ticket)
-        case Tick():
-            if state.deadline is not None and turn.now >= state.deadline:
-                _due(turn)
+        case Tick() if state.deadline is not None and turn.now >= state.deadline:
+            _due(turn)
+        case Delayed(seconds):
+            _delayed(turn, seconds)
         case Pause(why):
             if not state.paused or why == "mentor":
                 turn.pause(why)
@@ -100,6 +103,14 @@ def _delivered(turn: Turn, ticket: int) -> None:
         turn.goto(state.step + 1)
     elif state.phase is not Phase.PREPARING and not state.solo:
         state.deadline = state.due = turn.now + state.wait
+        turn.hurry()
+
+
+def _delayed(turn: Turn, seconds: float) -> None:
+    state = turn.state
+    if state.deadline is not None and not state.paused:
+        state.deadline = state.due = min(state.due + seconds, turn.now + state.wait)
+        state.busy_until = min(state.busy_until + seconds, turn.now + pace.LULL)
         turn.hurry()
 
 

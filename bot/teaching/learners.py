@@ -13,8 +13,10 @@ from bot.teaching.state import (
     Lost,
     Ran,
     Respond,
+    ResponseKind,
     Say,
     Seat,
+    Secrecy,
     Voted,
     WantsHint,
     Who,
@@ -31,29 +33,42 @@ def act(turn: Turn, event: Act) -> None:
             if state.paused == "silence" and event.kind != "aside":
                 turn.resume()
             return  # a mentor is in the class only by taking part
-    seat = state.seats.get(who.id) or Seat(who.name, who.mentor, turn.now)
-    if who.id in state.seats or not isinstance(event, Lost):  # being lost lists nobody
-        state.seats[who.id] = replace(seat, name=who.name, mentor=who.mentor, seen=turn.now)
+    _seat(turn, event)
     if state.paused == "silence":
         turn.resume()
     card = turn.open_card
     match event:
-        case Heard() if card and card.kind is Kind.ROLL:
+        case Heard() if card and card.kind is Kind.ROLL and who.secrecy is not Secrecy.OFF_RECORD:
             _cast(turn, who, wording.PRESENT)
         case Here():
             _here(turn, who, card)
         case Lost(_, private):
             _lost(turn, card, private=private)
-        case Voted(_, text):
-            _vote(turn, who, card, text)
+        case Voted():
+            _vote(turn, event, card)
         case WantsHint(_, private):
             _hint(turn, who, card, private=private)
         case Ran() if card:
             _ran(turn, event, card)
 
 
+def _seat(turn: Turn, event: Act) -> None:
+    """Being lost puts nobody on the attendance list, and nor does a line off the record."""
+    seats, who = turn.state.seats, event.who
+    seat, off = seats.get(who.id), who.secrecy is Secrecy.OFF_RECORD
+    if seat is None and (isinstance(event, Lost) or (off and isinstance(event, Heard))):
+        return
+    seat = seat or Seat(who.name, who.mentor, turn.now, listed=False)
+    if not (off or isinstance(event, Lost)):
+        seat = replace(seat, name=who.name, mentor=who.mentor, listed=True)
+    seats[who.id] = replace(seat, seen=turn.now)
+
+
 def _hold(turn: Turn, event: Heard) -> None:
     state, card = turn.state, turn.open_card
+    # In a discussion, learners are meant to talk and then vote again.
+    if event.kind == "talk" and (state.round == 1 or event.who.mentor):
+        state.seats = {p: replace(s, talked_since=bool(s.vote)) for p, s in state.seats.items()}
     if event.kind == "talk" and event.who.mentor:
         state.mentor_until = turn.now + pace.AFTER_MENTOR
     elif event.kind == "talk" and card and state.round > 1:
@@ -64,7 +79,9 @@ def _hold(turn: Turn, event: Heard) -> None:
 
 def _cast(turn: Turn, who: Who, vote: str) -> None:
     state = turn.state
-    state.seats[who.id] = replace(state.seats[who.id], vote=vote, round=state.round)
+    state.seats[who.id] = replace(
+        state.seats[who.id], vote=vote, round=state.round, secrecy=who.secrecy, talked_since=False
+    )
     turn.tally()
     turn.hurry()
 
@@ -91,22 +108,34 @@ def _here(turn: Turn, who: Who, card: Card | None) -> None:
         turn.effects.append(Respond(catch_up, "receipt"))
 
 
-def _vote(turn: Turn, who: Who, card: Card | None, text: str) -> None:
-    state = turn.state
+def _vote(turn: Turn, event: Voted, card: Card | None) -> None:
+    state, old = turn.state, turn.state.seats[event.who.id].vote
     if state.just_closed:
         turn.effects.append(Respond("That one has just closed.", "receipt"))
     elif card is None:
         turn.effects.append(Respond("No question is open just now.", "refusal"))
     elif card.kind not in VOTES:
         turn.effects.append(Respond(wording.waiting_for(card, solo=state.solo), "refusal"))
-    elif (vote := marking.read(card, text, meant=True)) is None:
+    elif (vote := marking.read(card, event.text, meant=True)) is None:
         turn.effects.append(Respond(wording.no_answer(card), "refusal"))
+    elif (changes := event.bare and old not in ("", vote)) and _may_be_aside(turn, event, card):
+        turn.effects.append(Respond(wording.vote_kept(old, vote), "private"))
     else:
         if state.round > 1:
             state.busy_until = turn.now + pace.LULL
-        _cast(turn, who, vote)
-        shown = vote.removesuffix(".0")
-        _close_if_solo(turn, f"Got it: {shown}. You can change it until the question closes.")
+        _cast(turn, event.who, vote)
+        if changes:
+            turn.effects.append(Respond(wording.vote_changed(vote, old), "private"))
+        else:
+            _close_if_solo(turn, wording.vote_taken(vote))
+
+
+def _may_be_aside(turn: Turn, event: Voted, card: Card) -> bool:
+    """Whether a bare line from someone who has voted may be about something else."""
+    seat = turn.state.seats[event.who.id]
+    in_talk = event.who.secrecy is not Secrecy.HIDDEN and seat.talked_since
+    unlike = marking.is_unlike(card, event.text, seat.vote)
+    return (in_talk or unlike) and not marking.is_correction(event.text)
 
 
 def _lost(turn: Turn, card: Card | None, *, private: bool) -> None:
@@ -144,32 +173,35 @@ def _hint(turn: Turn, who: Who, card: Card | None, *, private: bool) -> None:
     if card is None or card.kind in CHECKS:
         turn.effects.append(Respond("No question or exercise is open just now.", "refusal"))
         return
+    kind: ResponseKind = "private" if private else "reply"
     taken = max(state.hints, seat.hints if private else 0)
     if taken >= len(card.hints):
         none = "That was my last hint." if taken else "I have no hint for this one."
         skip = f" {wording.NEXT} shows the answer." if state.solo else ""
-        turn.effects.append(Respond(f"{none} Have a go: a wrong try costs nothing.{skip}"))
+        turn.effects.append(Respond(f"{none} Have a go: a wrong try costs nothing.{skip}", kind))
         return
     if private:
         state.seats[who.id] = replace(seat, hints=taken + 1)
     else:
         state.hints = taken + 1
-    turn.effects.append(Respond(f"Hint {taken + 1} of {len(card.hints)}: {card.hints[taken]}"))
+    hint = f"Hint {taken + 1} of {len(card.hints)}: {card.hints[taken]}"
+    turn.effects.append(Respond(hint, kind, "hint"))
 
 
 def _ran(turn: Turn, event: Ran, card: Card) -> None:
     state, task = turn.state, card.task
-    if task is None or event.command != task.runs or event.who.id in turn.finishers():
+    if not task or event.command != task.runs or state.seats[event.who.id].vote == wording.SOLVED:
         return
     try:
         shortfall = task.shortfall(event.values)
     except UserError:  # the command ran on something else, and lacks the values of the goal
         shortfall = ""
-    if shortfall is not None:
+    unseen = card.kind is Kind.EXERCISE and event.who.secrecy is not Secrecy.OPEN
+    if shortfall is not None or unseen:  # the pace must not tell how an unseen try went
         state.busy_until = turn.now + pace.LULL
     _cast(turn, event.who, wording.SOLVED if shortfall is None else wording.TRIED)
     if shortfall is None and card.kind is Kind.EXERCISE:
-        turn.effects.append(Respond(wording.solved(card, solo=state.solo)))
+        turn.effects.append(Respond(wording.solved(card, solo=state.solo), helps="tip"))
     elif shortfall or (shortfall == "" and state.solo):
         tip = shortfall or f"Not there yet. {code('!hint')} helps."
-        turn.effects.append(Respond(tip, "reply" if state.solo else "private"))
+        turn.effects.append(Respond(tip, "reply" if state.solo else "private", "tip"))

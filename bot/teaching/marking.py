@@ -43,6 +43,10 @@ _EXPLAINS = re.compile(r"(?:it|it'?s|the|as|which|so (?:class|it|it'?s|the))\b")
 _SECOND_THOUGHT = re.compile(
     r"^(?:no|not|and|but|wait|wh(?:y|at|o)|whats|how)\b|\b(?:or|wrong|maybe|meant?|actually)\b"
 )
+_CORRECTION = re.compile(
+    r"\b(?:actually|meant?|(?:chang|switch)\w*|typo|w?oops|sorry|correction|scratch|nvm|my bad"
+    r"|wait|final|answer|ans|vote|option|not(?! sure))\b"
+)
 _PLACE = re.compile(r"(?:the )?(first|second|third|fourth|last)(?: one| option)?")
 _PLACES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "last": -1}
 _REASON = re.compile(r",? (?:because|since|cause|co[sz]|cuz|bc|bco?z|becuase|if i(?:'?m)?)\b.*")
@@ -82,6 +86,20 @@ def is_try(card: Card, text: str) -> bool:
     peeled = _peel(_tidy(text))
     votes = _alone(card, peeled, meant=True) and not _checks_a_given(card, peeled)
     return bool(votes) or _is_hedge(card, text)
+
+
+def is_correction(text: str) -> bool:
+    """Whether a vote says that it is one, or that it replaces another: "actually b"."""
+    return bool(_CORRECTION.search(_tidy(text)))
+
+
+def is_unlike(card: Card, text: str, vote: str) -> bool:
+    """Whether a text is a question, only loosely an answer, or a whole number after a fraction."""
+    new = read(card, text, meant=False)
+    if new is None or text.endswith("?"):
+        return True
+    is_number = card.kind is not Kind.WORD and not letters(card)
+    return is_number and float(new).is_integer() and not float(vote).is_integer()
 
 
 def _alone(card: Card, peeled: list[str], *, meant: bool) -> str | None:
@@ -227,5 +245,5 @@ def _word(card: Card, text: str, *, meant: bool) -> str | None:
     # A known word among others may be the answer or its opposite, so it is asked for again.
     unclear = any(terms.known(card, word) for word in text.split())
     if meant and 0 < len(words) <= _MOST_WORDS and not (hedged or unclear):
-        return " ".join(words)
+        return text
     return None

@@ -19,6 +19,7 @@ PLAY = 12  # likewise after a command, whose reply is still to be read
 AFTER_COMMAND = 8
 AFTER_MENTOR = 20
 MOST_BUSY = 60  # learners hold the class no longer than this, so that nobody can stall it
+MOST_DELAY = 600  # nor do tips and hints that wait to be sent hold an activity longer than this
 PRESENT = 360  # after which someone silent is no longer waited for
 ABANDONED = 12 * 3600  # after which a class that fell silent is closed
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bot.config.course import WORDS_PER_MINUTE
 from bot.teaching import pace
@@ -14,6 +14,7 @@ from bot.teaching.lesson import VOTES
 Why = Literal["mentor", "silence", "away", "quiz"]
 
 Noise = Literal["talk", "command", "aside"]
+ResponseKind = Literal["reply", "private", "receipt", "refusal"]
 
 
 class Phase(StrEnum):
@@ -21,6 +22,17 @@ class Phase(StrEnum):
     READING = "reading"  # it has been said, and the next step follows
     OPEN = "open"  # learners have something to do
     DONE = "done"
+
+
+class Secrecy(StrEnum):
+    OPEN = "open"  # the room saw it
+    HIDDEN = "hidden"  # only the bot did
+    OFF_RECORD = "off"  # it is answered, but never counted or kept
+
+
+class Count(NamedTuple):
+    right: int = 0
+    answered: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +45,9 @@ class Seat:
     vote: str = ""  # on the open card
     round: int = 0  # in which they cast it
     hints: int = 0  # taken in private
+    listed: bool = True  # false while all that they have said is off the record
+    secrecy: Secrecy = Secrecy.OPEN  # of their vote
+    talked_since: bool = False  # the room has, so their next line may be a reply to that
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +86,7 @@ class State:
     opened: int = 0  # counts the activities, and so names the open one
     since: float = 0  # when it was put to the room
     round: int = 1
+    first_count: Count | None = None  # of all the votes before a discussion, if it may be told
     has_discussed: bool = False  # the class knows by now how a second round goes
     nudged: bool = False
     hints: int = 0
@@ -92,6 +108,11 @@ class State:
     def open_card(self) -> Card | None:
         return self.card if self.phase is Phase.OPEN else None
 
+    def votes(self) -> dict[str, str]:
+        """By person, without those that are off the record."""
+        seats = self.seats.items()
+        return {p: s.vote for p, s in seats if s.vote and s.secrecy is not Secrecy.OFF_RECORD}
+
 
 # Events.
 
@@ -101,6 +122,7 @@ class Who:
     id: str
     name: str
     mentor: bool = False
+    secrecy: Secrecy = Secrecy.OPEN  # of this act
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +144,13 @@ class Delivered:
 @dataclass(frozen=True, slots=True)
 class Tick:
     """Time has passed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Delayed:
+    """Learners have waited this long for tips or hints, and are owed the time."""
+
+    seconds: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,6 +196,7 @@ class Lost:
 class Voted:
     who: Who
     text: str
+    bare: bool = False  # sent with no command, so it may have been meant for something else
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,7 +212,7 @@ class Ran:
     values: Scope
 
 
-Control = Goto | Prepared | Delivered | Tick | Pause | Resume | Skip | Stop
+Control = Goto | Prepared | Delivered | Tick | Delayed | Pause | Resume | Skip | Stop
 Act = Heard | Here | Lost | Voted | WantsHint | Ran
 Event = Control | Act
 
@@ -202,7 +232,8 @@ class Respond:
     """Answer the person whose act this was."""
 
     text: str
-    kind: Literal["reply", "private", "receipt", "refusal"] = "reply"
+    kind: ResponseKind = "reply"
+    helps: Literal["tip", "hint"] | None = None  # if it is true only while the activity is open
 
 
 @dataclass(frozen=True, slots=True)
@@ -233,6 +264,7 @@ class Marked:
 
     card: Card
     results: tuple[Result, ...]
+    count: Count | None = None  # for a question, what anyone may be told
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 
-from bot.teaching import pace, wording
+from bot.teaching import pace, secrecy, wording
 from bot.teaching.cards import Card
 from bot.teaching.lesson import CHECKS, QUESTIONS, TASKS, Kind, Lesson
 from bot.teaching.marking import mark
 from bot.teaching.state import (
+    Count,
     Effect,
     Finished,
     Marked,
@@ -14,6 +15,8 @@ from bot.teaching.state import (
     Prepare,
     Result,
     Say,
+    Seat,
+    Secrecy,
     State,
     Tally,
     Why,
@@ -34,12 +37,18 @@ class Turn:
     def open_card(self) -> Card | None:
         return self.state.open_card
 
-    def votes(self) -> dict[str, str]:
-        return {person: seat.vote for person, seat in self.state.seats.items() if seat.vote}
-
     def finishers(self) -> set[str]:
-        """Those who have done what the open card asks."""
-        return {person for person, vote in self.votes().items() if vote != wording.TRIED}
+        """Those who have done what the open card asks, as far as the room may know.
+
+        The pace and the live count follow this, so whether an unseen try succeeded is left out.
+        """
+        state, card = self.state, self.open_card
+        judged = card is not None and card.kind is Kind.EXERCISE and not state.solo
+        return {
+            person
+            for person, seat in state.seats.items()
+            if seat.vote not in ("", wording.TRIED) and (seat.secrecy is Secrecy.OPEN or not judged)
+        }
 
     def say(
         self, text: str, *, extra: float = 0, picture: bool = False, asks: bool = False
@@ -69,9 +78,11 @@ class Turn:
         state = self.state
         state.card, state.phase = card, Phase.OPEN
         state.opened, state.round, state.hints = state.opened + 1, 1, 0
+        state.first_count = None
         if card.kind is Kind.ROLL:  # whoever spoke during the welcome has answered it
-            here = {p: replace(s, vote=wording.PRESENT, round=1) for p, s in state.seats.items()}
-            state.seats = here
+            for person, seat in state.seats.items():
+                if seat.listed:
+                    state.seats[person] = replace(seat, vote=wording.PRESENT, round=1)
         self.ask(card, wording.asking(card, solo=state.solo), picture=card.picture)
 
     def ask(self, card: Card, text: str, *, picture: bool = False) -> None:
@@ -87,7 +98,7 @@ class Turn:
         awaited = {p for p, seat in here.items() if not seat.mentor} or set(here)
         done = {p for p in self.finishers() if state.seats[p].round == state.round}
         if not awaited or awaited - done:
-            if card.kind is Kind.EXERCISE and done and len(self.votes()) > len(awaited) / 2:
+            if card.kind is Kind.EXERCISE and done and len(state.votes()) > len(awaited) / 2:
                 state.deadline = min(state.due, self.now + pace.GIVEN_UP)
             return
         grace = pace.PLAY if card.kind in TASKS else pace.SECOND_THOUGHTS
@@ -97,29 +108,30 @@ class Turn:
 
     def close(self, *, may_discuss: bool) -> None:
         """Mark the open card, say what there is to say, and go on."""
-        state, card, votes = self.state, self.open_card, self.votes()
+        state, card, votes = self.state, self.open_card, self.state.votes()
         assert card is not None
         text = ""
         if card.kind in QUESTIONS:
-            marks = {person: mark(card, vote) for person, vote in votes.items()}
-            share = sum(each.right for each in marks.values()) / max(len(marks), 1)
-            split = len(marks) >= wording.CROWD and SPLIT[0] <= share <= SPLIT[1]
-            if may_discuss and state.round == 1 and split:
-                text = wording.DISCUSS_AGAIN if state.has_discussed else wording.DISCUSS
-                state.round, state.has_discussed = 2, True
-                return self.say(text, extra=pace.DISCUSSION, asks=True)
-            results = (
-                Result(person, each.right, plain(each.slip.text) if each.slip else "")
-                for person, each in marks.items()
-            )
-            self.effects.append(Marked(card, tuple(results)))
-            text = wording.verdict(card, [*marks.values()], solo=state.solo, turn=state.opened)
+            counted = secrecy.counted(state, lambda vote: mark(card, vote).right)
+            marks = [mark(card, vote) for vote in counted.votes]
+            count = Count(sum(each.right for each in marks), len(marks))
+            if may_discuss and state.round == 1 and _is_split(count):
+                return self._discuss(count if counted.complete else None)
+            among: wording.Among = "all" if counted.complete else "open"
+            if state.first_count and not counted.complete:
+                count, among = state.first_count, "first"
+            results = (_result(card, person, vote) for person, vote in votes.items())
+            self.effects.append(Marked(card, tuple(results), count))
+            if state.solo:
+                text = wording.own_verdict(card, marks)
+            else:
+                text = wording.verdict(card, marks, count, among, turn=state.opened)
         elif card.kind is Kind.EXERCISE:
-            solved = self.finishers()
-            self.effects.append(Marked(card, tuple(Result(p, p in solved) for p in votes)))
-            text = wording.exercise_closed(card, len(solved), solo=state.solo)
-        elif card.kind is Kind.GUESS:
-            text = wording.guesses(card, [*votes.values()], solo=state.solo)
+            results = (Result(person, vote == wording.SOLVED) for person, vote in votes.items())
+            self.effects.append(Marked(card, tuple(results)))
+            text = wording.exercise_closed(card, secrecy.counted(state), solo=state.solo)
+        elif card.kind is Kind.GUESS and not state.solo:
+            text = wording.guesses(card, secrecy.counted(state))
         elif card.kind is Kind.ROLL and votes:
             text = wording.roll_closed(len(votes))
         elif card.kind in CHECKS and votes and not state.solo:
@@ -127,10 +139,18 @@ class Turn:
         self.withdraw()
         return self.say(text) if text else self.goto(state.step + 1)
 
+    def _discuss(self, count: Count | None) -> None:
+        state = self.state
+        text = wording.DISCUSS_AGAIN if state.has_discussed else wording.DISCUSS
+        state.round, state.has_discussed, state.first_count = 2, True, count
+        state.seats = {p: replace(seat, talked_since=False) for p, seat in state.seats.items()}
+        self.say(text, extra=pace.DISCUSSION, asks=True)
+
     def break_off(self) -> None:
         """Leave the open card for somewhere else. Answers that were given are marked first."""
         card = self.open_card
-        if card and card.kind in (*QUESTIONS, Kind.EXERCISE) and self.finishers():
+        unseen = any(self.state.seats[p].secrecy is Secrecy.HIDDEN for p in self.state.votes())
+        if card and card.kind in (*QUESTIONS, Kind.EXERCISE) and (self.finishers() or unseen):
             self.close(may_discuss=False)
         self.withdraw()
 
@@ -141,7 +161,8 @@ class Turn:
             self.tally(closed=True)
             state.phase = Phase.READING
             state.unsent = tuple(said for said in state.unsent if not said.asks)
-            state.seats = {p: replace(s, vote="", round=0, hints=0) for p, s in state.seats.items()}
+            seats = state.seats.items()
+            state.seats = {p: Seat(s.name, s.mentor, s.seen, listed=s.listed) for p, s in seats}
 
     def tally(self, *, closed: bool = False) -> None:
         if card := self.open_card:
@@ -174,3 +195,12 @@ class Turn:
             if said.text not in wording.RESUMED.values():
                 self.say(said.text, picture=said.picture)
         return self.goto(state.step) if state.phase is Phase.PREPARING else None
+
+
+def _is_split(count: Count) -> bool:
+    return count.answered >= wording.CROWD and SPLIT[0] <= count.right / count.answered <= SPLIT[1]
+
+
+def _result(card: Card, person: str, vote: str) -> Result:
+    marked = mark(card, vote)
+    return Result(person, marked.right, plain(marked.slip.text) if marked.slip else "")

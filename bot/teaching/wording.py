@@ -2,18 +2,24 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from random import Random
 from statistics import median
+from typing import Literal
 
 from bot.teaching.cards import Card, Option
 from bot.teaching.lesson import CHECKS, TASKS, Kind
 from bot.teaching.marking import Mark, letters
+from bot.teaching.secrecy import Counted
+from bot.teaching.state import Count
 from bot.text import code, count, from_markdown, listing, number, percent
 
 SOLVED, TRIED = "solved", "tried"  # the votes on a task
 PRESENT = "here"  # the vote on a check
 
 CROWD = 3  # among fewer answers, anything said about them would tell who was wrong
+
+# Which votes a count is of: all of them, the open ones, or all before the discussion.
+Among = Literal["all", "open", "first"]
+_AMONG = {"open": "In the channel", "first": "Before the discussion"}
 
 NEXT = code("!next")
 RESUMED = {
@@ -38,6 +44,7 @@ DISCUSS = (
     "then vote again. Your vote stands unless you change it."
 )
 DISCUSS_AGAIN = "Another split. Compare your reasons, then vote again."
+_TRICKY = "That was a tricky one."
 _PRAISE = ("Well done.", "Nicely done.", "Good thinking.")
 
 
@@ -112,38 +119,34 @@ def solution(card: Card, *, lettered: bool = True) -> str:
     return " ".join(filter(None, (lead, sentence(right.text), right.why, card.explain)))
 
 
-def verdict(card: Card, marks: Sequence[Mark], *, solo: bool, turn: int) -> str:
-    """What is said as a question closes.
+def own_verdict(card: Card, marks: Sequence[Mark]) -> str:
+    """What someone who is alone hears as a question closes."""
+    said = ["Right!" if each.right else "Not quite." for each in marks[:1]]
+    said += [each.slip.why for each in marks if each.slip]
+    return " ".join(filter(None, (*said, solution(card))))
 
-    The room knows who answered. So a few answers get the same words whether right or wrong, and
-    "0 of 3" is never said.
+
+def verdict(card: Card, marks: Sequence[Mark], told: Count, among: Among, *, turn: int) -> str:
+    """What a room hears as a question closes.
+
+    Unless a crowd was counted in full, it hears of every known mistake, made or not.
     """
-    right = sum(each.right for each in marks)
-    slips = [slip for slip, _ in Counter(e.slip for e in marks if e.slip).most_common()]
-    praise = _PRAISE[turn % len(_PRAISE)]
-    if not marks:
-        said = [solution(card)]
-    elif solo and right:
-        said = ["Right!", solution(card)]
-    elif solo:
-        said = ["Not quite.", *(slip.why for slip in slips), solution(card)]
-    elif len(marks) < CROWD:
-        traps = (_trap(card, slip) for slip in _among_others(card, slips, f"{turn} {card.text}"))
-        said = [solution(card), "Well done if you had it.", *traps]
+    if among == "all" and not marks:
+        return solution(card)
+    slips = [option for option in card.options if not option.right]
+    if told.answered < CROWD or (among != "all" and not told.right):
+        said = [solution(card), "Well done if you had it."]
+    elif among != "all":
+        said = [f"{_AMONG[among]}, {told.right} of {told.answered} got it.", solution(card)]
     else:
-        score = f"{right} of {len(marks)} got it." if right else "That was a tricky one."
-        traps = (_trap(card, slip) for slip in slips)
-        said = [score, praise * (right == len(marks)), solution(card), *traps]
-    return " ".join(filter(None, said))
-
-
-def _among_others(card: Card, slips: Sequence[Option], seed: str) -> list[Option]:
-    """Two known mistakes, made or not, so that the room cannot tell whether any was made."""
-    known = [option for option in card.options if not option.right]
-    others = Random(seed).sample(known, len(known))
-    reasons = [*dict.fromkeys(option.why for option in (*slips, *others))][: CROWD - 1]
-    firsts = {option.why: option for option in reversed(known)}
-    return sorted((firsts[why] for why in reasons), key=known.index)
+        slips = [slip for slip, _ in Counter(e.slip for e in marks if e.slip).most_common()]
+        score = f"{told.right} of {told.answered} got it." if told.right else _TRICKY
+        praise = _PRAISE[turn % len(_PRAISE)] * (told.right == told.answered)
+        said = [score, praise, solution(card)]
+    traps: dict[str, str] = {}
+    for slip in slips:  # words for one mistake share its explanation
+        traps.setdefault(slip.why, _trap(card, slip))
+    return " ".join(filter(None, (*said, *traps.values())))
 
 
 def _trap(card: Card, slip: Option) -> str:
@@ -169,24 +172,45 @@ def check_closed(following: int) -> str:
     return f"{following} with me, thanks." if following > 1 else "Thanks."
 
 
-def guesses(card: Card, votes: Sequence[str], *, solo: bool) -> str:
-    if solo or not votes:
+def guesses(card: Card, counted: Counted) -> str:
+    if not counted.votes:
         return ""
+    whose = "Your guesses" if counted.complete else "The guesses in the channel"
     if letters(card):
-        counts = sorted(Counter(votes).items())
-        return f"Your guesses: {listing(f'{n} for ({vote})' for vote, n in counts)}. Let's see."
-    values = sorted(map(float, votes))
-    if values[0] == values[-1]:
-        return f"You guess {number(values[0])}. Let's see."
+        counts = sorted(Counter(counted.votes).items())
+        return f"{whose}: {listing(f'{n} for ({vote})' for vote, n in counts)}. Let's see."
+    values = sorted(map(float, counted.votes))
     low, middle, high = map(number, (values[0], median(values), values[-1]))
-    return f"Your guesses run from {low} to {high}, with {middle} in the middle. Let's see."
+    if values[0] == values[-1]:
+        return f"{'You guess' if counted.complete else 'The channel guesses'} {low}. Let's see."
+    return f"{whose} run from {low} to {high}, with {middle} in the middle. Let's see."
 
 
-def exercise_closed(card: Card, solved: int, *, solo: bool) -> str:
+def exercise_closed(card: Card, counted: Counted, *, solo: bool) -> str:
+    solved = counted.votes.count(SOLVED)
     if solo and solved:
         return ""
-    praise = f"{count(solved, 'person', 'people')} solved it. " if solved else ""
+    where = "" if counted.complete else " in the channel"
+    praise = f"{count(solved, 'person', 'people')} solved it{where}. " if solved else ""
     return praise + solution(card)
+
+
+def vote_kept(vote: str, other: str) -> str:
+    command = code(f"!a {_shown(other)}")
+    return f"Your answer is still {_shown(vote)}. To change it, say {command}."
+
+
+def vote_changed(vote: str, old: str) -> str:
+    command = code(f"!a {_shown(old)}")
+    return f"Your answer is now {_shown(vote)}. If you did not mean that, say {command}."
+
+
+def vote_taken(vote: str) -> str:
+    return f"Got it: {_shown(vote)}. You can change it until the question closes."
+
+
+def _shown(vote: str) -> str:
+    return vote.removesuffix(".0")
 
 
 def solved(card: Card, *, solo: bool) -> str:

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.teaching.cards import Card, Option
@@ -19,6 +19,7 @@ WORD = Card(
 )
 FLIPPED = Option("flipped sign", value=0.425557)
 SIGMOID = Card(Kind.NUMBER, "σ(0.3)?", options=(FLIPPED,), answer=0.574443, within=0.01)
+SPOKEN = "b|(c)|tilts|supervised|learning|I|think|the|it|0.5|1e-7|57%|is|so|deep|a"
 
 
 def marked(card, text):
@@ -108,14 +109,17 @@ def test_an_unknown_word_in_the_room_is_chatter():
     assert read(WORD, "hello", meant=False) is None
 
 
+@settings(derandomize=True, max_examples=300)
 @given(
     st.sampled_from([CHOICE, WORD, SIGMOID]),
-    st.text(max_size=30) | st.text("abe0159.,-+/^%()= ", max_size=12),
+    st.text(max_size=30)
+    | st.text("abe0159.,-+/^%()= ", max_size=12)
+    | st.lists(st.sampled_from(SPOKEN.split("|")), max_size=4).map(" ".join),
 )
 def test_any_vote_can_be_marked_and_reads_as_itself(card, text):
     if vote := read(card, text, meant=True):
-        again = read(card, vote, meant=True)
-        assert mark(card, vote) == mark(card, again or vote)
+        assert read(card, vote, meant=True) == vote
+        assert mark(card, vote).slip in (None, *card.options)
 
 
 @pytest.mark.parametrize(("share", "bare"), [(0.92, "92"), (1, "100"), (0.01, "1")])

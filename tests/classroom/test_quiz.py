@@ -82,7 +82,7 @@ async def test_a_quiz_in_a_channel_and_the_score_after_it(home):
     async with chatting(home) as chat:
         assert "[Quiz 1/3]" in await chat.say("!quiz")
         assert "already" in await chat.say("!quiz", "bo")
-        await attend(chat, [*map(Learner, NAMES), Learner("di", right=False, private=True)])
+        await attend(chat, [*map(Learner, NAMES), Learner("di", right=False)])
         assert "9 of 12 right" in public(chat)[-1]
         score = await chat.reply("!score", "di")
         assert score.audience is Audience.PRIVATE

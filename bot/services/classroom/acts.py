@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from bot.chat import Audience, Reply, Via
 from bot.errors import UserError
-from bot.services.classroom.ears import Found, as_reply, who
+from bot.services.classroom.ears import Found, who
 from bot.services.classroom.rooms import Classroom
-from bot.services.classroom.sitting import Sitting
+from bot.services.classroom.sitting import Sitting, as_reply
 from bot.services.context import Context
 from bot.teaching.state import Act, Control, State, Who
 from bot.text import from_markdown
@@ -40,10 +40,13 @@ async def act(ctx: Context, event: Callable[[Who], Act]) -> list[Reply]:
     sitting, state = found
     if _is_stale(ctx, sitting, state):
         return [_CLOSED]
-    replies = [as_reply(response) for response in sitting.apply(event(who(ctx.person)))]
+    responses = sitting.apply(event(who(ctx.message, seen=ctx.message.via is Via.TEXT)))
     if state.solo:
         await _settle(ctx, sitting)
-    return replies
+    elif any(each.helps for each in responses):
+        sitting.respond(ctx.message, responses)
+        return []
+    return [*map(as_reply, responses)]
 
 
 def _is_stale(ctx: Context, sitting: Sitting, state: State) -> bool:

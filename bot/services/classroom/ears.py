@@ -3,34 +3,27 @@
 import re
 from collections.abc import Callable
 
-from bot.chat import Audience, Invocation, Message, Person, Reply, RoomId, Via
+from bot.chat import Invocation, Message, Person, RoomId, Via
 from bot.services.classroom.sitting import Sitting
 from bot.services.dispatcher import Dispatcher, Listener
 from bot.services.hub import Hub
-from bot.services.post import Post
 from bot.teaching import attention, marking
 from bot.teaching.attention import Mood
 from bot.teaching.cards import Card, command_in
 from bot.teaching.lesson import CHECKS, VOTES, Kind
-from bot.teaching.state import Heard, Lost, Noise, Respond, State, Who
+from bot.teaching.state import Heard, Lost, Noise, Secrecy, State, Who
 
 Found = tuple[Sitting, State]
 _STRAY = re.compile(r".|[-−]?[\d.,]+%?")
-_AUDIENCES = {"receipt": Audience.RECEIPT, "private": Audience.PRIVATE}
 
 
-def who(person: Person) -> Who:
-    return Who(person.id, person.name, person.mentor)
-
-
-def as_reply(response: Respond) -> Reply:
-    audience = _AUDIENCES.get(response.kind, Audience.ROOM)
-    return Reply(response.text, audience=audience, refused=response.kind == "refusal")
-
-
-def respond(hub: Hub, message: Message, responses: list[Respond]) -> None:
-    for response in responses:
-        hub.get(Post).send(message.room, as_reply(response), message.person, message)
+def who(message: Message, *, seen: bool = True) -> Who:
+    """The speaker. What they send in a channel is `seen` there, unless the platform hides it."""
+    person = message.person
+    secrecy = Secrecy.OPEN if seen and not message.room.private else Secrecy.HIDDEN
+    return Who(
+        person.id, person.name, person.mentor, Secrecy.OFF_RECORD if message.off_record else secrecy
+    )
 
 
 def _reply_to_check(card: Card, text: str) -> str | None:
@@ -62,7 +55,6 @@ class Ears(Listener):
         current: Callable[[RoomId], Found | None],
         class_of: Callable[[RoomId, Person], Found | None],
     ) -> None:
-        self._hub = hub
         self._dispatcher = hub.get(Dispatcher)
         self._current = current
         self._class_of = class_of
@@ -99,7 +91,7 @@ class Ears(Listener):
         if found and not (aside and found[1].solo):
             quiet = aside or message.via is Via.BOARD
             kind: Noise = "aside" if quiet else "command" if invocation else "talk"
-            found[0].apply(Heard(who(message.person), kind))
+            found[0].apply(Heard(who(message), kind))
         if lost and (found := self._class_of(message.room, message.person)):
-            event = Lost(who(message.person), message.room.private)
-            respond(self._hub, message, found[0].apply(event))
+            event = Lost(who(message), message.room.private)
+            found[0].respond(message, found[0].apply(event))

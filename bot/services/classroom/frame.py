@@ -98,6 +98,6 @@ def _farewell(hub: Hub, held: Class, lesson: Lesson, *, solo: bool) -> str:
 def _result(hub: Hub, held: Class, *, solo: bool) -> str:
     results = [each for each in classes.results(hub.db, held.id) if solo or each.answered >= CROWD]
     right, given = sum(each.right for each in results), sum(each.answered for each in results)
-    score = f"{right} of {given} right" if right else ""
-    ending = f"That's all: {score}." if score else "That's all."
+    lead = "That's all:" if solo else "That's all. The counts add up to"
+    ending = f"{lead} {right} of {given} right." if right else "That's all."
     return f"{ending} {code('!score')} shows your progress by topic."

@@ -53,7 +53,7 @@ class MinuteBook(Service):
             held.title,
             held.at,
             held.ended,
-            tuple(clean(seat.name) for seat in classes.seats(db, class_id).values()),
+            tuple(clean(seat.name) for seat in classes.seats(db, class_id).values() if seat.listed),
             self._parts(held),
             tuple(classes.results(db, class_id)),
             tuple(self.open_doubts(held.room, (held.ended or math.inf) + _AFTERWARDS)),

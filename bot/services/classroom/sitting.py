@@ -7,9 +7,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.chat import Picture, Reply
+from bot.chat import Audience, Message, Picture, Reply
 from bot.errors import UserError
 from bot.services.classroom import buttons, frame
+from bot.services.classroom.pending import PendingHelp
 from bot.services.classroom.stage import Stage
 from bot.services.hub import Hub
 from bot.services.post import Post
@@ -19,9 +20,10 @@ from bot.store.classes import Answer, Class, Reached
 from bot.teaching import pace, wording
 from bot.teaching.cards import Card
 from bot.teaching.engine import advance
-from bot.teaching.lesson import QUESTIONS, Kind, Lesson, Step
+from bot.teaching.lesson import Kind, Lesson, Step
 from bot.teaching.state import (
     BrokenOff,
+    Delayed,
     Delivered,
     Effect,
     Entered,
@@ -44,6 +46,12 @@ log = logging.getLogger(__name__)
 
 POLL_SECONDS = 2.0  # how soon a lost or regained connection is noticed
 BUSY_BACKLOG = 4.0  # seconds of waiting replies at which the class lets them go first
+_AUDIENCES = {"receipt": Audience.RECEIPT, "private": Audience.PRIVATE}
+
+
+def as_reply(response: Respond) -> Reply:
+    audience = _AUDIENCES.get(response.kind, Audience.ROOM)
+    return Reply(response.text, audience=audience, refused=response.kind == "refusal")
 
 
 class Sitting:
@@ -60,6 +68,8 @@ class Sitting:
         self._stage = Stage(hub, held.room, quiz=not lesson.name)
         self._preparing: set[asyncio.Task[None]] = set()
         self._sending = 0
+        self._asking: list[asyncio.Future[bool]] = []  # the deliveries of the open activity's text
+        self._help = self._no_help()
         self._stalled = False  # an event of the class's own could not be saved
         self._changed = asyncio.Event()
         hub.spawn(self._keep_time())
@@ -77,13 +87,16 @@ class Sitting:
         if (before := self.state()) is None:
             return []
         after, effects = advance(self.lesson, before, event, now)
+        excused = self._help.excused(timed_out=isinstance(event, Tick))
         with db.transaction():
             classes.save(db, self.held, before, after)
             if picture and isinstance(event, Prepared) and after.card is event.card:
                 classes.keep_picture(db, self.held.id, picture)
             for effect in effects:
-                self._keep(effect, now)
+                self._keep(effect, now, excused)
         self._changed.set()
+        if before.open_card and not (after.open_card and after.opened == before.opened):
+            self._withdraw()
         deliveries = [each for effect in effects if (each := self._carry_out(effect, after))]
         for ticket, delivery in deliveries:
             if delivery.done():
@@ -92,6 +105,14 @@ class Sitting:
                 self._sending += 1
                 self._hub.spawn(self._await_delivery(ticket, delivery))
         return [effect for effect in effects if isinstance(effect, Respond)]
+
+    def respond(self, message: Message, responses: list[Respond]) -> None:
+        """Answer someone's act. The activity waits for its tips and hints to reach them."""
+        state = self.state() if responses else None
+        for each in responses:
+            delivery = self._post.send(message.room, as_reply(each), message.person, message)
+            if each.helps and state and not state.solo:
+                self._help.add(message.person.id, delivery, tip=each.helps == "tip")
 
     def interrupt(self) -> None:
         """Wait until the room can be reached, and then say where the class was."""
@@ -102,7 +123,17 @@ class Sitting:
         while running := [task for task in self._preparing if not task.done()]:
             await asyncio.wait(running)
 
-    def _keep(self, effect: Effect, now: float) -> None:
+    def _no_help(self) -> PendingHelp:
+        return PendingHelp(self._hub.now, lambda seconds: self._proceed(Delayed(seconds)))
+
+    def _withdraw(self) -> None:
+        """Take back what has not been sent yet of an activity that is over."""
+        self._help.withdraw()
+        for delivery in self._asking:
+            delivery.cancel()
+        self._help, self._asking = self._no_help(), []
+
+    def _keep(self, effect: Effect, now: float, excused: set[str]) -> None:
         """Save what an effect adds to the record, in the same transaction as the state."""
         db, held = self._hub.db, self.held
         match effect:
@@ -115,13 +146,15 @@ class Sitting:
                 loans.end_all(db, held.id)
             case BrokenOff(section):
                 classes.drop_points(db, held.id, self.lesson.sections[section].title)
-            case Marked(card, results):
+            case Marked(card, results, count):
                 asked = None
-                if card.kind in QUESTIONS:
+                if count is not None:
                     text, solution = card.text, wording.solution(card, lettered=False)
-                    asked = classes.add_question(db, held.id, card.id, text, solution)
+                    asked = classes.add_question(db, held.id, card.id, text, solution, count)
                 answers = [
-                    Answer(r.person, now, card.id, card.topic, r.right, r.slip) for r in results
+                    Answer(r.person, now, card.id, card.topic, r.right, r.slip)
+                    for r in results
+                    if r.right or r.person not in excused
                 ]
                 classes.add_answers(db, held, answers, asked)
 
@@ -130,6 +163,8 @@ class Sitting:
         match effect:
             case Say():
                 delivery = self._post.send(room, self._reply(effect, state))
+                if effect.asks:
+                    self._asking.append(delivery)
                 return (effect.ticket, delivery) if effect.ticket else None
             case Prepare(step):
                 task = self._hub.spawn(self._prepare(step, solo=state.solo))
@@ -178,9 +213,10 @@ class Sitting:
             return await self._stage.prepare(self.lesson, step)
 
     async def _await_delivery(self, ticket: int, delivery: asyncio.Future[bool]) -> None:
-        arrived = await asyncio.shield(delivery)
+        await asyncio.wait([delivery])
         self._sending -= 1
-        self._delivered(ticket, arrived=arrived)
+        if not delivery.cancelled():
+            self._delivered(ticket, arrived=delivery.result())
 
     def _delivered(self, ticket: int, *, arrived: bool) -> None:
         if arrived:
@@ -234,7 +270,7 @@ class Sitting:
             clock_went_back = state.deadline - now > state.wait + pace.MOST_BUSY
             return Pause("away") if clock_went_back and not state.paused else None
         busy = platform.backlog(room) > BUSY_BACKLOG and now < state.due + state.patience
-        return None if busy else Tick()
+        return None if busy or self._help.holds_class else Tick()
 
     def _patience(self, state: State) -> float | None:
         if state.paused == "silence":

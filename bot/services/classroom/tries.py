@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot.chat import Invocation, Message, Person, Reply, RoomId, Via
-from bot.services.classroom.ears import Found, respond, who
+from bot.services.classroom.ears import Found, who
 from bot.services.classroom.sitting import Sitting
 from bot.services.declaration import Uses
 from bot.services.dispatcher import Dispatcher, Listener
@@ -64,8 +64,8 @@ class Tries(Listener):
         if task.means:
             loans.note(self._hub.db, message.room, message.person.id)
         if replies and not replies[0].refused:
-            ran = Ran(who(message.person), invocation.name, replies[0].values)
-            respond(self._hub, message, sitting.apply(ran))
+            ran = Ran(who(message), invocation.name, replies[0].values)
+            sitting.respond(message, sitting.apply(ran))
 
     def _task(self, message: Message) -> tuple[Sitting, State, Task] | None:
         found = None if message.via is Via.BOARD else self._class_of(message.room, message.person)
