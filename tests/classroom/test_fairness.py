@@ -109,7 +109,7 @@ async def test_a_score_outlasts_a_reconnect_in_class_but_is_not_for_the_nicks_ne
         assert "You have 3 of 3" in await chat.say("!score", back)
         await asyncio.sleep(60)
         said = await chat.say("!score", replace(back, proven_since=chat.hub.now()))
-        assert "no answers" in said and "Log in" in said
+        assert "no recent answers" in said and "Log in" in said
 
 
 async def test_a_learners_quiz_does_not_block_a_mentor(home):

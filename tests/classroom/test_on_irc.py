@@ -35,7 +35,7 @@ async def test_a_whole_class(tmp_path, monkeypatch):
 
     heard = silent.heard()
     assert minutes.attendance == ("ana", "bo", "cy_", "ed") and len(minutes.sections) == 10
-    assert {(each.right, each.answered) for each in minutes.results} == {(2, 3), (3, 4)}
+    assert {(each.right, each.answered) for each in minutes.results} == {(2, 2), (3, 3)}  # not bo's
     assert sum("Let me put it another way" in line for line in heard) == 1
     assert sum("people solved it" in line for line in heard) == 4
     assert not any(re.match(r"bo[:,] .*(Got it|slip|Why not)", line) for line in heard)

@@ -1,6 +1,5 @@
 """Nobody can work out a hidden vote, and nothing off the record is kept."""
 
-import asyncio
 from collections import defaultdict
 from itertools import product
 from random import Random
@@ -119,7 +118,7 @@ async def test_two_open_votes_and_a_hidden_one(home, how):
             await chat.say(f"!a {vote}", "cy", **how)
             said = await during(chat, 4)
             assert "The answer is (b)" in said[0] and marks(chat, "cy")[0][1] == (vote == "b")
-            return said, chat.prompts, pages(chat)
+            return said, chat.prompts, pages(chat)[0], chat.hub.get(MinuteBook).of(1).results
 
     assert await record("a") == await record("b") == await record("c")
 
@@ -194,7 +193,6 @@ async def test_a_lent_model_does_not_put_the_learners_own_on_the_record(home):
         await chat.say("!lesson stop", "teacher")
         start = len(chat.sent)
         await chat.say("!eval", "bo")
-        await asyncio.sleep(1)
         assert "okapi" not in " ".join(public(chat, start))
         assert "okapi" in await chat.say("[off] !predict 4")
         assert "okapi" not in chat.log()
