@@ -79,7 +79,7 @@ async def add(
         raise UserError(f"Add what? Try {code('!add 2 1 blue')} or {code('!add flowers')}.")
     if tuned:
         penalty = before.l2 if l2 is None else None if l2 == AUTO else l2
-        boards.tune(ctx.room, degree=degree or before.degree, l2=penalty)
+        boards.tune(ctx.message, degree=degree or before.degree, l2=penalty)
     return reply if ctx.message.via is Via.BOARD else await _with_fit(ctx, reply, keep=not tuned)
 
 

@@ -36,7 +36,7 @@ async def board(ctx: Context, action: Action = "") -> Reply:
         )
     ctx.require_mentor(f"{action} the board")
     locked = action == "lock"
-    ctx.hub.get(Boards).lock(ctx.room, locked)
+    ctx.hub.get(Boards).lock(ctx.message, locked)
     text = "locked: only mentors can change it" if locked else "unlocked: anyone can add points"
     return Reply(f"The board is {text}.", values={"locked": locked})
 

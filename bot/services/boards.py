@@ -9,7 +9,7 @@ from bot.chat import Message, RoomId, Via
 from bot.data.board import Board, Point
 from bot.errors import UserError
 from bot.services.hub import Hub, Service
-from bot.store import boards
+from bot.store import boards, receipts
 from bot.text import code, listing
 
 _KEPT_BOARDS = 16
@@ -60,13 +60,13 @@ class Boards(Service):
         """Call back after every change, locks and settings included."""
         self._watchers.append(callback)
 
-    def lock(self, room: RoomId, locked: bool) -> None:
-        with self._changing(room) as board:
-            boards.save_settings(self._db, room, replace(board, locked=locked))
+    def lock(self, message: Message, locked: bool) -> None:
+        with self._changing(message) as board:
+            boards.save_settings(self._db, message.room, replace(board, locked=locked))
 
-    def tune(self, room: RoomId, *, degree: int, l2: float | None) -> None:
-        with self._changing(room) as board:
-            boards.save_settings(self._db, room, replace(board, degree=degree, l2=l2))
+    def tune(self, message: Message, *, degree: int, l2: float | None) -> None:
+        with self._changing(message) as board:
+            boards.save_settings(self._db, message.room, replace(board, degree=degree, l2=l2))
 
     def check_open(self, message: Message, board: Board) -> None:
         if board.locked and not in_charge(message):
@@ -79,7 +79,7 @@ class Boards(Service):
         """Gives the points with their ids, and how many they replace, if this is an edit."""
         _check_on_record(message)
         room, person, now = message.room, message.person.id, self.hub.now()
-        with self._changing(room, message) as board:
+        with self._changing(message) as board:
             replaced = boards.retract(self._db, room, person, message.ref) if message.edited else 0
             board = self.get(room) if replaced else board
             board.check_fit(points)
@@ -92,7 +92,7 @@ class Boards(Service):
     def move(self, message: Message, number: int, to: Point) -> Point:
         """Change a point's values. Moves of one point in a row, as in a drag, are undone as one."""
         _check_on_record(message)
-        with self._changing(message.room, message) as board:
+        with self._changing(message) as board:
             (old,) = self._own(message, board, [number], "move")
             replace(board, points=(old,)).check_fit([to])
             last = boards.last_change(self._db, message.room, message.person.id)
@@ -104,13 +104,13 @@ class Boards(Service):
         return moved
 
     def clear(self, message: Message, numbers: Sequence[int]) -> None:
-        with self._changing(message.room, message) as board:
+        with self._changing(message) as board:
             points = self._own(message, board, numbers, "clear")
             boards.remove(self._db, message.room, self._begin(message, "clear"), points)
             self._note(message.room, board, points)
 
     def undo(self, message: Message) -> boards.Change:
-        with self._changing(message.room, message) as board:
+        with self._changing(message) as board:
             change = boards.last_change(self._db, message.room, message.person.id)
             if change is None:
                 raise UserError("You have no change to the board that I could take back.")
@@ -141,11 +141,11 @@ class Boards(Service):
         return points
 
     @contextmanager
-    def _changing(self, room: RoomId, by: Message | None = None) -> Iterator[Board]:
+    def _changing(self, by: Message) -> Iterator[Board]:
         with self._db.transaction():
-            board = self.get(room)
-            if by:
-                self.check_open(by, board)
+            self.check_open(by, board := self.get(by.room))
             yield board
+            if by.via is Via.BOARD:  # in the same commit, so that no crash can part the two
+                receipts.save(self._db, by, self.hub.now(), {})
         for callback in self._watchers:
-            callback(room)
+            callback(by.room)

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 Page = Literal["board", "report"]
 HOUR = 3600
 LIFETIME: dict[Page, int] = {"board": 7 * 24 * HOUR, "report": HOUR}
-MENTOR_SECONDS = 3 * HOUR  # a class and a bit; only the chat can tell who is still a mentor
+MENTOR_SECONDS = 3 * HOUR  # a class and a bit, as a link may stay behind on a shared screen
 HELD_SECONDS = HOUR
 HELD_BYTES = 48 * 1024 * 1024
 
@@ -82,14 +82,22 @@ class Links(Service):
         links.add_personal(self.hub.db, token, page, Grant(room, person, now))
         return f"{base}/{page}/{token}/"
 
-    def grant(self, page: Page, token: str) -> Grant | None:
-        """Who a personal link stands for at this moment. Ask again before each use."""
+    async def grant(self, page: Page, token: str) -> Grant | None:
+        """Who a personal link stands for, with their powers at this moment. Ask at each use."""
+        found = self._find(page, token)
+        if found is None or not found.person.mentor:
+            return found
+        platform = self.hub.get(Post).platforms.get(found.room.network)
+        fresh = self.hub.now() - found.at <= MENTOR_SECONDS
+        mentor = bool(fresh and platform and await platform.is_mentor(found.room, found.person))
+        return replace(found, person=replace(found.person, mentor=mentor))
+
+    def is_valid(self, page: Page, token: str) -> bool:
+        return self._find(page, token) is not None
+
+    def _find(self, page: Page, token: str) -> Grant | None:
         found = links.personal(self.hub.db, token, page)
-        if found is None or (age := self.hub.now() - found.at) > LIFETIME[page]:
-            return None
-        if age > MENTOR_SECONDS:
-            return replace(found, person=replace(found.person, mentor=False))
-        return found
+        return found if found and self.hub.now() - found.at <= LIFETIME[page] else None
 
     def renew(self, room: RoomId) -> None:
         """End every link to a room: its record, its board, its report and its plots."""

@@ -162,5 +162,5 @@ def revert(db: Database, room: RoomId, change: Change) -> None:
 
 
 def drop_room(db: Database, room: RoomId) -> None:
-    for table in ("board_points", "board_changes", "board_stamps", "boards"):
+    for table in ("board_points", "board_changes", "board_stamps", "board_receipts", "boards"):
         db.execute(f"DELETE FROM {table} WHERE room = ?", (room.key,))

@@ -79,7 +79,7 @@ async def test_only_mentors_touch_other_peoples_points(chat):
 
 async def test_a_locked_board_refuses_learners(chat):
     await chat.say("!add 1 1 a")
-    chat.hub.get(Boards).lock(CLASS, True)
+    await chat.say("!board lock", by="teacher")
     for line in ("!add 2 2 a", "!train 2 2 a", "!undo", "!clear", "!add degree=3"):
         assert "locked" in await chat.say(line)
     await chat.say("!add 2 2 a", by="teacher")

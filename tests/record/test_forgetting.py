@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.chat import Attachment, Person, RoomId
+from bot.chat import Attachment, Person, RoomId, Via
 from bot.services.boards import Boards
 from bot.services.classroom import MinuteBook
 from bot.services.links import Links
@@ -82,6 +82,7 @@ async def use_everything(chat):
         ):
             await chat.say(line, ZELDA, room=room)
     await chat.say("!doubts send", ZELDA, room=own)
+    await chat.say("add 2 2 emuqx", ZELDA, via=Via.BOARD, ref="page-1")
     await chat.say("!search my", "bo")
     await chat.say("!doubts", "teacher")
     await chat.say("!points", "bo")

@@ -8,9 +8,11 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 from playwright.async_api import expect
 
+from bot.services.boards import Boards
 from bot.services.transcript import Transcript
 from tests.support.chat import CLASS
-from tests.support.irc import PATIENCE, bot_process, free_ports, ngircd
+from tests.support.irc import PATIENCE, bot_process, free_ports, ngircd, until
+from tests.support.stalling import stalling
 from tests.support.web import chromium, link_in, served
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -182,6 +184,88 @@ async def test_the_transcript_is_live(tmp_path, visit):
 
         await site.say("!log renew", "teacher")
         await expect(page.locator("#status")).to_contain_text("This link has ended")
+
+
+async def test_the_transcript_keeps_its_lines_and_follows_after_a_restart(tmp_path, visit):
+    (port,) = free_ports(1)
+    async with served(tmp_path, port=port) as site:
+        for n in range(40):
+            await site.say(f"early {n}")
+        page = await visit(await site.link("!log"), **PHONE)
+        await page.locator("#L20 .time").click()
+        for n in range(230):
+            await site.say(f"later {n}.")
+        await expect(page.get_by_text("later 229.")).to_have_count(1)
+    async with served(tmp_path, port=port) as site:
+        await site.say("after the restart")
+        await expect(page.get_by_text("after the restart")).to_have_count(1)
+        await expect(page.get_by_text("later 229.")).to_have_count(1)
+        await expect(page.locator("#L20")).to_be_in_viewport()
+        await site.say("and on")
+        await page.locator("#latest").click()
+        await site.say("and on again")
+        await expect(page.get_by_text("and on again")).to_be_in_viewport()
+
+
+def stored(site):
+    return [str(point) for point in site.hub.get(Boards).get(CLASS).points]
+
+
+async def test_taps_in_a_stall_show_as_waiting_and_arrive_once(tmp_path, visit):
+    (port,) = free_ports(1)
+    async with stalling(port) as proxy, served(tmp_path, port=port, public_url=proxy.url) as site:
+        pages = [await visit(await site.link(each), **PHONE) for each in ("!log", "!board")]
+        log, page = pages
+        for each in pages:
+            await expect(each.locator("#status")).to_have_text("Live")
+        proxy.stall(to_bot=True, to_page=True)
+        for across in (0.2, 0.2, 0.2, 0.5, 0.8):
+            await page.touchscreen.tap(*await spot(page, across, 0.5))
+        await expect(page.locator(".pending")).to_have_count(3)
+        await expect(page.locator("#waiting")).to_have_text("3 changes are waiting")
+        await site.say("in the stall")
+        for each in pages:
+            await expect(each.locator("#status")).to_have_text("Reconnecting…")
+        assert stored(site) == []
+
+        proxy.let_new_ones_through()
+        await expect(page.locator(".point")).to_have_count(3)
+        await expect(page.locator(".pending")).to_have_count(0)
+        await expect(log.get_by_text("in the stall")).to_have_count(1)
+        await proxy.deliver_late()
+        await page.touchscreen.tap(*await spot(page, 0.5, 0.2))
+        await expect(point(page, 4)).to_be_visible()
+        assert stored(site) == ["(2, 5) blue", "(5, 5) blue", "(8, 5) blue", "(5, 8) blue"]
+
+
+async def test_a_tap_whose_answer_was_lost_outlasts_a_restart_and_a_reload(tmp_path, visit):
+    (port,) = free_ports(1)
+    async with stalling(port) as proxy:
+        async with served(tmp_path, port=port, public_url=proxy.url) as site:
+            page = await visit(await site.link("!board"), **PHONE)
+            await expect(page.locator("#status")).to_have_text("Live")
+            proxy.stall(to_bot=False, to_page=True)
+            for across in (0.2, 0.8):
+                await page.touchscreen.tap(*await spot(page, across, 0.5))
+            await until(lambda: stored(site))
+        async with served(tmp_path, port=port, public_url=proxy.url) as site:
+            proxy.let_new_ones_through()
+            proxy.drop_stalled()
+            await page.reload()
+            await expect(point(page, 2)).to_be_visible()
+            await expect(page.locator(".pending")).to_have_count(0)
+            assert stored(site) == ["(2, 5) blue", "(8, 5) blue"]
+
+
+async def test_points_on_one_spot_show_each_class_and_its_count(tmp_path, visit):
+    async with served(tmp_path) as site:
+        await site.say("!add 1 1 blue; 1 1 red; 1 1 red; 1 1 red; 4 4 blue")
+        page = await visit(await site.link("!board"))
+        await point(page, 1).click()
+        await expect(page.locator("#scores")).to_contain_text("#1 (1, 1) blue")
+        await point(page, 4).click()
+        await expect(page.locator("#scores")).to_contain_text("#4 (1, 1) red")
+        await expect(point(page, 4)).to_have_attribute("data-count", "3")
 
 
 async def test_markup_stays_text(tmp_path, visit):

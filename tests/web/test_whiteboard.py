@@ -1,7 +1,9 @@
 """The whiteboard's connection, without a browser."""
 
 import asyncio
+import random
 import re
+from unittest.mock import AsyncMock
 
 import numpy as np
 import pytest
@@ -9,9 +11,13 @@ from matplotlib.path import Path
 
 from bot.adapters.web import sockets
 from bot.adapters.web.board import summary
+from bot.chat import Via
+from bot.services.boards import Boards
 from bot.services.links import HOUR
 from bot.text import plain
-from tests.support.irc import until
+from tests.support.chat import CLASS
+from tests.support.irc import PATIENCE, until
+from tests.support.web import Whiteboard, served
 
 
 async def test_a_tap_is_an_add_and_an_add_shows_on_the_whiteboard(site):
@@ -102,11 +108,98 @@ def covers(path, across, down):
 async def test_the_axes_hold_still_under_taps_and_grow_for_a_far_point(site):
     page = await site.whiteboard()
     axes = page.board["x"], page.board["y"]
-    for n, at in enumerate([[0, 10], [10, 0], [5, 5], [-3, 12], [5.1, 5], [4, 4]]):
+    for n, at in enumerate([[0, 10], [10, 0], [5, 5], [-0.06, 10.06], [5.1, 5], [4, 4]]):
         await page.do("add", at=at, label=["blue", "red"][n % 2])
     assert (page.board["x"], page.board["y"]) == axes
     await page.do("type", x=[40, 1], label="red")
     assert page.board["x"]["high"] > 40 and page.board["y"] == axes[1]
+
+
+async def test_a_tap_that_waited_lands_where_it_was_made_though_the_axes_have_changed(site):
+    await site.say("!add 1 1 blue; 1 2 blue; 2 1 red; 2 2 red")
+    page = await site.whiteboard()
+    await page.do("add", at=[9, 8], label="red")
+    assert page.points[-1] == "#5 (9, 8) red"
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_each_change_is_made_once_however_often_and_wherever_it_comes(site, seed):
+    chance, link = random.Random(seed), await site.link("!board")
+    connections = [await Whiteboard.open(site.http, link) for _ in range(3)]
+    sent, expected = [], []
+    for n in range(1, 16):
+        if expected and chance.random() < 0.3:
+            sent.append({"deed": "undo", "ref": f"p-{n}"})
+            expected.pop()
+        else:
+            sent.append({"deed": "type", "ref": f"p-{n}", "x": [n, 1], "label": "red"})
+            expected.append(n)
+        copies = [sent[-1], sent[-1], chance.choice(sent)]
+        chance.shuffle(connections)
+        answers = await asyncio.gather(
+            *(page.do(**copy) for page, copy in zip(connections, copies, strict=True))
+        )
+        assert answers[0] == answers[1]
+        assert [point.x[0] for point in site.hub.get(Boards).get(CLASS).points] == expected
+
+
+async def test_a_refused_change_stays_refused_when_it_comes_again(site):
+    page, tap = await site.whiteboard(), {"ref": "p-1", "at": [1, 1], "label": "red"}
+    await site.say("!board lock", "teacher")
+    refusal = await page.do("add", **tap)
+    await site.say("!board unlock", "teacher")
+    assert "locked" in refusal["error"] and await page.do("add", **tap) == refusal
+    assert page.points == []
+
+
+async def test_a_change_is_known_after_a_stop_just_behind_its_commit(tmp_path):
+    tap = {"ref": "p-1", "at": [1, 1], "label": "red"}
+    async with served(tmp_path) as site:
+        await site.say('add (1, 1) -> "red"', via=Via.BOARD, ref="p-1")
+    async with served(tmp_path) as site:
+        page = await site.whiteboard()
+        assert "error" not in await page.do("add", **tap)
+        assert page.points == ["#1 (1, 1) red"]
+        assert await page.do("add", **tap | {"ref": "q-1"}) == {"id": 2}
+
+
+async def test_a_change_that_waits_its_turn_does_not_look_like_a_stall(site, monkeypatch):
+    page, free = await site.whiteboard(), asyncio.Event()
+    await site.say("!add flowers")
+    await page.shows("8 of 8")
+    run = site.hub.workers.run
+
+    async def slowly(*job):
+        await free.wait()
+        return await run(*job)
+
+    monkeypatch.setattr(site.hub.workers, "run", slowly)
+    site.send("!points", "bo")
+    await page.socket.send_json({"do": "undo"})
+    await page.socket.send_str(sockets.PING)
+    assert await page.socket.receive_str(timeout=PATIENCE) == sockets.PING
+    free.set()
+    await page.shows("The board is empty")
+
+
+async def test_links_lose_a_mentors_powers_with_their_owner_and_get_them_back(site, monkeypatch):
+    await site.say("!add 1 1 blue")
+    page, report = await site.whiteboard("teacher"), await site.link("!log report", "teacher")
+    is_mentor = AsyncMock(return_value=False)
+    monkeypatch.setattr(site, "is_mentor", is_mentor)
+    for deed, fields in [
+        ("lock", {"locked": True}),
+        ("move", {"id": 1, "at": [2, 2]}),
+        ("remove", {"id": 1}),
+        ("clear", {"all": True}),
+    ]:
+        assert "Only a mentor" in (await page.do(deed, **fields))["error"]
+    assert not page.you["mentor"] and page.points == ["#1 (1, 1) blue"]
+    assert [await site.status(report + end) for end in ("", "progress.csv")] == [404, 404]
+    assert await page.do("add", at=[3, 3], label="red") == {"id": 2}
+    is_mentor.return_value = True
+    assert "error" not in await page.do("lock", locked=True)
+    assert await site.status(report) == 200
 
 
 async def test_a_drag_keeps_the_features_that_are_not_shown(site):

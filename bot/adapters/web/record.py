@@ -19,6 +19,7 @@ from bot.store.lines import Line
 
 ROOM_LINES = 200
 CLASS_LINES = 1000  # so that a whole class is one page
+OPEN_LINES = 2000  # that a page which stays open keeps
 _KEPT_MESSAGES = 8
 _KEPT_FILE = re.compile(r"[0-9a-f]{16}[\w#&+.%-]{1,150}")
 _RELOAD = json.dumps({"reload": True})
@@ -44,7 +45,7 @@ class RecordPages(Service):
         hub.get(Transcript).on_rewrite.append(self._on_rewrite)
 
     async def transcript(self, request: web.Request) -> web.Response:
-        """The latest lines, or those at `?line=`, `?before=` or `?from=` a line."""
+        """The latest lines, or those at `?line=`, `?before=`, `?from=` or `?since=` a line."""
         site = self._site(request)
         lesson = _lesson(request, site)
         size = CLASS_LINES if lesson else ROOM_LINES
@@ -52,9 +53,11 @@ class RecordPages(Service):
         for key, lines_before in (("line", size // 2), ("before", size), ("from", 0)):
             if line := paging.find(self.hub.db, site.room, _number(request, key)):
                 at, before = paging.place(line), lines_before
-        page = paging.page(
-            self.hub.db, site.stretch(lesson), at, before=before, onward=size - before
-        )
+        db, stretch = self.hub.db, site.stretch(lesson)
+        first = paging.find(db, site.room, _number(request, "since"))
+        page = first and paging.page(db, stretch, paging.place(first), before=0, onward=OPEN_LINES)
+        if not page or page.has_newer:
+            page = paging.page(db, stretch, at, before=before, onward=size - before)
         feed = self._feeds.setdefault(site.room, _Feed())
         last = page.lines[-1] if page.lines else None
         feed.latest = max(feed.latest, last.at if last else 0)
@@ -103,10 +106,7 @@ class RecordPages(Service):
             sent, text = feed.rendered[key]
             return text
 
-        async with self._sockets.opened(request, site.room, "log", allowed, news) as wire:
-            async for _ in wire:
-                pass
-        return wire
+        return await self._sockets.serve(request, site.room, "log", allowed, news)
 
     def _since(self, site: RoomSite, class_id: int, sent: int) -> tuple[int, str]:
         """The id of the last line, and the message that brings a page up to it."""

@@ -84,7 +84,7 @@ class OtherPages(Service):
         return responses.file(found)
 
     async def report(self, request: web.Request) -> web.StreamResponse:
-        grant = self.hub.get(Links).grant("report", request.match_info["token"])
+        grant = await self.hub.get(Links).grant("report", request.match_info["token"])
         if grant is None or not grant.person.mentor:
             raise responses.gone()
         return await asyncio.to_thread(self._report, grant.room, request.match_info.get("table"))

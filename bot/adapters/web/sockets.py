@@ -1,11 +1,11 @@
 """The open pages. Each has its own sender, so a slow phone holds up nobody else."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from aiohttp import WSCloseCode, web
+from aiohttp import WSCloseCode, WSMsgType, web
 from aiolimiter import AsyncLimiter
 
 from bot.chat import RoomId
@@ -15,6 +15,8 @@ from bot.services.links import Links
 MOST_PER_ROOM = 300
 HEARTBEAT_SECONDS = 25  # under the minute after which proxies drop a quiet connection
 UPDATES_PER_SECOND = 25  # to one page; changes that come faster go out together
+REQUESTS_PER_SECOND = 40  # of one page; a drag that is faster skips steps
+PING = "ping"  # a page's script cannot see WebSocket pings, so it asks for an echo of this
 MESSAGE_BYTES = 16 * 1024
 
 
@@ -25,17 +27,28 @@ class Socket:
     news: Callable[[], str | None]  # what it has not been sent yet
     due: asyncio.Event = field(default_factory=asyncio.Event)
 
+    async def send(self, text: str | None) -> None:
+        if text:
+            with suppress(ConnectionError):  # the page has gone, and its reader will find that out
+                await self.wire.send_str(text)
+
+    async def reply(self, answer: Callable[[str], Awaitable[str]], request: str) -> None:
+        """With no answer the connection ends, so that the page does not wait for ever."""
+        text = ""
+        try:
+            text = await answer(request)
+        finally:
+            await (self.send(text) if text else self.wire.close(drain=False))
+
     async def keep_sending(self) -> None:
         """Any end of this closes the connection, and the page then asks why by loading again."""
         pace = AsyncLimiter(UPDATES_PER_SECOND / 2, 0.5)
         try:
-            with suppress(ConnectionError):
-                while self.allowed():
-                    self.due.clear()
-                    if text := self.news():
-                        await self.wire.send_str(text)
-                    await self.due.wait()
-                    await pace.acquire()
+            while self.allowed():
+                self.due.clear()
+                await self.send(self.news())
+                await self.due.wait()
+                await pace.acquire()
         finally:
             await self.wire.close(drain=False)
 
@@ -52,15 +65,16 @@ class Sockets(Service):
             if page in (None, kind):
                 socket.due.set()
 
-    @asynccontextmanager
-    async def opened(
+    async def serve(
         self,
         request: web.Request,
         room: RoomId,
         page: str,
         allowed: Callable[[], bool],
         news: Callable[[], str | None],
-    ) -> AsyncIterator[web.WebSocketResponse]:
+        answer: Callable[[str], Awaitable[str]] | None = None,
+    ) -> web.WebSocketResponse:
+        """Keep a page up to date, and `answer` its requests in order, until it goes."""
         if len(self._open.get(room, ())) >= MOST_PER_ROOM:
             raise web.HTTPServiceUnavailable(text=f"This room has {MOST_PER_ROOM} pages open.")
         # Compressing a message once for each browser would cost more than sending it.
@@ -72,12 +86,26 @@ class Sockets(Service):
         self._open.setdefault(room, {})[socket] = page
         sender = self.hub.spawn(socket.keep_sending())
         try:
-            yield wire
+            await self._listen(socket, answer)
         finally:
             del self._open[room][socket]
             if not self._open[room]:
                 del self._open[room]
             sender.cancel()
+        return wire
+
+    async def _listen(self, socket: Socket, answer: Callable[[str], Awaitable[str]] | None) -> None:
+        """A request runs beside this loop, so that a slow one does not look like a stall."""
+        pace = AsyncLimiter(REQUESTS_PER_SECOND / 2, 0.5)
+        running: list[asyncio.Task[None]] = []
+        async for message in socket.wire:
+            await pace.acquire()
+            if message.data == PING:
+                await socket.send(PING)
+            elif answer and message.type is WSMsgType.TEXT:
+                await asyncio.gather(*running)
+                running = [self.hub.spawn(socket.reply(answer, message.data))]
+        await asyncio.gather(*running)
 
     async def close_all(self, _: web.Application) -> None:
         wires = [socket.wire for sockets in self._open.values() for socket in sockets]

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -29,6 +29,7 @@ class Easel:
 
     def __init__(self, hub: Hub, room: RoomId) -> None:
         self._hub, self._room = hub, room
+        self.turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)  # by person
         self._due = asyncio.Event()
         self._sketch: Sketch | None = None
         self.view = self._read(None)

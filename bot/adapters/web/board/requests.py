@@ -23,7 +23,11 @@ def _add(x: tuple[float, ...], label: str) -> str:
     return f"add ({', '.join(map(repr, x))}) -> {mark}{label}{mark}"
 
 
-class Add(BaseModel):
+class Request(BaseModel):
+    ref: str = Field("", pattern="^[a-z0-9]{1,32}-[0-9]{1,15}$")  # its page, and its number there
+
+
+class Add(Request):
     do: Literal["add"]
     at: Place
     label: Label
@@ -32,7 +36,7 @@ class Add(BaseModel):
         return _add(view.features_at(self.at), self.label)
 
 
-class Type(BaseModel):
+class Type(Request):
     do: Literal["type"]
     x: tuple[FiniteFloat, ...]
     label: Label
@@ -41,7 +45,7 @@ class Type(BaseModel):
         return _add(self.x, self.label)
 
 
-class Move(BaseModel):
+class Move(Request):
     do: Literal["move"]
     id: int
     at: Place
@@ -52,7 +56,7 @@ class Move(BaseModel):
         return f"{_add(x, point.label)} move={self.id}"
 
 
-class Remove(BaseModel):
+class Remove(Request):
     do: Literal["remove"]
     id: int
 
@@ -60,7 +64,7 @@ class Remove(BaseModel):
         return f"clear #{self.id}"
 
 
-class Clear(BaseModel):
+class Clear(Request):
     do: Literal["clear"]
     all: bool
 
@@ -68,14 +72,14 @@ class Clear(BaseModel):
         return "clear" if self.all else "clear mine"
 
 
-class Undo(BaseModel):
+class Undo(Request):
     do: Literal["undo"]
 
     def command(self, view: View) -> str:
         return "undo"
 
 
-class Lock(BaseModel):
+class Lock(Request):
     do: Literal["lock"]
     locked: bool
 
@@ -83,7 +87,7 @@ class Lock(BaseModel):
         return "board lock" if self.locked else "board unlock"
 
 
-class Degree(BaseModel):
+class Degree(Request):
     do: Literal["degree"]
     degree: int
 
@@ -91,7 +95,7 @@ class Degree(BaseModel):
         return f"add degree={self.degree}"
 
 
-class Penalty(BaseModel):
+class Penalty(Request):
     do: Literal["penalty"]
     step: int = Field(ge=0, lt=len(PENALTIES))
 
@@ -99,7 +103,7 @@ class Penalty(BaseModel):
         return f"add l2={PENALTIES[self.step]}"
 
 
-class Scores(BaseModel):
+class Scores(Request):
     """The one request that changes nothing: the scores of a point, or of a place."""
 
     do: Literal["scores"]

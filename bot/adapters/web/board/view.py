@@ -122,12 +122,16 @@ def _axis(name: str, values: Array, kept: Axis | None) -> Axis:
 
 
 def _rounded(axis: Axis, value: float) -> float:
-    """On the axis, to between a hundredth and a thousandth of its length."""
+    """To between a hundredth and a thousandth of the axis, and never just beyond its end.
+
+    A tap that had to wait may lie well beyond it, as the axes can change meanwhile.
+    """
     digits = 2 - math.floor(math.log10(axis.high - axis.low))
     inset = 10.0**-digits
-    value = round(min(max(value, axis.low), axis.high), digits)
-    if not axis.low <= value <= axis.high:
-        value = round(value + (inset if value < axis.low else -inset), digits)
+    value = round(value, digits)
+    for each in (value, round(value + inset, digits), round(value - inset, digits)):
+        if axis.low <= each <= axis.high:
+            return each + 0.0
     return value + 0.0
 
 

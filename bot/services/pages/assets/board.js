@@ -3,6 +3,7 @@
 import * as draw from "./drawing.js";
 import { $, place } from "./drawing.js";
 import { follow } from "./live.js";
+import { outbox } from "./outbox.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const PENALTIES = $("penalty").dataset.values.split(" ");
@@ -12,47 +13,36 @@ const field = $("field");
 const state = {}; // board, fit and you, as the bot last sent them
 let tool; // the class that a tap adds; null to add nothing
 let chosen = null; // the id of the point that Remove would take
-let held = null; // a point on the move, with its place, until the bot has caught up
 let grip = null; // the pointer that is down on a point
 let looking = null; // the place, or the point, whose scores are shown
 let cursor = { across: 0.5, down: 0.5 };
 let errorTimer;
 
-// One request is out at a time. A newer one with the same key replaces one that still waits, so
-// a drag on a slow line skips steps and never falls behind.
-let queue = [];
-const waitsFor = (key) => queue.some((each) => each.key === key);
+const requests = outbox((request) => connection.send(request));
+const waitsFor = (deed) => requests.waiting().some((request) => request.do === deed);
 
-function ask(request, { key, then } = {}) {
-  const waiting = queue.slice(1).find((each) => key && each.key === key);
-  if (waiting) return Object.assign(waiting, { request, then });
-  if (queue.push({ request, key, then }) === 1) sendNext();
-}
-
-function sendNext() {
-  if (queue.length && !connection.send(queue[0].request)) drop();
-}
-
-function drop() {
-  if (queue.some((each) => each.key !== "scores")) {
-    complain("The connection is down, so your last change may not have arrived.");
-  }
-  queue = [];
-  held = grip = null;
+// Asks for a change, and shows it as waiting. Pressing again while it waits adds nothing.
+function change(request, options) {
+  const isRepeat = JSON.stringify(requests.waiting().at(-1)) === JSON.stringify(request);
+  if (!isRepeat) requests.add(request, options);
+  show();
 }
 
 const connection = follow({
   address: () => "live",
-  lost: drop,
+  opened: requests.sendFirst,
+  ended() {
+    if (requests.waiting().length) complain("Your last changes did not reach the board.");
+    requests.clear();
+    if (state.board) show();
+  },
   received({ answer, ...news }) {
     Object.assign(state, news);
     if (answer) {
-      const done = queue.shift();
-      sendNext();
+      const done = requests.answered();
       if (answer.error) complain(answer.error);
       else done.then?.(answer);
-      if (done.key === "scores") return;
-      if (!grip && !waitsFor(`move ${held?.id}`)) held = null;
+      if (done.key === "scores" && !Object.keys(news).length) return;
     }
     if (news.fit) draw.drawFit(news.fit);
     if (news.fit && looking) look(looking);
@@ -74,9 +64,12 @@ function show() {
   draw.drawAxes(board);
   draw.drawTools(board.classes, tool);
   draw.drawFeatures(board.features);
-  draw.drawPoints(state, { movable, chosen, held });
+  const waiting = requests.waiting();
+  draw.drawPoints(state, board.points.map(expected), { movable, chosen });
+  draw.drawWaiting(board, waiting.filter((request) => request.label).map(newPoint), waiting.length);
+  for (const deed of ["undo", "clear", "lock"]) $(deed).classList.toggle("waiting", waitsFor(deed));
   $("note").textContent = board.note;
-  $("invitation").hidden = board.points.length > 0;
+  $("invitation").hidden = board.points.length + waiting.length > 0;
   $("invitation").textContent = canChange() ? "Tap anywhere to add a point." : "Locked by a mentor.";
   for (const control of document.querySelectorAll("[data-changes]")) control.disabled = !canChange();
   $("remove").disabled = chosen === null || !movable(chosen);
@@ -89,6 +82,17 @@ function show() {
     $("penalty-value").value = $("penalty").ariaValueText = board.penalty.text;
   }
 }
+
+// A point as it will be once the bot has caught up.
+function expected(point) {
+  const waiting = requests.waiting().filter((request) => request.id === point.id);
+  const at = waiting.findLast((request) => request.at)?.at;
+  const { across, down } = at ? placeAt(at) : point;
+  const isFlat = state.board.features.length === 1;
+  return { ...point, across, down: isFlat ? point.down : down, waiting: waiting.length > 0 };
+}
+
+const newPoint = ({ at, x, label }) => ({ ...placeAt(at ?? x), label });
 
 function complain(text) {
   $("error").textContent = text;
@@ -111,6 +115,15 @@ function reading({ across, down }) {
   return [x.low + across * (x.high - x.low), y.high - down * (y.high - y.low)];
 }
 
+// The place of such a reading.
+function placeAt([first, second = 0.5]) {
+  const { x, y } = state.board;
+  return {
+    across: within((first - x.low) / (x.high - x.low)),
+    down: within((y.high - second) / (y.high - y.low)),
+  };
+}
+
 // Shows the scores of a point ({id}) or of a place; null hides them.
 function look(target) {
   looking = target?.id && !pointOf(target.id) ? null : target;
@@ -120,7 +133,7 @@ function look(target) {
     const at = target.id ? pointOf(target.id) : target;
     if (looking && at) draw.drawScores(answer, at, state.board.classes);
   };
-  ask({ do: "scores", ...request }, { key: "scores", then });
+  requests.add({ do: "scores", ...request }, { key: "scores", then });
 }
 
 function choose(id) {
@@ -136,7 +149,7 @@ function tap(at) {
   }
   if (state.board.features.length <= 2) {
     look(null);
-    return ask({ do: "add", at: reading(at), label: tool }, { then: ({ id }) => (chosen = id) });
+    return change({ do: "add", at: reading(at), label: tool }, { then: ({ id }) => (chosen = id) });
   }
   // A tap gives two of the features. The form asks for the others.
   const then = ({ x }) => {
@@ -146,17 +159,15 @@ function tap(at) {
     x.forEach((value, index) => (inputs[index].value = value));
     inputs[2].focus();
   };
-  ask({ do: "scores", at: reading(at) }, { then });
+  requests.add({ do: "scores", at: reading(at) }, { then });
 }
 
-function move(id, { across, down }) {
-  held = { id, across, down: state.board.features.length > 1 ? down : pointOf(id).down };
-  ask({ do: "move", id, at: reading(held) }, { key: `move ${id}` });
-  show();
+function move(id, to) {
+  change({ do: "move", id, at: reading(to) }, { key: `move ${id}` });
 }
 
 function remove(id) {
-  if (id !== null) ask({ do: "remove", id });
+  if (id !== null) change({ do: "remove", id });
 }
 
 // Each handler waits for the first board.
@@ -186,14 +197,9 @@ on(field, "pointermove", (event) => {
 // Chromium takes a quick drag for a fling, and would spend the next tap on stopping it.
 on(field, "touchmove", (event) => grip && event.cancelable && event.preventDefault());
 
-for (const name of ["pointerup", "pointercancel"]) {
-  on(window, name, () => {
-    if (!waitsFor(`move ${held?.id}`)) held = null;
-    grip = null;
-  });
-}
+for (const name of ["pointerup", "pointercancel"]) on(window, name, () => (grip = null));
 on(field, "pointerleave", (event) => event.pointerType !== "touch" && look(null));
-on(field, "click", (event) => idOf(event) === null && tap(placeOf(event)));
+on(field, "click", (event) => event.target.closest(".point, .pending") || tap(placeOf(event)));
 
 on(field, "focusin", (event) => {
   if (idOf(event) !== null) choose(idOf(event));
@@ -209,7 +215,7 @@ on(field, "keydown", (event) => {
   const id = idOf(event);
   if (event.key in ARROWS) {
     const [right, lower] = ARROWS[event.key].map((sign) => sign * (event.shiftKey ? 0.1 : 0.02));
-    const from = id === null ? cursor : held?.id === id ? held : pointOf(id);
+    const from = id === null ? cursor : expected(pointOf(id));
     const to = { across: within(from.across + right), down: within(from.down + lower) };
     if (id === null) {
       place($("cursor"), (cursor = to)).hidden = false;
@@ -230,17 +236,17 @@ on(field, "keydown", (event) => {
 
 on($("tools"), "change", (event) => (tool = event.target.value || null));
 on($("remove"), "click", () => remove(chosen));
-on($("undo"), "click", () => ask({ do: "undo" }));
-on($("clear"), "click", () => ask({ do: "clear", all: state.you.mentor }));
-on($("lock"), "click", () => ask({ do: "lock", locked: !state.board.locked }));
+on($("undo"), "click", () => change({ do: "undo" }));
+on($("clear"), "click", () => change({ do: "clear", all: state.you.mentor }));
+on($("lock"), "click", () => change({ do: "lock", locked: !state.board.locked }));
 
 on($("degree"), "input", ({ target }) => {
   $("degree-value").value = target.value;
-  ask({ do: "degree", degree: target.valueAsNumber }, { key: "degree" });
+  change({ do: "degree", degree: target.valueAsNumber }, { key: "degree" });
 });
 on($("penalty"), "input", ({ target }) => {
   $("penalty-value").value = PENALTIES[target.value];
-  ask({ do: "penalty", step: target.valueAsNumber }, { key: "penalty" });
+  change({ do: "penalty", step: target.valueAsNumber }, { key: "penalty" });
 });
 
 on($("typing"), "toggle", () => ($("label").value ||= tool ?? ""));
@@ -251,5 +257,5 @@ on($("typed"), "submit", (event) => {
     tool = state.board.classes[pointOf(id)?.class]?.name ?? tool;
     choose(id);
   };
-  ask({ do: "type", x, label: $("label").value }, { then });
+  change({ do: "type", x, label: $("label").value }, { then });
 });

@@ -69,11 +69,35 @@ export function drawFeatures(names) {
 
 const nodes = new Map(); // of the points, by id
 
-export function drawPoints({ board, fit, you }, { movable, chosen, held }) {
+// Points on one spot stand around it, one marker for each class, with how many there are.
+function spread(points) {
+  const spots = new Map();
+  for (const point of points) {
+    const key = `${point.across} ${point.down}`;
+    if (!spots.has(key)) spots.set(key, []);
+    spots.get(key).push(point);
+  }
+  for (const here of spots.values()) {
+    const classes = [...new Set(here.map((point) => point.class))].sort();
+    const radius = classes.length > 1 ? 0.3 + 0.14 * classes.length : 0;
+    classes.forEach((each, index) => {
+      const angle = (2 * Math.PI * index) / classes.length;
+      const alike = here.filter((point) => point.class === each);
+      for (const { id } of alike) {
+        const node = nodes.get(id);
+        node.style.margin = `${radius * Math.sin(angle)}rem ${-radius * Math.cos(angle)}rem`;
+        node.classList.toggle("beside", classes.length > 1);
+        node.dataset.count = alike.length > 1 ? alike.length : "";
+      }
+    });
+  }
+}
+
+export function drawPoints({ board, fit, you }, points, { movable, chosen }) {
   const wrong = new Set(fit?.wrong);
   const own = new Set(you.own);
   const left = new Set(nodes.keys());
-  for (const point of board.points) {
+  for (const point of points) {
     if (!left.delete(point.id)) {
       const node = html("div", { class: "point", role: "button", "data-id": point.id });
       nodes.set(point.id, $("points").appendChild(node));
@@ -81,20 +105,34 @@ export function drawPoints({ board, fit, you }, { movable, chosen, held }) {
     const node = nodes.get(point.id);
     const look = board.classes[point.class] ?? board.unstyled;
     redraw(node, look, () => [marker(look)]);
-    place(node, held?.id === point.id ? held : point);
+    place(node, point);
     node.setAttribute("aria-label", point.text);
     node.tabIndex = own.has(point.id) ? 0 : -1;
     node.classList.toggle("own", own.has(point.id));
     node.classList.toggle("movable", movable(point.id));
     node.classList.toggle("wrong", wrong.has(point.id));
     node.classList.toggle("chosen", point.id === chosen);
+    node.classList.toggle("waiting", point.waiting);
   }
+  spread(points);
   for (const id of left) {
     if (nodes.get(id) === document.activeElement) $("field").focus({ preventScroll: true });
     nodes.get(id).remove();
     nodes.delete(id);
   }
   $("points").classList.toggle("crowded", board.points.length > 80);
+}
+
+// The points that the bot has yet to take, and how many changes wait in all.
+export function drawWaiting({ classes, unstyled }, points, changes) {
+  const pending = (point) => {
+    const look = classes.find((each) => each.name === point.label) ?? unstyled;
+    const about = { class: "pending", role: "img", "aria-label": `${point.label}, waiting` };
+    return place(html("div", about, marker(look)), point);
+  };
+  redraw($("pending"), [points, classes], () => points.map(pending));
+  $("waiting").hidden = !changes;
+  $("waiting").textContent = `${changes} ${changes === 1 ? "change is" : "changes are"} waiting`;
 }
 
 export function drawFit(fit) {

@@ -2,8 +2,9 @@
 
 import { follow } from "./live.js";
 
-const MOST_LINES = 2000;
+const MOST_LINES = 2000; // the bot has the same limit for `?since=`
 const $ = (id) => document.getElementById(id);
+const lines = () => [...$("lines").getElementsByClassName("line")];
 const wide = matchMedia("(min-width: 60rem)");
 const atEnd = () => innerHeight + scrollY >= document.body.scrollHeight - 80;
 const toEnd = () => scrollTo(0, document.body.scrollHeight);
@@ -35,17 +36,21 @@ addEventListener("click", (event) => {
   history.replaceState(null, "", link.href);
 });
 
+const idOf = (line) => line?.id.slice(1) ?? 0;
+
+function replaceLines(page) {
+  for (const id of ["main", "outline"]) $(id).replaceWith(page.getElementById(id));
+}
+
 const connection = follow({
-  address: () => $("main").dataset.live,
+  address: () => $("main").dataset.live.replace(/after=\d+/, `after=${idOf(lines().at(-1))}`),
   received(news) {
-    if (news.reload || (following && $("lines").childElementCount > MOST_LINES)) {
-      return connection.reload();
+    if (news.reload || (following && lines().length > MOST_LINES)) {
+      // The address bar may name one line. The copy must hold all that this page does, and the rest.
+      return connection.reload(`?since=${idOf(lines()[0])}`, replaceLines);
     }
     $("lines").insertAdjacentHTML("beforeend", news.lines);
     if (news.outline !== outline) $("outline").innerHTML = outline = news.outline;
     if (news.lines && !following && !atEnd()) $("latest").hidden = false;
-  },
-  reloaded(page) {
-    for (const id of ["main", "outline"]) $(id).replaceWith(page.getElementById(id));
   },
 });

@@ -1,0 +1,10 @@
+-- The last change that each whiteboard page asked for, so that one sent twice is made once.
+CREATE TABLE board_receipts (
+    room TEXT NOT NULL,
+    person TEXT NOT NULL,
+    at REAL NOT NULL,
+    page TEXT NOT NULL,  -- a random name that the page gave itself
+    number INTEGER NOT NULL,  -- a page numbers its changes, and sends one at a time
+    answer TEXT NOT NULL,  -- JSON
+    PRIMARY KEY (person, room, page)
+);
