@@ -21,7 +21,6 @@ from bot.commands.options import (
 from bot.data.model import Model, Settings
 from bot.errors import UserError
 from bot.lab import evaluating, fitting
-from bot.lab.fitting import USUAL
 from bot.ml.fit import Kind
 from bot.services.context import Context
 from bot.services.declaration import Example, Uses, command
@@ -69,7 +68,7 @@ async def evaluate(
     model = None if is_given(ctx, data) or label or features else await current.find(ctx)
     if model is None:
         found = await get_data(ctx, data, None, label=label, features=features)
-        kind, how = USUAL[found.task], Settings(label=label, features=features)
+        kind, how = current.method(ctx, found, Settings(label=label, features=features))
     elif {degree, l2, scale, multi} == {None} or model.fit.kind is Kind.KMEANS:
         fitting.check(model.fit.kind, model.data, model.settings, times=int(bool(test)))
         return await ctx.hub.workers.run(evaluating.evaluate, model, options)

@@ -3,30 +3,34 @@
 import csv
 import io
 import re
+import sqlite3
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
 from bot.chat import Attachment, Reply, Via
-from bot.commands.options import Degree, Features, Label
+from bot.commands import current
+from bot.commands.options import Degree, Features, Label, Multi, Scale
 from bot.commands.train import fit_board
 from bot.data.board import Board, Point
 from bot.data.cells import is_number
 from bot.data.columns import Choice
 from bot.data.given import points_of
+from bot.data.tuning import AUTO
 from bot.errors import UserError
 from bot.lab import showing
-from bot.services.adding import after_change, board_data, in_brief, put_on_board, quoted
+from bot.services.adding import after_change, board_data, in_brief, now_tuned, put_on_board, quoted
 from bot.services.arguments import number, whole
 from bot.services.boards import Boards, in_charge
 from bot.services.context import Context
 from bot.services.declaration import Example, Option, Uses, command
 from bot.services.sources import brought, read, set_names
+from bot.store import models
 from bot.text import code, count, inert, listing, quote
 
 LISTED_CHARACTERS = 700  # two lines on IRC
-AUTO = -1.0
 
 
 def _penalty(text: str) -> float:
@@ -56,14 +60,18 @@ async def add(
     features: Features = (),
     degree: Degree = None,
     l2: Annotated[float | None, Option("The board's penalty, or `auto`", _penalty)] = None,
+    scale: Scale = None,
+    multi: Multi = None,
 ) -> Reply:
     """Put points on the room's shared board.
 
-    I fit the board as soon as it has two classes. `degree=` and `l2=` stay set for the board.
+    I fit the board as soon as it has two classes. `degree=`, `l2=`, `scale=` and `multi=` stay set
+    for the board.
     """
     boards = ctx.hub.get(Boards)
     boards.check_open(ctx.message, before := boards.get(ctx.room))
-    given, tuned = brought(ctx, points), degree is not None or l2 is not None
+    given, tuned = brought(ctx, points), {degree, l2, scale, multi} != {None}
+    tuning = before.tuning.changed(degree, l2, scale, multi)
     if given:
         found, remarks = await read(ctx, points_of, given, Choice(label=label, features=features))
         if move is None:
@@ -74,21 +82,25 @@ async def add(
         else:
             raise UserError(f"{code('move=')} takes one point, and that is {len(found)}.")
     elif tuned and move is None:
-        reply = Reply("I changed the board's settings.")
+        reply = Reply(now_tuned(tuning))
     else:
         raise UserError(f"Add what? Try {code('!add 2 1 blue')} or {code('!add flowers')}.")
     if tuned:
-        penalty = before.l2 if l2 is None else None if l2 == AUTO else l2
-        boards.tune(ctx.message, degree=degree or before.degree, l2=penalty)
-    return reply if ctx.message.via is Via.BOARD else await _with_fit(ctx, reply, keep=not tuned)
+        boards.tune(ctx.message, tuning)
+    return await _with_fit(ctx, reply, keep=not tuned)
 
 
 async def _with_fit(ctx: Context, done: Reply, *, keep: bool) -> Reply:
-    data, board = await board_data(ctx), ctx.hub.get(Boards).get(ctx.room)
-    if isinstance(data, str):
+    """The board becomes the speaker's model, if it can be fitted."""
+    if isinstance(data := await board_data(ctx), str):
         return replace(done, text=f"{done.text} {data}", short=done.short or done.text)
-    fitting = fit_board(ctx, data, degree=board.degree, l2=board.l2, keep=keep)
-    return await after_change(done, fitting)
+    if ctx.message.via is not Via.BOARD:
+        return await after_change(done, fit_board(ctx, data, keep=keep))
+    # A tap must not wait for a fit, and must not be called refused once its point is stored.
+    with suppress(sqlite3.OperationalError):
+        earlier = current.board_model(ctx) if keep else None
+        models.save_unfitted(ctx.hub.db, ctx.message, ctx.hub.now(), earlier)
+    return done
 
 
 @command(

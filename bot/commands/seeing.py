@@ -193,8 +193,9 @@ async def _subject(
     else:
         task = TASKS.get(kind, Task.CLASSIFY) if kind else None
         data = await get_data(ctx, text, task, label=label, features=features)
-        kind = kind or fitting.USUAL[data.task]
-        settings, remarks = Settings(label=label, features=features, **typed), data.remarks
+        columns = Settings(label=label, features=features)
+        kind, settings = (kind, columns) if kind else current.method(ctx, data, columns)
+        settings, remarks = replace(settings, **typed), data.remarks
     _check(kind, typed)
     if kind is Kind.KMEANS and settings.k is None:
         _, bend = await ctx.hub.workers.run(kmeans.elbow, data.x, settings.seed)

@@ -13,6 +13,7 @@ from bot.commands.options import (
     Lr,
     Multi,
     Positive,
+    Scale,
     Seed,
     Solver,
     Steps,
@@ -21,10 +22,11 @@ from bot.commands.options import (
 from bot.data import Dataset, Origin, Task
 from bot.data.model import Model, Settings
 from bot.data.sets import SETS
+from bot.data.tuning import Tuning
 from bot.errors import UserError
 from bot.lab import fitting, training, views
 from bot.ml.fit import Kind
-from bot.services.adding import after_change, board_data, get_data_or_board
+from bot.services.adding import after_change, board_data, get_data_or_board, now_tuned
 from bot.services.boards import Boards
 from bot.services.context import Context
 from bot.services.declaration import Example, Uses, command
@@ -51,6 +53,7 @@ async def train(
     *,
     degree: Degree = None,
     l2: L2 = None,
+    scale: Scale = None,
     solver: Solver = None,
     lr: Lr = None,
     steps: Steps = None,
@@ -62,29 +65,47 @@ async def train(
 ) -> Reply:
     """Fit logistic regression to points, a file or a data set, and draw it.
 
-    It becomes your model, for `!predict`. Alone, it fits the room's board. Three classes or more
-    get one model each (one-vs-all).
+    It becomes your model, for `!predict`. Three classes or more get one model each (one-vs-all).
+    With no data it fits the room's board, and `degree=`, `l2=`, `scale=` and `multi=` then stay
+    set for the board.
     """
     solver = _solver(solver, lr, steps)
-    how = Settings(degree or 1, l2, solver, lr, steps, seed or 0, None, label, features, positive)
+    how = Settings(solver=solver, lr=lr, steps=steps, seed=seed or 0)
+    how = replace(how, label=label, features=features, positive=positive)
     found = await _own_data(ctx, data, Task.CLASSIFY, how) or await get_data_or_board(
         ctx, data, label=label, features=features, positive=positive
     )
-    kind = classifier(multi)
     if isinstance(found, Dataset) and found.origin is not Origin.BOARD:
-        return await _fit(ctx, kind, found, how)
-    board = ctx.hub.get(Boards).get(ctx.room)
-    chosen = how != Settings() or degree is not None or multi is not None
-    l2 = board.l2 if l2 is None else l2
-    how = replace(how, chosen=chosen, degree=degree or board.degree, l2=l2)
+        how = replace(how, degree=degree or 1, l2=l2, scale=bool(scale))
+        return await _fit(ctx, classifier(multi), found, how)
+    tuning = ctx.hub.get(Boards).get(ctx.room).tuning.changed(degree, l2, scale, multi)
     if isinstance(found, Dataset):
-        return await _fit(ctx, kind, found, how)
+        return await _train_board(ctx, found, how, tuning)
     # The points went on the board, as with !add.
     if isinstance(points := await board_data(ctx, positive), str):
         return replace(found, text=f"{found.text} {points}")
-    if chosen:
-        return await after_change(found, _fit(ctx, kind, points, how))
-    return await after_change(found, fit_board(ctx, points, degree=how.degree, l2=l2, keep=True))
+    if how == Settings() and {degree, l2, scale, multi} == {None}:
+        return await after_change(found, fit_board(ctx, points, keep=True))
+    return await after_change(found, _train_board(ctx, points, how, tuning))
+
+
+async def _train_board(ctx: Context, data: Dataset, how: Settings, tuning: Tuning) -> Reply:
+    """Fit the board, and keep the settings for everyone if this is a fit that its page can show."""
+    boards = ctx.hub.get(Boards)
+    is_new = tuning != boards.get(ctx.room).tuning
+    kind, settings = tuning.applied(data, how)
+    reply = await _fit(ctx, Kind.SOFTMAX if tuning.softmax else kind, data, settings)
+    if how != Settings(positive=how.positive):
+        note = "With these options the fit is yours alone: the board keeps its own."
+    elif not is_new:
+        return reply
+    elif boards.may_change(ctx.message):
+        boards.tune(ctx.message, tuning)
+        note = now_tuned(tuning)
+    else:
+        why = "This is off the record" if ctx.message.off_record else "The board is locked"
+        note = f"{why}, so the fit is yours alone: the board keeps its own."
+    return replace(reply, text=f"{reply.text} {note}", short=f"{reply.short} {note}")
 
 
 @command(
@@ -102,6 +123,7 @@ async def regress(
     *,
     degree: Degree = None,
     l2: L2 = None,
+    scale: Scale = None,
     solver: Solver = None,
     lr: Lr = None,
     steps: Steps = None,
@@ -115,24 +137,24 @@ async def regress(
     """
     solver = _solver(solver, lr, steps)
     how = Settings(degree or 1, l2, solver, lr, steps, seed or 0, None, label, features)
+    how = replace(how, scale=bool(scale))
     found = await _own_data(ctx, data, Task.REGRESS, how) or await get_data(
         ctx, data, Task.REGRESS, label=label, features=features
     )
     return await _fit(ctx, Kind.LINEAR, found, how)
 
 
-async def fit_board(
-    ctx: Context, data: Dataset, *, degree: int, l2: float | None, keep: bool = False
-) -> Reply:
+async def fit_board(ctx: Context, data: Dataset, *, keep: bool) -> Reply:
     """What a bare `!train` does, for a command that has just changed the board.
 
     With `keep`, a speaker who fitted the board with options of their own keeps those.
     """
-    own = models.find(ctx.hub.db, ctx.room, ctx.person.id) if keep else None
-    if own and own.on_board and own.settings.chosen:
+    if keep and (own := current.board_model(ctx)):
         data = replace(await current.board_of(ctx, own), remarks=data.remarks)
-        return await _fit(ctx, own.fit.kind, data, own.settings)
-    return await _fit(ctx, Kind.LOGISTIC, data, Settings(degree, l2))
+        kind, how = current.method_of(ctx, data, own)
+    else:
+        kind, how = current.method(ctx, data, Settings())
+    return await _fit(ctx, kind, data, how)
 
 
 async def _fit(ctx: Context, kind: Kind, data: Dataset, how: Settings) -> Reply:

@@ -1,7 +1,7 @@
 """A room's shared points."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from bot.data.fields import Field
 from bot.data.label import option
 from bot.data.packed import Numbers
 from bot.data.table import Table
+from bot.data.tuning import Tuning
 from bot.errors import UserError
 from bot.text import code, count, listing, vector
 
@@ -34,8 +35,7 @@ class Point:
 class Board:
     points: tuple[Point, ...] = ()
     locked: bool = False
-    degree: int = 1
-    l2: float | None = None
+    tuning: Tuning = field(default_factory=Tuning)
 
     @property
     def header(self) -> tuple[str, ...]:

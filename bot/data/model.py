@@ -24,7 +24,7 @@ class Settings:
     label: str = ""
     features: tuple[str, ...] = ()
     positive: str = ""
-    chosen: bool = False  # the user gave options, which their next `!add` must not undo
+    chosen: bool = False  # it departs from the board's settings, until those next change
     scale: bool = False  # each term is standardised, for the penalty and for descent
 
 
@@ -38,12 +38,14 @@ class Model:
     id: int = 0  # its place in the store; 0 until it is saved
     own: bool = True  # false for the room's latest, lent to someone who has none
     refitted: bool = False  # the board had changed, so it has just been fitted again
+    apart: bool = False  # it is of the board, but is not the fit that the whiteboard shows
 
     @property
     def source(self) -> str:
         """Which data this is, to follow "fitted on"."""
         source = self.data.source + ("" if self.own else " (the room's latest model)")
         source += " as it is now" if self.refitted else ""
+        source += ", with other options than the board's" if self.apart else ""
         return source + (", by a descent that went astray" if self.fit.astray else "")
 
     def points(self) -> str:

@@ -11,6 +11,7 @@ from bot.data.model import Model, Settings
 from bot.errors import UserError
 from bot.lab.fitting import fit_model
 from bot.lab.formula import formulas
+from bot.lab.report import idle_penalty
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array
 from bot.plots import Axis, along, grid, styles
@@ -52,7 +53,8 @@ def sketch(board: Board, frame: Frame) -> Sketch:
     data = board.dataset(Choice())
     if data.x.shape != (len(board.points), frame.features):
         raise UserError(" ".join(data.remarks))  # they say what was left out
-    model = fit_model(Kind.LOGISTIC, data, Settings(board.degree, board.l2))
+    kind, how = board.tuning.applied(data, Settings())
+    model = fit_model(kind, data, how)
     fit, z = model.fit, model.fit.scores(data.x)
     wrong = [board.points[row].id for row in np.flatnonzero(fit.winners(z) != data.labels)]
     losses = [number(loss) for loss in fit.log_losses(z, data.labels)]
@@ -67,6 +69,8 @@ def sketch(board: Board, frame: Frame) -> Sketch:
 def _working(model: Model, losses: list[str]) -> Iterator[str]:
     for formula in formulas(model):
         yield code(formula)
+    if model.fit.kind is Kind.SOFTMAX:
+        yield f"Softmax makes the scores add up to 1: {code('P = e^z/Σe^z')}. The highest wins."
     if len(losses) > 1:
         yield (
             f"One model for each class, with log losses {listing(losses)}. The highest score wins, "
@@ -76,6 +80,8 @@ def _working(model: Model, losses: list[str]) -> Iterator[str]:
         )
     if any(model.fit.penalties):
         yield "A class separates from the rest, so a small penalty keeps the weights finite."
+    if warning := idle_penalty(model):
+        yield warning
 
 
 def _paths(fit: Fit, frame: Frame, colours: list[str]) -> Iterator[dict[str, str]]:
@@ -92,7 +98,7 @@ def _paths(fit: Fit, frame: Frame, colours: list[str]) -> Iterator[dict[str, str
         rings, edges = traced(own - np.where(own == best, second, best))
         yield {"kind": "region", "colour": colour, "d": _path(rings)}
         boundary += edges
-        if z.shape[1] > 1 and frame.features > 1:
+        if z.shape[1] > 1 and frame.features > 1 and fit.kind is not Kind.SOFTMAX:
             yield {"kind": "versus", "colour": colour, "d": _path(traced(own)[1])}
     yield {"kind": "boundary", "colour": "none", "d": _path(boundary)}
     if frame.features == 1:

@@ -10,11 +10,12 @@ from bot.data.board import Point
 from bot.data.classes import OneClass
 from bot.data.columns import Choice
 from bot.data.given import Text, dataset_of, points_of
+from bot.data.tuning import Tuning
 from bot.errors import UserError
 from bot.services.boards import Boards
 from bot.services.context import Context
 from bot.services.sources import brought, get_data, read
-from bot.text import count, listing
+from bot.text import code, count, listing
 
 
 async def get_data_or_board(
@@ -44,6 +45,10 @@ def put_on_board(ctx: Context, points: Sequence[Point], remarks: Sequence[str]) 
     instead = f", in place of {count(replaced, 'point')} before your edit" if replaced else ""
     text = f"Added {in_brief(added)} to the board{instead}."
     return Reply(" ".join([text, *remarks]), short=text, values={"ids": [p.id for p in added]})
+
+
+def now_tuned(tuning: Tuning) -> str:
+    return f"The board's settings are now {code(str(tuning))}."
 
 
 async def after_change(done: Reply, fitting: Awaitable[Reply]) -> Reply:

@@ -7,9 +7,10 @@ from operator import attrgetter
 
 from bot.chat import Message, RoomId, Via
 from bot.data.board import Board, Point
+from bot.data.tuning import Tuning
 from bot.errors import UserError
 from bot.services.hub import Hub, Service
-from bot.store import boards, receipts
+from bot.store import boards, models, receipts
 from bot.text import code, listing
 
 _KEPT_BOARDS = 16
@@ -23,7 +24,7 @@ def in_charge(message: Message) -> bool:
 def _check_on_record(message: Message) -> None:
     if message.off_record and not message.room.private:
         raise UserError(
-            "Everyone sees the board, and it is on the record, so I put no off-record points on "
+            "Everyone sees the board, and it is on the record, so I make no off-record change to "
             f"it. Send me {code('!add')} in private, for a board of your own."
         )
 
@@ -64,9 +65,20 @@ class Boards(Service):
         with self._changing(message) as board:
             boards.save_settings(self._db, message.room, replace(board, locked=locked))
 
-    def tune(self, message: Message, *, degree: int, l2: float | None) -> None:
+    def tune(self, message: Message, tuning: Tuning) -> None:
+        """Change how the board is fitted, for its pages and for everyone's model of it."""
+        _check_on_record(message)
         with self._changing(message) as board:
-            boards.save_settings(self._db, message.room, replace(board, degree=degree, l2=l2))
+            boards.save_settings(self._db, message.room, replace(board, tuning=tuning))
+            models.rejoin_board(self._db, message.room)
+
+    def may_change(self, message: Message) -> bool:
+        try:
+            _check_on_record(message)
+            self.check_open(message, self.get(message.room))
+        except UserError:
+            return False
+        return True
 
     def check_open(self, message: Message, board: Board) -> None:
         if board.locked and not in_charge(message):

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
 from bot import limits
 from bot.chat import RoomId
 from bot.data.board import Board, Point
+from bot.data.tuning import Tuning
 from bot.store.database import Database
 
 Kind = Literal["add", "move", "clear"]
@@ -57,13 +58,16 @@ def load_points(db: Database, room: RoomId) -> tuple[Point, ...]:
 
 def with_settings(db: Database, room: RoomId, points: tuple[Point, ...]) -> Board:
     row = db.execute("SELECT * FROM boards WHERE room = ?", (room.key,)).fetchone()
-    return Board(points, bool(row["locked"]), row["degree"], row["l2"]) if row else Board(points)
+    if row is None:
+        return Board(points)
+    tuning = Tuning(row["degree"], row["l2"], bool(row["scale"]), bool(row["softmax"]))
+    return Board(points, bool(row["locked"]), tuning)
 
 
 def save_settings(db: Database, room: RoomId, board: Board) -> None:
     db.execute(
-        "INSERT OR REPLACE INTO boards VALUES (?, ?, ?, ?)",
-        (room.key, board.locked, board.degree, board.l2),
+        "INSERT OR REPLACE INTO boards VALUES (?, ?, ?, ?, ?, ?)",
+        (room.key, board.locked, *astuple(board.tuning)),
     )
 
 

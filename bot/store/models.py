@@ -14,6 +14,7 @@ from bot.data.model import Model, Settings
 from bot.ml.fit import Fit, Kind
 from bot.store.database import Database
 
+BOARD_KINDS = (Kind.LOGISTIC, Kind.SOFTMAX)  # those that the board's settings are for
 BIG_BYTES = 100_000
 ALL_BIG_BYTES = 256 * 1024 * 1024  # past this, the oldest big data goes
 _SHARED = "NOT off_record AND (on_board OR (room, person) IN (SELECT room, person FROM model_data))"
@@ -25,7 +26,7 @@ class Saved:
 
     id: int
     person: str
-    fit: Fit
+    fit: Fit | None  # a model of the board may be left unfitted until it is used
     settings: Settings
     walk: dict[str, Any]
     task: Task
@@ -34,6 +35,10 @@ class Saved:
     off_record: bool
     at: float
     author: Quotation | None  # whose data it is, if not its owner's
+
+    @property
+    def classifies_board(self) -> bool:
+        return self.on_board and (self.fit is None or self.fit.kind in BOARD_KINDS)
 
 
 def digest(data: Dataset) -> str:
@@ -102,12 +107,33 @@ def _make_room(db: Database) -> None:
         total += size
 
 
+def save_unfitted(db: Database, by: Message, at: float, earlier: Saved | None) -> None:
+    """Make the board the speaker's model, with the options of an `earlier` model of it."""
+    key = (by.room.key, by.person.id)
+    fit = _to_json(earlier.fit) if earlier and earlier.fit else "null"
+    settings = json.dumps(_fields(earlier.settings if earlier else Settings()))
+    with db.transaction():
+        db.execute("DELETE FROM model_data WHERE room = ? AND person = ?", key)
+        db.execute(
+            "REPLACE INTO models (room, person, at, fit, settings, walk, task, digest, on_board)"
+            " VALUES (?, ?, ?, ?, ?, '{}', ?, '', 1)",
+            (*key, at, fit, settings, Task.CLASSIFY),
+        )
+
+
 def save_refit(db: Database, model: Model) -> None:
     """Bring a model of the board up to date, without making it the room's latest."""
     db.execute(
-        "UPDATE models SET fit = ?, digest = ?, walk = '{}' WHERE id = ?",
-        (_to_json(model.fit), digest(model.data), model.id),
+        "UPDATE models SET fit = ?, settings = ?, digest = ?, walk = '{}' WHERE id = ?",
+        (_to_json(model.fit), json.dumps(_fields(model.settings)), digest(model.data), model.id),
     )
+
+
+def rejoin_board(db: Database, room: RoomId) -> None:
+    """Have the models that departed from the board's settings follow them again."""
+    rows = db.execute("SELECT id, settings FROM models WHERE room = ? AND on_board", (room.key,))
+    changes = [(json.dumps(json.loads(text) | {"chosen": False}), key) for key, text in rows]
+    db.executemany("UPDATE models SET settings = ? WHERE id = ?", changes)
 
 
 def find(db: Database, room: RoomId, person: str | None) -> Saved | None:
@@ -173,8 +199,9 @@ def _to_json(fit: Fit) -> str:
     return json.dumps(_fields(fit), default=np.ndarray.tolist)
 
 
-def _from_json(text: str) -> Fit:
-    stored = json.loads(text)
+def _from_json(text: str) -> Fit | None:
+    if (stored := json.loads(text)) is None:
+        return None
     arrays = {name: np.array(stored[name], float) for name in ("inner", "shift", "scale")}
     stored |= {"kind": Kind(stored["kind"]), "penalties": tuple(stored["penalties"])}
     return Fit(**stored | arrays)

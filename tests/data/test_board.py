@@ -127,7 +127,7 @@ async def test_the_board_and_its_bounded_history_survive_a_restart(tmp_path):
         for _ in range(limits.UNDO_STEPS + 2):
             await chat.say("!undo")
         assert shown(chat) == ["#1 (0) a", "#2 (1) a"]
-        assert chat.hub.get(Boards).get(CLASS).degree == 2
+        assert chat.hub.get(Boards).get(CLASS).tuning.degree == 2
 
 
 async def test_a_long_list_is_a_file_that_reads_back_and_runs_no_formula(chat):

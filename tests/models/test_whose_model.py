@@ -86,7 +86,7 @@ async def test_a_point_put_on_the_board_keeps_the_speakers_options(chat):
     await chat.say("!train degree=2 positive=a")
     values = (await chat.reply("!train 5 a")).values
     assert (values["degree"], values["positive"], values["points"]) == (2, "a", 5)
-    assert (await chat.reply("!train")).values["degree"] == 1
+    assert (await chat.reply("!train")).values["positive"] == "b"
 
 
 async def test_other_columns_of_the_last_set_need_no_name(chat):

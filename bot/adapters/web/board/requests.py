@@ -100,7 +100,8 @@ class Penalty(Request):
     step: int = Field(ge=0, lt=len(PENALTIES))
 
     def command(self, view: View) -> str:
-        return f"add l2={PENALTIES[self.step]}"
+        """A penalty on raw powers would hardly touch the high ones, so the terms are scaled."""
+        return f"add l2={PENALTIES[self.step]}" + " scale=yes" * bool(self.step)
 
 
 class Scores(Request):

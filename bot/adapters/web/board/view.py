@@ -13,6 +13,7 @@ from bot import limits
 from bot.data.board import Board, Point
 from bot.data.classes import in_order
 from bot.data.fields import spellings
+from bot.data.tuning import Tuning
 from bot.errors import UserError
 from bot.lab.views import TICKS
 from bot.lab.whiteboard import Frame
@@ -93,8 +94,8 @@ class View:
                 for point, u, v, n in list(rows)[-MOST_DRAWN:]
             ],
             "locked": board.locked,
-            "degree": board.degree,
-            "penalty": _penalty(board.l2),
+            "degree": board.tuning.degree,
+            "penalty": _penalty(board.tuning),
             "note": self._note(),
         }
 
@@ -173,9 +174,9 @@ def _look(style: Style) -> dict[str, str]:
     return {"colour": style.colour, "shape": corners}
 
 
-def _penalty(l2: float | None) -> dict[str, Any]:
+def _penalty(tuning: Tuning) -> dict[str, Any]:
     """The slider's nearest step, and the value in full."""
-    if l2 is None:
+    if (l2 := tuning.l2) is None:
         return {"step": 0, "text": PENALTIES[0]}
     step = sum(float(each) <= l2 * 3 for each in PENALTIES[2:]) + 1
-    return {"step": step, "text": f"λ = {exact(l2)}"}
+    return {"step": step, "text": f"λ = {exact(l2)}" + ", scaled" * tuning.scale}

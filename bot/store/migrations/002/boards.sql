@@ -8,3 +8,7 @@ CREATE TABLE board_receipts (
     answer TEXT NOT NULL,  -- JSON
     PRIMARY KEY (person, room, page)
 );
+
+-- With these defaults, a stored board keeps its fit.
+ALTER TABLE boards ADD COLUMN scale INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE boards ADD COLUMN softmax INTEGER NOT NULL DEFAULT 0;
