@@ -67,6 +67,8 @@ def sketch(board: Board, frame: Frame) -> Sketch:
 
 
 def _working(model: Model, losses: list[str]) -> Iterator[str]:
+    if warning := idle_penalty(model):
+        yield warning
     for formula in formulas(model):
         yield code(formula)
     if model.fit.kind is Kind.SOFTMAX:
@@ -80,8 +82,6 @@ def _working(model: Model, losses: list[str]) -> Iterator[str]:
         )
     if any(model.fit.penalties):
         yield "A class separates from the rest, so a small penalty keeps the weights finite."
-    if warning := idle_penalty(model):
-        yield warning
 
 
 def _paths(fit: Fit, frame: Frame, colours: list[str]) -> Iterator[dict[str, str]]:
