@@ -81,7 +81,7 @@ async def test_a_private_answer_follows_the_person_not_the_nick(bot, ng):
 
 
 async def test_someone_in_no_channel_is_looked_up_before_a_late_answer(bot, ng, monkeypatch):
-    monkeypatch.setattr("bot.adapters.irc.network._TRUST_SECONDS", 0)
+    monkeypatch.setattr("bot.adapters.irc.sender._TRUST_SECONDS", 0)
     ana = await ng.client("ana")
     asked = await bot.message(ana, "help", "mentor")
     assert await bot.whisper(asked, "hers")

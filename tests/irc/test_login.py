@@ -1,6 +1,7 @@
 """Settings, passwords and certificates, and what the operator is told when they are wrong."""
 
 import asyncio
+import subprocess
 
 import pytest
 from pydantic import ValidationError
@@ -13,9 +14,9 @@ from tests.support.irc import free_ports, ngircd, until
 from tests.support.irc_inside import inside, table
 
 
-async def problems(folder, server, **settings):
+async def problems(folder, server, *, running=False, **settings):
     config = Config.model_validate({"irc": [table(server, **settings)]})
-    return " ".join(await check(config, Home(folder, folder), config.irc[0]))
+    return " ".join(await check(config, Home(folder, folder), config.irc[0], running=running))
 
 
 @pytest.mark.parametrize(
@@ -70,6 +71,26 @@ async def test_tls_is_verified(tmp_path, insp):
     async with inside(tmp_path, insp, url=url, join=False) as bot:
         with pytest.raises(UserError, match=r"lab: the certificate .* not trusted"):
             await bot.serving
+
+
+async def test_a_home_made_ca_in_ca_file_or_among_the_systems(tmp_path, insp, monkeypatch):
+    """Its certificate has no keyUsage, which the default context of Python 3.13 insists on."""
+    folder, key = insp.cert.parent, "-newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes"
+    (folder / "names").write_text("subjectAltName=IP:127.0.0.1")
+    for command in (
+        f"req -x509 {key} -keyout ca.key -out ca.pem -subj /CN=home",
+        f"req {key} -keyout key.pem -out request.pem -subj /CN=insp.lab.test",
+        "x509 -req -in request.pem -CA ca.pem -CAkey ca.key -extfile names -out cert.pem",
+        f"req -x509 {key} -keyout other.key -out other.pem -subj /CN=other",
+    ):
+        subprocess.run(["openssl", *command.split()], cwd=folder, check=True, capture_output=True)
+    await insp.restart()
+    url = f"ircs://127.0.0.1:{insp.tls_port}"
+    assert await problems(tmp_path, insp, url=url, ca_file="insp/ca.pem") == ""
+    assert "name your own CA" in await problems(tmp_path, insp, url=url)
+    monkeypatch.setenv("SSL_CERT_FILE", str(folder / "ca.pem"))
+    assert await problems(tmp_path, insp, url=url, nick="second") == ""
+    assert "holds its CA" in await problems(tmp_path, insp, url=url, ca_file="insp/other.pem")
 
 
 @pytest.mark.parametrize("kind", ["SASL", "NICKSERV"])

@@ -5,7 +5,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.adapters.irc.outbox import Budget, Outbox
+from bot.adapters.irc.outbox import Budget, Delivery, Outbox
 from bot.adapters.irc.outbox.desk import LANE_LIMIT
 from bot.adapters.irc.outbox.layout import cut, one_row, size
 from bot.chat import Attachment, Message, Outgoing, Picture, Reply
@@ -31,7 +31,7 @@ class Wire:
         who = to and person(to)
         asked = who and Message(CLASS, who, f"command {len(self.results)} at {self.now} {text}")
         outgoing = Outgoing(CLASS, Reply(text, **fields), who, asked, **links or {})
-        self.outbox.add(place, outgoing, self.results.append)
+        self.outbox.add(place, outgoing, Delivery(outgoing, self.results.append))
         self.flush()
 
     def flush(self):
@@ -39,9 +39,9 @@ class Wire:
             place = self.outbox.due(self.now, self.budget, lambda p: p not in self.closed)
             if place is None:
                 return
-            self.sent.append(
-                (self.now, place, self.outbox.take(place, WIDTH, self.now, self.budget))
-            )
+            line = self.outbox.take(place, WIDTH, self.now, self.budget)
+            self.sent.append((self.now, place, line.text))
+            line.confirm()
             self.budget.spend(self.now)
 
     def run(self, seconds=None):

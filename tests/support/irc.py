@@ -10,11 +10,13 @@ import asyncio
 import json
 import os
 import re
+import shutil
 import signal
 import socket
 import sqlite3
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import ExitStack, asynccontextmanager, closing, suppress
 from pathlib import Path
@@ -23,6 +25,7 @@ from tests.support.debian import require
 
 CONFIGS = Path(__file__).with_name("irc_servers")
 PATIENCE = 40  # seconds; only a failing test waits this long
+ZNC_PASSWORD = "mentorbot/lab:sesame"
 UNTHROTTLED = {"burst": 100_000, "lines_per_second": 100_000}
 
 
@@ -83,11 +86,14 @@ class Process:
 
 
 class Server(Process):
-    """`port` is plain text. InspIRCd also has `tls_port`, `cert`, and a lenient `lag_port`."""
+    """`port` is plain text. InspIRCd also has `tls_port` and `cert`.
 
-    def __init__(self, command, output, port):
-        super().__init__(command, output)
-        self.port = self.lag_port = port
+    On a flood, its `lag_port` only slows down, and its `fast_port` does nothing.
+    """
+
+    def __init__(self, command, output, port, **options):
+        super().__init__(command, output, **options)
+        self.port = self.lag_port = self.fast_port = port
         self.clients = []
 
     @property
@@ -247,7 +253,8 @@ async def ngircd(folder, *, penalty=False, password=""):
 async def inspircd(folder, *, services=False, without=()):
     """`port` and `tls_port` disconnect on a flood. `without` names modules to leave out."""
     program, openssl = require("inspircd", "openssl")
-    ports = dict(zip(("port", "tlsport", "lagport", "linkport"), free_ports(4), strict=True))
+    names = ("port", "tlsport", "lagport", "fastport", "linkport")
+    ports = dict(zip(names, free_ports(len(names)), strict=True))
     config = _configure("inspircd", folder, without, dir=folder, **ports)
     certify = (
         "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 30 -keyout key.pem"
@@ -257,6 +264,7 @@ async def inspircd(folder, *, services=False, without=()):
     command = [program, "--runasroot", "--nofork", "--nopid", "--config", config]
     server = Server(command, folder / "inspircd.out", ports["port"])
     server.tls_port, server.lag_port = ports["tlsport"], ports["lagport"]
+    server.fast_port = ports["fastport"]
     server.cert = folder / "cert.pem"
     with ExitStack() as stack:
         stack.callback(server.close)
@@ -274,6 +282,27 @@ def _atheme(folder, ports):
     files = ["-D", folder, "-l", folder / "atheme.log", "-p", folder / "atheme.pid"]
     config = _configure("atheme", folder, **ports)
     return Process([program, "-n", "-c", config, *files], folder / "atheme.out")
+
+
+@asynccontextmanager
+async def znc(folder, upstream):
+    """A bouncer that holds the nick mentor in #class. Its password is `ZNC_PASSWORD`."""
+    (program,), (port,) = require("znc"), free_ports(1)
+    # As root, ZNC waits 30 seconds before it starts, so it needs a folder that others can reach.
+    with tempfile.TemporaryDirectory() as name:
+        data = Path(name)
+        config = _configure("znc", data / "configs", port=port, upstream=upstream.fast_port)
+        user = {"user": "nobody"} if os.geteuid() == 0 else {}
+        for path in (data, config.parent, config) if user else ():
+            shutil.chown(path, **user)
+        server = Server(
+            [program, "--foreground", "--datadir", data], folder / "znc.out", port, **user
+        )
+        try:
+            await server.start()
+            yield server
+        finally:
+            server.close()
 
 
 class Bot(Process):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bot.adapters.irc.link import Event
+from bot.adapters.irc.refusals import ACCOUNT
 from bot.chat import Reply, RoomId
 from bot.config.irc import IrcSettings
 from bot.services.hub import Hub
@@ -18,6 +19,7 @@ from bot.text import clean, code
 log = logging.getLogger(__name__)
 
 DAY, HOUR = 86_400, 3_600
+_MUTED = "the server refuses the bot's messages here, from its last reply on"
 _INVITE = "then /invite me"
 _REMEDIES = {
     "403": "check its name in channels",
@@ -29,7 +31,7 @@ _REMEDIES = {
     "474": f"lift the ban, {_INVITE}",
     "475": 'give its key, as in keys = { "#class" = "sesame" }',
     "476": "check its name in channels",
-    "477": "register an account for me, and give its password as docs/irc.md shows",
+    "477": ACCOUNT,
     "479": "check its name in channels",
     "489": "connect with ircs://",
 }
@@ -58,10 +60,6 @@ def join_problem(event: Event) -> str | None:
     return f"cannot join {subject} ({clean(event.text)}): {remedy}."
 
 
-def cannot_speak(channel: str) -> str:
-    return f"I may not speak in {channel}: give me voice (+v), or lift +m or the ban."
-
-
 @dataclass(eq=False)
 class Channel:
     hub: Hub
@@ -88,6 +86,18 @@ class Channel:
             self.joined = False
             self.hub.get(Transcript).note(self.room, Kind.GAP, why)
 
+    def mute(self) -> None:
+        """Replies are recorded before they are sent, so the transcript must say if they fail."""
+        if not self.muted:
+            self.muted, self._announced = True, 0.0  # the notice may be among them
+            self.hub.get(Transcript).note(self.room, Kind.EVENT, _MUTED)
+
+    def unmute(self) -> None:
+        if self.muted:
+            self.muted = False
+            self.hub.get(Transcript).note(self.room, Kind.EVENT, "the bot may speak here again")
+            self.announce(DAY)
+
     def announce(self, unless_within: float) -> None:
         """Say that the channel is logged, unless those very words were said not long ago."""
         text = (
@@ -98,8 +108,12 @@ class Channel:
         if self._announced is None:
             recent = lines.between(self.hub.db, self.room, now - DAY, now)
             ending = text.partition(" says ")[2]  # the part that no prefix changes
-            said = (ln.at for ln in recent if ln.kind is Kind.REPLY and ln.text.endswith(ending))
-            self._announced = max(said, default=0.0)
-        if now - self._announced > unless_within:
+            self._announced = 0.0
+            for line in recent:
+                if line.kind is Kind.REPLY and line.text.endswith(ending):
+                    self._announced = line.at
+                elif line.kind is Kind.EVENT and line.text == _MUTED:
+                    self._announced = 0.0
+        if now - self._announced > unless_within and not self.muted:
             self._announced = now
             self.hub.get(Post).send(self.room, Reply(text))

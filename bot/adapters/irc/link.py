@@ -2,12 +2,16 @@
 
 import asyncio
 import logging
+import re
 import ssl
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import truststore
 from irc.client_aio import AioConnection, AioReactor, IrcProtocol
 from irc.connection import AioFactory
 from irc.message import Arguments, Tag
@@ -79,19 +83,22 @@ class Link(AioConnection):  # type: ignore[misc]
         self.closed: asyncio.Future[str] = asyncio.get_running_loop().create_future()  # why
         allowance = max(settings.burst, REGISTRATION_LINES)
         self.budget = Budget(settings.burst, settings.lines_per_second, allowance, self.clock())
-        self.unconfirmed: list[Any] = []
+        self.closed_by_server = False  # in good order, so that it had read all that was sent
+        self.is_bouncer = self.logged_in = False
+        self.software = ""  # the server's name for its own program and version
         self._queue: deque[str] = deque()
-        self._batch: list[bytes] | None = None
+        self._pings: dict[str, Callable[[], None]] = {}
+        self._tokens = count()
         self._timer: asyncio.TimerHandle | None = None
         self._heard_at = self.clock()
-        self._blind_since = 0.0
+        self._blind_since: float | None = None
         self._pinged_at: float | None = None
         self._farewell = ""
 
     async def open(self, folder: Path, password: str | None) -> None:
         """Connect, and begin to register. A relative `ca_file` is looked for in `folder`."""
         settings = self.settings
-        factory = AioFactory(ssl=await _tls(settings, folder) if settings.tls else None)
+        factory = AioFactory(ssl=_tls(settings, folder) if settings.tls else None)
         owner = f", run by {settings.owner}" if settings.owner else ""
         about = one_line(f"mentorbot, a study-group bot{owner}")
         address = (settings.host, settings.port)
@@ -100,9 +107,10 @@ class Link(AioConnection):  # type: ignore[misc]
                 *address, settings.nick, password and f":{password}", "mentorbot", about, factory
             )
         except ssl.SSLCertVerificationError as error:
+            ca = "that ca_file holds its CA" if settings.ca_file else "name your own CA in ca_file"
             raise Unsuitable(
-                f"the certificate of {settings.host} is not trusted ({error.verify_message}): use "
-                "the host name that it was issued for, or name your own CA in ca_file."
+                f"the certificate of {settings.host} is not trusted ({error.verify_message}): "
+                f"check that it is in date and was issued for this host name, and {ca}."
             ) from None
         except (ssl.SSLError, ConnectionResetError):
             raise Trouble(
@@ -134,25 +142,18 @@ class Link(AioConnection):  # type: ignore[misc]
         """Send a line at once, and pay for it."""
         if self.transport and not self.closed.done():
             self.budget.spend(self.clock(), COSTS.get(line.partition(" ")[0], 1))
-            if self._batch is None:
-                self.transport.write(self._prep_message(line))
-                self._batch = []
-                asyncio.get_running_loop().call_soon(self._write_batch)
-            else:
-                self._batch.append(self._prep_message(line))
+            self.transport.write(self._prep_message(line))  # the library would log passwords
 
-    def _write_batch(self) -> None:
-        """Further lines of one turn of the loop share a packet, which the server relays faster."""
-        if self.transport and self._batch:
-            self.transport.write(b"".join(self._batch))
-        self._batch = None
-
-    def say(self, line: str, receipt: Any) -> None:
-        """Write a line that matters. `receipt` stays in `unconfirmed` until the server is heard."""
-        if not self.unconfirmed:
-            self._blind_since = self.clock()
-        self.unconfirmed.append(receipt)
+    def say(self, line: str) -> None:
+        """Write a line that would be missed if the connection were dead."""
+        self._blind_since = self._blind_since or self.clock()
         self.write(line)
+
+    def ping(self, then: Callable[[], None]) -> None:
+        """Call `then` once the server has dealt with all that was sent before."""
+        token = f"mentorbot-{next(self._tokens)}"
+        self._pings[token] = then
+        self.send_raw(f"PING :{token}")
 
     def flush(self) -> None:
         while self._queue and self.budget.spare(self.clock()) >= 1:
@@ -185,7 +186,6 @@ class Link(AioConnection):  # type: ignore[misc]
             return
         if farewell:
             self.write(f"QUIT :{farewell}")
-        self._write_batch()
         self.closed.set_result(why)
         if self._timer:
             self._timer.cancel()
@@ -195,36 +195,55 @@ class Link(AioConnection):  # type: ignore[misc]
             self.transport.abort()
 
     def lost(self, error: Exception | None) -> None:
-        if error is None:
-            self.unconfirmed.clear()  # a peer that closes with data unread causes a reset
+        self.closed_by_server = error is None and not self.closed.done()
         said = f" ({clean(self._farewell)})" if self._farewell else ""
         self.hang_up(f"the server closed the connection{said}")
 
     def _is_blind(self) -> bool:
         echo = "echo-message" in self.capabilities
         limit = _BLIND_SECONDS_WITH_ECHO if echo else _BLIND_SECONDS
-        return bool(self.unconfirmed) and self.clock() - self._blind_since > limit
+        return self._blind_since is not None and self.clock() - self._blind_since > limit
 
     def process_data(self, new_data: bytes) -> None:
-        self._heard_at, self._pinged_at = self.clock(), None
-        self.unconfirmed.clear()
+        self._heard_at, self._pinged_at, self._blind_since = self.clock(), None, None
         self.buffer.feed(new_data)
         for line in filter(None, self.buffer):
-            try:
+            with self._guard():
                 self._handle(_event(line))
-            except Exception:  # the line stays out of the log: it may be private
-                log.exception("%s: failed on a line from the server", self.settings.network)
+
+    def listen(self, handler: Callable[[Event], None], missed: list[Event]) -> None:
+        """Give a new handler the events that came before it was ready, and all that follow."""
+        self.on_event = handler
+        for event in missed:
+            with self._guard():
+                handler(event)
+
+    @contextmanager
+    def _guard(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception:  # the line stays out of the log: it may be private
+            log.exception("%s: failed on a line from the server", self.settings.network)
 
     def _handle(self, event: Event) -> None:
         match event.command:
             case "PING":
                 self.send_raw(f"PONG :{event.text}")
+            case "PONG" if event.text in self._pings:
+                self._pings.pop(event.text)()
+            case "PRIVMSG" | "NOTICE" if event.nick.startswith("*") and "!" in event.source:
+                # ZNC's own messages are no learner's. It stays up when its server goes away.
+                if re.search("Reconnecting|Disconnected from IRC|not connected", event.text):
+                    self.hang_up("the bouncer is not connected to its server")
+                return
             case "ERROR":
                 self._farewell = event.text
             case "001":
                 self.real_nickname = event.arguments[0]
             case "NICK" if event.nick == self.real_nickname:
                 self.real_nickname = event.arguments[0]
+            case "004":
+                self.software = event.arguments[2]
             case "005":
                 self.features.load(event.arguments)
         self.on_event(event)
@@ -244,11 +263,17 @@ def _event(line: str) -> Event:
     )
 
 
-async def _tls(settings: IrcSettings, folder: Path) -> ssl.SSLContext:
-    file = settings.ca_file and folder / settings.ca_file.expanduser()
+def _tls(settings: IrcSettings, folder: Path) -> ssl.SSLContext:
+    if settings.ca_file is None:
+        return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    # From Python 3.13, the default context refuses a CA that was made by the usual openssl recipe.
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN  # the file may hold an intermediate CA
+    file = folder / settings.ca_file.expanduser()
     try:
-        return await asyncio.to_thread(ssl.create_default_context, cafile=file)
+        context.load_verify_locations(file)
     except OSError:
         raise UserError(
             f"cannot read a certificate from {file}: set ca_file to a PEM file, or leave it out."
         ) from None
+    return context

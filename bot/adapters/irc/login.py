@@ -14,11 +14,13 @@ from bot.text import clean
 _WANTED = {
     "account-notify",
     "account-tag",
+    "batch",
     "chghost",
     "echo-message",
     "extended-join",
     "message-tags",
     "multi-prefix",
+    "server-time",
 }
 _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
 _IDENTIFIED = re.compile(r"(now|successfully|already) (identified|logged in)|password accepted")
@@ -26,8 +28,11 @@ _REJECTED = re.compile(r"invalid password|incorrect|(not|n't) (a )?registered|id
 _SASL_CHUNK = 400
 
 
-async def log_in(link: Link, config: Config, folder: Path) -> None:
-    """Raises UserError for what only the operator can mend, and Trouble for what may pass."""
+async def log_in(link: Link, config: Config, folder: Path) -> list[Event]:
+    """Gives the events since the welcome, for `Link.listen`: a bouncer joins channels unasked.
+
+    Raises UserError for what only the operator can mend, and Trouble for what may pass.
+    """
     login = _Login(link, config)
     link.on_event = login.handle
     try:
@@ -40,7 +45,13 @@ async def log_in(link: Link, config: Config, folder: Path) -> None:
             "and that url has the right port, with ircs:// for TLS."
         ) from None
     if login.ready.done():
-        return login.ready.result()
+        login.ready.result()
+        return login.events
+    if "sasl" in link.closed.result().lower():
+        raise Unsuitable(
+            f"{link.closed.result()}: it wants me logged in. Register an account for me, and put "
+            f"its password in {link.settings.secret_name('SASL')}."
+        )
     if "password" in link.closed.result().lower():
         raise login.bad_server_password()
     raise Trouble(
@@ -53,13 +64,13 @@ class _Login:
         self._link, self._settings = link, link.settings
         self.ready: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self.awaited = "the server"
+        self.events: list[Event] = []
         self.server_password = self._secret(config, self._settings.secret_name("SERVER"))
         self._sasl = self._secret(config, self._settings.secret_name("SASL"))
         self._nickserv = self._secret(config, self._settings.secret_name("NICKSERV"))
         self._account = self._settings.account or self._settings.nick
         self._offered: set[str] = set()
         self._nicks_tried = 0
-        self._logged_in = False
         exposed = not (self._settings.tls or _LOOPBACK.fullmatch(self._settings.host))
         if exposed and (self._sasl or self._nickserv):
             raise UserError("I won't send an account's password in plain text: use ircs:// in url.")
@@ -72,6 +83,8 @@ class _Login:
         return value
 
     def handle(self, event: Event) -> None:
+        if self.events or event.command == "001":
+            self.events.append(event)
         if not self.ready.done():
             try:
                 self._refuse(event)
@@ -88,7 +101,7 @@ class _Login:
         match event.command:
             case "464":
                 raise self.bad_server_password()
-            case "465":
+            case "465" if "sasl" not in said.lower():
                 raise UserError(f"the server has banned me ({said}): write to its staff.")
             case "432" if not self._nicks_tried:
                 raise UserError(f"the server refuses my nick ({said}): set another in nick.")
@@ -109,7 +122,7 @@ class _Login:
             case "432" | "433" | "436" | "437":
                 self._try_another_nick()
             case "900":
-                self._logged_in = True
+                self._link.logged_in = True
                 if self.awaited == "NickServ":
                     self.ready.set_result(None)
             case "376" | "422":  # the end of the welcome, which has the server's rules
@@ -118,6 +131,7 @@ class _Login:
                 if _REJECTED.search(clean(event.text).lower()):
                     raise UserError(self._wrong(self._settings.secret_name("NICKSERV")))
                 if _IDENTIFIED.search(event.text.lower()):
+                    self._link.logged_in = True
                     self.ready.set_result(None)
 
     def _negotiate(self, event: Event) -> None:
@@ -127,6 +141,9 @@ class _Login:
                 self._offered |= names
             case ["LS"]:
                 asked = (self._offered | names) & (_WANTED | {"sasl"} if self._sasl else _WANTED)
+                if any(name.startswith("znc.in/") for name in self._offered | names):
+                    self._link.is_bouncer = True
+                    asked.discard("echo-message")  # ZNC echoes even what its server then refuses
                 self._link.send_raw(f"CAP REQ :{' '.join(sorted(asked))}" if asked else "CAP END")
             case ["ACK"]:
                 self._link.capabilities |= names
@@ -147,7 +164,7 @@ class _Login:
         self._link.send_raw(f"NICK {nick}")
 
     def _identify(self) -> None:
-        if self._logged_in or not (self._sasl or self._nickserv):
+        if self._link.logged_in or not (self._sasl or self._nickserv):
             self.ready.set_result(None)
         elif self._nickserv:
             self.awaited = "NickServ"

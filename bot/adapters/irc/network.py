@@ -1,46 +1,44 @@
-"""One IRC network as a platform: it stays connected, and feeds the outbox to the server."""
+"""One IRC network as a platform: it stays connected, and knows where each reply should go."""
 
 import asyncio
 import logging
-from contextlib import suppress
 
 from bot.adapters.irc.channels import Channel
-from bot.adapters.irc.link import COSTS, LINE_BYTES, Link, Trouble, Unsuitable
+from bot.adapters.irc.link import Event, Link, Trouble, Unsuitable
 from bot.adapters.irc.login import log_in
-from bot.adapters.irc.outbox import Outbox
-from bot.adapters.irc.outbox.layout import clip, size
+from bot.adapters.irc.outbox import Delivery
 from bot.adapters.irc.people import People
-from bot.adapters.irc.roster import Peer
+from bot.adapters.irc.refusals import Refusal
+from bot.adapters.irc.roster import Peer, Roster
+from bot.adapters.irc.sender import Sender
 from bot.adapters.irc.session import Session
+from bot.adapters.irc.unconfirmed import Attempt, Place
 from bot.chat import Audience, Outgoing, Person, Reply, RoomId
 from bot.config.irc import IrcSettings
 from bot.errors import UserError
 from bot.services.hub import Hub
 from bot.services.post import Platform, settled
 from bot.services.transcript import Transcript
-from bot.text import count
+from bot.text import clean, count
 
 log = logging.getLogger(__name__)
 
 FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 1.0, 60.0
-# How long the nick of someone who shares no channel is taken to be still theirs.
-_TRUST_SECONDS, _TRUST_SECONDS_IN_A_PLOT = 1.0, 10.0
+_ADVICE_SECONDS = 120  # nobody gets the same advice more often
 _NO_PRIVACY = Reply(
     "that answer is for you alone, and I can't message you across the bridge. Ask me on IRC itself."
 )
-
-Place = str | Peer
 
 
 class Network(Platform):
     def __init__(self, hub: Hub, settings: IrcSettings) -> None:
         self._hub, self._settings = hub, settings
         self._people = People(hub, settings.network)
-        self._outbox: Outbox[Peer] = Outbox(hub.config.prefix)
-        self._again: list[tuple[Place, str]] = []  # lines that a dead connection swallowed
         self._session: Session | None = None
-        self._looking_up: asyncio.Task[None] | None = None
         self._channels: dict[str, Channel] = {}
+        self._sender = Sender(hub, self._channels, self._tell_of_refusal)
+        self._remedies_logged: set[str] = set()
+        self._advised: dict[tuple[str, str], float] = {}  # when, by person and advice
         for name in settings.channels:
             # Every server folds the case of ASCII letters, and few fold more.
             room = RoomId(settings.network, name.encode().lower().decode())
@@ -53,9 +51,9 @@ class Network(Platform):
             while True:
                 link, began = Link(self._settings), clock()
                 try:
-                    await log_in(link, self._hub.config, self._hub.home.root)
+                    missed = await log_in(link, self._hub.config, self._hub.home.root)
                     has_worked = True
-                    problem = await self._serve(link)
+                    problem = await self._serve(link, missed)
                 except Trouble as error:
                     if isinstance(error, Unsuitable) and not has_worked:
                         raise UserError(str(error)) from None
@@ -69,12 +67,20 @@ class Network(Platform):
                 await asyncio.sleep(delay)
                 delay = min(2 * delay, LAST_RETRY_SECONDS)
         finally:
-            self._outbox.abandon()
+            self._sender.drop()
 
-    async def _serve(self, link: Link) -> str:
+    async def _serve(self, link: Link, missed: list[Event]) -> str:
         """Until the connection ends. The result says why it did."""
-        session = Session(self._hub, link, self._people, self._channels.values(), self._drop)
-        self._session, link.on_spare = session, self._flush
+        session = Session(self._hub, link, self._people, self._channels.values(), self._sender.drop)
+
+        def handle(event: Event) -> None:
+            if not session.history.is_replayed(event):
+                session.handle(event)
+                self._sender.hear(session, event)
+
+        self._session = session
+        self._sender.connect(session)
+        link.listen(handle, missed)
         session.begin()
         while not link.closed.done():
             await asyncio.wait([link.closed], timeout=min(1, self._settings.timeout / 4))
@@ -83,14 +89,11 @@ class Network(Platform):
         return f"{link.closed.result()}."
 
     def _part_from(self, link: Link) -> None:
-        unsent = self._outbox.answers
+        unsent = self._sender.outbox.answers
         sorry = f", with {count(unsent, 'answer')} unsent: please ask again" if unsent else ""
         link.hang_up("it was stopped", farewell=f"Stopping{sorry}")
         self._session = None
-        self._again[:0] = link.unconfirmed
-        if self._looking_up:
-            self._looking_up.cancel()
-            self._looking_up = None
+        self._sender.disconnect()
         for channel in self._channels.values():
             channel.leave(f"{self._settings.nick} is away: {link.closed.result()}")
 
@@ -105,14 +108,18 @@ class Network(Platform):
                 self.deliver(Outgoing(met[0], _NO_PRIVACY, met[1]))
             return settled(False)
         result: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-        self._outbox.add(
-            place,
-            outgoing,
-            lambda out: None if result.done() else result.set_result(out),
-            result.cancelled,
-        )
-        self._flush()
+        self._sender.send(place, outgoing, Delivery(outgoing, result.set_result, result.done))
         return result
+
+    async def is_mentor(self, room: RoomId, person: Person) -> bool:
+        """A listed account is a mentor wherever its owner is. An operator must be seen as one."""
+        if not (person.mentor and (peer := self._people.peer_of(person.id))):
+            return False
+        fold = (self._session.roster if self._session else Roster({})).fold
+        account = peer.person_account or peer.account
+        if account and fold(account) in map(fold, self._settings.mentors):
+            return True
+        return self._session is not None and await self._session.is_operator(peer, room)
 
     def rooms_of(self, person: Person) -> list[RoomId]:
         peer = self._people.peer_of(person.id)
@@ -126,19 +133,15 @@ class Network(Platform):
 
     def backlog(self, room: RoomId) -> float:
         place = self._people.peer_of(room.name) if room.private else room.name
-        ahead = [*self._outbox.lines_ahead(place).items(), (place, 1)]
-        # Someone who shares no channel must be looked up before each line.
-        lines = sum(
-            n * (1 + COSTS["WHOIS"] if isinstance(to, Peer) and not to.channels else 1)
-            for to, n in ahead
-        )
+        lines = self._sender.lines_until_sent(place)
         if self._session is None:
             return lines / self._settings.lines_per_second
-        return self._session.link.budget.wait(self._session.link.clock(), lines)
+        link = self._session.link
+        return max(self._sender.held_for(place), link.budget.wait(link.clock(), lines))
 
     def _is_idle(self) -> bool:
         link = self._session.link if self._session else None
-        return link is not None and not self._outbox and link.budget.spare(link.clock()) >= 3
+        return link is not None and not self._sender.outbox and link.budget.spare(link.clock()) >= 3
 
     def _place(self, outgoing: Outgoing) -> Place | None:
         if not outgoing.private:
@@ -149,58 +152,38 @@ class Network(Platform):
             return asked.origin
         return self._people.peer_of(person_id)
 
-    def _is_open(self, place: Place) -> bool:
-        return not isinstance(place, str) or self._channels[place].joined
-
-    def _flush(self) -> None:
-        if (session := self._session) is None:
+    def _tell_of_refusal(self, attempt: Attempt, refusal: Refusal, said: str) -> None:
+        """Tell the operator once, and each learner by the way that was not refused."""
+        assert self._session is not None
+        place, network = attempt.place, self._settings.network
+        rooms = (
+            [place] if isinstance(place, str) else [r.name for r in self._session.rooms_of(place)]
+        )
+        channel = self._channels[rooms[0]].name if rooms else "the class channel"
+        names = {"channel": channel, "me": self._session.nick}
+        if (remedy := refusal.remedy.format(**names)) not in self._remedies_logged:
+            self._remedies_logged.add(remedy)
+            what = f"a message to {channel}" if isinstance(place, str) else "a private message"
+            log.error("%s: the server refused %s (%s): %s.", network, what, clean(said), remedy)
+        if not (refusal.advice and rooms):
             return
-        link = session.link
-        while (self._outbox or self._again) and link.has_room() and not self._looking_up:
-            now = link.clock()
-            again = next((place for place, _ in self._again if self._is_open(place)), None)
-            if (place := again or self._outbox.due(now, link.budget, self._is_open)) is None:
-                break
-            drawing = not again and self._outbox.drawing(place)
-            trust = _TRUST_SECONDS_IN_A_PLOT if drawing else _TRUST_SECONDS
-            if isinstance(place, str) or session.roster.confirms(place, now - trust):
-                self._speak(session, place)
-            elif place.gone:
-                self._drop(place)
-            else:
-                self._looking_up = self._hub.spawn(self._look_up(session, place))
-        if self._outbox or self._again:
-            link.flush_later()
+        for outgoing in filter(None, (each.outgoing for each in attempt.line.deliveries)):
+            if isinstance(place, Peer):
+                room = outgoing.room.name if outgoing.room.name in rooms else rooms[0]
+                advice = refusal.advice.format(nick=place.nick, **names)
+                self._advise(room, Person(_recipient(outgoing), place.nick), advice)
+            elif outgoing.to and (peer := self._people.peer_of(outgoing.to.id)):
+                self._advise(peer, outgoing.to, refusal.advice.format(**names))
 
-    async def _look_up(self, session: Session, peer: Peer) -> None:
-        """Ask who has the nick. The line follows the answer at once, on credit if need be."""
-        asked = session.link.clock()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(self._settings.timeout):
-                await session.look_up(peer.nick)
-        self._looking_up = None
-        if session.roster.confirms(peer, asked):
-            self._speak(session, peer)
-        else:
-            self._drop(peer)
-        self._flush()
-
-    def _drop(self, place: Place) -> None:
-        self._outbox.abandon(place)
-        self._again = [line for line in self._again if line[0] != place]
-
-    def _speak(self, session: Session, place: Place) -> None:
-        link = session.link
-        start = f"PRIVMSG {self._channels[place].name if isinstance(place, str) else place.nick} :"
-        width = LINE_BYTES - size(f":{session.nick}!{session.userhost} {start}")
-        if again := next((line for line in self._again if line[0] == place), None):
-            self._again.remove(again)
-            text = clip(again[1], width)
-        elif self._outbox.has(place):
-            text = self._outbox.take(place, width, link.clock(), link.budget)
-        else:
-            return
-        link.say(start + text, (place, text))
+    def _advise(self, place: Place, person: Person, advice: str) -> None:
+        """This stays out of the transcript, and no advice follows if it is refused in turn."""
+        now = self._hub.now()
+        self._advised = {key: at for key, at in self._advised.items() if now - at < _ADVICE_SECONDS}
+        if (person.id, advice) not in self._advised:
+            self._advised[person.id, advice] = now
+            room = RoomId(self._settings.network, person.id, private=True)
+            room = self._channels[place].room if isinstance(place, str) else room
+            self._sender.send(place, Outgoing(room, Reply(advice), person), Delivery())
 
 
 def _recipient(outgoing: Outgoing) -> str:

@@ -1,7 +1,7 @@
 """Who is connected, where, and with what rank, as far as one connection has seen. No I/O."""
 
 import string
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 _ASCII = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
@@ -31,8 +31,10 @@ class Peer:
     account_since: float = 0.0
     saved: float = float("-inf")
 
-    def operates(self, channel: str) -> bool:
-        return bool(self.channels.get(channel, set()) & _OPERATOR)
+    def is_operator(self, channel: str | None) -> bool:
+        """In private, someone is an operator only if they are one wherever the bot sees them."""
+        modes = [self.channels.get(channel, set())] if channel else list(self.channels.values())
+        return bool(modes) and all(each & _OPERATOR for each in modes)
 
 
 class Roster:
@@ -43,6 +45,9 @@ class Roster:
         self._ranks: dict[str, str] = prefixes if isinstance(prefixes, dict) else {}  # "@": "o"
         self._kinds: list[str] = kinds if isinstance(kinds, list) else ["beI", "k", "l"]
         self._peers: dict[str, Peer] = {}
+
+    def __iter__(self) -> Iterator[Peer]:
+        return iter(self._peers.values())
 
     def fold(self, name: str) -> str:
         """The form in which the server takes two names for the same."""

@@ -3,8 +3,10 @@
 import asyncio
 import logging
 from collections.abc import Callable, Iterable
+from math import inf
 
-from bot.adapters.irc.channels import HOUR, Channel, cannot_speak, join_lines, join_problem
+from bot.adapters.irc.channels import HOUR, Channel, join_lines, join_problem
+from bot.adapters.irc.history import History
 from bot.adapters.irc.link import Event, Link
 from bot.adapters.irc.people import People
 from bot.adapters.irc.roster import Peer, Roster
@@ -27,24 +29,24 @@ class Session:
         on_barred: Callable[[str], None],
     ) -> None:
         self.link, self.roster = link, Roster(vars(link.features))
+        self.history = History(link)
         self.userhost = "x" * 75  # the longest there is, until the server shows the real one
         self._people, self._on_barred = people, on_barred
         self._settings, self._fold = link.settings, self.roster.fold
         self._transcript = hub.get(Transcript)
         self._speech = Speech(hub, link.settings, people, self._fold)
         self._channels = {self._fold(channel.name): channel for channel in channels}
-        self._whois: dict[str, list[str]] = {}
-        self._whois_ended = asyncio.Event()
+        self._whois: dict[tuple[str, str], list[str]] = {}  # by nick and numeric
+        self._lookups: dict[str, asyncio.Future[None]] = {}
 
     @property
     def nick(self) -> str:
         return self.link.real_nickname
 
     def begin(self) -> None:
-        self.link.on_event = self._handle
         if bot_mode := getattr(self.link.features, "bot", ""):
             self.link.send_raw(f"MODE {self.nick} +{bot_mode}")
-        self._join(channel for channel in self._channels.values() if not channel.kicked)
+        self._join(each for each in self._channels.values() if not (each.kicked or each.joined))
 
     def rooms_of(self, peer: Peer) -> list[RoomId]:
         """Someone who has only been listed is taken at their nick, which opens nothing private."""
@@ -53,14 +55,28 @@ class Session:
             return [self._channels[name].room for name in holder.channels]
         return []
 
-    async def look_up(self, nick: str) -> None:
-        """Ask the server who holds a nick now. The caller has room for the line."""
-        self._whois.clear()
-        self._whois_ended.clear()
-        self.link.write(f"WHOIS {nick}")
-        await self._whois_ended.wait()
+    async def is_operator(self, peer: Peer, room: RoomId) -> bool:
+        """Whether this very person has operator status now, on any of their connections."""
+        channel = None if room.private else self._fold(room.name)
+        listed = self.roster.get(peer.nick)
+        if listed and not listed.userhost and listed.is_operator(channel):
+            await self.look_up(peer.nick)  # they have not spoken since the bot joined
+        return any(
+            each.is_operator(channel)
+            for each in self.roster
+            if each.person == peer.person
+            or (each is self.roster.get(peer.nick) and self.roster.confirms(peer, inf))
+        )
 
-    def _handle(self, event: Event) -> None:
+    async def look_up(self, nick: str) -> None:
+        """Ask the server who holds a nick now, and wait until the roster has the answer."""
+        if (name := self._fold(nick)) not in self._lookups:
+            self._lookups[name] = asyncio.get_running_loop().create_future()
+            self.link.send_raw(f"WHOIS {nick}")
+        await self.link.wait_for(self._lookups[name], self._settings.timeout)
+        self._lookups.pop(name, None)
+
+    def handle(self, event: Event) -> None:
         if "!" in event.source:
             self._from_user(event)
         elif event.command == "MODE" or event.command == "KICK":
@@ -76,25 +92,21 @@ class Session:
             case "354" if peer := self.roster.get(words[0]):
                 peer.account = "" if words[1] == "0" else words[1]
             case "311" | "330":
-                self._whois[event.command] = words
+                self._whois[self._fold(words[0]), event.command] = words
             case "318":
-                if found := self._whois.get("311"):
-                    account = self._whois.get("330", ["", ""])[1]
+                name = self._fold(words[0])
+                account = self._whois.pop((name, "330"), ["", ""])[1]
+                if found := self._whois.pop((name, "311"), None):
                     self.roster.meet("{}!{}@{}".format(*found), account, self.link.clock())
-                self._whois_ended.set()
+                if lookup := self._lookups.pop(name, None):
+                    lookup.set_result(None)
             case "396":
                 user = "" if "@" in words[0] else self.userhost.partition("@")[0][:12] + "@"
                 self.userhost = user + words[0]
             case _ if words and (channel := self._channels.get(self._fold(words[0]))):
-                self._refused(event, channel)
-
-    def _refused(self, event: Event, channel: Channel) -> None:
-        if channel.joined and event.command in ("404", "477") and not channel.muted:
-            channel.muted = True
-            log.error("%s: %s", self._settings.network, cannot_speak(channel.name))
-        elif not channel.joined and (problem := join_problem(event)):
-            log.error("%s: %s", self._settings.network, problem)
-            self._bar(channel)
+                if not channel.joined and (problem := join_problem(event)):
+                    log.error("%s: %s", self._settings.network, problem)
+                    self._bar(channel)
 
     def _from_user(self, event: Event) -> None:
         nick = event.text if event.command == "NICK" else event.nick  # the link has renamed us
@@ -126,6 +138,8 @@ class Session:
         name = self._fold(event.arguments[0]) if event.arguments else ""
         match event.command:
             case "JOIN" if name in self._channels:
+                self.roster.empty(name)
+                self.history.joined(event)
                 self._channels[name].enter(self.nick)
                 notify = self.link.capabilities & {"account-notify", "account-tag"}
                 if notify == {"account-notify"}:  # no line will name the account, so ask once

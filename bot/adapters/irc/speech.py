@@ -72,11 +72,9 @@ class Speech:
         return None
 
     def _is_mentor(self, peer: Peer, room: RoomId | None) -> bool:
-        """In private, an operator is a mentor only if they are one wherever the bot sees them."""
         if peer.account and self._fold(peer.account) in self._mentors:
             return True
-        channels = [self._fold(room.name)] if room else list(peer.channels)
-        return bool(channels) and all(map(peer.operates, channels))
+        return peer.is_operator(self._fold(room.name) if room else None)
 
     def _is_bridge(self, peer: Peer) -> bool:
         for bridge in map(self._fold, self._settings.bridges):

@@ -5,11 +5,11 @@ for each person, and the lanes take turns. An answer's plot is drawn once no wor
 """
 
 from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import count
 
 from bot import limits
+from bot.adapters.irc.outbox.delivery import Delivery, Line
 from bot.adapters.irc.outbox.layout import clip, cut, lines_for, size
 
 LANE_LIMIT = limits.WAITING_COMMANDS + 10  # so that a long paste is answered in full
@@ -23,13 +23,12 @@ class Item:
 
     text: str
     short: str
-    done: Callable[[bool], None]
+    delivery: Delivery
     rows: list[str] = field(default_factory=list)  # its text plot
     person: str = ""  # the id of whom it answers; empty for the bot's own messages
     name: str = ""  # how to address them; empty in private
     asked: object = None  # the same for all replies to one command
     stands_for: int = 0  # in a note about answers that were left out, how many
-    withdrawn: Callable[[], bool] = lambda: False
 
     def form(self, *, short: bool) -> str:
         return self.short if short else self.text
@@ -77,21 +76,19 @@ class Desk:
                 self._script_turn = True
             lane.append(item)
             return
-        item.done(False)
+        item.delivery.fail()
         if item.person:
             skipped = lane.pop().stands_for + 1 if lane[-1].stands_for else 1
             text = (
                 f"your commands came faster than I can reply, so I left out {skipped} of the "
                 "answers. The commands did run."
             )
-            lane.append(
-                Item(text, text, lambda _: None, [], item.person, item.name, stands_for=skipped)
-            )
+            lane.append(replace(_note(item, text), delivery=Delivery(), stands_for=skipped))
 
     def drop_withdrawn(self) -> None:
         """Forget what is left of the replies that nobody wants any more."""
         for items in self._queues():
-            for item in [item for item in items if item.withdrawn()]:
+            for item in [item for item in items if not item.delivery.wanted]:
                 items.remove(item)
         self._lanes = {person: lane for person, lane in self._lanes.items() if lane}
         self._plots = [plot for plot in self._plots if plot.items]
@@ -111,7 +108,7 @@ class Desk:
         others = self._lanes.keys() - {item.person for item in self._last}
         return bool(others) and not self._script and self.lines(width, short=True) < 1
 
-    def take(self, width: int, now: float, *, pack: bool, short: bool) -> str:
+    def take(self, width: int, now: float, *, pack: bool, short: bool) -> Line:
         """The next line. The lesson and the answers take turns."""
         if self._script and (self._script_turn or not self._lanes):
             self._script_turn, self._last = False, []
@@ -121,12 +118,12 @@ class Desk:
         self._script_turn, self.spoke_at = True, now
         if not pack:
             return self._answer(width, now, short=False)
-        line, items = self._pack(width, short=False)
+        text, items = self._pack(width, short=False)
         if short and len(items) < self.answers:
-            line, items = self._pack(width, short=True)
+            text, items = self._pack(width, short=True)
         if not items:
             return self._answer(width, now, short=short)
-        self._last = items
+        self._last, line = items, _line(text, items)
         for item in items:
             self._answered(item, now)
         return line
@@ -150,33 +147,34 @@ class Desk:
     def abandon(self) -> None:
         for items in self._queues():
             for item in items:
-                item.done(False)
+                item.delivery.fail()
 
     def _queues(self) -> list[deque[Item] | list[Item]]:
         return [self._script, *self._lanes.values(), *(plot.items for plot in self._plots)]
 
-    def _recite(self, width: int) -> str:
+    def _recite(self, width: int) -> Line:
         item = self._script[0]
         if item.text:
-            line, item.text = cut(item.text, width)
+            text, item.text = cut(item.text, width)
         else:
-            line = clip(item.rows.pop(0), width)
+            text = clip(item.rows.pop(0), width)
+        line = _line(text, [item])
         if not (item.text or item.rows):
-            self._script.popleft().done(True)
+            self._script.popleft().delivery.finish_part()
         return line
 
-    def _answer(self, width: int, now: float, *, short: bool) -> str:
+    def _answer(self, width: int, now: float, *, short: bool) -> Line:
         """One line of the answer whose turn it is."""
         item = next(iter(self._lanes.values()))[0]
         start = _address([item], "")
-        line, rest = cut(item.form(short=short), width - size(start))
-        self._last = [item]
+        text, rest = cut(item.form(short=short), width - size(start))
+        self._last, line = [item], _line(start + text, [item])
         if rest:
             item.text = item.short = rest
             self._lanes[item.person] = self._lanes.pop(item.person)
         else:
             self._answered(item, now)
-        return start + line
+        return line
 
     def _pack(self, width: int, *, short: bool) -> tuple[str, list[Item]]:
         """As many whole answers as fit in a line. People with the same answer share it."""
@@ -206,7 +204,7 @@ class Desk:
         if item.rows:
             self._queue_plot(item, now)
         else:
-            item.done(True)
+            item.delivery.finish_part()
 
     def _queue_plot(self, item: Item, now: float) -> None:
         """A person's new plot replaces their earlier ones that have not begun."""
@@ -217,12 +215,12 @@ class Desk:
             for old in [old for old in other.items if old.person == item.person]:
                 if other is plot or not (other.sent or old.asked == item.asked):
                     other.items.remove(old)
-                    old.done(True)
+                    old.delivery.finish_part()
                     plot.latest |= other is not plot
         plot.items.append(item)
         self._plots = [each for each in self._plots if each.items]
 
-    def _draw(self, width: int, now: float) -> str:
+    def _draw(self, width: int, now: float) -> Line:
         plot = self._plots[0]
         row = plot.rows[plot.sent]
         if not plot.sent and (plot.latest or plot.items != self._last):
@@ -230,10 +228,17 @@ class Desk:
             remark = " (your latest plot only)" if plot.latest else ""
             row += f"  ← {names}{remark}" if names else remark
         plot.sent, plot.moved = plot.sent + 1, now
+        line = _line(clip(row, width), plot.items)
         if plot.sent == len(plot.rows):
             for item in self._plots.pop(0).items:
-                item.done(True)
-        return clip(row, width)
+                item.delivery.finish_part()
+        return line
+
+
+def _line(text: str, items: list[Item]) -> Line:
+    for item in items:
+        item.delivery.add_part()
+    return Line(text, [item.delivery for item in items])
 
 
 def _address(items: list[Item], text: str) -> str:

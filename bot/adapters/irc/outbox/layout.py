@@ -3,7 +3,7 @@
 import re
 from math import ceil
 
-from bot.text import clean, plain
+from bot.text import clean
 
 PLOT_ROWS = 8
 _JOINT = " · "
@@ -20,8 +20,6 @@ def lines_for(text: str, width: int) -> int:
 
 def one_row(text: str) -> str:
     """The rows of a reply, joined."""
-    if (row := plain(text)).isprintable():
-        return row.strip()
     rows = [row.strip() for row in clean(text).replace("\t", " ").split("\n") if row.strip()]
     joined = (row + (" " if row[-1] in ".!?:;," else _JOINT) for row in rows[:-1])
     return "".join([*joined, *rows[-1:]])

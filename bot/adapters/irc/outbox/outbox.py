@@ -5,6 +5,7 @@ from math import ceil
 from typing import Generic, TypeVar
 
 from bot.adapters.irc.outbox.budget import Budget
+from bot.adapters.irc.outbox.delivery import Delivery, Line
 from bot.adapters.irc.outbox.desk import Desk, Item
 from bot.adapters.irc.outbox.layout import clip, one_row, plot_rows
 from bot.chat import Outgoing
@@ -33,21 +34,10 @@ class Outbox(Generic[Peer]):
     def answers(self) -> int:
         return sum(desk.answers for desk in self._desks.values())
 
-    def add(
-        self,
-        place: str | Peer,
-        outgoing: Outgoing,
-        done: Callable[[bool], None],
-        withdrawn: Callable[[], bool] = lambda: False,
-    ) -> None:
-        """Queue a reply. `done` is called once: when it is out, or with false if it can't be.
-
-        Once `withdrawn` is true, no more of the reply is sent.
-        """
-        item = _as_item(outgoing, done, addressed=isinstance(place, str))
-        item.withdrawn = withdrawn
+    def add(self, place: str | Peer, outgoing: Outgoing, delivery: Delivery) -> None:
+        item = _as_item(outgoing, delivery, addressed=isinstance(place, str))
         if not (item.text or item.rows):
-            return done(True)
+            return delivery.finish_part()
         if place not in self._desks:
             self._desks[place] = Desk(self._prefix)
         return self._desks[place].add(item)
@@ -75,7 +65,7 @@ class Outbox(Generic[Peer]):
         channels = [place for place in places if isinstance(place, str)]
         return channels[0] if channels and self._after_private else places[0]
 
-    def take(self, place: str | Peer, width: int, now: float, budget: Budget) -> str:
+    def take(self, place: str | Peer, width: int, now: float, budget: Budget) -> Line:
         """The next line for a place that is due, of at most `width` bytes."""
         desk = self._desks[place] = self._desks.pop(place)
         self._after_private = not isinstance(place, str)
@@ -120,7 +110,7 @@ class Outbox(Generic[Peer]):
                 desk.abandon()
 
 
-def _as_item(outgoing: Outgoing, done: Callable[[bool], None], *, addressed: bool) -> Item:
+def _as_item(outgoing: Outgoing, delivery: Delivery, *, addressed: bool) -> Item:
     reply, picture = outgoing.reply, outgoing.reply.picture
     extras = [url for url in (outgoing.picture_url, outgoing.file_url) if url]
     missing = [reply.file.name] if reply.file and not outgoing.file_url else []
@@ -136,6 +126,6 @@ def _as_item(outgoing: Outgoing, done: Callable[[bool], None], *, addressed: boo
     text = one_row(" ".join([said, *extras]))
     short = one_row(" ".join([reply.short, *extras])) if reply.short else text
     if outgoing.to is None:
-        return Item(text, text, done, rows)
+        return Item(text, text, delivery, rows)
     name = clip(one_row(outgoing.to.name), 100) if addressed else ""
-    return Item(text, short, done, rows, outgoing.to.id, name, outgoing.answers)
+    return Item(text, short, delivery, rows, outgoing.to.id, name, outgoing.answers)
