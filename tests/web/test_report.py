@@ -1,6 +1,7 @@
 import csv
 import io
 
+import aiohttp
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -8,7 +9,8 @@ from bot.chat import RoomId
 from bot.services import report
 from bot.services.report import Learner, Misconception, Report, Score
 from tests.support.chat import CLASS
-from tests.support.web import begin_class, end_class
+from tests.support.irc import bot_process, free_ports, ngircd
+from tests.support.web import Whiteboard, begin_class, end_class, link_in
 
 FORMULA = "=HYPERLINK(<b>)"
 VOTES = {"ana": "b", "bo": "b", "cy": "b", "di": "b", FORMULA: "a"}
@@ -51,3 +53,33 @@ def test_no_cell_is_a_formula_whatever_the_spreadsheet_splits_at(name, separator
     rows = list(csv.reader(io.StringIO(data.decode("utf-8-sig")), delimiter=separator))
     assert len(rows) == 2
     assert not any(cell.strip().startswith(tuple("=+-@")) for cell in rows[1])
+
+
+async def test_an_irc_operators_links_follow_their_status(tmp_path):
+    (port,) = free_ports(1)
+    config = f'[web]\nlisten = "127.0.0.1:{port}"\npublic_url = "http://127.0.0.1:{port}"'
+    async with ngircd(tmp_path) as server, aiohttp.ClientSession() as http:
+        owner, ana = [await server.client(nick, "#class") for nick in ("owner", "ana")]
+
+        async def set_mode(mode):
+            owner.send(f"MODE #class {mode} ana")
+            await owner.sync()
+            await owner.ask("!sigmoid 0")  # so the bot has seen it
+
+        async def link(command, page):
+            ana.say(command)
+            return link_in((await ana.expect(rf" ana :.*/{page}/.*"))[0])
+
+        async with bot_process(tmp_path / "home", server, config=config):
+            await owner.meet()
+            await owner.ask("!add 1 1 blue")
+            await set_mode("+o")
+            report = await link("!log report", "report")
+            page = await Whiteboard.open(http, await link("!board", "board"))
+            for mode, is_mentor in (("-o", False), ("+o", True)):
+                await set_mode(mode)
+                async with http.get(report) as response:
+                    assert response.ok == is_mentor
+                assert ("error" not in await page.do("lock", locked=True)) == is_mentor
+                assert ("error" not in await page.do("remove", id=1)) == is_mentor
+                assert page.you["mentor"] == is_mentor
