@@ -4,7 +4,6 @@ Importing this package does not import matplotlib; drawing a PNG or a GIF does.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bot.chat import Picture
 from bot.plots.axes import along, grid, span, squeezed
@@ -51,6 +50,7 @@ __all__ = [
     "along",
     "animate",
     "grid",
+    "picture",
     "png",
     "render",
     "sketch",
@@ -60,33 +60,30 @@ __all__ = [
 ]
 
 
-def render(scene: Scene) -> Picture:
-    """The scene as a PNG, with its alt text and its text form."""
-    if is_undrawn():
-        return BLANK
-    scene = as_shown(scene)
-    return replace(png(scene), text=sketch(scene))
-
-
-def png(scene: Scene) -> Picture:
-    """The whole scene as a PNG, still without its text form."""
-    from bot.plots import encoding, page
-
-    return Picture(encoding.png(next(page.draw([scene]))), _alt(scene), "")
-
-
-def animate(frames: Sequence[Scene], seconds: float = 4.0) -> Picture:
-    """A GIF that plays for `seconds`, rests on its last frame and loops.
+def picture(frames: Sequence[Scene], seconds: float = 4.0) -> Picture:
+    """One scene as a PNG, or several as a GIF that plays for `seconds`, rests and loops.
 
     The alt text and the text form are the last frame's.
     """
     from bot.plots import encoding, page
 
-    if is_undrawn():
-        return BLANK
-    frames = [as_shown(frame) for frame in frames]
-    data = encoding.gif(page.draw(frames), len(frames), seconds)
-    return Picture(data, _alt(frames[-1]), sketch(frames[-1]), "gif")
+    images, last = page.draw(frames), frames[-1]
+    if len(frames) == 1:
+        return Picture(encoding.png(*images), _alt(last), sketch(last))
+    return Picture(encoding.gif(images, seconds), _alt(last), sketch(last), "gif")
+
+
+def png(scene: Scene) -> Picture:
+    """The whole scene, whatever the manner."""
+    return picture([scene])
+
+
+def render(scene: Scene) -> Picture:
+    return animate([scene])
+
+
+def animate(frames: Sequence[Scene], seconds: float = 4.0) -> Picture:
+    return BLANK if is_undrawn() else picture([as_shown(frame) for frame in frames], seconds)
 
 
 def _alt(scene: Scene) -> str:

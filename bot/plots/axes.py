@@ -1,4 +1,4 @@
-"""Axes: their ranges, their ticks, and the grid on which a model is asked for its scores."""
+"""Axes: their ranges, and the grid on which a model is asked for its scores."""
 
 import math
 
@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.plots.scene import Axis, Numbers
-from bot.text import number, raised
 
 Floats = NDArray[np.float64]
 
@@ -21,8 +20,7 @@ def span(
 ) -> Axis:
     """An axis that holds all the finite values (the positive ones, if `log`), with a margin."""
     known = np.concatenate([np.ravel(np.asarray(part, float)) for part in values])
-    if not np.abs(known).max(initial=0) < _HUGE:
-        known = known[np.isfinite(known)].clip(-_HUGE, _HUGE)
+    known = known[np.isfinite(known)].clip(-_HUGE, _HUGE)
     if log:
         known = np.log10(known[known > 0])
     low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
@@ -46,6 +44,12 @@ def squeezed(name: str, near: Floats, far: Floats) -> Axis:
     low = kept.low + below * _PAST * (values.min() - kept.low)
     high = kept.high + above * _PAST * (values.max() - kept.high)
     return Axis(name, float(low), float(high), bulk=(kept.low, kept.high))
+
+
+def farthest(axis: Axis) -> list[float]:
+    """The outermost value in each squeezed end."""
+    sides = zip(axis.bulk or (), (axis.low, axis.high), strict=False)
+    return [edge + (end - edge) / _PAST for edge, end in sides if end != edge]
 
 
 def _knots(axis: Axis, bulk: tuple[float, float]) -> tuple[Floats, Floats]:
@@ -80,58 +84,3 @@ def share(axis: Axis, values: Numbers | float) -> Floats:
         if axis.log:
             at, low, high = np.log(at), math.log(low), math.log(high)
         return np.asarray((at - low) / (high - low))
-
-
-def ticks(axis: Axis, most: int) -> list[tuple[float, str]]:
-    """About `most` round positions on the axis, with labels that tell them apart."""
-    if axis.ticks is not None:
-        return list(axis.ticks)
-    if axis.bulk:
-        sides = zip(axis.bulk, (axis.low, axis.high), strict=True)
-        farthest = [edge + (end - edge) / _PAST for edge, end in sides if end != edge]
-        named = [(value, number(value, 3).replace("-", "−")) for value in farthest]
-        return sorted([*ticks(Axis("", *axis.bulk), most), *named])
-    if axis.log and axis.high / axis.low > 8:
-        return _log_ticks(axis, most)
-    rough = (axis.high - axis.low) / most
-    power = math.floor(math.log10(rough))
-    multiple = next(m for m in (1, 2, 5, 10) if m * 10.0**power >= rough * 0.85)
-    if multiple == 10:
-        multiple, power = 1, power + 1
-    if axis.whole and power < 0:
-        multiple, power = 1, 0
-    step = multiple * 10.0**power
-    steps = range(math.ceil(axis.low / step - 1e-9), math.floor(axis.high / step + 1e-9) + 1)
-    size = max(abs(axis.low), abs(axis.high))
-    return [(n * step, _label(n * step, power, size)) for n in steps]
-
-
-def _label(value: float, power: int, size: float) -> str:
-    """A multiple of 10^power, written like its neighbours on an axis that reaches `size`."""
-    if value == 0:
-        return "0"
-    if 1e-3 <= size < 1e5 or (1e5 <= size < 1e15 and power < 3):
-        text = f"{value:.{max(0, -power)}f}"
-    elif 1e5 <= size < 1e9:
-        unit, suffix = (6, "M") if size >= 1e6 and power >= 4 else (3, "k")
-        text = f"{value / 10**unit:.{max(0, unit - power)}f}{suffix}"
-    else:
-        exponent = math.floor(math.log10(abs(value)) + 1e-14)
-        mantissa = f"{value / 10.0**exponent:.{max(0, exponent - power)}f}"
-        text = f"{mantissa.rstrip('0').rstrip('.') if '.' in mantissa else mantissa}e{exponent}"
-    return text.replace("-", "−")
-
-
-def _log_ticks(axis: Axis, most: int) -> list[tuple[float, str]]:
-    first, last = math.floor(math.log10(axis.low)), math.ceil(math.log10(axis.high))
-    decades = math.log10(axis.high) - math.log10(axis.low)
-    multiples = (1, 2, 5) if decades * 3 <= most + 1 else (1, 3) if decades < 2 else (1,)
-    stride = math.ceil(decades / most)
-    found = []
-    for power in range(first - first % stride, last + 1, stride):
-        for multiple in multiples:
-            value = multiple * 10.0**power
-            if axis.low <= value <= axis.high:
-                as_power = f"{multiple}×10".removeprefix("1×") + raised(power)
-                found.append((value, f"{value:g}" if first >= -4 and last <= 5 else as_power))
-    return found

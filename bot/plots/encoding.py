@@ -1,110 +1,47 @@
-"""Pixels to PNG and GIF, through a palette: a quarter of the bytes to compress."""
+"""Images to PNG and GIF files, by Pillow. A palette makes a PNG small, and quick to write."""
 
-import struct
 from collections.abc import Iterable
+from heapq import nlargest
 from io import BytesIO
+from typing import Any
 
-import numpy as np
-from isal import isal_zlib
-from numpy.typing import NDArray
-from PIL import GifImagePlugin, Image, PngImagePlugin
+from PIL import Image
 
-Pixels = NDArray[np.uint8]  # (rows, columns, RGBA)
-
-_CLEAR = 255  # the palette's entry for a pixel that the frame before already shows
-_REST_MS = 2000
+_REST_MS = 2000  # on the last frame
+_MOST_COLOURS = 255  # a GIF needs one more, for pixels that do not change
+_FIRST_COLOURS, _LATER_COLOURS = 128, 16  # the most that each frame adds to the palette
 
 
-def png(pixels: Pixels) -> bytes:
-    """ISA-L packs the rows as small as Pillow's own writer does, in a tenth of the time."""
-    indices, palette = _paletted(_packed(pixels))
-    height, width = indices.shape
-    rows = np.zeros((height, 1 + width), np.uint8)  # each begins with its filter: 0, for none
-    rows[:, 1:] = indices
-    file = BytesIO()
-    file.write(b"\x89PNG\r\n\x1a\n")
-    for name, data in (
-        (b"IHDR", struct.pack(">2I5B", width, height, 8, 3, 0, 0, 0)),  # 8 bits, by palette
-        (b"PLTE", palette),
-        (b"IDAT", isal_zlib.compress(rows.data, 2)),
-        (b"IEND", b""),
-    ):
-        PngImagePlugin.putchunk(file, name, data)
+def png(image: Image.Image) -> bytes:
+    (paletted,) = _paletted([image])
+    paletted.save(file := BytesIO(), "PNG", compress_level=1)
     return file.getvalue()
 
 
-def gif(frames: Iterable[Pixels], count: int, seconds: float) -> bytes:
-    """A looping GIF in which each frame holds only the pixels that changed."""
-    parts: list[bytes] = []
-    before = None
-    for index, pixels in enumerate(frames):
-        now = _packed(pixels).copy()
-        if before is None:
-            image, corner = _image(now), (0, 0)
-            parts += GifImagePlugin.getheader(image, info={"loop": 0})[0]
-        else:
-            changed = now != before
-            rows, columns = _extent(changed.any(axis=1)), _extent(changed.any(axis=0))
-            image = _image(now[rows, columns] * changed[rows, columns])
-            corner = columns.start, rows.start
-        parts += GifImagePlugin.getdata(
-            image,
-            corner,
-            duration=_REST_MS if index == count - 1 else max(20, 1000 * seconds / count),
-            transparency=_CLEAR,
-            disposal=1,
-            include_color_table=True,
-        )
-        before = now
-    return b"".join([*parts, b";"])
+def gif(images: Iterable[Image.Image], seconds: float) -> bytes:
+    first, *rest = _paletted(images)
+    durations = [max(20, 1000 * seconds / (len(rest) + 1))] * len(rest) + [_REST_MS]
+    file = BytesIO()
+    first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    return file.getvalue()
 
 
-def _packed(pixels: Pixels) -> NDArray[np.uint32]:
-    return pixels.view("<u4")[..., 0]
+def _paletted(images: Iterable[Image.Image]) -> list[Image.Image]:
+    """The images on one palette of their commonest colours.
 
-
-def _extent(flags: NDArray[np.bool_] | np.bool_) -> slice:
-    where = np.flatnonzero(flags)
-    return slice(int(where[0]), int(where[-1]) + 1) if where.size else slice(0, 1)
-
-
-def _image(packed: NDArray[np.uint32]) -> Image.Image:
-    indices, palette = _paletted(packed)
-    image = Image.fromarray(indices)
-    image.putpalette(palette)
-    return image
-
-
-def _paletted(packed: NDArray[np.uint32]) -> tuple[NDArray[np.uint8], bytes]:
-    """Indices into the 255 commonest colours, and those. Pixels that are 0 become `_CLEAR`.
-
-    A plot is mostly runs of one colour, so working on runs is several times faster than Pillow's
-    quantisers, which visit every pixel.
+    Pillow's own quick choice of a palette would merge the pale tints of neighbouring regions.
     """
-    flat = packed.ravel()
-    breaks = np.empty(flat.size + 1, bool)
-    breaks[0] = breaks[-1] = True
-    np.not_equal(flat[1:], flat[:-1], out=breaks[1:-1])
-    edges = np.flatnonzero(breaks)
-    runs, lengths = flat.take(edges[:-1]), edges[1:] - edges[:-1]
-    bins = (runs >> 3 & 0x1F | runs >> 6 & 0x3E0 | runs >> 9 & 0x7C00).astype(np.intp)
-    areas = np.bincount(bins, lengths)
-    used = np.flatnonzero(areas > 0)
-    used = used[np.argsort(-areas[used])]
-
-    # A colour from each bin stands for it: that of a long run, so that flat areas stay exact.
-    chosen = np.zeros(len(areas), "<u4")
-    chosen[bins] = runs
-    for least in (8, packed.shape[1]):
-        long = np.flatnonzero(lengths > least)
-        chosen[bins[long]] = runs[long]
-    colours = chosen[used].view(np.uint8).reshape(-1, 4)[:, :3]
-
-    common, rare = colours[:_CLEAR].astype(np.float32), colours[_CLEAR:].astype(np.float32)
-    gaps = rare @ (-2 * common.T)
-    gaps += (common**2).sum(axis=1)
-    nearest = gaps.argmin(axis=1)
-    entries = np.zeros(len(areas), np.uint8)
-    entries[used] = np.append(np.arange(len(common)), nearest)
-    indices = np.repeat(np.where(runs == 0, np.uint8(_CLEAR), entries.take(bins)), lengths)
-    return indices.reshape(packed.shape), colours[:_CLEAR].tobytes().ljust(768, b"\0")
+    colours: dict[bytes, bytes] = {}  # by their top six bits, which is all that Pillow compares
+    palette = Image.new("P", (1, 1))
+    frames: list[Image.Image] = []
+    for image in images:
+        # Counting is slow with room for every pixel's own colour, which only a crowd needs.
+        counted: Any = image.getcolors(4096) or image.getcolors(image.width * image.height)
+        for _, colour in nlargest(_LATER_COLOURS if frames else _FIRST_COLOURS, counted):
+            if len(colours) < _MOST_COLOURS:
+                colours.setdefault(bytes(part & ~3 for part in colour), bytes(colour))
+        palette.putpalette(b"".join(colours))
+        frames.append(image.quantize(palette=palette, dither=Image.Dither.NONE))
+    for frame in frames:
+        frame.putpalette(b"".join(colours.values()))
+    return frames

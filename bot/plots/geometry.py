@@ -16,9 +16,7 @@ _FAR = 1e6  # panel widths; farther points would overflow the renderer
 
 def shares(panel: Panel, x: Numbers, y: Numbers) -> Floats:
     """Points as (across, down) from the panel's top left, 1 being its width or height."""
-    at = np.array([share(panel.x, x), 1 - share(panel.y, y)]).reshape(2, -1).T
-    if np.abs(at).max(initial=0) < _FAR:
-        return at
+    at = np.column_stack([share(panel.x, x), 1 - share(panel.y, y)])
     return np.where(np.isfinite(at), at.clip(-_FAR, _FAR), np.nan)
 
 
@@ -32,9 +30,8 @@ def visible(panel: Panel, points: Points) -> tuple[Floats, NDArray[np.intp], NDA
     at = shares(panel, points.x, points.y)
     classes = np.full(len(at), -1) if points.classes is None else np.asarray(points.classes, int)
     wrong = np.zeros(len(at), bool) if points.wrong is None else np.asarray(points.wrong, bool)
-    if not (keep := inside(at)).all():
-        at, classes, wrong = at[keep], classes[keep], wrong[keep]
-    return at, np.maximum(classes, -1), wrong
+    keep = inside(at)
+    return at[keep], np.maximum(classes[keep], -1), wrong[keep]
 
 
 def square(values: NDArray[Any]) -> Floats:
@@ -61,23 +58,13 @@ def heights(surface: Surface) -> Floats:
 
 
 def contours(values: Floats, left: float, top: float, width: float, height: float) -> Any:
-    """contourpy's tracer for finite values, made without its factory's slow search for gaps."""
-    from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
+    """contourpy's tracer for a square of finite values, spread over this rectangle."""
+    from contourpy import contour_generator
 
-    x, y = np.empty((2, *values.shape))
-    steps = np.arange(len(values)) / (len(values) - 1)
-    x[:], y[:] = left + width * steps, top + height * steps[:, None]
-    return SerialContourGenerator(
-        x,
-        y,
-        values,
-        None,  # type: ignore[arg-type]  # no mask
-        corner_mask=False,
-        line_type=LineType.ChunkCombinedCode,
-        fill_type=FillType.ChunkCombinedCode,
-        quad_as_tri=False,
-        z_interp=ZInterp.Linear,
-    )
+    steps = np.linspace(0, 1, len(values))
+    x, y = left + width * steps, top + height * steps
+    codes = "ChunkCombinedCode"
+    return contour_generator(x, y, values, line_type=codes, fill_type=codes)
 
 
 def areas(traced: Any, level: float) -> list[Outline | None]:

@@ -1,179 +1,203 @@
-"""Lays a scene out: title, note and key at the top, then the panels, two to a row."""
+"""Lays scenes out on a matplotlib `Figure`: title, note and key, then the panels, two to a row.
+
+Making a figure and its axes takes longer than drawing them, so each process keeps one. It also
+keeps the pixels of the last background, which a redraw or a film's next frame seldom changes.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
+import matplotlib
 import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
+from matplotlib.transforms import Bbox
+from PIL import Image
 
-from bot.plots.canvas import GREY, Box, Canvas, Pen, Stamp
-from bot.plots.encoding import Pixels
-from bot.plots.layers import Inks, key_entries
-from bot.plots.lettering import Type, drawable, shorten, width, wrap
-from bot.plots.panels import distinct, draw_axes, draw_bars, draw_layers, draw_matrix
-from bot.plots.scene import Axis, Bars, Matrix, Panel, Points, Regions, Scene
-from bot.plots.styles import styles
+from bot.plots.inks import BLACK, GREY, Inks, Look
+from bot.plots.labels import FAMILIES, distinct, drawable, font, shorten, width, wrap
+from bot.plots.layers import key_entries
+from bot.plots.panels import axes_of, draw_panel, least_height, set_up
+from bot.plots.scene import Axis, Bars, Panel, Points, Regions, Scene
 
-_TITLES = Type(30, True), Type(26, True)
-_NOTE, _KEY, _PANEL_TITLE = Type(21), Type(22), Type(23, True)
-_MARGIN, _GAP, _SAMPLE = 18, 26, 36
+matplotlib.rc_file(Path(__file__).with_name("pictures.mplstyle"))
+matplotlib.rcParams["font.family"] = FAMILIES
+
+_TITLE, _LONG_TITLE, _PANEL_TITLE = font(30, "bold"), font(26, "bold"), font(23, "bold")
+_NOTE, _KEY = font(21), font(22)
+_MARGIN, _GAP = 18, 26
+_KEY_ROW, _KEY_SAMPLE = 33, 60  # pixels for a row of the key, and beside each label
+
+Entry = tuple[str, Look]  # a label in the key, and its sample
 
 
 @dataclass(frozen=True, slots=True)
-class _Entry:
-    """One item of the key, and its place."""
+class _Layout:
+    """Where things go, the same for every frame. Pixels count from the bottom left."""
 
-    label: str
-    sample: Stamp | Pen | None
-    x: float
-    row: int
-
-
-class _Heading:
-    """All that stands above the panels."""
-
-    def __init__(self, scene: Scene, room: int) -> None:
-        self.inks = Inks(styles(scene.classes))
-        large, small = _TITLES
-        self._type = large if width(drawable(scene.title), large) <= room else small
-        self._title = wrap(scene.title, self._type, room, 3)
-        self._note = wrap(scene.note, _NOTE, room, 3)
-        self.key = tuple(_flow(_key(scene, self.inks, room), room))
-        rows = self.key[-1].row + 1 if self.key else 0
-        self._note_top = 12 + max(len(self._title) * self._type.height, large.height)
-        self.key_top = self._note_top + len(self._note) * _NOTE.height + 4
-        self.height = self.key_top + rows * (_KEY.height + 4) + 4
-
-    def draw_words(self, canvas: Canvas) -> None:
-        for n, line in enumerate(self._title):
-            canvas.text(line, _MARGIN, 12 + (n + 0.5) * self._type.height, self._type, align=0)
-        for n, line in enumerate(self._note):
-            canvas.text(line, _MARGIN, self._note_top + (n + 0.5) * _NOTE.height, _NOTE, GREY, 0)
+    size: tuple[int, int]
+    key: list[list[Entry]]  # by column
+    key_top: int
+    cells: list[tuple[int, int, int, int]]  # left, bottom, width and height, under the titles
 
 
-def _draw_key(canvas: Canvas, key: Sequence[_Entry], top: int) -> None:
-    for entry in key:
-        x, y = _MARGIN + entry.x, top + (entry.row + 0.5) * (_KEY.height + 4)
-        if isinstance(entry.sample, Stamp):
-            stamp = entry.sample
-            small = replace(stamp, radius=min(stamp.radius, 10)) if stamp.fill else stamp
-            canvas.stamp([(x + 16, y)], small)
-        elif entry.sample:
-            canvas.segments([x, y, x + _SAMPLE - 6, y], entry.sample)
-        canvas.text(entry.label, x + (_SAMPLE if entry.sample else 0), y, _KEY, align=0)
+def draw(frames: Sequence[Scene]) -> Iterator[Image.Image]:
+    """An image of each scene. They have one layout and one key."""
+    inks = Inks(frames[-1].classes)
+    layout = _lay_out(frames, inks)
+    for scene in frames:
+        yield _page().draw(scene, layout, inks)
 
 
-def _key(scene: Scene, inks: Inks, room: int) -> list[tuple[str, Stamp | Pen | None]]:
-    layers = [layer for panel in scene.panels if isinstance(panel, Panel) for layer in panel.layers]
-    shown = np.zeros(len(scene.classes) + 1, bool)  # the last is for points of no class
-    for layer in layers:
-        if isinstance(layer, Regions):
-            shown[:] = True
-        elif isinstance(layer, Points) and layer.classes is not None:
-            shown[np.asarray(layer.classes, int).clip(-1, len(scene.classes))] = True
-    each = room / (2 if len(scene.classes) <= 4 else 3 if len(scene.classes) <= 12 else 4)
-    names = distinct(scene.classes, _KEY, each - _SAMPLE - _GAP)
-    classes = [(name, inks.point(n, 10)) for n, name in enumerate(names) if shown[n]]
-    others = dict.fromkeys(entry for layer in layers for entry in key_entries(layer, inks))
-    return [*classes, *((shorten(label, _KEY, room - _SAMPLE), sample) for label, sample in others)]
-
-
-def _flow(entries: Sequence[tuple[str, Stamp | Pen | None]], room: int) -> Iterator[_Entry]:
-    x, row = 0.0, 0
-    for label, sample in entries:
-        needed = _SAMPLE + width(label, _KEY)
-        if x and x + needed > room:
-            x, row = 0.0, row + 1
-        yield _Entry(label, sample, x, row)
-        x += needed + _GAP - 6
-
-
-@lru_cache(maxsize=2)
-def _canvas(across: int, down: int) -> Canvas:
-    return Canvas(across, down)
-
-
-@lru_cache(maxsize=1)
-def _backdrop(
-    canvas: Canvas, key: tuple[_Entry, ...], key_top: int, axes: tuple[tuple[Axis, Axis, Box], ...]
-) -> tuple[Pixels, dict[Box, Box]]:
-    """The key and the axes, which a redraw or a film's next frame seldom changes.
-
-    With the pixels comes the box that the axes leave in each cell.
-    """
-    canvas.clear()
-    _draw_key(canvas, key, key_top)
-    boxes = {cell: draw_axes(canvas, across, up, cell) for across, up, cell in axes}
-    return canvas.pixels.copy(), boxes
-
-
-def draw(frames: Sequence[Scene]) -> Iterator[Pixels]:
-    """The pixels of each scene, all in one layout. Each is overwritten by the next."""
+def _lay_out(frames: Sequence[Scene], inks: Inks) -> _Layout:
     panels = [panel for scene in frames for panel in scene.panels]
-    count = max(len(scene.panels) for scene in frames)
-    columns, rows = min(count, 2), math.ceil(count / 2)
+    longest = max((scene.panels for scene in frames), key=len)
+    columns, rows = min(len(longest), 2), math.ceil(len(longest) / 2)
     across = 800 if columns == 1 else 960
     room = across - 2 * _MARGIN
     cell_width = (room - _GAP * (columns - 1)) // columns
-    headings = [_Heading(scene, room) for scene in frames]
-    top = max(heading.height for heading in headings)
-    titles = {panel.title: wrap(panel.title, _PANEL_TITLE, cell_width, 2) for panel in panels}
-    title_height = max(map(len, titles.values())) * _PANEL_TITLE.height
-    needed = max(map(_height, panels)) + title_height
-    stretch = rows == 1 and not all(isinstance(panel, Bars) for panel in panels)
-    cell_height = max(needed, 600 - top - 10) if stretch else needed
-    canvas = _canvas(across, top + rows * (cell_height + 10))
 
-    for scene, heading in zip(frames, headings, strict=True):
-        placed = []
-        for index, panel in enumerate(scene.panels):
-            row, column = divmod(index, 2)
-            left = _MARGIN + column * (cell_width + _GAP)
-            cell = Box(left, top + row * (cell_height + 10), cell_width, cell_height)
-            if index == count - 1 and column == 0:
-                cell = _alone(cell, room, _alike(panel, scene.panels[0]))
-            placed.append((panel, cell.inset(top=title_height)))
-        axes = tuple((it.x, it.y, cell) for it, cell in placed if isinstance(it, Panel))
-        canvas.pixels[:], boxes = _backdrop(canvas, heading.key, heading.key_top, axes)
-        heading.draw_words(canvas)
-        for panel, cell in placed:
-            for n, line in enumerate(reversed(titles[panel.title])):
-                x = cell.right - max(cell.width - 70, width(line, _PANEL_TITLE)) / 2
-                canvas.text(line, x, cell.top - (n + 0.5) * _PANEL_TITLE.height, _PANEL_TITLE)
-            _draw_panel(canvas, panel, boxes.get(cell, cell), scene, heading.inks)
-        yield canvas.pixels
+    key = _in_columns(_key(panels, frames[-1].classes, inks, room), room)
+    heading = max(sum(_leading(face) for _, face, _ in _heading(it, room)) for it in frames)
+    key_top = 18 + max(heading, _leading(_TITLE))
+    top = key_top + len(key[0]) * _KEY_ROW + 2
+    title_lines = max(len(wrap(it.title, _PANEL_TITLE, cell_width, 2)) for it in panels)
+    titles = title_lines * _leading(_PANEL_TITLE)
+    cell_height = max(map(least_height, panels))
+    if rows == 1 and not all(isinstance(panel, Bars) for panel in panels):
+        cell_height = max(cell_height, 600 - top - titles - 10)
+    row_height = titles + cell_height + 10
+
+    cells = []
+    for index, panel in enumerate(longest):
+        row, column = divmod(index, 2)
+        left, wide = _MARGIN + column * (cell_width + _GAP), cell_width
+        # A panel alone in its row fills it, unless it is to be compared with those above.
+        if index == len(longest) - 1 and column == 0:
+            alike = getattr(panel, "x", 1) == getattr(longest[0], "x", 2)
+            left, wide = ((across - wide) // 2, wide) if alike else (left, room)
+        cells.append((left, (rows - 1 - row) * row_height + 10, wide, cell_height))
+    down = top + rows * row_height
+    return _Layout((across, down), key, down - key_top, cells)
 
 
-def _alike(one: Panel | Matrix | Bars, other: Panel | Matrix | Bars) -> bool:
-    return isinstance(one, Panel) and isinstance(other, Panel) and one.x == other.x
+def _heading(scene: Scene, room: int) -> list[tuple[str, FontProperties, str]]:
+    """The lines of the title and the note, each with its font and colour."""
+    face = _TITLE if width(drawable(scene.title, _TITLE), _TITLE) <= room else _LONG_TITLE
+    title = [(line, face, BLACK) for line in wrap(scene.title, face, room, 3)]
+    return title + [(line, _NOTE, GREY) for line in wrap(scene.note, _NOTE, room, 3)]
 
 
-def _alone(cell: Box, room: int, keep_size: bool) -> Box:
-    """A panel alone in its row fills it, unless it is to be compared with those above."""
-    return (
-        replace(cell, left=cell.left + (room - cell.width) / 2)
-        if keep_size
-        else replace(cell, width=room)
+def _leading(face: FontProperties) -> int:
+    """The distance from one line to the next."""
+    return round(face.get_size_in_points() * 1.3)
+
+
+def _key(panels: Sequence[object], classes: Sequence[str], inks: Inks, room: int) -> list[Entry]:
+    layers = [layer for panel in panels if isinstance(panel, Panel) for layer in panel.layers]
+    shown: set[int] = set()
+    for layer in layers:
+        if isinstance(layer, Regions):
+            shown.update(range(len(classes)))
+        elif isinstance(layer, Points) and layer.classes is not None:
+            shown.update(np.unique(np.asarray(layer.classes, int)).tolist())
+    each = room / (2 if len(classes) <= 4 else 3 if len(classes) <= 12 else 4)
+    names = distinct(classes, _KEY, each - _KEY_SAMPLE)
+    others = dict(entry for layer in layers for entry in key_entries(layer, inks))
+    return [
+        *((name, inks.point(n, 10)) for n, name in enumerate(names) if n in shown),
+        *((shorten(label, _KEY, room - _KEY_SAMPLE), look) for label, look in others.items()),
+    ]
+
+
+def _in_columns(key: list[Entry], room: int) -> list[list[Entry]]:
+    """The key in as many columns as fit, to be read row by row."""
+    widths = [width(label, _KEY) + _KEY_SAMPLE for label, _ in key]
+    fitting = (
+        count
+        for count in range(len(key), 1, -1)
+        if sum(max(widths[n::count]) for n in range(count)) <= room + _GAP
     )
+    count = next(fitting, 1)
+    return [key[n::count] for n in range(count)]
 
 
-def _height(panel: Panel | Matrix | Bars) -> int:
-    """The least height at which the panel is readable."""
-    if isinstance(panel, Matrix):
-        return max(380, 70 + 26 * len(panel.counts))
-    if isinstance(panel, Bars):
-        return max(min(380, 80 * len(panel.names)), 27 * len(panel.names))
-    return 380
+class _Page:
+    def __init__(self) -> None:
+        self._figure = Figure()
+        self._canvas = FigureCanvasAgg(self._figure)
+        self._background: object = None
+        self._background_of: object = None
+
+    def draw(self, scene: Scene, layout: _Layout, inks: Inks) -> Image.Image:
+        placed = list(zip(scene.panels, layout.cells, strict=False))
+        axes = [
+            (*axes_of(it, scene.classes, cell[2]), isinstance(it, Panel)) for it, cell in placed
+        ]
+        if self._background_of != (layout, axes):
+            self._background_of = None
+            self._draw_background(layout, axes)
+            self._background_of = layout, axes
+        self._canvas.restore_region(self._background)
+
+        y = layout.size[1] - 12
+        for line, face, colour in _heading(scene, layout.size[0] - 2 * _MARGIN):
+            y -= _leading(face)
+            self._write(Text(_MARGIN, y + 9, line, color=colour, fontproperties=face))
+        for ax, (panel, (left, bottom, wide, high)) in zip(self._figure.axes, placed, strict=False):
+            for n, line in enumerate(reversed(wrap(panel.title, _PANEL_TITLE, wide, 2))):
+                x = left + wide - max(wide - 70, width(line, _PANEL_TITLE)) / 2
+                y = bottom + high + 7 + n * _leading(_PANEL_TITLE)
+                self._write(Text(x, y, line, fontproperties=_PANEL_TITLE, ha="center"))
+            with self._drawn_once(ax):
+                draw_panel(ax, panel, inks)
+        return Image.frombytes("RGB", layout.size, self._canvas.buffer_rgba(), "raw", "RGBX")
+
+    def _draw_background(self, layout: _Layout, axes: list[tuple[Axis, Axis, bool]]) -> None:
+        """The key, and each panel's ticks, grid and names."""
+        figure = self._figure
+        figure.set_size_inches(*(np.add(layout.size, 0.001) / figure.dpi))
+        while len(figure.axes) < len(axes):
+            figure.add_axes((0, 0, 1, 1), xlim=(0, 1), ylim=(1, 0))
+        for n, ax in enumerate(figure.axes):
+            ax.set_visible(n < len(axes))
+        for ax, cell, (x, y, grid) in zip(figure.axes, layout.cells, axes, strict=False):
+            set_up(ax, x, y, Bbox.from_bounds(*cell), grid=grid)
+        self._canvas.draw()
+        with self._drawn_once(figure):
+            figure.legend(
+                [Line2D([], [], **look) for column in layout.key for _, look in column],
+                [label for column in layout.key for label, _ in column],
+                ncols=len(layout.key),
+                loc="upper left",
+                bbox_to_anchor=np.divide((_MARGIN, layout.key_top - 3), layout.size),
+            )
+        self._background = self._canvas.copy_from_bbox(figure.bbox)
+
+    def _write(self, artist: Artist) -> None:
+        artist.set_figure(self._figure)
+        self._figure.draw_artist(artist)
+
+    @contextmanager
+    def _drawn_once(self, parent: Artist) -> Iterator[None]:
+        """What is added to the parent meanwhile is drawn in that order, and then taken off it."""
+        before = set(parent.get_children())
+        try:
+            yield
+            for artist in parent.get_children():
+                if artist not in before:
+                    self._figure.draw_artist(artist)
+        finally:
+            for artist in set(parent.get_children()) - before:
+                artist.remove()
 
 
-def _draw_panel(
-    canvas: Canvas, panel: Panel | Matrix | Bars, cell: Box, scene: Scene, inks: Inks
-) -> None:
-    match panel:
-        case Panel():
-            draw_layers(canvas, panel, cell, inks)
-        case Matrix():
-            draw_matrix(canvas, panel, cell, scene.classes)
-        case Bars():
-            draw_bars(canvas, panel, cell, inks)
+_page = cache(_Page)

@@ -1,156 +1,134 @@
-"""Draws one panel into a box: axes and layers, a confusion matrix, or bars."""
+"""Draws one panel on matplotlib's axes: layers, a confusion matrix, or bars."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.transforms import Bbox
 
-from bot.plots import axes
-from bot.plots.canvas import BLACK, GREY, WHITE, Box, Canvas, Pen, colour
-from bot.plots.layers import Inks, Painter
-from bot.plots.lettering import Type, shorten, width
-from bot.plots.scene import Axis, Bars, Matrix, Panel, Regions, Surface
+from bot.plots.axes import share, span
+from bot.plots.inks import BLACK, GREY, WHITE, Inks, tint
+from bot.plots.labels import distinct, font, shorten, width
+from bot.plots.layers import draw_layers
+from bot.plots.scene import Axis, Bars, Matrix, Panel
+from bot.plots.ticks import ticks
 from bot.text import number
 
-_TICK, _NAME = Type(21), Type(23)
-_RULE, _GRID = Pen(colour("#aab0b8"), 2), colour("#e9ecef")
+AnyPanel = Panel | Matrix | Bars
+
+_TICK, _NAME = font(21), font(23)
+_LINE = 32  # pixels for a line of ticks, or for an axis's name
 
 
-def distinct(names: Sequence[str], kind: Type, room: float) -> list[str]:
-    """The names cut to fit, and numbered if any two would then read the same."""
-    short = [shorten(name, kind, room) for name in names]
-    if len(set(short)) == len(short):
-        return short
-    return [shorten(f"{n} {name}", kind, room) for n, name in enumerate(names, 1)]
+def least_height(panel: AnyPanel) -> int:
+    if isinstance(panel, Matrix):
+        return max(380, 70 + 26 * len(panel.counts))
+    if isinstance(panel, Bars):
+        return max(min(380, 80 * len(panel.names)), 27 * len(panel.names), 80)
+    return 380
 
 
-def draw_axes(canvas: Canvas, across: Axis, up: Axis, cell: Box) -> Box:
-    """Ticks, grid lines and names. Gives the box that is left for the layers."""
-    below = _TICK.height + 6 + (_NAME.height if across.name else 0)
-    height = cell.height - below - 6
-    rows = _spaced(up, height, int(min(max(height // 70, 3), 6)), cell.width / 2.4, False)
-    beside = max((width(label, _TICK) for _, label in rows), default=0) + 10
-    box = cell.inset(beside + (_NAME.height + 4 if up.name else 0), 6, 6, below)
-    columns = _spaced(across, box.width, int(min(max(box.width // 80, 3), 7)), box.width / 2, True)
-
-    _shade_squeezed(canvas, across, box)
-    lines: list[Box] = []
-    for offset, label in rows:
-        y = round(box.bottom - offset)
-        canvas.text(label, box.left - 8, y, _TICK, GREY, align=1)
-        lines.append(Box(box.left, y - 1, box.width, 2))
-    for offset, label in columns:
-        x = round(box.left + offset)
-        middle = min(x, cell.right + 12 - width(label, _TICK) / 2)
-        canvas.text(label, middle, box.bottom + 6 + _TICK.height / 2, _TICK, GREY)
-        lines.append(Box(x - 1, box.top, 2, box.height + 6))
-    for line in lines:
-        canvas.flood(line, _GRID)
-    _name_axes(canvas, across.name, up.name, box, cell)
-    return box
-
-
-def draw_layers(canvas: Canvas, panel: Panel, box: Box, inks: Inks) -> None:
-    painter = Painter(canvas, panel, box, inks)
-    backdrops = [layer for layer in panel.layers if isinstance(layer, Regions | Surface)]
-    for backdrop in backdrops:
-        painter.draw(backdrop)
-    canvas.rectangle(box, None, _RULE)
-    for layer in panel.layers:
-        if layer not in backdrops:
-            painter.draw(layer)
-    painter.uncover_boundary()
-
-
-def _shade_squeezed(canvas: Canvas, axis: Axis, box: Box) -> None:
-    if axis.bulk:
-        start, end = (box.left + axes.share(axis, axis.bulk) * box.width).tolist()
-        for left, right in ((box.left, start), (end, box.right)):
-            if right - left > 1:
-                canvas.rectangle(Box(left, box.top, right - left, box.height), colour("#f0f2f4"))
-                middle = box.centre[1]
-                canvas.text("axis squeezed", left + 16, middle, Type(19), GREY, upright=True)
-
-
-def _spaced(
-    axis: Axis, length: float, most: int, room: float, across: bool
-) -> list[tuple[float, str]]:
-    """(Pixels along the axis, label) for as many ticks as stay clear of each other."""
-    for aim in range(most, 0, -1):
-        ticks = axes.ticks(axis, aim)
-        offsets = axes.share(axis, [at for at, _ in ticks]) * length
-        labels = distinct([label for _, label in ticks], _TICK, room)
-        found = [
-            tick for tick in zip(offsets.tolist(), labels, strict=True) if -1 < tick[0] < length + 1
-        ]
-        if _clear(found, across):
-            return found
-    stride = next(n for n in range(2, len(found) + 1) if _clear(found[::n], across))
-    return found[::stride]
-
-
-def _clear(ticks: Sequence[tuple[float, str]], across: bool) -> bool:
-    return all(
-        abs(b - a) >= ((width(one, _TICK) + width(other, _TICK)) / 2 + 16 if across else _TICK.size)
-        for (a, one), (b, other) in pairwise(ticks)
-    )
-
-
-def _name_axes(canvas: Canvas, across: str, up: str, box: Box, cell: Box) -> None:
-    x, y = box.centre
-    canvas.text(shorten(across, _NAME, box.width), x, cell.bottom - _NAME.height / 2, _NAME)
-    canvas.text(
-        shorten(up, _NAME, box.height + 20), cell.left + _NAME.height / 2, y, _NAME, upright=True
-    )
-
-
-def draw_matrix(canvas: Canvas, matrix: Matrix, cell: Box, classes: Sequence[str]) -> None:
-    counts, n = matrix.counts, len(matrix.counts)
-    kind = Type(int(np.clip((cell.height - 70) / n / 1.25, 12, _TICK.size)))
+def axes_of(panel: AnyPanel, classes: Sequence[str], room: float) -> tuple[Axis, Axis]:
+    """The panel's x and y axes. A matrix or bars have a named tick for each row."""
+    if isinstance(panel, Panel):
+        return panel.x, panel.y
+    if isinstance(panel, Bars):
+        return Axis("", 0, 1, ticks=()), _rows("", panel.names)
+    rows = columns = list(classes)
     # Where names are too long for the columns, rows are numbered and columns bear the numbers.
-    room = (cell.width * 0.7 - _NAME.height) / n - 6
-    numbered = room < 90 and any(width(shorten(name, kind, 999), kind) > room for name in classes)
-    names = [f"{i} {name}" for i, name in enumerate(classes, 1)] if numbered else classes
-    rows = distinct(names, kind, cell.width * 0.3)
-    columns = [str(i + 1) for i in range(n)] if numbered else distinct(classes, kind, room)
-    beside = max(width(name, kind) for name in rows) + _NAME.height + 14
-    box = cell.inset(beside, 6, 6, _TICK.height + 6 + _NAME.height)
-    across, down = box.width / n, box.height / n
-    widest = width(str(int(counts.max())), Type(100, True)) / 100
-    figures = Type(int(max(7, min(44, down * 0.62, (across - 6) / widest))), True)
-    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    each = (room * 0.7 - _LINE) / len(classes) - 16
+    if each < 80 and any(shorten(name, _TICK, each) != name for name in classes):
+        rows = [f"{n} {name}" for n, name in enumerate(classes, 1)]
+        columns = [str(n + 1) for n in range(len(classes))]
+    else:
+        columns = distinct(classes, _TICK, each)
+    predicted = Axis("predicted", -0.5, len(classes) - 0.5, ticks=tuple(enumerate(columns)))
+    return predicted, _rows("actual", rows)
+
+
+def _rows(name: str, labels: Sequence[str]) -> Axis:
+    return Axis(name, max(len(labels), 1) - 0.5, -0.5, ticks=tuple(enumerate(labels)))
+
+
+def set_up(ax: Axes, x: Axis, y: Axis, cell: Bbox, *, grid: bool) -> None:
+    """Fit the axes into the cell, which is in pixels, with their ticks and names around them."""
+    bottom = cell.y0 + _LINE * (bool(x.name) + (x.ticks != ()))
+    height = cell.y1 - 6 - bottom
+    rows = _ticks(y, height, 6, cell.width * 0.36, across=False)
+    widest = max((width(label, _TICK) for label in rows.values()), default=0)
+    left = round(cell.x0 + _LINE * bool(y.name) + widest + 12)
+    length = cell.x1 - left
+    columns = _ticks(x, length, 5 if length < 500 else 7, length / 2, across=True)
+    overhangs = (width(label, _TICK) / 2 - (1 - at) * length for at, label in columns.items())
+    length -= max(6, round(max(overhangs, default=0)) - 6)
+
+    box = Bbox.from_bounds(left, bottom, length, height)
+    ax.set_position(box.transformed(ax.figure.transFigure.inverted()))
+    ax.set_xticks(list(columns), list(columns.values()))
+    ax.set_yticks([1 - at for at in rows], list(rows.values()))
+    ax.set_xlabel(shorten(x.name, _NAME, length), va="center")
+    ax.set_ylabel(shorten(y.name, _NAME, height + 20), va="center")
+    ax.xaxis.set_label_coords(0.5, (cell.y0 + _LINE / 2 - bottom) / height)
+    ax.yaxis.set_label_coords((cell.x0 + _LINE / 2 - left) / length, 0.5)
+    ax.set_frame_on(grid)
+    ax.grid(grid)
+
+
+def _ticks(axis: Axis, length: float, most: int, room: float, *, across: bool) -> dict[float, str]:
+    """Labels by their share of the axis, as many as stay clear of each other."""
+    found = ticks(axis, most)
+    places = share(axis, [at for at, _ in found]).clip(0, 1).tolist()
+    labels = distinct([label for _, label in found], _TICK, room)
+    reaches = [width(label, _TICK) / 2 + 7 if across else 10 for label in labels]
+
+    def is_clear(stride: int) -> bool:
+        neighbours = pairwise(zip(places[::stride], reaches[::stride], strict=True))
+        return all(abs(b - a) * length >= one + other for (a, one), (b, other) in neighbours)
+
+    stride = next(filter(is_clear, range(1, len(found) + 2)))
+    return dict(zip(places[::stride], labels[::stride], strict=True))
+
+
+def draw_panel(ax: Axes, panel: AnyPanel, inks: Inks) -> None:
+    if isinstance(panel, Matrix):
+        _matrix(ax, panel)
+    elif isinstance(panel, Bars):
+        _bars(ax, panel, inks)
+    else:
+        draw_layers(ax, panel, inks)
+
+
+def _matrix(ax: Axes, matrix: Matrix) -> None:
+    counts, n = matrix.counts.astype(int), len(matrix.counts)
+    widest = width(str(counts.max()), font(100, "bold")) / 100
+    size = max(7, min(44, ax.bbox.height / n * 0.62, (ax.bbox.width / n - 6) / widest))
+    strengths = 0.14 + 0.86 * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    tiles, edges = np.full((n, n, 3), to_rgb("#f4f5f6")), np.linspace(0, 1, n + 1)
     for (row, column), value in np.ndenumerate(counts):
-        tile = Box(box.left + column * across, box.top + row * down, across, down)
-        strength = round(0.14 + 0.86 * shares[row, column], 1) if value else 0.08
-        code = "#7a828c" if not value else "#0072b2" if row == column else "#c24e00"
-        canvas.rectangle(tile.inset(1, 1, 1, 1), colour(code, strength))
-        if value or n <= 8:
-            canvas.text(str(int(value)), *tile.centre, figures, WHITE if strength > 0.7 else BLACK)
-    heads = Type(min(kind.size, int(across / 1.5))) if numbered else kind
-    for i in range(n):
-        canvas.text(rows[i], box.left - 8, box.top + (i + 0.5) * down, kind, GREY, align=1)
-        canvas.text(columns[i], box.left + (i + 0.5) * across, box.bottom + 18, heads, GREY)
-    _name_axes(canvas, "predicted", "actual", box, cell)
+        if value:
+            colour = "#0072b2" if row == column else "#c24e00"
+            tiles[row, column] = to_rgb(tint(colour, strengths[row, column]))
+    ax.pcolormesh(edges, edges, tiles, edgecolors=WHITE, lw=2)
+    for row, column in np.argwhere((counts > 0) | (n <= 8)):
+        ink = WHITE if strengths[row, column] > 0.7 else BLACK
+        style = {"size": size, "weight": "bold", "color": ink, "ha": "center"}
+        at = (column + 0.5) / n, (row + 0.5) / n
+        ax.text(*at, str(counts[row, column]), style, va="center_baseline")
 
 
-def draw_bars(canvas: Canvas, bars: Bars, cell: Box, inks: Inks) -> None:
-    values = np.asarray(bars.values, float)
-    down = min(cell.height / max(len(values), 1), 84)
-    kind = Type(int(min(_NAME.size, down / 1.2)))
-    names = distinct(bars.names, kind, cell.width * 0.38)
+def _bars(ax: Axes, bars: Bars, inks: Inks) -> None:
+    values, n = np.asarray(bars.values, float), max(len(bars.names), 1)
     figures = [number(value).replace("-", "−") for value in values]
-    left, right = (
-        max((width(t, kind) for t in texts), default=0) + 14 for texts in (names, figures)
-    )
-    box = cell.inset(left, (cell.height - down * len(values)) / 2, right)
+    room = 1 - (max((width(it, _TICK) for it in figures), default=0) + 14) / ax.bbox.width
     lengths = np.where(np.isfinite(values), values, 0)
-    axis = axes.span("", lengths, 0, pad=0)
-    zero, *ends = box.left + axes.share(axis, np.append(0, lengths)) * box.width
-    for i, end in enumerate(ends):
-        y = box.top + (i + 0.5) * down
-        plain = colour("#0072b2" if values[i] >= 0 else "#d55e00")
-        bar = Box(min(zero, end), y - down * 0.34, abs(end - zero), down * 0.68)
-        canvas.rectangle(bar, plain if bars.inks is None else inks.colour(bars.inks[i]))
-        canvas.text(names[i], box.left - 12, y, kind, align=1)
-        canvas.text(figures[i], max(zero, end) + 8, y, kind, GREY, align=0)
-    canvas.segments([zero, box.top, zero, box.top + down * len(values)], Pen(GREY, 2))
+    zero, *ends = room * share(span("", lengths, 0, pad=0), np.append(0, lengths))
+    by_sign = ["#0072b2" if value >= 0 else "#d55e00" for value in values]
+    colours = by_sign if bars.inks is None else [inks.colour(ink) for ink in bars.inks]
+    rows = (np.arange(len(values)) + 0.5) / n
+    for y, end, colour, figure in zip(rows, ends, colours, figures, strict=True):
+        thickness = min(0.68 * ax.bbox.height / n, 57)
+        ax.plot([zero, end], [y, y], color=colour, lw=thickness)
+        ax.text(max(zero, end) + 8 / ax.bbox.width, y, figure, color=GREY, va="center_baseline")
+    ax.axvline(zero, color=GREY, lw=2, clip_on=False)

@@ -6,7 +6,6 @@ the cells. A cell is shaded for a class only when all of it lies in that class's
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -23,7 +22,7 @@ SHADES = "░▓▒█"
 _DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
 _LETTERS = "ABCDEFGHKNOPQRSTUVXYZLMW"  # I and J are too narrow
 _MARKS = {"query": "?", "centre": "+", "dot": "¤"}
-_FEW = 100  # up to this many points, each mistake shows; past it, a cell shows its majority
+_FEW = 100  # up to this many points, each mistake shows; past it, only a cell of mostly mistakes
 
 
 def short(text: str, width: int = 24) -> str:
@@ -143,23 +142,32 @@ class Sheet:
         shape = (*self._shades.shape, len(signs), 2)
         index = np.ravel_multi_index((*_cells(at, shape[:2]), classes, wrong.astype(int)), shape)
         tally: Any = np.bincount(index, minlength=np.prod(shape)).reshape(shape)
-        few, present = len(at) <= _FEW, tally.any(axis=3)
-        lines = self._dots.reshape(ROWS, 4, -1, 2).any(axis=(1, 3))
-        shown = present.any(axis=2) & (few | ~lines)
-        tally, mixed = tally[shown], present[shown].sum(axis=1) > 1
-        best = tally.sum(axis=2).argmax(axis=1)
-        counts = tally[np.arange(len(best)), best]
-        each = (part.tolist() for part in (np.argwhere(shown), best, counts, mixed))
-        for (row, column), index, (right, mistakes), is_mixed in zip(*each, strict=True):
-            sign = signs[index]
-            if few and is_mixed:
-                sign = self._key["mixed classes"] = "#"
+        few, occupied = len(at) <= _FEW, tally.any(axis=(2, 3))
+        if not few and occupied.sum() > occupied.size / 8:  # a crowd would hide the lines
+            occupied &= ~self._dots.reshape(ROWS, 4, -1, 2).any(axis=(1, 3))
+        for row, column in np.argwhere(occupied).tolist():
+            counts = tally[row, column].sum(axis=1)
+            right, mistakes = tally[row, column].sum(axis=0)
+            sign = signs[counts.argmax()]
+            if np.count_nonzero(counts) > 1:
+                sign = self._mix(counts)
             elif mistakes > (0 if few else right):
                 sign = sign.lower()
                 self._key["= wrong"] = "small letter"
             self._signs[row, column] = sign
         if len(signs) - 1 in self.seen:
             self._key["other points" if self._letters else "data"] = signs[-1]
+
+    def _mix(self, counts: NDArray[np.intp]) -> str:
+        """The sign for a cell that holds several classes. Of two, it says which has more."""
+        sign, meaning = "#", "mixed classes"
+        if len(self._letters) == 2 and not counts[-1]:
+            if counts[0] >= 2 * counts[1]:
+                sign, meaning = "◔", f"mixed but mostly {self._letters[0]}"
+            elif counts[1] >= 2 * counts[0]:
+                sign, meaning = "◕", f"mixed but mostly {self._letters[1]}"
+        self._key[meaning] = sign
+        return sign
 
     def _marks(self, marks: Marks) -> None:
         at = geometry.shares(self._panel, marks.x, marks.y)
@@ -196,7 +204,6 @@ def _cells(shares: Floats, shape: tuple[int, ...]) -> tuple[Any, Any]:
     )
 
 
-@lru_cache(maxsize=16)
 def _blend(given: int, wanted: int) -> Floats:
     """The matrix that interpolates from some evenly spaced values to others."""
     gaps = np.linspace(0, given - 1, wanted)[:, None] - np.arange(given)

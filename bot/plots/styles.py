@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from math import cos, pi, sin
 
 Outline = tuple[tuple[float, float], ...]
@@ -67,11 +66,6 @@ def rgb(colour: str) -> tuple[int, int, int]:
 
 def styles(classes: Sequence[str]) -> tuple[Style, ...]:
     """A style for each class. One named after a colour has it, and no other has one close to it."""
-    return _styles(tuple(classes))
-
-
-@lru_cache(maxsize=64)
-def _styles(classes: tuple[str, ...]) -> tuple[Style, ...]:
     named = [_named_colour(name) for name in classes]
     taken = [colour for colour in named if colour]
     free = sorted(_PALETTE, key=lambda colour: any(_alike(colour, other) for other in taken))

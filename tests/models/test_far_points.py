@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from bot.plots.axes import along, share, squeezed, ticks
+from bot.plots.axes import along, share, squeezed
+from bot.plots.ticks import ticks
 
 X = np.arange(15) / 2
 Y = np.array([0, 1, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 1])

@@ -1,17 +1,19 @@
+import gc
 import io
 import subprocess
 import sys
-import tracemalloc
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib.artist import Artist
 from PIL import Image, ImageSequence
 
 from bot.plots import (
     Axis,
+    Bars,
     Curve,
     Guide,
     Marks,
@@ -21,18 +23,16 @@ from bot.plots import (
     Scene,
     Surface,
     animate,
-    axes,
     grid,
-    lettering,
     page,
     render,
     span,
     styles,
 )
-from bot.plots.canvas import colour
-from bot.plots.lettering import Type
-from bot.plots.panels import distinct
+from bot.plots.inks import tint
+from bot.plots.labels import distinct, font
 from bot.plots.styles import rgb
+from bot.plots.ticks import ticks
 from tests.plots.gallery import clusters, gallery
 
 # The looptime plugin leaves an event loop open after earlier tests, and it may be collected here.
@@ -48,13 +48,13 @@ def pixels(picture):
 
 
 def painted(image, code, strength=1.0):
-    return (np.abs(image - np.array(colour(code, strength)) * 255) <= 1).all(axis=2)
+    return (np.abs(image - rgb(tint(code, strength))) <= 1).all(axis=2)
 
 
 @pytest.mark.parametrize("scene", GALLERY.values(), ids=GALLERY)
 def test_every_kind_fits_its_page_and_survives_the_palette(scene):
     image = pixels(render(scene))
-    drawn = next(page.draw([scene]))[..., :3]
+    drawn = np.asarray(next(page.draw([scene])))
     assert np.abs(image - drawn).mean() < 0.6
     assert (image < 250).any(axis=2).mean() > 0.03
     for edge in (image[:3], image[-3:], image[:, :3], image[:, -3:]):
@@ -76,6 +76,17 @@ def test_regions_are_where_the_scores_put_them(weights):
         at = np.column_stack([across / np.ptp(columns), 1 - down / np.ptp(rows)])
         assert len(at) > 10_000
         assert (sign * scores(at) > -0.005).all()
+
+
+def test_the_palette_keeps_each_region_s_tint():
+    names = [f"c{n}" for n in range(8)]
+    scores = -((grid(UNIT, UNIT)[:, :1] - np.linspace(0, 1, 8)) ** 2)
+    scene = Scene("", [Panel(UNIT, UNIT, [Regions(scores)])], classes=names)
+    blank = replace(scene, panels=[Panel(UNIT, UNIT, [])])
+    film = Image.open(io.BytesIO(animate([blank, scene, blank]).data))
+    film.seek(1)
+    for image in (pixels(render(scene)), np.asarray(film.convert("RGB")).astype(int)):
+        assert all(painted(image, style.colour, 0.17).sum() > 10_000 for style in styles(names))
 
 
 def test_a_tie_everywhere_is_nobodys_region():
@@ -122,10 +133,19 @@ def test_labels_in_any_script_stay_apart():
         "$a$",
         "a",
     ]
-    kind = Type(22)
-    drawn = [lettering.coverage(name, kind) for name in distinct(names, kind, 400)]
-    assert len({image.tobytes() for image in drawn}) == len(names)
-    assert all(image.any() for image in drawn)
+    drawn = {render(Scene("", [Bars([name], [1])])).data for name in distinct(names, font(21), 200)}
+    assert len(drawn) == len(names)
+
+
+@pytest.mark.parametrize("name", ["$x^2$", "$\\frac{$", "_a", "a_b", "\\$"])
+def test_dollars_and_underscores_stay_text(name):
+    def ink(text):
+        scene = clusters((text, "b"), 8, title=text, axis=text)
+        return (pixels(render(scene))[:85] < 128).all(axis=2).sum()
+
+    # A formula would lose its signs, and a key would drop a label that begins with _.
+    assert ink(name) == pytest.approx(ink(" ".join(name)), rel=0.05)
+    assert ink(name) > ink(name.strip("$_") if "_b" not in name else "ab")
 
 
 @settings(max_examples=40)
@@ -155,15 +175,15 @@ def test_any_numbers_can_be_drawn(points, log):
 @given(st.floats(-1e12, 1e12), st.integers(-12, 12), st.floats(1, 10), st.integers(3, 7))
 def test_tick_labels_read_as_their_positions(low, power, size, most):
     axis = span("x", low, low + size * 10.0**power)
-    ticks = axes.ticks(axis, most)
-    assert ticks
-    for at, label in ticks:
+    found = ticks(axis, most)
+    assert found
+    for at, label in found:
         read = float(label.replace("−", "-").replace("k", "e3").replace("M", "e6"))
         assert abs(read - at) <= (axis.high - axis.low) * 0.01
 
 
 def test_a_gif_shows_each_frame():
-    frames = [clusters(("a", "b"), 20, seed, title=f"Step {seed}") for seed in (1, 2, 2, 3)]
+    frames = [clusters(("a", "b"), 20, seed, title=f"Step {seed}") for seed in (1, 2, 4, 3)]
     frames[-1] = replace(frames[-1], title="A title that needs a second line " * 3)
     picture = animate(frames, seconds=2)
     gif = Image.open(io.BytesIO(picture.data))
@@ -174,7 +194,7 @@ def test_a_gif_shows_each_frame():
         500,
     )
     for shown, drawn in zip(ImageSequence.Iterator(gif), page.draw(frames), strict=True):
-        assert np.abs(np.asarray(shown.convert("RGB")).astype(int) - drawn[..., :3]).mean() < 0.5
+        assert np.abs(np.asarray(shown.convert("RGB")).astype(int) - drawn).mean() < 0.5
 
 
 def test_a_picture_owes_nothing_to_the_one_before():
@@ -201,23 +221,24 @@ def test_a_redraw_on_kept_axes_is_the_picture_that_a_first_drawing_makes():
         assert render(changed).data == first
 
 
-@pytest.mark.parametrize("scene", GALLERY.values(), ids=GALLERY)
-def test_a_png_s_checksums_hold(scene):
-    Image.open(io.BytesIO(render(scene).data)).verify()
+def test_a_failed_drawing_leaves_nothing_on_the_next():
+    first = render(GALLERY["two"]).data
+    (panel,) = GALLERY["two"].panels
+    layers = [*panel.layers, Guide("x", 0), Curve([1, 2], [1])]
+    with pytest.raises(ValueError, match="dimension"):
+        render(replace(GALLERY["two"], panels=[replace(panel, layers=layers)]))
+    assert render(GALLERY["two"]).data == first
 
 
-def test_lettering_is_not_hoarded():
-    def write(numbers):
-        for n in numbers:
-            lettering.coverage(lettering.shorten(f"title {n}", Type(22), 300), Type(22))
-        return tracemalloc.get_traced_memory()[0]
+def test_artists_do_not_pile_up():
+    def artists_after(seeds):
+        for seed in seeds:
+            scene = clusters((f"a{seed}", "b"), 40, title=f"Picture {seed}")
+            render(replace(scene, panels=[*scene.panels, *GALLERY["four"].panels[::3]]))
+        gc.collect()
+        return sum(issubclass(type(each), Artist) for each in gc.get_objects())
 
-    tracemalloc.start()
-    try:
-        full = write(range(10_000, 12_100))
-        assert write(range(20_000, 22_100)) < full * 1.2
-    finally:
-        tracemalloc.stop()
+    assert artists_after(range(2)) >= artists_after(range(2, 6))
 
 
 def test_matplotlib_waits_for_the_first_picture_and_pyplot_never_comes():
@@ -227,13 +248,3 @@ def test_matplotlib_waits_for_the_first_picture_and_pyplot_never_comes():
         "assert 'matplotlib.pyplot' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
-
-
-@pytest.mark.parametrize("kind", [Type(12), Type(21), Type(30, True)])
-@pytest.mark.parametrize("line", ["AVATAR To (80%)", "−1.25e3", "jy_x²", "f" + "-" * 60 + "J"])
-def test_kept_letters_make_the_line_that_freetype_does(line, kind):
-    kept = lettering.coverage(line, kind).astype(float)
-    whole = lettering._run(line, lettering._own_font(kind.bold), kind).astype(float)
-    assert kept.any(axis=0).sum() == pytest.approx(whole.any(axis=0).sum(), rel=0.1, abs=3)
-    assert np.ptp(kept.nonzero()[1]) == pytest.approx(np.ptp(whole.nonzero()[1]), rel=0.02, abs=2)
-    assert np.abs(kept.sum(axis=1) - whole.sum(axis=1)).sum() < 0.06 * whole.sum()

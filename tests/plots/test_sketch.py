@@ -51,6 +51,16 @@ def test_points_lie_in_their_cells_and_mistakes_are_small_letters():
     assert "small letter = wrong" in key
 
 
+@pytest.mark.parametrize("times", [1, 500])
+def test_a_cell_of_two_classes_shows_their_mix(times):
+    x = np.repeat([0, 0, 0, 0.5, 0.5, 0.99, 0.99, 0.99], times)
+    classes = np.repeat([0, 0, 1, 0, 1, 0, 1, 1], times)
+    layers = [Curve([0, 1], [0.1, 0.1]), Points(x, 0 * x, classes)]
+    scene = Scene("", [Panel(UNIT, UNIT, layers)], classes=("died", "survived"))
+    assert cells(scene)[5, [0, 16, 31]].tolist() == ["◔", "#", "◕"]
+    assert "◔ mixed but mostly D, # mixed classes, ◕ mixed but mostly S" in sketch(scene)
+
+
 def test_curves_are_told_apart_by_digits():
     curves = [Curve([0, 1], [0.95, 0.95], "high"), Curve([0, 1], [0.05, 0.05], "low")]
     scene = Scene("", [Panel(UNIT, UNIT, curves)])

@@ -19,7 +19,8 @@ from bot.lab.views import TICKS
 from bot.lab.whiteboard import Frame
 from bot.ml.functions import Array
 from bot.plots import MARKERS, Axis, Style, span, styles
-from bot.plots.axes import share, ticks
+from bot.plots.axes import share
+from bot.plots.ticks import ticks
 from bot.text import exact, listing, number, vector
 
 PENALTIES = ("auto", "0.001", "0.01", "0.1", "1", "10", "100", "1000")
