@@ -29,7 +29,7 @@ def span(
         margin = 0.5 if log else abs(high) / 2 if abs(high) > 1 / _HUGE else 1.0
     low, high = low - margin, high + margin
     if log:
-        low, high = 10 ** max(low, -305), 10 ** min(high, 305)
+        low, high = 10.0 ** max(low, -305), 10.0 ** min(high, 305)
     return Axis(name, low, high, log=log, whole=whole)
 
 

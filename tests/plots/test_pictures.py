@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from matplotlib.artist import Artist
 from PIL import Image, ImageSequence
@@ -158,6 +158,7 @@ def test_any_text_can_be_drawn(title, names):
 
 @settings(max_examples=60)
 @given(st.lists(st.tuples(st.floats(), st.floats()), max_size=5), st.booleans())
+@example([(0, 1), (0, 1e285)], True)
 def test_any_numbers_can_be_drawn(points, log):
     x, y = np.reshape(points, (-1, 2)).T
     odd = np.resize(np.append(x, 1), 16)
