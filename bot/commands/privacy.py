@@ -125,7 +125,7 @@ async def forgetme(
         )
         return Reply(text, buttons=(Button("Erase it all", "forgetme yes"),))
     unproven = _unproven(ctx, "I did not erase")
-    newer = personal.rows_of(hub.db, person.id, person.proven_since).keys() - set(personal.IDENTITY)
+    newer = any(not t.identity for t in personal.rows_of(hub.db, person.id, person.proven_since))
     await eraser.forget(person.id, person.proven_since, by_command=True)
     if unproven and not newer:
         return Reply(f"{unproven} There was nothing newer, so nothing was erased.")

@@ -1,7 +1,6 @@
 """The nicks and services accounts by which people on IRC are known again."""
 
 from bot.store.database import Database
-from bot.store.personal import tables_with
 
 
 def by_name(db: Database, network: str, userhost: str, nick: str) -> str | None:
@@ -52,10 +51,3 @@ def last_seen(db: Database, person: str) -> tuple[str, str, str] | None:
         (person,),
     ).fetchone()
     return tuple(row) if row else None
-
-
-def merge(db: Database, person: str, *, into: str) -> None:
-    """Give one person's rows, in every table, to another. Where both have one, theirs stays."""
-    with db.transaction():
-        for table in tables_with(db, "person"):
-            db.execute(f"UPDATE OR IGNORE {table} SET person = ? WHERE person = ?", (into, person))

@@ -1,25 +1,14 @@
-"""Everything about a person, found in every table by the columns `person` and `at`."""
+"""Reading and deleting everything about a person, in the tables that are declared personal."""
 
 import sqlite3
-from collections import defaultdict
 from dataclasses import dataclass
 
 from bot.store import quotations, record
 from bot.store.database import Database
-
-# How someone is known again. These rows are all that ties them to their older ones.
-IDENTITY = ("irc_names", "irc_accounts")
+from bot.store.tables import ABOUT_ROOMS, PERSONAL, PersonalTable
 
 _THEIRS = "person = :person AND at >= :since"
 _THEIR_ROOM = "substr(room, instr(room, ' ') + 1) = '@' || :person"
-# Rows that outlast the retention period, because something newer stands on them.
-_STILL_IN_USE = {
-    "classes": "id IN (SELECT class FROM attendance WHERE seen >= :before)",
-    "model_data": "(room, person) IN (SELECT room, person FROM models WHERE at >= :before)",
-    "doubts": "kept",
-    "erasures": "true",
-    "quotations": "true",  # each goes with the line or the class that it stands in
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,33 +19,17 @@ class Known:
     last: float
 
 
-def tables_with(db: Database, *columns: str) -> list[str]:
-    found: defaultdict[str, set[str]] = defaultdict(set)
-    for table, column in db.execute(
-        "SELECT t.name, c.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c "
-        "WHERE t.type = 'table' ORDER BY t.name"
-    ):
-        found[table].add(column)
-    return [table for table, own in found.items() if own.issuperset(columns)]
-
-
-def tables(db: Database) -> list[str]:
-    return tables_with(db, "person", "at")
-
-
-def rows_of(db: Database, person: str, since: float) -> dict[str, list[sqlite3.Row]]:
+def rows_of(db: Database, person: str, since: float) -> dict[PersonalTable, list[sqlite3.Row]]:
     """Someone's rows from a time on, oldest first, for each table that has any."""
-    values = {"person": person, "since": since}
-    return {
-        table: rows
-        for table in tables(db)
-        if (rows := [*db.execute(f"SELECT * FROM {table} WHERE {_THEIRS} ORDER BY at", values)])
-    }
+    query = f"SELECT * FROM {{}} WHERE {_THEIRS} ORDER BY at"
+    whose = {"person": person, "since": since}
+    found = {table: db.execute(query.format(table.name), whose).fetchall() for table in PERSONAL}
+    return {table: rows for table, rows in found.items() if rows}
 
 
 def has_earlier(db: Database, person: str, since: float) -> bool:
     query = "SELECT 1 FROM {} WHERE person = ? AND at < ? LIMIT 1"
-    others = (table for table in tables(db) if table not in IDENTITY)
+    others = (table.name for table in PERSONAL if not table.identity)
     return since > 0 and any(any(db.execute(query.format(t), (person, since))) for t in others)
 
 
@@ -66,52 +39,59 @@ def erase(db: Database, person: str, since: float) -> None:
     with db.transaction():
         partly = has_earlier(db, person, since)
         quotations.erase_person(db, person, since)
-        _delete(db, {t: _THEIRS for t in tables(db) if not (partly and t in IDENTITY)}, values)
-        if not partly:  # the name of their private room holds their id
-            for table in tables_with(db, "room"):
-                db.execute(f"DELETE FROM {table} WHERE {_THEIR_ROOM}", values)
+        _delete(db, {t: _THEIRS for t in PERSONAL if not (partly and t.identity)}, values)
+        if not partly:
+            for name in (*ABOUT_ROOMS, *(table.name for table in PERSONAL if table.room)):
+                db.execute(f"DELETE FROM {name} WHERE {_THEIR_ROOM}", values)
 
 
 def expire(db: Database, before: float) -> None:
     """Delete everyone's rows from before a time, and note which files that leaves stale."""
-    old = {t: f"at < :before AND NOT ({_STILL_IN_USE.get(t, 'false')})" for t in tables(db)}
+    old = {table: f"at < :before AND NOT ({table.in_use})" for table in PERSONAL}
     with db.transaction():
         _delete(db, old, {"before": before})
 
 
-def _delete(db: Database, conditions: dict[str, str], values: dict[str, str | float]) -> None:
-    in_rooms, in_classes = tables_with(db, "room"), tables_with(db, "class")
+def merge(db: Database, person: str, *, into: str) -> None:
+    """Give one person's rows to another. Where both have one, the other's stays."""
+    with db.transaction():
+        for table in PERSONAL:
+            query = f"UPDATE OR IGNORE {table.name} SET person = ? WHERE person = ?"
+            db.execute(query, (into, person))
+        db.execute("UPDATE models SET author = ? WHERE author = ?", (into, person))
+
+
+def _delete(
+    db: Database, conditions: dict[PersonalTable, str], values: dict[str, str | float]
+) -> None:
     changes = db.total_changes
     for table, condition in conditions.items():
-        if table in in_rooms:
+        if table.room:
             db.execute(
-                f"INSERT INTO stale_files SELECT NULL, room, min(at), max(at) FROM {table} "
+                f"INSERT INTO stale_files SELECT NULL, room, min(at), max(at) FROM {table.name} "
                 f"WHERE {condition} AND room IN (SELECT room FROM rooms) GROUP BY room",
                 values,
             )
-        if table in in_classes:  # for their minutes, in case the clock was set back meanwhile
+        if table.of_class:  # for their minutes, in case the clock was set back meanwhile
             db.execute(
                 "INSERT INTO stale_files SELECT NULL, room, ended, ended FROM classes "
-                f"WHERE id IN (SELECT class FROM {table} WHERE {condition}) "
+                f"WHERE id IN (SELECT class FROM {table.name} WHERE {condition}) "
                 "AND +ended IS NOT NULL AND +room IN (SELECT room FROM rooms)",
                 values,
             )
-        db.execute(f"DELETE FROM {table} WHERE {condition}", values)
+    for table, condition in conditions.items():
+        db.execute(f"DELETE FROM {table.name} WHERE {condition}", values)
     if db.total_changes != changes:
         record.mark_stale(db, "", 0)
 
 
 def everyone(db: Database) -> list[Known]:
     """All who have a row, with every name that they went by, the latest seen first."""
-    name_in = dict.fromkeys(tables_with(db, "name"), "name") | {
-        "lines": "iif(kind = 'reply', recipient, name)",
-        "irc_names": "nick",
-        "irc_accounts": "account",
-    }
     parts = (
-        f"SELECT person, {name_in.get(table, 'NULL')} AS who, max(at) AS last, "
-        f"{'count(*)' if table == 'lines' else 0} FROM {table} WHERE person != '' GROUP BY 1, 2"
-        for table in tables(db)
+        f"SELECT person, {table.person_name} AS who, max(at) AS last, "
+        f"{'count(*)' if table.name == 'lines' else 0} FROM {table.name} "
+        "WHERE person != '' GROUP BY 1, 2"
+        for table in PERSONAL
     )
     found: dict[str, Known] = {}
     for person, name, last, lines in db.execute(" UNION ALL ".join(parts) + " ORDER BY last DESC"):

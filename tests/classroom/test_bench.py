@@ -1,7 +1,7 @@
 """The room in which a lesson's own commands run."""
 
 from bot.services.classroom.bench import bench
-from bot.store.personal import tables_with
+from tests.record.traces import tables_with
 
 
 async def test_it_leaves_no_row_behind(chat):

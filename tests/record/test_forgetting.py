@@ -15,9 +15,18 @@ from bot.services.classroom import MinuteBook
 from bot.services.links import Links
 from bot.services.record.eraser import Eraser
 from bot.services.transcript import Transcript
-from bot.store import personal, record
+from bot.store import personal, record, tables
 from bot.store.lines import Kind
-from tests.record.traces import announce, bare, git, published, pushed, sit_through, traces
+from tests.record.traces import (
+    announce,
+    bare,
+    git,
+    published,
+    pushed,
+    sit_through,
+    tables_with,
+    traces,
+)
 from tests.support.chat import CLASS, EPOCH, chatting, person
 
 DAY = 86_400
@@ -27,23 +36,6 @@ SAID = (
     *("ticketsqx", "sheetqx", "lowqx", "987654.5", ZELDA.name, "7f3a9c"),
 )
 OTHER = RoomId("test", "#other")
-# A table is on this list because nothing in it says anything about a person.
-IMPERSONAL = {
-    *(
-        "rooms",
-        "room_links",
-        "boards",
-        "board_stamps",
-        "doubt_numbers",
-        "discord_rooms",
-        "timetable",
-    ),
-    *("stale_files", "public_periods", "publisher", "sqlite_sequence"),
-}
-# These go with the row that they belong to.
-DEPENDENT = {"class_pictures", "class_sections", "class_questions", "file_links"}
-# The index of `lines`, which triggers keep.
-INDEX = {"search", "search_config", "search_data", "search_idx", "search_state"}
 
 
 async def forget(chat, who, **fields):
@@ -53,13 +45,19 @@ async def forget(chat, who, **fields):
 
 async def test_every_table_is_covered_or_declared_impersonal(chat):
     db = chat.hub.db
-    covered = set(personal.tables(db))
-    assert set(personal.tables_with(db)) - covered == IMPERSONAL | DEPENDENT | INDEX
-    for table in DEPENDENT:
-        owners = db.execute(f"PRAGMA foreign_key_list({table})")
-        assert any(key["table"] in covered and key["on_delete"] == "CASCADE" for key in owners)
+    personal_names = {table.name for table in tables.PERSONAL}
+    others = {*tables.ABOUT_ROOMS, *tables.DEPENDENT, *tables.OTHER, "sqlite_sequence"}
+    assert tables_with(db) == personal_names | others
+    for table in tables.DEPENDENT:
+        keys = db.execute(f"PRAGMA foreign_key_list({table})")
+        assert any(key["table"] in personal_names and key["on_delete"] == "CASCADE" for key in keys)
     for column in ("person", "name", "nick", "account"):
-        assert set(personal.tables_with(db, column)) - INDEX - {"sqlite_sequence"} <= covered
+        assert tables_with(db, column) - {"search", "sqlite_sequence"} <= personal_names
+    with_room = {table.name for table in tables.PERSONAL if table.room}
+    assert tables_with(db, "room") == with_room | set(tables.ABOUT_ROOMS)
+    for table in tables.PERSONAL:
+        for column in f"at {table.shown} {table.as_json} {table.as_time}".split():
+            assert table.name in tables_with(db, column)
 
 
 async def use_everything(chat):
@@ -111,7 +109,7 @@ async def test_nothing_is_left_of_someone_who_used_everything(home, tmp_path):
         await pushed(chat)
         used = set(personal.rows_of(chat.hub.db, ZELDA.id, 0))
         elsewhere = ("irc_", "discord_", "erasures", "loans")
-        assert used == {t for t in personal.tables(chat.hub.db) if not t.startswith(elsewhere)}
+        assert used == {t for t in tables.PERSONAL if not t.name.startswith(elsewhere)}
         assert "secretqx" in published(remote) and "Still open in !doubts" in chat.log()
         theirs = [out for out in chat.sent if out.to == ZELDA and out.reply.picture]
         plots = {out.reply.picture.data for out in theirs}

@@ -54,6 +54,12 @@ def traces(folder, *words):
     }
 
 
+def tables_with(db, column=None):
+    query = "SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c"
+    rows = db.execute(f"{query} WHERE t.type = 'table'")
+    return {table for table, own in rows if column in (own, None)}
+
+
 def announce(chat, room=CLASS):
     """What an adapter does as it joins."""
     chat.hub.get(Post).send(room, Reply(chat.hub.config.record.notice()))

@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 from bot.adapters.irc.roster import Peer
 from bot.chat import Person, RoomId
 from bot.services.hub import Hub
-from bot.store import irc_people
+from bot.store import irc_people, personal
 from bot.store.database import is_full
 
 log = logging.getLogger(__name__)
@@ -94,7 +94,7 @@ class People:
         db = self._hub.db
         if owner := irc_people.by_account(db, self._network, peer.account):
             if peer.is_new and peer.since is not None:
-                irc_people.merge(db, peer.person, into=owner[0])
+                personal.merge(db, peer.person, into=owner[0])
             peer.person, peer.account_since = owner
         elif irc_people.has_account(db, peer.person):
             peer.person, peer.account_since = self._new_id(), 0.0
