@@ -19,6 +19,7 @@ _BESIDE_LIST = re.compile(rf"\A\s*({_WORDS})[\s:]*[(\[]|[)\]\n][\s,;:]*({_WORDS}
 _EMOJI = r"[\U0001f300-\U0001f3fa\U0001f400-\U0001faff]"  # a skin tone is part of the one before
 _SEVERAL = re.compile(rf"\S[ /&+]\S|{_EMOJI}{{2}}|\A[01]{{3,}}\Z")  # red blue, 🔴🔵, 0011
 _TITLE = re.compile(r"\b(?:points|data|samples|examples)\Z", re.I)
+_THOUSANDS = re.compile(r"(?<![\d,.])[1-9]\d{0,2},\d{3}(?![\d,.])")
 _BITS = re.compile(r"[01]{2,}")
 
 
@@ -27,7 +28,9 @@ def check_one_reading(table: Table, text: str, task: Task) -> None:
     if table.header:
         return
     _check_lists(table)
-    if task is Task.CLASSIFY:
+    if task is not Task.CLASSIFY:
+        _check_thousands(table, text)
+    else:
         _check_class_lists(table, text)
         _check_labels_came(table, text)
         _check_decimal_commas(table, text)
@@ -44,6 +47,16 @@ def _check_lists(table: Table) -> None:
                 f"Is that {len(table)} points, or lists of values and a list of their labels? For "
                 f"lists, write {code('x=[1, 2, 3] y=[0, 0, 1]')}."
             )
+
+
+def _check_thousands(table: Table, text: str) -> None:
+    """Each point of `1,500 30; 2,100 40` may be two numbers or three."""
+    found = _THOUSANDS.findall(text)
+    split = len(table.columns) == 3 and not any("," in column[0] for column in table.columns)
+    if split and len(found) == len(table):
+        raise UserError(
+            f"Is {quote(found[0])} one number or two? Please write thousands with no comma."
+        )
 
 
 def _check_class_lists(table: Table, text: str) -> None:

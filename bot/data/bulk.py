@@ -13,6 +13,7 @@ import numpy as np
 
 from bot import limits
 from bot.data.cells import is_plain
+from bot.data.numeric import decimal_mark
 from bot.data.packed import Coded, Numbers, numbering
 from bot.data.table import Table, check_size
 from bot.errors import UserError
@@ -85,6 +86,10 @@ def _columns(body: Iterable[str], rows: int, ends: Table) -> list[Sequence[str]]
         return None
     if values.shape != (rows, len(ends.columns)) or len(texts) == len(ends.columns):
         return None
+    for n, cells in enumerate(ends.columns):
+        unproven = n not in texts and not decimal_mark(cells)
+        if unproven and ("." in "".join(cells) or (values[:, n] > np.floor(values[:, n])).any()):
+            return None  # its points may mark thousands, which only the cells as written can show
     columns: list[Sequence[str]] = [Numbers(column) for column in values.T]
     for n, index in texts.items():
         words = [text.strip() for text in index]

@@ -2,13 +2,8 @@
 
 import math
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 
-import numpy as np
-from numpy.typing import NDArray
-
-from bot.data.packed import Coded, Numbers, coded
 from bot.errors import UserError
 from bot.text import quote
 
@@ -23,11 +18,17 @@ PLAIN_SIGNS = {
 
 _MISSING = re.compile(r"|n/?a|n\.a\.|nan|nat|null|none|missing|<na>|\\n|[-–—?.…]+|#[a-z/0]+[!?]")
 _PLAIN = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
-_UNIT = r"[$€£¥₹%]|°[CF]?|[kmc]m|k?g|lbs?|USD|EUR"
+_CURRENCY = r"(?:R|US|[ACS])?\$|[€£¥₹₩₽₺₦₱₫₪]|USD|EUR"
+_UNIT = rf"{_CURRENCY}|%|°[CF]?|[kmc]m|k?g|lbs?"
+_BEFORE = rf"{_CURRENCY}|R[sp]\.?|kr\.?|GBP|INR|CHF|JPY|CNY|BRL"
 _NUMBER = re.compile(
-    rf"'?(?P<sign>[-+(]?)(?P<before>(?:[$€£¥₹] ?)?)(?P<inner>[-(]?)"
+    rf"'?(?P<sign>[-+(]?)(?P<before>(?:(?:{_BEFORE}) ?)?)(?P<inner>[-(]?)"
     rf"(?P<digits>[.,]?\d(?:[\d.,]|[ '](?=\d{{3}}(?!\d)))*)(?P<power>(?:[eE][-+]?\d+)?)"
     rf" ?(?P<after>(?:{_UNIT})?)(?P<end>[-)]?)"
+)
+# Any word may be a unit, but 1st and 2nd are names.
+_AMOUNT = re.compile(
+    r"(.{0,30}?\d) ?(?!(?:st|nd|rd|th)\Z)((?:[^\W\d_]|[°/$€])(?:[^\W\d_]|/100|[°/$€. ]){0,15}[23]?)"
 )
 # By decimal mark: the digits, perhaps in groups of thousands (or lakhs), then the fraction.
 _SPELLING = {
@@ -59,7 +60,7 @@ def is_plain(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    return is_plain(cell) or (not cell.isalpha() and bool(_marks(cell)))
+    return is_plain(cell) or (not cell.isalpha() and bool(marks_of(cell)))
 
 
 def is_word(cell: str) -> bool:
@@ -75,66 +76,47 @@ def _sign(found: re.Match[str]) -> str:
     return found["sign"] + found["inner"] + found["end"]
 
 
-def _marks(cell: str) -> set[str]:
+def marks_of(cell: str) -> set[str]:
     """The decimal marks with which the cell is a number: both, for 12 and for 1,234."""
+    if not (found := _parts(cell)):
+        return set()
+    marks = {mark for mark, form in _SPELLING.items() if form.fullmatch(found["digits"])}
+    english = "," in cell and found["before"].strip() in ("$", "£", "¥", "₹")
+    return {"."} if english and "." in marks else marks
+
+
+def unit_of(cell: str) -> str:
+    """The currency or well-known unit that `is_number` allows it."""
     found = _parts(cell)
-    return {mark for mark, form in _SPELLING.items() if found and form.fullmatch(found["digits"])}
+    return found["before"].strip(" .") + found["after"].removesuffix("s") if found else ""
 
 
-def decimal_mark(cells: Sequence[str]) -> str:
-    """The decimal mark that these cells prove to be in use; "" for neither, or for both."""
-    marked = (cell for cell in cells if "," in cell or "." in cell)
-    proofs = [marks for cell in marked if len(marks := _marks(cell)) == 1]
-    proven = set().union(*proofs)
-    return proven.pop() if len(proven) == 1 else ""
-
-
-def numbers(cells: Sequence[str], mark: str) -> NDArray[np.float64]:
-    """A column as numbers; all else is not finite. `mark` is the table's, if it is known."""
-    if isinstance(cells, Numbers):
-        return cells.values
-    if isinstance(cells, Coded):
-        return numbers(cells.texts, mark)[cells.codes]
-    joined = "".join(cells)
-    if "_" not in joined and not (mark == "," and "." in joined):
-        plain = [cell.replace(",", ".") for cell in cells] if mark == "," else cells
-        with suppress(ValueError):
-            values = np.fromiter(map(float, plain), float, len(cells))
-            if "," not in joined or decimal_mark(cells[:200]) != ".":
-                return values
-    column = coded(cells)
-    if "," in joined or mark == ",":
-        mark = decimal_mark(column.texts) or mark
-    units: set[str] = set()
-    values = np.array([_value(cell, mark, units) for cell in column.texts])[column.codes]
-    if len(units) > 1:
-        first, second, *_ = sorted(units)
-        raise UserError(f"One column mixes {first} and {second}. Please use one unit in it.")
-    return values
+def split_unit(cell: str) -> tuple[str, str] | None:
+    """The two parts of `22.5 kmpl`. Only its column can show that the word is a unit."""
+    found = _AMOUNT.fullmatch(cell.translate(PLAIN_SIGNS))
+    return (found[1], found[2]) if found and is_number(found[1]) and not is_date(cell) else None
 
 
 def number(cell: str) -> float:
-    """The same for a cell that stands alone."""
-    return _value(cell, decimal_mark([cell]) if "," in cell else "", set())
-
-
-def _value(cell: str, mark: str, units: set[str]) -> float:
-    if cell.isalpha():
-        return math.nan
-    if mark != "," and "_" not in cell:
-        with suppress(ValueError):
-            return float(cell)
-    found, possible = _parts(cell), _marks(cell)
-    if not (found and possible):
-        return math.nan
-    digits = found["digits"]
-    if len(possible) == 2 and "," in digits and not mark:
+    """The value of a cell that stands alone."""
+    if "," in cell and len(marks_of(cell)) == 2:
         raise UserError(
-            f"{quote(cell)} could be {digits.replace(',', '')} or {digits.replace(',', '.')}. "
+            f"{quote(cell)} could be {cell.replace(',', '')} or {cell.replace(',', '.')}. "
             "Please write it in one of those two ways."
         )
-    if unit := found["before"].strip() + found["after"]:
-        units.add(unit)
+    return value_of(cell, ".")
+
+
+def value_of(cell: str, mark: str) -> float:
+    """Its value, with this decimal mark if it can have it; not finite if it is no number."""
+    if cell.isalpha():
+        return math.nan
+    if mark == "." and "_" not in cell:
+        with suppress(ValueError):
+            return float(cell)
+    found, possible = _parts(cell), marks_of(cell)
+    if not (found and possible):
+        return math.nan
     mark = mark if mark in possible else max(possible)
-    value = float(re.sub(rf"[^\d{mark}]", "", digits).replace(",", ".") + found["power"])
+    value = float(re.sub(rf"[^\d{mark}]", "", found["digits"]).replace(",", ".") + found["power"])
     return -value if _sign(found) in ("-", "()") else value

@@ -10,7 +10,7 @@ from bot import limits
 from bot.data import classes, label
 from bot.data.cells import is_missing
 from bot.data.dataset import Column, Dataset, Origin, Task
-from bot.data.fields import Field, find, read_fields
+from bot.data.fields import TIMES, Field, check_numbers, find, read_fields
 from bot.data.packed import ALL, Coded
 from bot.data.table import Table
 from bot.errors import UserError
@@ -109,9 +109,7 @@ def select(table: Table, choice: Choice, *, numbers_only: bool = False) -> Selec
     if numbers_only and (text_columns := [f.title for f in asked if not f.is_numeric]):
         raise UserError(f"The board only takes numbers, and {text_columns[0]} has words.")
     if table.typed:
-        _check_typed(
-            table, asked or [field for field in rest if not field.name or field in features]
-        )
+        _check_typed(table, asked or [f for f in rest if not f.name or f in features])
     unused = [f"{field.title} ({left_out[field]})" for field in rest if left_out[field]]
     if not features:
         why = f" I cannot use {listing(unused, most=4)}." if unused else ""
@@ -128,6 +126,7 @@ def select(table: Table, choice: Choice, *, numbers_only: bool = False) -> Selec
         _check_counter(table, features, remarks)
     if table.typed and not asked and (worded := [f for f in features if not f.is_numeric]):
         remarks.append(f"I took words such as {quote(worded[0].cells[0])} for a feature.")
+    remarks += check_numbers([*features, target] if target else features)
     rows = _complete_rows(table, features, target, choice.task, remarks)
     x, columns = _matrix(features, rows, remarks)
     others = [f for f in rest if not left_out[f] and (table.header or f in (fields[0], fields[-1]))]
@@ -144,6 +143,12 @@ def _target(
         target = next(field for field in fields if field.number - 1 == table.label)
     elif choice.task is Task.CLUSTER:
         return None
+    elif choice.task is Task.REGRESS and fields[-1].why_unfit(headed=False) == TIMES:
+        raise UserError(
+            f"Should I predict {fields[-1].title}? Please write times such as "
+            f"{quote(fields[-1].cells[0])} as one number each, or choose another column with "
+            f"{code('label=')}."
+        )
     elif not free:
         raise UserError("No column is left to be the label.")
     else:

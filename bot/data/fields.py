@@ -9,22 +9,27 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.data.cells import PLAIN_SIGNS, decimal_mark, is_date, is_missing, numbers
+from bot import limits
+from bot.data.cells import PLAIN_SIGNS, is_date, is_missing
+from bot.data.numeric import Reading, read_column, table_mark
 from bot.data.packed import Coded, Numbers, coded
 from bot.data.table import SAMPLE, Table
 from bot.errors import UserError
 from bot.text import exact, listing, one_line, quote
 
 LEVELS = 50  # a text column with more is names or notes
+TIMES = "times, not plain numbers"
 
 _NO_ROWS = np.empty(0, np.intp)
 _WORD = re.compile(r"[^\W_]+")
 _ID = re.compile(
-    r"(?i:(?:.*[ _.-])?(?:id|uuid)|id[ _.-].*|identifier|row ?names?)|.*[a-z](?:Id|ID)"
+    r"(?i:(?:.*[ _.-])?(?:id|uuid)|id[ _.-].*|identifier|row ?names?"
+    r"|zip|(?:zip|post|postal|pin)[ _]?code|(?:tele)?phone(?:[ _]?(?:number|no))?)|.*[a-z](?:Id|ID)"
 )
 _COUNTER = re.compile(
-    r"|unnamed.*|v1|(?:.* )?(?:no|nr|num|number|index|idx)|n|i|sn|sno|obs|observation|row|line|case"
-    r"|sample|record|entry|item|serial|point|student|subject|patient|person|participant"
+    r"|unnamed.*|level 0|v1|(?:.* )?(?:no|nr|num|number|index|idx)|n|i|sn|sno|obs|observation"
+    r"|row|line|case|sample|record|entry|item|serial|point|student|subject|patient|person"
+    r"|participant"
 )
 
 
@@ -63,13 +68,12 @@ def spellings(cells: Iterable[str] | Mapping[str, int]) -> dict[str, str]:
 class Field:
     """Most columns are all numbers or all words, and little is worked out for those."""
 
-    def __init__(
-        self, number: int, name: str, cells: Sequence[str], values: NDArray[np.float64]
-    ) -> None:
+    def __init__(self, number: int, name: str, cells: Sequence[str], reading: Reading) -> None:
         self.number = number  # from 1, as users count
         self.name = name  # "" without a header
         self.title = name or f"column {number}"
         self.cells = cells
+        values, self.unit, self.doubt = reading.values, reading.unit, reading.doubt
         finite = np.isfinite(values)
         self._numbers = found = int(np.count_nonzero(finite))
         mixed = found < len(values)
@@ -128,7 +132,9 @@ class Field:
     @property
     def _names_rows(self) -> bool:
         whole = not (self.values % 1).any()
-        if self.number == 1 and not self.name:
+        if self.number == 1 and words_of(self.name) in ("", "unnamed 0"):
+            return whole
+        if self.number == 1 and self.name == "index":  # as pandas leaves it, perhaps shuffled
             return whole and len(self.distinct) == len(self.cells)
         rising = whole and bool((self.values[1:] > self.values[:-1]).all())
         return self.counts_rows or (rising and self.name.lower() == "obs")
@@ -144,22 +150,29 @@ class Field:
                 return "it only numbers the rows"
             return "dates" if "date" in words_of(self.name).split() else ""
         sample = list(self.others)[:SAMPLE]
-        return "dates" if sum(map(is_date, sample)) * 2 > len(sample) else ""
+        if sum(map(is_date, sample)) * 2 <= len(sample):
+            return ""
+        return TIMES if re.match(r"\d+:", sample[0]) else "dates"
 
     def why_no_feature(self) -> str:
         present = len(self.values) - len(self.gaps)
         if present * 2 < len(self.values):
             return "mostly empty"
         if self.is_numeric:
-            return ""
+            # A slip is rare, and a word for "unknown" is always the same. Codes are neither.
+            codes = [cell for cell in self.others if re.search(r"\d", cell) or len(self.others) > 3]
+            many = len(codes) >= max(2, min(10, len(self.values) / 20))
+            return f"not all amounts, as {quote(codes[0], 20)} shows" if many else ""
         if len(self.levels) == 1:
             return "always the same"
         many = len(self.levels) > min(LEVELS, max(3, 0.8 * present))
         return "too many different texts" if many else ""
 
 
-def read_fields(table: Table) -> list[Field]:
-    mark = _decimal_mark(table)
+def read_fields(table: Table, *, categories: bool = True) -> list[Field]:
+    """With `categories`, a few repeated cells such as 4G and 5G are words, not amounts."""
+    written = [column[:SAMPLE] for column in table.columns if type(column) is not Numbers]
+    proven = table_mark(written, table.mark)
     fields: list[Field] = []
     seen: dict[str, int] = {}
     for n, cells in enumerate(table.columns):
@@ -168,23 +181,28 @@ def read_fields(table: Table) -> list[Field]:
         if name and seen[name] > 1:
             name = f"{name}_{seen[name]}"
         if name or any(cells) or n == table.label:
-            fields.append(Field(n + 1, name, cells, numbers(cells, mark)))
+            reading = read_column(cells, proven, table.mark)
+            few = min(len(cells) / 2, limits.CLASSES if reading.doubt else 3)
+            if categories and reading.unit and len(set(cells)) <= few:
+                reading = Reading(np.full(len(cells), np.nan))
+            fields.append(Field(n + 1, name, cells, reading))
     return fields
 
 
-def _decimal_mark(table: Table) -> str:
-    written = [column for column in table.columns if type(column) is not Numbers]
-    sample = [cell for column in written for cell in column[:SAMPLE]]
-    if "," in "".join(sample):
-        return decimal_mark(sample) or table.mark
-    return table.mark.strip(",")  # semicolons alone do not make 1.234 a thousand
+def check_numbers(fields: Sequence[Field]) -> list[str]:
+    """Refuse numbers that have two readings. The remarks name the units that were taken off."""
+    for field in fields:
+        if field.doubt:
+            raise UserError(field.doubt)
+    units = [f"{field.title} in {quote(field.unit)}" for field in fields if field.unit]
+    return [f"I read {listing(units, most=4)}."] if units else []
 
 
 def find(fields: Sequence[Field], wanted: str) -> Field:
     """A column by its name in any spelling, by its number, or by words that only it has."""
     key = words_of(wanted).replace(" ", "")
     for matches in (
-        [field for field in fields if field.name == wanted],
+        [field for field in fields if field.name in (wanted, f"col_{wanted}")],
         [field for field in fields if key and words_of(field.name).replace(" ", "") == key],
         [field for field in fields if wanted.isdecimal() and str(field.number) == wanted],
         [field for field in fields if not field.name and key == f"x{field.number}"],

@@ -9,8 +9,9 @@ from dataclasses import replace
 from itertools import islice, pairwise
 
 from bot import limits
-from bot.data.cells import is_number, is_word
-from bot.data.table import SAMPLE, Rows, Table, check_size, from_sheet, usual_width
+from bot.data.cells import is_number, is_word, split_unit
+from bot.data.sheet import from_sheet, usual_width
+from bot.data.table import FORMATS, SAMPLE, Irregular, Rows, Table, check_size
 from bot.errors import UserError
 
 _HEAD_CHARACTERS = 100_000
@@ -25,18 +26,31 @@ _SYNTAX = re.compile(r"[(\[{][^)\]}]*$|^[^(\[{]*[)\]}]|->|=>|→|^[:=|]$|^[-*•
 _BRACKETED = re.compile(r"^[ \t]*(?!\([\d.]+\))[(\[{][ \t]*(?:[-\d(\[{\"'.]|$)", re.M)
 _PAIR = re.compile(r"\([\d.]+,(?!\d{3}\b)[\d.,]+\)")  # a point, though it reads as such a number
 _SWALLOWED = re.compile(r"\d[,;\t]\S*\n\S*[,;\t]-?\d")  # rows behind a stray quotation mark
+_NAME = re.compile(r"[^\W\d][\w ./'-]*")
+_WITH_UNIT = re.compile(
+    r"(?<!\S)[^\W\d]\w* \((?:[^\W\d]|[$€£%°])[^(),]{0,20}\)(?!\S)"
+)  # Age (years)
 _CLASS = re.compile(r"[^\W\d]+ \d+")
+# Without a space, the sign may belong to a value such as #N/A, or to a heading.
+_COMMENT = re.compile(r"^[ \t]*(?:#+|%+|//)(?: (?![ ,;|\t]*[,;|])[^\r\n]*)?(?=[\r\n]|\Z)", re.M)
+_ARFF = re.compile(r"^@attribute\s", re.M | re.I)
 
 
 def read_grid(text: str, *, typed: bool = False) -> Table | None:
     """The table, or None if the text is not one value to a cell and one row to a line."""
     if hint := re.match(r'"?sep=(.)"?\r?\n', text):  # Excel's
         text = "\n" + text[hint.end() :]
+    if any(sign in text for sign in ("#", "%", "//")):
+        text = _COMMENT.sub(_unless_header, text)
     head = text[:_HEAD_CHARACTERS]
+    if _ARFF.search(head):
+        raise UserError(f"I do not read ARFF. Please save it as CSV. {FORMATS}")
     if _BRACKETED.search(head) or (typed and re.search(r":[ \t]*$", head, re.M)):
         return None
     present = [each for each in _DELIMITERS if each in head or each == ","]
-    scores = {each: _score(head, each, typed) for each in present}
+    # Whatever stands in quotation marks is one value.
+    masked = re.sub(r'"([^"\n]*)"', lambda found: "text" if is_word(found[1]) else found[0], head)
+    scores = {each: _score(masked, each, typed) for each in present}
     delimiter = max(scores, key=scores.__getitem__)
     if not scores[delimiter][0] or ((typed or delimiter.isspace()) and _PAIR.search(head)):
         return None
@@ -50,7 +64,7 @@ def read_grid(text: str, *, typed: bool = False) -> Table | None:
             if filled > limits.ROWS + SAMPLE or len(row) > limits.COLUMNS + SAMPLE:
                 check_size(filled, len(row))
     except csv.Error:
-        raise UserError(f"A quotation mark on line {len(sheet) + 1} is never closed.") from None
+        raise Irregular(f"A quotation mark on line {len(sheet) + 1} is never closed.") from None
     table = from_sheet(sheet, mark=_DELIMITERS[delimiter], typed=typed)
     aligned = any(sign in head for sign in (_ALIGNED, '"', "\t"))
     if delimiter == _SPACES and not aligned and table.header[:1] == ("",):
@@ -65,11 +79,19 @@ def read_grid(text: str, *, typed: bool = False) -> Table | None:
     return replace(table, delimiter=delimiter * (delimiter != _ALIGNED))
 
 
+def _unless_header(comment: re.Match[str]) -> str:
+    """A line such as `# x y label` or `% fat,weight` may head the numbers under it."""
+    below = comment.string[comment.end() : comment.end() + 200].lstrip("\r\n").partition("\n")[0]
+    heads = _HOLDS_NUMBER.search(below) and not _COMMENT.match(below)
+    in_quotes = comment[0].count('"') % 2
+    return comment[0] if in_quotes or (heads and not _HOLDS_NUMBER.search(comment[0])) else ""
+
+
 def _check_row_names(table: Table) -> None:
     """Under `x,y`, it may be the label of `2,1,blue` that has no name, and not the 2."""
     side = table.columns[0]
     if all(map(str.isdecimal, side)) and any(int(b) - int(a) != 1 for a, b in pairwise(side)):
-        raise UserError(f"There are {len(table.header) - 1} names for {len(table.header)} columns.")
+        raise Irregular(f"There are {len(table.header) - 1} names for {len(table.header)} columns.")
 
 
 def _split(text: str, delimiter: str) -> Iterator[list[str]]:
@@ -78,6 +100,8 @@ def _split(text: str, delimiter: str) -> Iterator[list[str]]:
         return (re.split(r"\s{2,}|\t", line.strip()) for line in lines)
     if delimiter == _SPACES:
         lines = (line.strip().replace("\t", " ") for line in lines)
+        if "(" in text and '"' not in text:
+            lines = (_WITH_UNIT.sub(r'"\g<0>"', line) for line in lines)
     if delimiter == "|":
         lines = (re.sub(r"\A\s*\|(.*)\|\s*\Z", r"\1", line).replace("**", "") for line in lines)
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
@@ -99,6 +123,8 @@ def _score(text: str, delimiter: str, typed: bool) -> tuple[float, bool]:
         rows.extend(islice(filter(any, _split(text, delimiter)), SAMPLE))
     if len(rows) < 2:
         return 0, False
+    if not delimiter.isspace() or delimiter == "\t":
+        rows = _without_text(rows, typed)
     width = usual_width(rows)
     full = [row for row in rows if len(row) == width]
     if width > limits.COLUMNS:
@@ -115,7 +141,22 @@ def _score(text: str, delimiter: str, typed: bool) -> tuple[float, bool]:
         return 0, False
     if typed and any(len(row) != width and _HOLDS_NUMBER.search(" ".join(row)) for row in rows):
         return 0, False
-    return len(body) / len(rows), len(rows[0]) == width
+    numbered = delimiter == _SPACES and all(row[0] == str(n) for n, row in enumerate(body, 1))
+    return len(body) / len(rows), len(rows[0]) in (width, width - numbered)
+
+
+def _without_text(rows: list[list[str]], typed: bool) -> list[list[str]]:
+    """The rows without the units and names that would pass for pieces of points."""
+    if typed and any(map(_HOLDS_NUMBER.search, rows[0])):
+        return rows
+    for row in rows:
+        named = sum(not is_word(cell) for cell in row[:SAMPLE]) > 1
+        for n, cell in enumerate(row[:SAMPLE]):
+            if (amount := split_unit(cell)) and (named or not _HOLDS_NUMBER.search(rows[0][0])):
+                row[n] = amount[0]
+            elif named and _NAME.fullmatch(cell[:200]):
+                row[n] = "text"
+    return rows
 
 
 def _are_values(rows: Rows) -> bool:

@@ -12,6 +12,9 @@ from bot.errors import UserError
 from bot.text import code, listing
 
 _LABEL = re.compile(r"(?:.* )?(?:labels?|target)|class|outcome|output|out|response|result")
+_ENDING = r"(?:s|[ _]?(?:train|data|vals|values)| ?\(.*\))?"
+_X = re.compile(rf"x(?:_?\d+)?{_ENDING}|.*\(x\d*\)|independent.*", re.I)
+Y = re.compile(rf"y{_ENDING}|.*\(y\)|dependent(?: var\w*)?", re.I)
 _AMOUNT = re.compile(r"(?:.* )?(?:price|sales|profit|salary)(?: .*)?")
 
 
@@ -25,6 +28,9 @@ def choose(fields: Sequence[Field], task: Task, *, headed: bool) -> Field:
     if not headed:
         text = [field for field in fields if not field.is_numeric]
         return fields[0] if text == [fields[0]] and task is Task.CLASSIFY else fields[-1]
+    rest = [field for field in fields if not _X.fullmatch(field.name)]
+    if len(rest) == 1 and (task is Task.CLASSIFY or rest[0].is_numeric):
+        return rest[0]
     fits = could_be_classes if task is Task.CLASSIFY else lambda field: field.is_numeric
     candidates = [field for field in fields if fits(field)]
     if not candidates:
@@ -67,8 +73,8 @@ def could_be_classes(field: Field) -> bool:
 def _by_name(fields: Sequence[Field], candidates: Sequence[Field]) -> Field | None:
     named = [field for field in fields if _LABEL.fullmatch(words_of(field.name))]
     # In `x, y, colour`, y is a coordinate.
-    if fields[-1].name.lower() == "y" or not any(field.name.lower() == "x" for field in fields):
-        named = named or [field for field in candidates if field.name.lower() == "y"]
+    if Y.fullmatch(fields[-1].name) or not any(field.name.lower() == "x" for field in fields):
+        named = named or [field for field in candidates if Y.fullmatch(field.name)]
     if len(named) != 1:
         return None
     # In the middle of a table, `class` may well be a passenger's.

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from bot.data.cells import is_number
+from bot.data.label import Y
 from bot.data.rows import Row, as_label, flat_rows, have_labels, labelled, one_row
 from bot.data.tokens import Gap, Item, Kind, source
 from bot.errors import UserError
@@ -41,26 +43,30 @@ class Named:
             return None
         gaps = {item.gap for item in items[1:]}
         bracketed = self.items[0].kind is Kind.GROUP
-        listed = gaps <= {Gap.TIGHT, Gap.COMMA} or min(gaps) >= Gap.SEMICOLON
+        listed = all(item.before.strip() == "," for item in items[1:]) or min(gaps) >= Gap.SEMICOLON
         return items if (bracketed and listed) or len(flat_rows(items)) == 1 else None
 
     def rows(self) -> list[Row]:
         return self.parse(self.items)
 
 
-def named_rows(entries: list[Named]) -> list[Row]:
+def named_rows(entries: list[Named], *, classes: bool = True) -> list[Row]:
     """A name may stand for a field of one point, a column, a class, or just a variable."""
     if len(entries) == 1:
         return _one_name(entries[0])
     if _are_fields(entries):
         return _records(entries)
-    if _are_columns(entries):
+    if _are_columns(entries, classes):
         return side_by_side(entries)
     found = [entry.rows() for entry in entries]
     rows = [row for each in found for row in each]
     names = [entry.name for entry in entries]
     each_once = len(rows) == len(set(names)) == len(names)
     numbered = all(name[-1:].isdigit() and not name.lower().startswith("class") for name in names)
+    if all(map(is_number, names)):  # values, unless they count the points
+        numbered = names in ([str(n + first) for n in range(len(names))] for first in (0, 1))
+        value = entries[0].items[0]
+        numbered = numbered and (value.gap is not Gap.NONE or value.kind is Kind.GROUP)
     binary = len(rows[0].cells) > 2 and {row.cells[-1] for row in rows} == {"0", "1"}
     variables = (numbered and len(rows) > 2) or (binary and entries[0].arrow == "=")
     if all(row.has_word for row in rows) or (each_once and variables):
@@ -122,18 +128,18 @@ def _records(entries: list[Named]) -> list[Row]:
 
 
 def _numbered(name: str, width: int) -> list[str]:
-    stem = (
-        "x" if NO_LABEL.fullmatch(name.lower()) or name.lower() in ("features", "inputs") else name
-    )
+    vague = NO_LABEL.fullmatch(name.lower()) or name.lower() in ("features", "inputs")
+    stem = "x" if vague and not name.endswith((")", "]")) else name
     return [stem] if width == 1 else [f"{stem}{n + 1}" for n in range(width)]
 
 
-def _are_columns(entries: list[Named]) -> bool:
+def _are_columns(entries: list[Named], classes: bool) -> bool:
     names = [entry.name.lower() for entry in entries]
     if len(set(names)) < len(names):
         return False
     lists = [entry.values for entry in entries]
     labels = [entry for entry in entries if _LABELS.fullmatch(entry.name.lower())]
+    labels = labels or [entry for entry in entries if Y.fullmatch(entry.name)]
     if labels and (any(lists) or (len(names) == 2 and len(labels[-1].items) == 1)):
         return True
     if lists[-1] and all(item.is_text for item in lists[-1]):
@@ -147,7 +153,7 @@ def _are_columns(entries: list[Named]) -> bool:
         return False
     listed = all(entry.items[0].text[0] == "[" or entry.arrow == "<-" for entry in entries)
     mixed = any(len({item.is_text for item in each or []}) > 1 for each in lists)
-    return not mixed and len(last) > 2 and (listed or set(last) == {"0", "1"})
+    return not mixed and len(last) > 2 and (listed or not classes or set(last) == {"0", "1"})
 
 
 def side_by_side(entries: list[Named]) -> list[Row]:

@@ -33,7 +33,7 @@ from bot.data.rows import (
 )
 from bot.data.shape import as_table
 from bot.data.sideways import upright
-from bot.data.table import Table
+from bot.data.table import Irregular, Table
 from bot.data.tidy import OPENING, are_alike, column_names, tidy, without_units
 from bot.data.tokens import Gap, Item, Kind, source, spelled, tokenize
 from bot.data.wording import with_plain_labels
@@ -91,12 +91,12 @@ def _read(text: str, task: Task) -> Table:
     first, _, rest = text.strip().partition("\n")
     if rest and first.endswith(":") and NO_LABEL.fullmatch(first[:-1].lower()) and "=" not in rest:
         text = rest if ":" not in rest and len(first) > 2 else text  # "here are my points:"
-    with suppress(UserError):  # the grammar may yet read it, and else names the point
+    with suppress(Irregular):  # the grammar may yet read it, and else names the point
         if rest and (table := read_grid(text, typed=True)):
             return table
     items = tokenize(text)
     header, items = _header(items)
-    rows = _points(items) if items else []
+    rows = _points(items, classes=task is not Task.REGRESS) if items else []
     if len(rows) > 1 and not header and not any(map(is_number, rows[0].cells)):
         header = _names(rows[0].items, len(rows[1].cells) + (rows[1].label is not None))
         if not header and len(names := rows[0].cells) == len(rows[1].cells) - 1 > 1:
@@ -138,13 +138,13 @@ def _names(items: list[Item], width: int) -> list[str]:
     return []
 
 
-def _points(items: list[Item]) -> list[Row]:
+def _points(items: list[Item], *, classes: bool = True) -> list[Row]:
     kinds = {item.kind for item in items}
     pieces = cut(items, Gap.SEMICOLON)
     if Kind.ARROW in kinds:
         if _is_whole_point(pieces[0]) and all(_is_whole_point(p) or _has_arrow(p) for p in pieces):
             return [row for piece in pieces for row in _points(piece)]  # some with arrows
-        return _arrows(items)
+        return _arrows(items, classes)
     if Kind.GROUP not in kinds:
         return flat_rows(items)
     if kinds == {Kind.GROUP}:
@@ -253,7 +253,7 @@ def _beside(items: list[Item]) -> list[Row]:
     return rows
 
 
-def _arrows(items: list[Item]) -> list[Row]:
+def _arrows(items: list[Item], classes: bool) -> list[Row]:
     arrows = [item for item in items if item.kind is Kind.ARROW]
     sides: list[list[Item]] = [[]]
     for item in items:
@@ -274,9 +274,10 @@ def _arrows(items: list[Item]) -> list[Row]:
     if not all(values[1:]):
         raise UserError(f"A name in {source(items)} has no points after it.")
     if not all(values):
-        return _arrows(items[len(sides[0]) + 1 :])  # "my points: blue: …"
+        return _arrows(items[len(sides[0]) + 1 :], classes)  # "my points: blue: …"
     pairs = zip(names, arrows, [*values, sides[-1]], strict=True)
-    return named_rows([Named(spelled(n), a.text, v, _points, n[0].gap) for n, a, v in pairs])
+    entries = [Named(spelled(n), a.text, v, _points, n[0].gap) for n, a, v in pairs]
+    return named_rows(entries, classes=classes)
 
 
 def _label_after(sides: list[list[Item]]) -> list[Row]:

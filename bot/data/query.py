@@ -10,6 +10,7 @@ from bot import limits
 from bot.data.cells import is_number, number
 from bot.data.dataset import Column
 from bot.data.fields import Field, find, words_of
+from bot.data.numeric import Reading
 from bot.data.rows import Row, cut, one_row
 from bot.data.tidy import are_alike, tidy, without_units
 from bot.data.tokens import Gap, Item, Kind, source, spelled, tokenize
@@ -88,7 +89,9 @@ def _cells(columns: Sequence[Column], items: list[Item]) -> list[str]:
 
 
 def _by_name(columns: Sequence[Column], items: list[Item]) -> Row:
-    fields = [Field(n, column.name, (), np.empty(0)) for n, column in enumerate(columns, 1)]
+    fields = [
+        Field(n, column.name, (), Reading(np.empty(0))) for n, column in enumerate(columns, 1)
+    ]
     given: dict[int, str] = {}
     rest = items
     while rest:

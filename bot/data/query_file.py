@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from bot import limits
 from bot.data.cells import is_missing
 from bot.data.dataset import Column
-from bot.data.fields import Field, find, label_key, read_fields, words_of
+from bot.data.fields import Field, check_numbers, find, label_key, read_fields, words_of
 from bot.data.given import File, table_of
 from bot.data.table import Table
 from bot.errors import UserError
@@ -29,6 +29,7 @@ class Query:
 def read_query_file(columns: Sequence[Column], file: File) -> Query:
     table = table_of(file)
     pairs = list(zip(columns, _match(columns, table, file.source), strict=True))
+    units = check_numbers([given for column, given in pairs if not column.levels])
     blocks = [_encode(*pair) for pair in pairs]
     x = np.hstack(blocks)
     rows, unanswered = _rows(table)
@@ -45,12 +46,12 @@ def read_query_file(columns: Sequence[Column], file: File) -> Query:
         if given.name and words_of(given.name) != words_of(column.name)
     ]
     remarks = (f"I took {listing(renamed, most=4)}.",) if renamed else ()
-    return Query(x[complete], dict(sorted(unanswered.items())), table.remarks + remarks)
+    return Query(x[complete], dict(sorted(unanswered.items())), (*table.remarks, *remarks, *units))
 
 
 def _match(columns: Sequence[Column], table: Table, source: str) -> list[Field]:
     """The file's column for each of the model's: by name, or by position if no name matches."""
-    fields = read_fields(table)
+    fields = read_fields(table, categories=False)
     named = []
     for column in columns if table.header else ():
         with suppress(UserError):

@@ -20,12 +20,12 @@ _NUMBERINGS = [
 # A lone # before a delimiter heads a column of row numbers.
 _COMMENT = re.compile(
     r"(?:^[ \t]*(?:#(?!\d| ?[,;|\t])|//|% )|[ \t](?:#[ \t](?! *\|)|//)"
-    r"|(?:(?<=\][,;])|(?<=\]\]))[ \t]*(?:#(?!\d)|//)).*",
+    r"|(?:(?<=[\])][,;])|(?<=[\])]))[ \t]*(?:#(?!\d+ ?[:(\[])|//|% )).*",
     re.M,
 )
 _CODE = re.compile(
     r"^[ \t]*(?:(?:from \S+ )?import .*|>>>|\.\.\. |(?:var|let|const)(?= )|(?:In |Out)\[\d+\]:)"
-    r"|^\[\d+ rows x \d+ columns\]|\b(?i:point|row|sample|example) ?#?\d+ ?:"
+    r"|^shape: \(.*\)$|^\[\d+ rows x \d+ columns\]|\b(?i:point|row|sample|example) ?#?\d+ ?:"
     r"|^[ \t]*(?:\[,\d+\][ \t]*)+$|^[ \t]*\[\d+,\]|/\*[^*]*\*/"  # R's printed matrix; comments
     r"|[ \t]\\\\$"  # the end of a row in LaTeX
     r"|(?<=;) *(?:var|let|const)(?= )"
@@ -44,6 +44,9 @@ _CALL = re.compile(
 )
 _ASSIGNED = re.compile(r"\b(\w+) ?=")
 _GATHERED = re.compile(r"\b\w+ ?= ?\[([\w\s,]+)\][;\s]*\Z")
+_CUT_SHORT = re.compile(
+    r"(?<=\S) *\n[ |]*((?:(?:\.{2,3}|…)[, |]*)+)\n.*\d|^# .{0,10}?(\d[\d,]* more rows?)", re.M
+)
 _COMPUTED = re.compile(r"[)\]]\.[A-Za-z_]\w*|\b(?:[a-z]+\.[a-z_]+|cbind|zip|range|rep|seq)\(")
 
 _THANKS = (
@@ -68,6 +71,7 @@ _UNIT = re.compile(
     r"|(?P<number>\d*\.?\d+)(?P<unit>[hgms]|min| ?(?:[kmc]m|kg|lbs?|hours?|hrs?|years?|yrs?|days"
     r"|weeks|months|minutes|mins|sqft|°[CF]|[%€]))(?!\w))"
 )
+_THOUSANDS = re.compile(r"(?<![^\s(\[;|])[1-9]\d{0,2}(?:,\d{3})+(?!,?[^\s.,)\];|])")
 
 
 def tidy(text: str) -> str:
@@ -103,6 +107,8 @@ def without_units(text: str) -> tuple[str, list[str]]:
         units.append(found["sign"] or found["unit"].strip().removesuffix("s"))
         return found["number"] or found["sum"].replace(",", "")
 
+    if re.search(r"[$£]\d{1,3},\d{3}\b", text):  # so this writer's commas mark thousands
+        text = _THOUSANDS.sub(lambda found: found[0].replace(",", ""), text)
     return _UNIT.sub(bare, text), units
 
 
@@ -127,12 +133,20 @@ def _without_code(text: str) -> str:
         text = "  " + text  # a data frame, whose header has lost its indent
     if _R.search(text):
         text = re.sub(r"\bc(?=\()", "", text)
+    if cut := _CUT_SHORT.search(text):
+        raise UserError(
+            f"That printout leaves rows out at {quote(cut[1] or cut[2])}. Please send all of them."
+        )
     text = _CODE.sub("", _COLUMNS.sub("", _SCALAR.sub(r"\1", text)))
     text = re.sub(r"(\[[^][;\n]*\])'", r"\1", text)  # Octave's upright vector
     comment = _COMMENT.search(text) if "\n" not in text.strip() else None
     if comment and re.search(r"\d[\s,]+[-.\d]", comment[0]):
         raise UserError(f"I cannot tell whether {quote(comment[0])} is a comment or points.")
     text = _COMMENT.sub("", text)
+    if "[" in text:  # elsewhere, #spam may be a label
+        text = re.sub(r"(?<=[,\[])[ \t]*#[^\W\d][^][\n]*(?=\n)", "", text)
+    if re.search(r"^ *<\w+>(?: +<\w+>)+ *$", text, re.M):  # R's data.table numbers rows like 1:
+        text = re.sub(r"^( *\d+):", r"\1 ", text, flags=re.M)
     text = _CALL.sub("", text) if "\n" in text and "[" in text else text
     if gathered := _GATHERED.search(text):  # a = [2, 1, 0]; b = [5, 4, 1]; data = [a, b]
         before = text[: gathered.start()]
@@ -140,8 +154,6 @@ def _without_code(text: str) -> str:
             text = before
     if scale := re.search(r"^ *1\.0e[-+]\d+ \*$", text, re.M):
         raise UserError(f"Please paste the numbers without the common factor {quote(scale[0])}.")
-    if re.search(r"\d *\n *(?:\.{2,3},? *)+\n.*\d", text):
-        raise UserError("That printout leaves rows out at the dots. Please send all of them.")
     if computed := _COMPUTED.search(text):
         raise UserError(
             f"I do not run code such as {quote(computed[0].strip(')]('))}. Please paste the "

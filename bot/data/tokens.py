@@ -56,7 +56,8 @@ _ARROW = r"-+>|=+>|<-(?=[ c(\[])|[→⇒➡➔➜⟶↦:=]\ufe0f?"
 _DASH = r"-(?=[^\W\d])"  # 6-yes
 _ENDS = rf"(?:[\s,;|()\[\]{{}}\"]|{_ARROW}|\Z)"
 _TOKEN = re.compile(
-    rf"(?P<gap>(?:[\s,;|]|(?<=\s)(?:/|&|and)(?=\s)|#\d+(?=[ :]):?|(?<=[)\]])\.(?=\s|\Z))+)"
+    rf"(?P<gap>(?:[\s,;|]|(?<=\s)(?:/|&|and)(?=\s)|(?<!\d )#\d+(?=[ :]):?|#\d+(?= ?[:(\[])"
+    r":?|(?<=[)\]])\.(?=\s|\Z))+)"
     r"|(?P<emoji>(?<![^\s,;|(\[]):[a-z]\w*:(?![^\s,;|)\]]))"  # :cat:
     rf"|(?P<arrow>{_ARROW}|(?<= )(?:-|is|are|as)(?= +(?:[^\W\d]|[\"']))|(?<=[\d)]){_DASH}"
     r"|(?<=[^\W\d] )(?:is|are|-)(?= +\())"
@@ -64,9 +65,11 @@ _TOKEN = re.compile(
     r"|\"(?P<quoted>[^\"\n]*)\"|'(?P<single>[^'\n]*)'"
     rf"|(?P<number>[-+]?(?:\d+(?:_\d{{3}})*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"
     rf"(?:\.\Z|(?={_ENDS}|{_DASH}|[\u2600-\u27bf\U0001f300-\U0001faff]))"
+    r"|(?P<name>[^\W\d]\w* ?[(\[](?=[^][()]*(?:[^\W\d]|[$€£%]))[^][(),=\n]{1,30}[)\]](?= ?[:=]))"
     rf"|(?P<word>(?i:class|type|group|cluster|category) \d+(?![.\d]| +[-\d])|(?:(?!{_ENDS}).)+)"
     r"|(?P<stray>.)"
 )
+_AFTER_COLON = re.compile(r":(?:\d\d(?!\d)|[\d.]+(?=[ \t]+-?[\d.]+(?![\d.]*:)))")
 _CLOSER = {"(": ")", "[": "]", "{": "}"}
 _GAPS = {"\n": Gap.LINE, "|": Gap.BAR, "/": Gap.BAR, ";": Gap.SEMICOLON, "\t": Gap.TAB}
 
@@ -96,6 +99,11 @@ def tokenize(text: str) -> list[Item]:
             items = group.items
         elif token[0] == "-" and re.match(r" [.\d]", text[token.end() : token.end() + 2]):
             raise UserError(f"Is the dash in {quote(near)} a minus? Then leave no space after it.")
+        elif token[0] == ":" and (time := _time_at(text, token.start(), outer)):
+            raise UserError(
+                f"Is {quote(time)} a time or a ratio? Please write it as one number, such as 90 "
+                "minutes for 1:30. If it is two values, put a space after the colon."
+            )
         elif kind == "stray":
             raise UserError(f"The quotation mark in {quote(near)} is never closed.")
         else:
@@ -104,6 +112,14 @@ def tokenize(text: str) -> list[Item]:
     if outer:
         raise UserError(f"The bracket at {quote(text[outer[-1][2] :])} is never closed.")
     return items
+
+
+def _time_at(text: str, colon: int, outer: list[tuple[list[Item], Item, int]]) -> str:
+    """The 1:30 or 16:9 that this colon is part of. In `1:0` and `{1:30}` it is an arrow."""
+    before = re.search(r"(?<![\w.])[\d.]+\Z", text[max(0, colon - 20) : colon])
+    after = _AFTER_COLON.match(text, colon)
+    in_braces = outer and outer[-1][1].text == "{"
+    return before[0] + after[0] if before and after and not in_braces else ""
 
 
 def _value(kind: str, text: str, before: str, near: str) -> Item:
@@ -117,7 +133,7 @@ def _value(kind: str, text: str, before: str, near: str) -> Item:
     if kind == "quoted" and "\\u" in text:
         with suppress(ValueError):
             text = clean(json.loads(f'"{text}"'))
-    kinds = {"word": Kind.WORD, "arrow": Kind.ARROW}
+    kinds = {"word": Kind.WORD, "name": Kind.WORD, "arrow": Kind.ARROW}
     return Item(kinds.get(kind, Kind.QUOTED), text.strip(), gap, before)
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 from contextlib import suppress
 
@@ -10,7 +11,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from sklearn.datasets import load_iris
 
@@ -119,7 +120,9 @@ def test_every_way_of_saving_gives_the_same_data(way):
 )
 def test_round_trip(points, dialect, header):
     frame = pd.DataFrame(points, columns=["a", "b"]).assign(label=np.arange(len(points)) % 2)
-    data = read(frame.to_csv(sep=dialect[0], decimal=dialect[1], header=header, index=False))
+    text = frame.to_csv(sep=dialect[0], decimal=dialect[1], header=header, index=False)
+    assume(not re.search(r"[.,]\d{3}\b", text))  # 1.125 may be thousands, and is asked about
+    data = read(text)
     assert data.x.tolist() == [list(point) for point in points]
     assert data.y.tolist() == frame["label"].tolist()
 
