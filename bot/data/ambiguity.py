@@ -25,12 +25,12 @@ _BITS = re.compile(r"[01]{2,}")
 
 def check_one_reading(table: Table, text: str, task: Task) -> None:
     """Refuse the table that was read from the text, if the text has a second reading."""
+    if task is not Task.CLASSIFY:
+        _check_thousands(table, text)
     if table.header:
         return
     _check_lists(table)
-    if task is not Task.CLASSIFY:
-        _check_thousands(table, text)
-    else:
+    if task is Task.CLASSIFY:
         _check_class_lists(table, text)
         _check_labels_came(table, text)
         _check_decimal_commas(table, text)
@@ -51,9 +51,8 @@ def _check_lists(table: Table) -> None:
 
 def _check_thousands(table: Table, text: str) -> None:
     """Each point of `1,500 30; 2,100 40` may be two numbers or three."""
-    found = _THOUSANDS.findall(text)
     split = len(table.columns) == 3 and not any("," in column[0] for column in table.columns)
-    if split and len(found) == len(table):
+    if split and len(found := _THOUSANDS.findall(text)) == len(table):
         raise UserError(
             f"Is {quote(found[0])} one number or two? Please write thousands with no comma."
         )

@@ -17,7 +17,7 @@ PLAIN_SIGNS = {
 }
 
 _MISSING = re.compile(r"|n/?a|n\.a\.|nan|nat|null|none|missing|<na>|\\n|[-–—?.…]+|#[a-z/0]+[!?]")
-_PLAIN = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
+_PLAIN = re.compile(r"-?(?!0\d)\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
 _CURRENCY = r"(?:R|US|[ACS])?\$|[€£¥₹₩₽₺₦₱₫₪]|USD|EUR"
 _UNIT = rf"{_CURRENCY}|%|°[CF]?|[kmc]m|k?g|lbs?"
 _BEFORE = rf"{_CURRENCY}|R[sp]\.?|kr\.?|GBP|INR|CHF|JPY|CNY|BRL"
@@ -28,7 +28,8 @@ _NUMBER = re.compile(
 )
 # Any word may be a unit, but 1st and 2nd are names.
 _AMOUNT = re.compile(
-    r"(.{0,30}?\d) ?(?!(?:st|nd|rd|th)\Z)((?:[^\W\d_]|[°/$€])(?:[^\W\d_]|/100|[°/$€. ]){0,15}[23]?)"
+    r"(.{0,30}?\d) ?(?!(?:st|nd|rd|th)\Z)"
+    r"((?:[^\W\d_]|[°/$€])(?:[^\W\d_]|/100|[°/$€. ]|(?<=[mt])[23]){0,15})"
 )
 # By decimal mark: the digits, perhaps in groups of thousands (or lakhs), then the fraction.
 _SPELLING = {

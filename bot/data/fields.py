@@ -159,8 +159,11 @@ class Field:
         if present * 2 < len(self.values):
             return "mostly empty"
         if self.is_numeric:
-            # A slip is rare, and a word for "unknown" is always the same. Codes are neither.
+            # A slip is rare, and a word for "unknown" is always the same. Codes are neither,
+            # and only they begin with a zero.
             codes = [cell for cell in self.others if re.search(r"\d", cell) or len(self.others) > 3]
+            if not self.others:
+                codes = [cell for cell in self.cells[:SAMPLE] if re.fullmatch(r"0\d{4,}", cell)]
             many = len(codes) >= max(2, min(10, len(self.values) / 20))
             return f"not all amounts, as {quote(codes[0], 20)} shows" if many else ""
         if len(self.levels) == 1:

@@ -45,7 +45,7 @@ def read_grid(text: str, *, typed: bool = False) -> Table | None:
     head = text[:_HEAD_CHARACTERS]
     if _ARFF.search(head):
         raise UserError(f"I do not read ARFF. Please save it as CSV. {FORMATS}")
-    if _BRACKETED.search(head) or (typed and re.search(r":[ \t]*$", head, re.M)):
+    if _BRACKETED.search(head) or (typed and re.search(r"[:(\[][ \t]*$", head, re.M)):
         return None
     present = [each for each in _DELIMITERS if each in head or each == ","]
     # Whatever stands in quotation marks is one value.
@@ -81,8 +81,8 @@ def read_grid(text: str, *, typed: bool = False) -> Table | None:
 
 def _unless_header(comment: re.Match[str]) -> str:
     """A line such as `# x y label` or `% fat,weight` may head the numbers under it."""
-    below = comment.string[comment.end() : comment.end() + 200].lstrip("\r\n").partition("\n")[0]
-    heads = _HOLDS_NUMBER.search(below) and not _COMMENT.match(below)
+    below = _COMMENT.sub("", comment.string[comment.end() : comment.end() + 200]).strip()
+    heads = _HOLDS_NUMBER.search(below.partition("\n")[0])
     in_quotes = comment[0].count('"') % 2
     return comment[0] if in_quotes or (heads and not _HOLDS_NUMBER.search(comment[0])) else ""
 

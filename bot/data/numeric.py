@@ -1,6 +1,7 @@
 """A column as numbers. Its cells together show what their marks and units mean."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,7 +17,7 @@ from bot.text import quote
 _SAMPLE = 200  # cells
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # a fraction, or thousands
 _WHOLE = re.compile(r"[^\w.,]*(\d{1,20})[^\d.,]*")
-_MOST_UNITS = 3  # a column with more endings holds codes or addresses
+_MOST_UNITS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,12 +94,14 @@ def _without_unit(texts: Sequence[str]) -> tuple[Sequence[str], str, str]:
     if len(amounts) * 2 <= len(sample) or all(map(is_number, amounts)):
         return texts, "", ""
     pairs = [split_unit(text) or (text, "") for text in texts]
-    examples = {
-        unit.casefold().rstrip(".").removesuffix("s" * (len(unit) > 2)): text
+    units = {
+        text: unit.casefold().rstrip(".").removesuffix("s" * (len(unit) > 2))
         for text, (number, unit) in zip(texts, pairs, strict=True)
         if is_number(number)
     }
-    if len(examples) > min(_MOST_UNITS, max(1, len(amounts) - 1)):
+    examples = {unit: text for text, unit in units.items()}
+    # Seats and addresses also end in letters, but in many different ones.
+    if len(examples) > _MOST_UNITS or max(Counter(units.values()).values()) * 2 <= len(units):
         return texts, "", ""
     unit = next(unit for _, unit in pairs if unit)
     return [number for number, _ in pairs], unit, _mixes(list(examples.values()))

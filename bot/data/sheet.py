@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import chain, pairwise
 
 from bot import limits
-from bot.data.cells import is_number, is_word, value_of
+from bot.data.cells import is_missing, is_number, is_word, value_of
 from bot.data.table import SAMPLE, Irregular, Rows, Table, check_size
 from bot.errors import UserError
 from bot.text import clean, count, quote
@@ -189,8 +189,14 @@ class _Shape:
         counts = counts and all(cell.isdecimal() for cell in row if is_number(cell))
         if any(map(self._is_header, above[-1:])) or any(is_word(c) and c in cs for c, cs in pairs):
             return False
-        if counts and (not row[0] or any(is_word(c) != is_word(cs[0]) for c, cs in pairs)):
-            return not row[0] or all(map(is_number, row)) or numbers[0] == 0
+        unlike = any(
+            is_word(cell) != is_word(cells[0]) and len(set(map(is_word, cells))) == 1
+            for cell, cells in pairs
+            if not is_missing(cell)
+        )
+        years = counts and numbers[0] > 1900 and any(map(is_word, row)) and not typed
+        if years or (counts and (unlike or not row[0])):
+            return True
         gaps = [_gap(cell, cells) for cell, cells in pairs if is_number(cell)]
         if len(below) < 3 or not gaps or (typed and not all(map(is_number, row))):
             return False

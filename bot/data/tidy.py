@@ -20,7 +20,12 @@ _NUMBERINGS = [
 # A lone # before a delimiter heads a column of row numbers.
 _COMMENT = re.compile(
     r"(?:^[ \t]*(?:#(?!\d| ?[,;|\t])|//|% )|[ \t](?:#[ \t](?! *\|)|//)"
-    r"|(?:(?<=[\])][,;])|(?<=[\])]))[ \t]*(?:#(?!\d+ ?[:(\[])|//|% )).*",
+    r"|(?:(?<=\][,;])|(?<=\]\]))[ \t]*(?:#(?!\d)|//)).*",
+    re.M,
+)
+# Where there are variables, #spam is a comment too, and no label.
+_CODE_COMMENT = re.compile(
+    rf"{_COMMENT.pattern}|(?:(?<=[\])])|(?<=[\])][,;]))[ \t]*(?:#|% ).*|(?<=[,\[])[ \t]*#[^][\n]*$",
     re.M,
 )
 _CODE = re.compile(
@@ -139,12 +144,13 @@ def _without_code(text: str) -> str:
         )
     text = _CODE.sub("", _COLUMNS.sub("", _SCALAR.sub(r"\1", text)))
     text = re.sub(r"(\[[^][;\n]*\])'", r"\1", text)  # Octave's upright vector
-    comment = _COMMENT.search(text) if "\n" not in text.strip() else None
-    if comment and re.search(r"\d[\s,]+[-.\d]", comment[0]):
+    comments = _CODE_COMMENT if re.search(r"\w *(?:=|<-) *[(\[]", text) else _COMMENT
+    comment = comments.search(text) if "\n" not in text.strip() else None
+    # After lists, only more brackets could be points.
+    points = r"[(\[] *[-.\d]" if comment and "]" in text[: comment.start()] else r"\d[\s,]+[-.\d]"
+    if comment and re.search(points, comment[0]):
         raise UserError(f"I cannot tell whether {quote(comment[0])} is a comment or points.")
-    text = _COMMENT.sub("", text)
-    if "[" in text:  # elsewhere, #spam may be a label
-        text = re.sub(r"(?<=[,\[])[ \t]*#[^\W\d][^][\n]*(?=\n)", "", text)
+    text = comments.sub("", text)
     if re.search(r"^ *<\w+>(?: +<\w+>)+ *$", text, re.M):  # R's data.table numbers rows like 1:
         text = re.sub(r"^( *\d+):", r"\1 ", text, flags=re.M)
     text = _CALL.sub("", text) if "\n" in text and "[" in text else text

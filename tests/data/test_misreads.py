@@ -96,6 +96,8 @@ def test_units_and_types_do_not_replace_the_names(given, units):
         "Area: {xs}\nRent: {ys}",
         "x = {x}  #area\ny = {y}# rent (1-12)",
         "x = np.array({x}) #1st, 2nd\ny = np.array({y})  ## from range(4)",
+        "x = {x}; y = {y}  # weeks 1, 2",
+        "x = [\n 35,\n 52,\n 78,\n 110,\n]\ny = {y}  #2 (rent)",
         "x = {x}; % area\ny = {y}; % rent",
         "x = [35, 52, #small\n  78, 110]\ny = {y}",
         "1: 35 650; 2: 52 890; 3: 78 1250; 4: 110 1900",
@@ -155,6 +157,7 @@ def test_two_readings_get_a_question(given, text, cause):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
+        ("x: 1,200 1,500 2,100\ny: 5 7 9", '"1,200" one number or two'),
         ("1,500 30; 2,100 40; 3,200 70", '"1,500" one number or two'),
         (rents("  a  b\n <dbl> <dbl>\n", "{m} {x} {y}") + "\n# … with 27 more rows", "27 more"),
         ("    a  b\n0   1  2\n..  ..  ...\n99  3  4", "leaves rows out"),
@@ -167,6 +170,19 @@ def test_typed_text_with_a_piece_in_doubt(text, cause):
 @saved_or_pasted
 def test_a_first_point_that_is_like_the_rest_stays(given):
     assert read(given("0,1\n1,3\n2,5\n3,7")).y.tolist() == [1, 3, 5, 7]
+
+
+def test_a_hashtag_beside_a_point_is_its_label():
+    assert read(Text("(1, 2) #ham\n(2, 4) #spam"), Task.CLASSIFY).classes == ("#ham", "#spam")
+
+
+def test_seats_are_no_amounts_with_units():
+    assert read(as_file("seat,a,price\n12A,1,2\n14B,2,4\n3A,4,7\n7B,5,9")).names == ("a",)
+
+
+def test_years_head_columns():
+    data = read(as_file(rents("town,2019,2020\n", "t{n},{x},{y}")), label="2020")
+    assert (data.names, data.y.tolist()) == (("2019",), RENT)
 
 
 @pytest.mark.parametrize("where", [0, 150, 299])
@@ -198,7 +214,7 @@ def test_a_few_repeated_words_with_digits_stay_words():
 
 
 @saved_or_pasted
-@pytest.mark.parametrize("code", ["XK/2 {}", "C{}", "{}-B", "555-{}"])
+@pytest.mark.parametrize("code", ["XK/2 {}", "C{}", "{}-B", "555-{}", "0{}"])
 def test_codes_are_no_amounts_and_cost_no_rows(given, code):
     cells = [code.format(1000 + n) if n % 4 == 0 else 9000 + 37 * n for n in range(24)]
     text = pd.DataFrame({"age": range(20, 44), "ref": cells, "won": [0, 1] * 12}).to_csv(
