@@ -29,7 +29,8 @@ TOOLS = {
 
 def install(group: str) -> None:
     """Bring `.venv` up to the lock file, with one of pyproject's dependency groups or none."""
-    wanted = LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes()
+    sources = (LOCK, ROOT / "pyproject.toml", ROOT / "hatch_build.py")
+    wanted = b"".join(source.read_bytes() for source in sources)
     stamp = VENV / f"installed-{group or 'run'}"
     digest = hashlib.sha256(wanted).hexdigest()
     if stamp.exists() and stamp.read_text() == digest:

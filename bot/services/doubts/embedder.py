@@ -4,6 +4,7 @@ import hashlib
 import logging
 import os
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -22,12 +23,22 @@ def folder() -> Path:
     return platformdirs.user_cache_path("mentorbot") / f"all-MiniLM-L6-v2-{REVISION[:8]}"
 
 
+def is_installed() -> bool:
+    """False on the machines that onnxruntime is not built for."""
+    return all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub")))
+
+
 def is_fetched() -> bool:
     return all((folder() / name).is_file() for name in FILES)
 
 
 def fetch() -> None:
-    """Download the model, with a progress bar on standard error."""
+    """Download the model, with a progress bar on standard error.
+
+    huggingface_hub checks the server's certificate with truststore.
+    """
+    if not is_installed():
+        raise ModuleNotFoundError("it needs onnxruntime, which is not installed")
     from huggingface_hub import hf_hub_download
 
     log.warning("Fetching %s (24 MB) for !ask, once, into %s", REPOSITORY, folder())
