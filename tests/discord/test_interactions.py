@@ -28,7 +28,7 @@ async def test_a_slash_command_is_answered_and_logged(bot, channel, ana):
 
 
 async def test_a_file_option(channel, ana):
-    answer = await ana.slash(channel, "read", file=("a.csv", b"1,2")).answer()
+    answer = await ana.slash(channel, "read", words="-", file=("a.csv", b"1,2")).answer()
     assert answer["content"] == "read a.csv=1,2"
 
 

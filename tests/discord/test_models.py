@@ -18,7 +18,7 @@ async def test_train_reads_a_file_a_reply_and_a_file_option(world, channel, ana)
         await ana.ask(channel, "!train", files={"flowers.csv": file}),
         await ana.ask(channel, "!train", reply_to=ana.say(channel, f"```\n{POINTS}\n```")),
         await ana.ask(channel, "!train", reply_to=ana.say(channel, "", files={"a.csv": file})),
-        await ana.slash(channel, "train", file=("flowers.csv", file)).answer(),
+        await ana.slash(channel, "train", data="-", file=("flowers.csv", file)).answer(),
     ]
     for reply in replies:
         assert "7 points" in reply["content"]

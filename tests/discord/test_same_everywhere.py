@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from bot import commands
 from bot.adapters import local
+from bot.adapters.discord import slash
 from bot.chat import Audience
 from bot.services.arguments import split_options
 from bot.services.dispatcher import Dispatcher
@@ -78,6 +79,7 @@ async def on_discord(way, channel, steps):
             return
         name, rest = re.fullmatch(r"!(\w+)\s*(.*)", line, re.S).groups()
         text, options = split_options(COMMANDS[name], rest, ())
+        text = text or (slash.NO_TEXT if slash.takes_dash(COMMANDS[name]) else "")
         words = {COMMANDS[name].text.name: text} if text else {}
         teacher.slash(channel, name, **words, **dict(options))
 

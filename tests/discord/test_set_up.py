@@ -1,15 +1,18 @@
 """What the operator is told, at start-up and by the check."""
 
+import asyncio
+
 import pytest
 from pydantic import ValidationError
 
 from bot.adapters.discord import check
+from bot.adapters.discord.outage import Outage
 from bot.config import Config
 from bot.config.discord import DiscordSettings
 from tests.support.discord import bot_process, stand_in
 from tests.support.discord.launch import addresses
 from tests.support.discord.world import TOKEN
-from tests.support.irc import ngircd
+from tests.support.irc import ngircd, until
 
 
 def irc_table(url):
@@ -134,3 +137,30 @@ def test_a_channel_is_its_id_or_its_link():
     assert DiscordSettings(channels=given).channels == (key,) * 3
     with pytest.raises(ValidationError, match="Copy Link"):
         DiscordSettings(channels=["#class"])
+
+
+async def test_a_gateway_that_is_down_at_first_costs_one_line(tmp_path):
+    async with stand_in() as world:
+        world.gateway.down = True
+        async with bot_process(tmp_path, world, wait=False) as bot:
+            await until(lambda: world.gateway.attempts >= 2)
+            world.gateway.down = False
+            await bot.printed("Connected to Discord")
+            assert bot.output.count("Cannot reach Discord (503") == 1
+            assert bot.output.count("Invite the bot") == 1
+            assert "Traceback" not in bot.output
+
+
+@pytest.mark.looptime
+async def test_the_waits_grow_until_the_outage_ends(caplog):
+    outage, clock = Outage(), asyncio.get_running_loop().time
+
+    async def waited():
+        start = clock()
+        await outage.wait(OSError("down"))
+        return round(clock() - start)
+
+    assert [await waited() for _ in range(8)] == [1, 2, 4, 8, 16, 32, 60, 60]
+    outage.end()
+    assert await waited() == 1
+    assert len(caplog.records) == 2

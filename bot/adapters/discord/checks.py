@@ -1,9 +1,11 @@
 """What can be wrong with a set-up, each in a sentence with its remedy."""
 
+import ssl
 from collections.abc import Iterable
 
 import aiohttp
 import discord
+import truststore
 
 from bot.config import Config
 from bot.config.discord import TOKEN, DiscordSettings
@@ -52,13 +54,25 @@ def token(config: Config) -> str:
     return found.strip().removeprefix("Bot ")
 
 
+def connector() -> aiohttp.TCPConnector:
+    """Connections that trust the system's certificates, with no cap, as discord.py's own have."""
+    return aiohttp.TCPConnector(ssl=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT), limit=0)
+
+
 def invite(client: discord.Client) -> str:
     assert client.application_id
     return discord.utils.oauth_url(client.application_id, permissions=_INVITED_WITH)
 
 
-def unreachable(error: Exception) -> str:
+def unreachable(error: BaseException) -> str:
     return f"Cannot reach Discord ({str(error) or 'no answer'}): check this machine's connection."
+
+
+def no_member(client: discord.Client, server: int) -> str:
+    return (
+        f"Discord server {server} has added the bot's commands but not the bot, so it can answer "
+        f"there but not teach or log: invite it with {invite(client)}"
+    )
 
 
 def no_channel(channel: int) -> str:
@@ -91,7 +105,8 @@ def silenced(channel: Channel) -> str | None:
 async def check(config: Config, settings: DiscordSettings) -> list[str]:
     """Try the token, intent, channels and permissions. Safe beside a running bot."""
     try:
-        async with discord.Client(intents=discord.Intents(guilds=True)) as client:
+        intents = discord.Intents(guilds=True)
+        async with discord.Client(intents=intents, connector=connector()) as client:
             await client.login(token(config))
             problems = await _application_problems(client, settings)
             for channel in settings.channels:

@@ -8,12 +8,12 @@ import asyncio
 import logging
 
 import discord
-from discord.backoff import ExponentialBackoff
 
 from bot.adapters.discord import checks, slash
 from bot.adapters.discord.directory import DIRECT, Directory, channel_room, direct_room, network_of
 from bot.adapters.discord.inbox import Inbox
 from bot.adapters.discord.interactions import Interactions
+from bot.adapters.discord.outage import Outage
 from bot.adapters.discord.outbox import Outbox
 from bot.chat import Outgoing, Person, RoomId
 from bot.config.discord import DiscordSettings
@@ -35,11 +35,19 @@ class OutOfSessionsError(Exception):
 
 async def serve(hub: Hub, settings: DiscordSettings) -> None:
     """Serve Discord until cancelled. Raises UserError for what only the operator can mend."""
-    token = checks.token(hub.config)
-    content, backoff = not settings.slash_only, ExponentialBackoff()
+    outage, library_log = Outage(), logging.getLogger("discord.client")
+    library_log.addFilter(outage)
+    try:
+        await _stay_connected(hub, settings, outage)
+    finally:
+        library_log.removeFilter(outage)
+
+
+async def _stay_connected(hub: Hub, settings: DiscordSettings, outage: Outage) -> None:
+    token, content = checks.token(hub.config), not settings.slash_only
     while True:
         try:
-            async with Client(hub, settings, content=content) as client:
+            async with Client(hub, settings, outage, content=content) as client:
                 return await client.start(token)
         except discord.PrivilegedIntentsRequired:
             log.warning("%s", checks.NO_INTENT)
@@ -57,19 +65,21 @@ async def serve(hub: Hub, settings: DiscordSettings) -> None:
             )
             await asyncio.sleep(error.seconds)
         except checks.FAILURES as error:
-            log.warning("%s", checks.unreachable(error))
-            await asyncio.sleep(min(backoff.delay(), 60))
+            await outage.wait(error)
 
 
 class Client(discord.Client):
-    def __init__(self, hub: Hub, settings: DiscordSettings, *, content: bool) -> None:
+    def __init__(
+        self, hub: Hub, settings: DiscordSettings, outage: Outage, *, content: bool
+    ) -> None:
         intents = discord.Intents(
             guilds=True,
             guild_messages=True,  # also in slash-only mode, to hear of deletions
             dm_messages=not settings.slash_only,
             message_content=content,
         )
-        super().__init__(intents=intents, allowed_mentions=discord.AllowedMentions.none())
+        quiet = discord.AllowedMentions.none()
+        super().__init__(intents=intents, allowed_mentions=quiet, connector=checks.connector())
         self.connected = False
         self.directory = Directory(hub, settings, self)
         self.outbox = Outbox(hub, self)
@@ -77,6 +87,17 @@ class Client(discord.Client):
         self._interactions = Interactions(hub, self.directory, self.inbox)
         self._hub = hub
         self._channels = settings.channels
+        self._outage = outage
+
+    async def connect(self, *, reconnect: bool = True) -> None:
+        while True:
+            try:
+                return await super().connect(reconnect=reconnect)
+            except AttributeError as error:
+                # After a first connection fails, discord.py tries to resume a socket that is None.
+                if self.ws is not None or error.__context__ is None:
+                    raise
+                await self._outage.wait(error.__context__)
 
     async def setup_hook(self) -> None:
         assert self.application_id
@@ -100,11 +121,13 @@ class Client(discord.Client):
 
     async def on_connect(self) -> None:
         self.connected = True
+        self._outage.end()
         for server in self.guilds:
-            self._add_network(server)
+            self._add_network(server.id)
 
     async def on_resumed(self) -> None:
         self.connected = True
+        self._outage.end()
 
     async def on_disconnect(self) -> None:
         self.connected = False
@@ -118,7 +141,7 @@ class Client(discord.Client):
                 self.outbox.warn(checks.no_channel(channel))
 
     async def on_guild_available(self, server: discord.Guild) -> None:
-        self._add_network(server)
+        self._add_network(server.id)
         for channel in (*server.channels, *server.threads):
             self._look_at(channel)
 
@@ -151,10 +174,13 @@ class Client(discord.Client):
         self.inbox.delete(channel_room(event.guild_id or 0, event.channel_id), event.message_ids)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if (server := interaction.guild_id) and not self.get_guild(server):
+            self._add_network(server)
+            self.outbox.warn(checks.no_member(self, server))
         await self._interactions.handle(interaction)
 
-    def _add_network(self, server: discord.Guild) -> None:
-        network = network_of(server.id)
+    def _add_network(self, server: int) -> None:
+        network = network_of(server)
         self._hub.get(Post).platforms[network] = Network(self, network)
 
     def _look_at(self, channel: checks.Channel) -> None:
@@ -182,6 +208,9 @@ class Network(Platform):
     def rooms_of(self, person: Person) -> list[RoomId]:
         rooms = self._client.directory.rooms_of(person)
         return [room for room in rooms if self._name in (DIRECT, room.network)]
+
+    async def is_mentor(self, room: RoomId, person: Person) -> bool:
+        return await self._client.directory.is_mentor(room, person)
 
     def reaches(self, room: RoomId) -> bool:
         client = self._client

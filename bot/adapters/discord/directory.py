@@ -1,17 +1,20 @@
 """Discord's servers, channels and users as the bot's rooms and people."""
 
 import asyncio
+from contextlib import suppress
 from typing import Any
 
 import discord
 
+from bot.adapters.discord.checks import FAILURES
 from bot.chat import Person, RoomId
 from bot.config.discord import DiscordSettings
 from bot.services.hub import Hub
 from bot.store import discord as store
 
 DIRECT = "discord"  # the network of all DMs
-MEMBERSHIP_SECONDS = 60
+MEMBERSHIP_SECONDS = 30
+ANSWER_SECONDS = 5
 SERVERS_ASKED = 20
 
 User = discord.User | discord.Member
@@ -33,6 +36,10 @@ def user_id(person: str) -> int:
     return int(person.rpartition("/")[2])
 
 
+def _forget_soon(memory: dict[Any, Any], key: object) -> None:
+    asyncio.get_running_loop().call_later(MEMBERSHIP_SECONDS, memory.pop, key, None)
+
+
 class Directory:
     def __init__(self, hub: Hub, settings: DiscordSettings, client: discord.Client) -> None:
         self._hub = hub
@@ -40,9 +47,12 @@ class Directory:
         self._channels = settings.channels
         self._roles = {str(role).removeprefix("@").casefold() for role in settings.mentor_roles}
         self._memberships: dict[int, list[discord.Member]] = {}  # of those who just sent a DM
+        self._members: dict[tuple[int, int], discord.Member | None] = {}  # by server and user
 
     def class_channel(self, channel: Any) -> int | None:
         """The class channel that this is, or is a public thread of. Only those are logged."""
+        if not (channel.guild and self._client.get_guild(channel.guild.id)):
+            return None  # where the bot is no member, it cannot give the logging notice
         if channel.id in self._channels:
             return int(channel.id)
         public_thread = isinstance(channel, discord.Thread) and not channel.is_private()
@@ -61,8 +71,7 @@ class Directory:
     def person(self, user: User) -> Person:
         """In a DM, a mentor is one in all their classes: no server's role reaches another."""
         members = [user] if isinstance(user, discord.Member) else self._memberships.get(user.id)
-        mentor = bool(members) and all(map(self._is_mentor, members or ()))
-        return Person(f"{DIRECT}/{user.id}", user.display_name, mentor)
+        return Person(f"{DIRECT}/{user.id}", user.display_name, self._all_mentors(members))
 
     def room(self, server: int | None, channel: int, user: User) -> RoomId:
         return channel_room(server, channel) if server else direct_room(self.person(user))
@@ -84,23 +93,50 @@ class Directory:
                 rooms.append(channel_room(channel.guild.id, channel.id))
         return rooms
 
-    async def look_up(self, user: User) -> None:
-        """Find the classes of someone who writes in private. That needs no members intent."""
-        if user.id in self._memberships:
+    async def look_up(self, person: Person) -> None:
+        """Find the classes of someone who writes in private."""
+        if (user := user_id(person.id)) in self._memberships:
             return
-        met = {room.network for room in self._visited(self.person(user))}
+        met = {room.network for room in self._visited(person)}
         servers = [g for g in self._client.guilds if any(map(g.get_channel, self._channels))]
         servers.sort(key=lambda server: network_of(server.id) not in met)
-        asking = (server.fetch_member(user.id) for server in servers[:SERVERS_ASKED])
-        answers = await asyncio.gather(*asking, return_exceptions=True)
-        if all(isinstance(answer, discord.Member | discord.NotFound) for answer in answers):
-            self._memberships[user.id] = [a for a in answers if isinstance(a, discord.Member)]
-            loop = asyncio.get_running_loop()
-            loop.call_later(MEMBERSHIP_SECONDS, self._memberships.pop, user.id, None)
+        with suppress(*FAILURES):
+            asking = (self._member(server, user) for server in servers[:SERVERS_ASKED])
+            self._memberships[user] = list(filter(None, await asyncio.gather(*asking)))
+            _forget_soon(self._memberships, user)
+
+    async def is_mentor(self, room: RoomId, person: Person) -> bool:
+        """By the roles that Discord reports now. What it does not confirm is false."""
+        user = user_id(person.id)
+        if room.private:
+            await self.look_up(person)
+            return self._all_mentors(self._memberships.get(user))
+        server = discord.utils.find(lambda g: network_of(g.id) == room.network, self._client.guilds)
+        with suppress(*FAILURES):
+            if server and (member := await self._member(server, user)):
+                return self._has_mentor_role(member)
+        return False
+
+    async def _member(self, server: discord.Guild, user: int) -> discord.Member | None:
+        """Without the members intent no event tells of a change of roles, so this asks."""
+        key = (server.id, user)
+        if key not in self._members:
+            try:
+                async with asyncio.timeout(ANSWER_SECONDS):
+                    self._members[key] = await server.fetch_member(user)
+            except discord.NotFound:
+                self._members[key] = None
+            _forget_soon(self._members, key)
+        return self._members[key]
 
     def _visited(self, person: Person) -> list[RoomId]:
         return [room for room in store.visited(self._hub.db, person.id) if not room.private]
 
-    def _is_mentor(self, member: discord.Member) -> bool:
+    def _all_mentors(self, members: list[discord.Member] | None) -> bool:
+        return bool(members) and all(map(self._has_mentor_role, members or ()))
+
+    def _has_mentor_role(self, member: discord.Member) -> bool:
         held = {key for role in member.roles for key in (role.name.casefold(), str(role.id))}
-        return member.guild_permissions.manage_guild or not held.isdisjoint(self._roles)
+        # An interaction brings the permissions along, even from a server whose roles are unknown.
+        permissions = member.resolved_permissions or member.guild_permissions
+        return permissions.manage_guild or not held.isdisjoint(self._roles)

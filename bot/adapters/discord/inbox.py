@@ -21,6 +21,7 @@ from bot.errors import UserError
 from bot.services.dispatcher import Dispatcher
 from bot.services.hub import Hub
 from bot.services.post import Post
+from bot.services.reading import tidy
 from bot.store import discord as store
 
 Running = asyncio.Task[list[Reply]] | None
@@ -105,7 +106,7 @@ class Inbox:
 
         async def prepare() -> Message | UserError:
             if message.room.private:
-                await self._directory.look_up(user)
+                await self._directory.look_up(message.person)
             try:
                 return replace(await complete(), person=self._directory.person(user))
             except UserError as error:
@@ -115,12 +116,14 @@ class Inbox:
             if isinstance(ready := await preparing, UserError):
                 self._refuse(message, ready)
                 return None
+            ready = tidy(ready)
             if ready.logged:
                 store.visit(self._hub.db, ready.person.id, ready.room, self._hub.now())
             if running := self._dispatcher.receive(ready, invocation):
                 self._outbox.note_request(ready)
-                private = direct_room(ready.person)
-                store.visit(self._hub.db, ready.person.id, private, self._hub.now())
+                if not ready.off_record:
+                    private = direct_room(ready.person)
+                    store.visit(self._hub.db, ready.person.id, private, self._hub.now())
             return running
 
         preparing = self._hub.spawn(prepare())

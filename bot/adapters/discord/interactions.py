@@ -47,6 +47,8 @@ class Interactions:
             elif interaction.type is discord.InteractionType.autocomplete:
                 option = next(each for each in data["options"] if each.get("focused"))
                 message = self._message(interaction, command, "", Via.SLASH)
+                if message.room.private:  # what is suggested depends on their classes
+                    await self._directory.look_up(message.person)
                 ctx = Context(self._hub, Invocation(message, command.name))
                 choices = slash.suggest(ctx, command, option["name"], option["value"])
                 await interaction.response.autocomplete(choices)
@@ -61,6 +63,8 @@ class Interactions:
         given = {option["name"]: str(option["value"]) for option in data.get("options", ())}
         text = reading.as_seen(given.get(command.text.name, "")).strip() if command.text else ""
         text, off = OFF_RECORD.subn("", text)
+        if text == slash.NO_TEXT and slash.takes_dash(command):
+            text = ""
         options = {name: value.strip() for name, value in given.items() if name in command.options}
         files = [
             discord.Attachment(data=file, state=interaction._state)

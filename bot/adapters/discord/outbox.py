@@ -29,6 +29,8 @@ REQUEST_SECONDS = 60
 _CLOSED_DM = (50007, 50278)
 _ALLOW = "allow direct messages in the server's Privacy Settings"
 
+Send = Callable[[Parcel], Awaitable[bool]]
+
 
 class Outbox:
     def __init__(self, hub: Hub, client: discord.Client) -> None:
@@ -48,12 +50,12 @@ class Outbox:
         parcel = Parcel(self._hub, self._respelled(outgoing))
         if isinstance(origin, Exchange) and self._can_answer(origin, outgoing):
             # An interaction cannot wait behind the channel's rate limit, and is not under it.
-            task = self._hub.spawn(self._try(parcel, partial(self._answer, origin)))
+            task = self._hub.spawn(self._settle(parcel, partial(self._answer, origin)))
             if outgoing.room.private or not outgoing.private:
                 self._queues.hold(outgoing.room, task)
         else:
-            task = self._queues.add(parcel.destination, partial(self._try, parcel, self._send))
-        return asyncio.shield(task)  # one who stops waiting does not call the message back
+            self._queues.add(parcel.destination, partial(self._settle, parcel, self._send))
+        return parcel.delivered
 
     def note_request(self, message: Message) -> None:
         """A command may lead to a DM. If that fails, this is where its sender can be told."""
@@ -99,13 +101,20 @@ class Outbox:
         hidden = outgoing.private or exchange.aside
         return outgoing.room == outgoing.answers.room and (hidden or not exchange.secret)
 
-    async def _try(self, parcel: Parcel, send: Callable[[Parcel], Awaitable[bool]]) -> bool:
+    async def _settle(self, parcel: Parcel, send: Send) -> None:
+        """A withdrawn reply keeps its place in the queue, so the others keep their order."""
+        sent = await self._try(parcel, send)
+        if not parcel.delivered.cancelled():
+            parcel.delivered.set_result(sent)
+
+    async def _try(self, parcel: Parcel, send: Send) -> bool:
+        withdrawn = parcel.delivered.cancelled
         try:
             for pause in RETRY_SECONDS:
                 with suppress(*checks.NETWORK_ERRORS):
-                    return await send(parcel)
+                    return not withdrawn() and await send(parcel)
                 await asyncio.sleep(pause)
-            return await send(parcel)
+            return not withdrawn() and await send(parcel)
         except checks.NETWORK_ERRORS as error:
             log.warning("A reply was lost. %s", checks.unreachable(error))
         except discord.HTTPException as error:

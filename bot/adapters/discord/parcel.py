@@ -1,5 +1,6 @@
 """A reply in the outbox."""
 
+import asyncio
 import secrets
 
 from bot.adapters.discord import buttons
@@ -19,7 +20,10 @@ class Parcel:
         self.person = outgoing.to.id if outgoing.to else ""
         self.nonce = secrets.token_hex(10)  # Discord drops a second message with the same one
         self.prompt = 0
-        keys = buttons.save(hub, outgoing)
+        self.delivered: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        # A button is stored, and may hold words of the message that it answers.
+        off_record = outgoing.answers and outgoing.answers.off_record
+        keys = [] if off_record else buttons.save(hub, outgoing)
         self._view = buttons.view(hub, keys)
         if keys and (prompt := outgoing.reply.prompt):
             room = outgoing.room

@@ -38,7 +38,10 @@ def read(message: discord.Message, directory: Directory, me: int) -> Message:
 
 
 async def replied_to(message: discord.Message, me: int) -> tuple[str, list[discord.Attachment]]:
-    """The text and the data files of the message that this one replies to."""
+    """The text and the data files of the message that this one replies to.
+
+    One that only its reader could see is marked `[off]`.
+    """
     if not message.reference or message.type is not discord.MessageType.reply:
         return "", []
     earlier = message.reference.resolved
@@ -51,7 +54,8 @@ async def replied_to(message: discord.Message, me: int) -> tuple[str, list[disco
             "command itself."
         )
     files = [f for f in earlier.attachments if not (f.content_type or "").startswith("image/")]
-    return "" if earlier.author.id == me else as_seen(earlier.content), files
+    text = "" if earlier.author.id == me else as_seen(earlier.content)
+    return f"[off] {text}" if earlier.flags.ephemeral else text, files
 
 
 async def download(files: Sequence[discord.Attachment]) -> tuple[Attachment, ...]:

@@ -12,6 +12,7 @@ from bot.services.declaration import Command, Parameter
 from bot.text import clip, from_markdown, one_line
 
 FILE = "file"
+NO_TEXT = "-"
 DESCRIPTION = 100
 CHOICES = 25
 CHOICE = 100
@@ -32,11 +33,24 @@ def suggest(
 ) -> list[app_commands.Choice[str]]:
     """The values of an option that hold what was typed so far; those that start so come first."""
     option = next((each.option for each in _parameters(command) if each.name == name), None)
-    known = option.suggest(ctx) if option and option.suggest else ()
+    known = list(option.suggest(ctx)) if option and option.suggest else []
+    if command.text and name == command.text.name and takes_dash(command):
+        known.insert(0, NO_TEXT)
     typed = typed.strip().casefold()
     found = [value for value in known if typed in value.casefold() and 0 < len(value) <= CHOICE]
     found.sort(key=lambda value: not value.casefold().startswith(typed))
-    return [app_commands.Choice(name=value, value=value) for value in found[:CHOICES]]
+    labels = {NO_TEXT: f"{NO_TEXT} (none)"}
+    return [app_commands.Choice(name=labels.get(v, v), value=v) for v in found[:CHOICES]]
+
+
+def takes_dash(command: Command) -> bool:
+    """Whether its optional text must be declared as required, with NO_TEXT standing for none.
+
+    Discord's app throws away what is typed after the name of a command that has several options,
+    unless the first is required. `/train flowers` would arrive as `/train`, and fit other data.
+    """
+    has_others = bool(command.options or command.takes_file)
+    return has_others and command.text is not None and not command.text.required
 
 
 def _parameters(command: Command) -> list[Parameter]:
@@ -54,6 +68,10 @@ def _options(command: Command) -> list[dict[str, Any]]:
         }
         for each in _parameters(command)
     ]
+    if takes_dash(command):
+        hint = f". Type {NO_TEXT} for none"
+        about = clip(options[0]["description"], DESCRIPTION - len(hint)) + hint
+        options[0] |= {"description": about, "required": True}
     if command.takes_file:
         about = "A CSV, text or Excel file with the data"
         file = {"type": Kind.attachment.value, "name": FILE, "description": about}

@@ -17,6 +17,8 @@ class Gateway:
     def __init__(self, world):
         self.world = world
         self.sessions = self.resumes = self.intents = 0
+        self.down = False
+        self.attempts = 0
         self._events = None  # all those of the session, as frames
         self._frames = None  # those on their way to the connected bot
 
@@ -40,6 +42,9 @@ class Gateway:
             self._events = None
 
     async def connect(self, request):
+        self.attempts += 1
+        if self.down:
+            return web.Response(status=503)
         socket, frames = web.WebSocketResponse(), asyncio.Queue()
         await socket.prepare(request)
 

@@ -46,6 +46,13 @@ class Member:
         data = {"type": 1, "name": name, "options": options, "resolved": {"attachments": files}}
         return Interaction(self, channel, 2, data)
 
+    def type_slash(self, channel, line):
+        """Type a whole line and press Enter. Unless an option takes the text, the app drops it."""
+        name, _, text = line.removeprefix("/").partition(" ")
+        options = self.world.commands[name]["options"]
+        taken = text and options and (len(options) == 1 or options[0]["required"])
+        return self.slash(channel, name, **({options[0]["name"]: text} if taken else {}))
+
     async def complete(self, channel, name, option, typed):
         declared = self.world.commands[name]["options"]
         assert any(each["name"] == option and each["autocomplete"] for each in declared)
@@ -83,6 +90,8 @@ class Interaction:
         event |= {"channel": channel.payload()} | ({"message": message} if message else {})
         if channel.server:
             event |= {"guild_id": channel.server.id, "member": member.payload()}
+            held = (each.value for key, each in member.server.roles.values() if key in member.roles)
+            event["member"]["permissions"] = str(sum(held))
         else:
             event |= {"user": member.user}
         world.gateway.dispatch("INTERACTION_CREATE", event)

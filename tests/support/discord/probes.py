@@ -50,6 +50,12 @@ async def draw(ctx, words: Words = "png"):
 
 
 @probe()
+async def offer(ctx, words: Words):
+    """A button that holds the words."""
+    return Reply("offered", buttons=(Button(words, f"echo {words}"),), prompt="q1")
+
+
+@probe()
 async def large(ctx):
     """More than a message holds."""
     huge = Attachment("huge.bin", bytes(10 * 2**20 + 1))
@@ -112,6 +118,22 @@ async def who(ctx):
     """What the bot knows of the speaker."""
     rooms = ",".join(room.name for room in platform(ctx).rooms_of(ctx.person))
     return Reply(code(f"mentor={ctx.person.mentor} room={ctx.room.name} rooms={rooms}"))
+
+
+@probe()
+async def still(ctx, words: Words):
+    """Whether someone is a mentor here now, who was one when they last spoke."""
+    person = Person(f"discord/{words}", "someone", mentor=True)
+    return Reply(f"mentor={await platform(ctx).is_mentor(ctx.room, person)}")
+
+
+@probe()
+async def regret(ctx, words: Words):
+    """Queue three replies, and withdraw the one that is named."""
+    sent = {word: ctx.hub.get(Post).send(ctx.room, Reply(word)) for word in ("one", "two", "three")}
+    await asyncio.sleep(0)
+    sent[words].cancel()
+    return Reply(f"sent {await sent['three']}")
 
 
 @probe()

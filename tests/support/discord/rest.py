@@ -135,6 +135,7 @@ def _(world, body, files, server):
 
 @route("GET", "/guilds/{server}/members/{user}")
 def _(world, body, files, server, user):
+    require(server in world.servers, "Missing Access", 403, 50001)
     require(user in world.servers[server].members, "Unknown Member", 404, 10007)
     return world.servers[server].members[user].payload()
 

@@ -49,6 +49,10 @@ class World:
         self.servers[server.id] = server
         return server
 
+    def add_commands_to(self, name):
+        """A server that used the default install link, which adds no bot member."""
+        return Server(self, name)
+
     def direct(self, user_id):
         """The DM channel of the bot and a user."""
         found = (each for each in self.channels.values() if each.recipient == user_id)
@@ -148,6 +152,8 @@ class Channel:
         return fields | counts | {"parent_id": self.parent.id, "thread_metadata": metadata}
 
     def allows(self, permission):
+        if self.server and self.server.id not in self.world.servers:
+            return False
         return not getattr((self.parent or self).denied, permission)
 
     def deny(self, *permissions):
@@ -203,6 +209,8 @@ class Channel:
             self.world.gateway.dispatch("MESSAGE_DELETE_BULK", where | {"ids": keys})
 
     def announce(self, event, message):
+        if self.server and self.server.id not in self.world.servers:
+            return
         shown = self.world.visible(message) | {"reactions": []}
         if self.server and not message["flags"] & EPHEMERAL:
             member = self.server.members[message["author"]["id"]].payload()
