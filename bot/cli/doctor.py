@@ -1,10 +1,12 @@
 """`mentorbot doctor`: the config, tried against the real services."""
 
 import asyncio
-import os
 import shutil
 import sqlite3
+import ssl
 from contextlib import closing
+from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
@@ -34,10 +36,9 @@ def doctor(
         print("\n".join(f"PROBLEM  {plain(each)}" for each in problems) or f"ok       {subject}")
 
     report("the home and its database", _storage(home))
-    dotenv = file and file.with_name(".env")
-    if dotenv and dotenv.exists() and os.name != "nt":
-        shared = [f"Other users can read {dotenv}: run chmod 600 on it."]
-        report(".env", shared if dotenv.stat().st_mode & 0o077 else [])
+    report("only their owner can read the database and .env", _privacy(home, file))
+    for note in _left_out(config):
+        print(f"note     {note}")
     report("fitting, drawing and the lesson files", asyncio.run(_inner_workings(config, home)))
     report(
         f"the pages at {config.web.public_url or config.web.listen}",
@@ -89,6 +90,30 @@ def _storage(home: "Home") -> list[str]:
     return []
 
 
+def _privacy(home: "Home", config_file: Path | None) -> list[str]:
+    """The database was made private as it opened. What stays exposed is another user's."""
+    from bot.config.home import is_exposed, make_private
+    from bot.store import database
+
+    files = database.files(home.database)
+    if config_file:
+        files.append(config_file.with_name(".env"))
+        make_private(files[-1])
+    return [f"Other users can read {f}: run chmod 600 on it." for f in files if is_exposed(f)]
+
+
+def _left_out(config: "Config") -> list[str]:
+    """What the bot does without, on a machine that some packages are not built for."""
+    from bot.services.doubts import embedder
+
+    notes = []
+    if config.ask.embeddings and not embedder.is_installed():
+        notes.append("onnxruntime is not installed, so !ask goes by keywords alone.")
+    if not find_spec("sklearn"):
+        notes.append("scikit-learn is not installed, so there are no decision trees.")
+    return notes
+
+
 async def _inner_workings(config: "Config", home: "Home") -> list[str]:
     from bot import app
     from bot.adapters import local
@@ -108,6 +133,7 @@ async def _inner_workings(config: "Config", home: "Home") -> list[str]:
 async def _pages(config: "Config", home: "Home", *, running: bool) -> list[str]:
     """Fetch the health address through the public one, from the running bot or a stand-by."""
     import aiohttp
+    import truststore
 
     from bot import app
     from bot.adapters import web
@@ -117,9 +143,11 @@ async def _pages(config: "Config", home: "Home", *, running: bool) -> list[str]:
         if not config.web.public_url:
             return []
         try:
-            async with aiohttp.request(
-                "GET", f"{config.web.public_url}/health", timeout=aiohttp.ClientTimeout(10)
-            ) as response:
+            tls = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            async with (
+                aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(10)) as session,
+                session.get(f"{config.web.public_url}/health", ssl=tls) as response,
+            ):
                 if (await response.content.read(10)).strip() == b"ok":
                     return []
                 cause = f"it answers {response.status}"

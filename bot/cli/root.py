@@ -8,7 +8,15 @@ from typing import Annotated
 import typer
 
 from bot.cli import backup, doctor, init, lessons, logs, report
-from bot.cli.common import ConfigOption, HomeOption, alone_in, locate, until_stopped, workers
+from bot.cli.common import (
+    ConfigOption,
+    HomeOption,
+    alone_in,
+    config_path,
+    locate,
+    until_stopped,
+    workers,
+)
 from bot.cli.diagnostics import start_logging
 from bot.errors import UserError
 
@@ -82,6 +90,7 @@ def run(
     from pydantic import ValidationError
 
     from bot.config import explain
+    from bot.config.home import make_private
     from bot.config.irc import IrcSettings
 
     config, home = locate(ctx, config_file, home_folder)
@@ -97,6 +106,8 @@ def run(
             "mentorbot run --irc 'ircs://irc.example.net/#class'"
         )
     start_logging(config.secrets(), logging.INFO)
+    if file := config_path(ctx, config_file, home_folder):
+        make_private(file.with_name(".env"))
     with alone_in(home), workers(config.workers, warm=True) as pool:
         from bot import app
 

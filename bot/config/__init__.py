@@ -35,6 +35,11 @@ class Config(Section):
 
     _dotenv: dict[str, str | None] = PrivateAttr(default_factory=dict)
 
+    def files(self) -> set[Path]:
+        """The files that the settings name, as written. A relative one is in the home."""
+        tables = (self, *self.irc, *(value for _, value in self if isinstance(value, Section)))
+        return {value for table in tables for _, value in table if isinstance(value, Path)}
+
     def secret(self, name: str) -> str | None:
         """A secret such as MENTORBOT_DISCORD_TOKEN, from the environment or else from `.env`."""
         return os.environ.get(name) or self._dotenv.get(name) or None

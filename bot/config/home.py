@@ -1,16 +1,35 @@
 """Where things are kept."""
 
+import logging
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 import platformdirs
 
+log = logging.getLogger(__name__)
+
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the lessons inside the package; a checkout has them beside it.
 SHIPPED_LESSONS = (
     _PACKAGE / "_lessons" if (_PACKAGE / "_lessons").is_dir() else _PACKAGE.parent / "lessons"
 )
+
+
+def is_exposed(file: Path) -> bool:
+    """Whether other users of the machine may use a file. Windows has no such modes."""
+    return os.name != "nt" and file.exists() and bool(file.stat().st_mode & 0o077)
+
+
+def make_private(file: Path) -> None:
+    """Leave a file to its owner alone. A copy or an unzipped backup is often open to everyone."""
+    if is_exposed(file):
+        try:
+            file.chmod(0o600)
+            log.warning("Other users could read %s. Now only its owner can.", file)
+        except OSError:
+            log.warning("Other users can read %s: run chmod 600 on it, as its owner.", file)
 
 
 @dataclass(frozen=True, slots=True)

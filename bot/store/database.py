@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from bot.config.home import make_private
 from bot.errors import UserError
 
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("[0-9]*"))
@@ -47,11 +48,18 @@ def is_full(error: BaseException) -> bool:
     return getattr(error, "sqlite_errorname", "") in names
 
 
+def files(path: Path) -> list[Path]:
+    """The database, and the two files that SQLite keeps beside it while it is open."""
+    return [path.with_name(path.name + ending) for ending in ("", "-wal", "-shm")]
+
+
 def connect(path: Path) -> Database:
     """Open the file, creating it or bringing it up to the current format."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(mode=0o600)
+        for file in files(path):
+            make_private(file)
         db = sqlite3.connect(path, isolation_level=None, factory=Database)
         db.row_factory = sqlite3.Row
         version = db.execute("PRAGMA user_version").fetchone()[0]

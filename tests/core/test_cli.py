@@ -1,6 +1,5 @@
 import asyncio
 import os
-import pty
 import signal
 import socket
 import subprocess
@@ -33,7 +32,7 @@ def test_the_console_reads_a_path_and_keeps_its_board(tmp_path):
 
 
 async def test_ctrl_c_drops_a_half_typed_line_and_leaves_on_an_empty_one(tmp_path):
-    keyboard, terminal = pty.openpty()
+    keyboard, terminal = pytest.importorskip("pty").openpty()
     os.set_blocking(keyboard, False)
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
     env = os.environ | ENV | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
@@ -113,11 +112,9 @@ async def test_doctor_names_each_problem_and_passes_once_they_are_mended(tmp_pat
         return await asyncio.to_thread(mentorbot, tmp_path, "doctor")
 
     web_port, closed = free_ports(2)
-    (tmp_path / ".env").touch(0o644)
     with socket.create_server(("127.0.0.1", web_port)):
         done = await doctor(web_port, f"irc://127.0.0.1:{closed}")
-    assert (done.returncode, done.stdout.count("PROBLEM")) == (1, 3), done.stdout
-    (tmp_path / ".env").chmod(0o600)
+    assert (done.returncode, done.stdout.count("PROBLEM")) == (1, 2), done.stdout
     async with ngircd(tmp_path / "server") as server:
         done = await doctor(web_port, server.url, f'public_url = "http://127.0.0.1:{closed}"')
         assert "does not lead to this bot" in done.stdout
@@ -125,9 +122,9 @@ async def test_doctor_names_each_problem_and_passes_once_they_are_mended(tmp_pat
         assert done.returncode == 0, done.stdout
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("stop", ["SIGTERM", "SIGINT", "SIGKILL"])
 async def test_a_running_bot_is_alone_can_be_backed_up_and_leaves_no_worker(tmp_path, stop):
-    home = tmp_path / "home"
+    home, stop = tmp_path / "home", signal.Signals[stop]
     async with ngircd(tmp_path) as server, bot_process(home, server) as bot:
         ana = await server.client("ana", "#class")
         await ana.meet()

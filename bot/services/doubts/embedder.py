@@ -35,7 +35,7 @@ def is_fetched() -> bool:
 def fetch() -> None:
     """Download the model, with a progress bar on standard error.
 
-    huggingface_hub checks the server's certificate with truststore.
+    huggingface_hub trusts the system's certificates, through truststore where that is needed.
     """
     if not is_installed():
         raise ModuleNotFoundError("it needs onnxruntime, which is not installed")
