@@ -12,7 +12,6 @@ connections, ngIRCd itself is slower to answer a PING than the bot is to answer 
 import asyncio
 import itertools
 import random
-import resource
 import sqlite3
 import statistics
 import time
@@ -148,6 +147,8 @@ async def measure(server, teacher, crowd, pid):
 
 
 async def rows():
+    import resource
+
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (LEARNERS + 1000, most))
     with scratch() as folder:

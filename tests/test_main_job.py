@@ -4,7 +4,9 @@ import os
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
+from bot.cli.root import app
 from tests.support import shell
 from tests.support.irc import Process, free_ports, ngircd
 
@@ -19,6 +21,19 @@ def test_from_the_shell(tmp_path):
     assert predicted["values"]["winner"] == "red"
     assert not iris["refused"]
     assert list(tmp_path.iterdir()) == []
+
+
+def subcommands(command, words=()):
+    yield words
+    for name, each in getattr(command, "commands", {}).items():
+        yield from subcommands(each, (*words, name))
+
+
+@pytest.mark.parametrize("words", list(subcommands(get_command(app))), ids=" ".join)
+def test_every_subcommand_has_help(tmp_path, words):
+    done = shell.mentorbot(tmp_path, *words, "--help")
+    assert done.returncode == 0
+    assert done.stdout.startswith(" ".join(["Usage: mentorbot", *words]))
 
 
 def test_the_course_is_there(tmp_path):

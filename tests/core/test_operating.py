@@ -4,7 +4,6 @@ import asyncio
 import logging
 import os
 import re
-import resource
 import signal
 import socket
 import sys
@@ -29,6 +28,7 @@ ROOT = Path(__file__).parents[2]
 @contextmanager
 def full_disk():
     """No file can be written meanwhile, and that includes pytest's record of the output."""
+    resource = pytest.importorskip("resource")
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (1, before[1]))
     try:

@@ -1,7 +1,6 @@
 """A disk that really fills: a small tmpfs where one can be mounted, else a file-size limit."""
 
 import os
-import resource
 import subprocess
 from contextlib import contextmanager, suppress
 
@@ -27,10 +26,10 @@ class FileLimit:
     kind = "file-size limit"
 
     def fill(self, pid):
-        psutil.Process(pid).rlimit(resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
+        psutil.Process(pid).rlimit(psutil.RLIMIT_FSIZE, (1, psutil.RLIM_INFINITY))
 
     def free(self, pid):
-        psutil.Process(pid).rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+        psutil.Process(pid).rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2)
 
 
 @contextmanager
