@@ -54,6 +54,8 @@ async def log_in(link: Link, config: Config, folder: Path) -> list[Event]:
         )
     if "password" in link.closed.result().lower():
         raise login.bad_server_password()
+    if link.is_bouncer:
+        raise Trouble(f"{link.closed.result()}: check the bouncer's settings for this network.")
     raise Trouble(
         f"{link.closed.result()}: check that url has the right port, with ircs:// for TLS."
     )
