@@ -1,8 +1,4 @@
-"""From a chat message to a finished picture, through the parser, the store and a real worker.
-
-Each round has new points, on a new scale and under new names. The peer reads the same text and
-draws the same things at the same size, in memory; mentorbot also logs and saves its picture.
-"""
+"""From a chat message to a finished picture, through the parser, the store and a real worker."""
 
 import io
 import subprocess
@@ -13,21 +9,17 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.animation import FuncAnimation, PillowWriter
-from sklearn.cluster import KMeans
-from sklearn.linear_model import LinearRegression
 
+from benchmarks import insides
 from benchmarks import pyplot_peer as peer
-from benchmarks.inputs import as_csv, blobs, classes_csv
+from benchmarks.inputs import blobs, classes_csv
 from benchmarks.measure import Row, race
-from benchmarks.rigs import scratch, warm_workers
-from bot.chat import Attachment
-from bot.lab.learning.animation import FRAMES
-from bot.ml.kmeans import RESTARTS
+from benchmarks.processes import scratch, warm_workers
 from tests.support import shell
 from tests.support.chat import chatting
 
 PEER = "scikit-learn with pyplot"
-LR, STEPS = 0.1, 1000
+LR, STEPS, FRAMES = 0.1, 1000, 40
 
 
 def read(text):
@@ -39,30 +31,6 @@ def read(text):
 def peer_train(text):
     x, labels, names = read(text)
     peer.boundary(peer.fit(x, labels), x, labels, names)
-
-
-def line_csv(points, seed):
-    x, noise = np.random.default_rng(seed).normal(size=(2, points))
-    return as_csv(np.column_stack([x, 2 * x + noise]))
-
-
-def peer_regress(text):
-    x, y, names = read(text)
-    model, ends = LinearRegression().fit(x, y), np.array([x.min(0), x.max(0)])
-    with peer.picture(f"R² = {model.score(x, y):.4f}", names) as axes:
-        axes.vlines(x[:, 0], y, model.predict(x))
-        axes.plot(x, y, "o", ends, model.predict(ends))
-
-
-def clusters_csv(points, seed):
-    return as_csv(blobs(points, 2, 3, seed, apart=5)[0])
-
-
-def peer_kmeans(text):
-    frame = pd.read_csv(io.StringIO(text))
-    model = KMeans(3, n_init=RESTARTS).fit(x := frame.to_numpy())
-    with peer.picture("3 clusters", frame.columns) as axes:
-        peer.regions(axes, model, x, model.labels_, model.cluster_centers_, "centre", marker="X")
 
 
 def peer_gif(text):
@@ -100,7 +68,7 @@ async def picture(chat, line, text=""):
     if len(text) < 2000:
         replies = await chat.replies(f"{line}\n{text}")
     else:
-        replies = await chat.replies(line, attachments=(Attachment("data.csv", text.encode()),))
+        replies = await chat.replies(line, attachments=insides.attached(text.encode()))
     if not any(reply.picture for reply in replies):
         raise RuntimeError(f"No picture: {replies}")
     return replies[0]
@@ -136,7 +104,7 @@ async def redraws(chat):
             prepare=new_point,
             rounds=31,
         )
-        yield Row(f"`!{name}` to a redrawn PNG", *times, PEER, 8)
+        yield Row(f"`!{name}` to a redrawn PNG", *times, PEER, 4)
 
 
 async def cold(home):
@@ -152,19 +120,13 @@ async def cold(home):
 async def rows():
     with scratch() as folder:
         async with warm_workers() as pool, chatting(folder, pool) as chat:
-            for line, theirs, make, goals in (
-                ("!train", peer_train, classes_csv, {30: 4, 3000: 4, 100_000: 2}),
-                ("!regress", peer_regress, line_csv, {30: 2, 3000: 2, 100_000: 2}),
-                ("!kmeans k=3", peer_kmeans, clusters_csv, {30: 2, 3000: 2, 100_000: 2}),
-            ):
-                for points, goal in goals.items():
-                    sides = partial(picture, chat, line), theirs
-                    rounds = 15 if points < 10_000 else 3
-                    times = await race(*sides, prepare=partial(make, points), rounds=rounds)
-                    yield Row(f"`{line}` to a PNG, {points:,} points", *times, PEER, goal)
+            for points in (30, 3000):
+                sides = partial(picture, chat, "!train"), peer_train
+                times = await race(*sides, prepare=partial(classes_csv, points), rounds=21)
+                yield Row(f"`!train` to a PNG, {points:,} new points", *times, PEER, 2.5)
             async for row in redraws(chat):
                 yield row
             films = partial(our_gif, chat), peer_gif
             times = await race(*films, prepare=partial(classes_csv, 30), rounds=3)
-            yield Row(f"`!animate` to a {FRAMES}-frame GIF", *times, "FuncAnimation", 12)
+            yield Row(f"`!animate` to a {FRAMES}-frame GIF", *times, "`FuncAnimation`", 8)
         yield await cold(folder)

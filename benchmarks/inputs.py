@@ -1,13 +1,18 @@
 """What the benchmarks feed in. A seed of None is a fresh one."""
 
-import itertools
 import random
 import string
 
 import numpy as np
 
-_WORDS = ["the", "sigmoid", "loss", *(f"word{n}" for n in range(5000))]
-_ZIPF = list(itertools.accumulate(1 / rank for rank in range(1, len(_WORDS) + 1)))
+QUESTIONS = [
+    "my cost goes up and down, what is wrong?",
+    "why do we use log loss and not squared error?",
+    "what does the bias term do",
+    "how can I tell that my model overfits?",
+    "precision or recall, which one matters?",
+    "how do I choose k?",
+]
 
 
 def blobs(points, features, classes, seed=None, apart=1.5):
@@ -22,20 +27,16 @@ def _names(count):
     return ["".join(random.choices(string.ascii_lowercase, k=7)) for _ in range(count)]
 
 
-def as_csv(x, last=None):
+def as_csv(x, labels):
     """With new column names and a new scale, so that no drawn label or tick can be reused."""
-    x = x * np.random.default_rng().uniform(1, 50) + random.gauss(0, 99)
-    rows = x.round(3).tolist()
-    names = _names(x.shape[1])
-    if last is not None:
-        names.append("target")
-        rows = [[*row, value] for row, value in zip(rows, last, strict=True)]
-    return "\n".join(",".join(map(str, row)) for row in [names, *rows])
+    x = x * random.uniform(1, 50) + random.gauss(0, 99)
+    rows = ([*row, label] for row, label in zip(x.round(3).tolist(), labels, strict=True))
+    return "\n".join(",".join(map(str, row)) for row in [[*_names(x.shape[1]), "target"], *rows])
 
 
-def classes_csv(points, seed=None, features=2, classes=2):
-    x, labels = blobs(points, features, classes, seed)
-    return as_csv(x, np.array(_names(classes))[labels])
+def classes_csv(points, seed=None):
+    x, labels = blobs(points, 2, 2, seed)
+    return as_csv(x, np.array(_names(2))[labels])
 
 
 def typed_points(points=20, seed=None):
@@ -46,8 +47,3 @@ def typed_points(points=20, seed=None):
 
 def sigmoid():
     return f"!sigmoid {random.uniform(0.1, 4):.3f}"
-
-
-def talk():
-    """A line of chat, whose words are as unevenly common as real ones."""
-    return " ".join(random.choices(_WORDS, cum_weights=_ZIPF, k=12))

@@ -1,7 +1,7 @@
 """Sopel and Limnoria, each with `!sigmoid`, a 200-byte `!train` and channel logging, and no more.
 
 Their `!train` only sends its answer: it fits and draws nothing. Each logs with its project's own
-plugin. Sopel is quicker with a bare logger in place of that, so it can run with one too.
+plugin.
 """
 
 import os
@@ -37,18 +37,6 @@ def train(bot, trigger):
     bot.reply(train_answer(trigger.group(2)))
 """
 
-BARE_LOGGER = """
-import time
-
-log = open("channel.log", "a", buffering=1)
-
-@plugin.rule(".*")
-@plugin.echo
-@plugin.thread(False)
-def record(bot, trigger):
-    log.write(f"{time.strftime('%X')} <{trigger.nick}> {trigger}\\n")
-"""
-
 LIMNORIA_PLUGIN = """
 from supybot import callbacks
 from supybot.commands import wrap
@@ -68,28 +56,25 @@ Class = Maths
 """
 
 
-def sopel(folder: Path, port: int, *, throttled: bool, bare: bool = False) -> Process:
-    nick = "bare" if bare else "sopel"
+def sopel(folder: Path, port: int) -> Process:
     settings = {
-        "nick": nick,
+        "nick": "sopel",
         "owner": "nobody",
         "host": "127.0.0.1",
         "port": port,
         "use_ssl": False,
         "prefix": "!",
-        "channels": f'"#{nick}"',
-        "enable": "maths" if bare else "maths,chanlogs",
+        "channels": '"#sopel"',
+        "enable": "maths,chanlogs",
         "homedir": folder,
     }
-    if not throttled:
-        settings |= {"flood_burst_lines": 10**9, "antiloop_threshold": 0}
     rows = [f"{key} = {value}" for key, value in settings.items()]
     _write(folder / "sopel.cfg", "\n".join(["[core]", *rows]))
-    _write(folder / "plugins/maths.py", ANSWERS + SOPEL_PLUGIN + BARE_LOGGER * bare)
+    _write(folder / "plugins/maths.py", ANSWERS + SOPEL_PLUGIN)
     return _peer(folder, "sopel.cli.run", "start", "-c", folder / "sopel.cfg")
 
 
-def limnoria(folder: Path, port: int, *, throttled: bool) -> Process:
+def limnoria(folder: Path, port: int) -> Process:
     settings = {
         "nick": "limnoria",
         "networks": "lab",
@@ -108,8 +93,6 @@ def limnoria(folder: Path, port: int, *, throttled: bool) -> Process:
         "plugins.ChannelLogger": True,
         "plugins.Misc": False,  # it goes to the network
     }
-    if not throttled:
-        settings["protocols.irc.throttleTime"] = 0
     _write(folder / "bot.conf", "".join(f"supybot.{k}: {v}\n" for k, v in settings.items()))
     _write(folder / "plugins/Maths/__init__.py", ANSWERS + LIMNORIA_PLUGIN)
     return _peer(folder, "supybot.scripts.limnoria", folder / "bot.conf")

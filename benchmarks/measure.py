@@ -23,7 +23,7 @@ class Row:
     limit: float | None = None  # the most that ours may be
     unit: str = "s"
 
-    def cells(self) -> list[str]:
+    def __str__(self) -> str:
         peer = ratio = goal = ""
         met = True
         if self.peer is not None:
@@ -34,7 +34,7 @@ class Row:
         if self.limit:
             goal, met = f"under {amount(self.limit, self.unit)}", self.ours < self.limit
         ours = amount(self.ours, self.unit)
-        return [self.work, ours, peer, ratio, goal if met else f"{goal}, **missed**"]
+        return _line([self.work, ours, peer, ratio, goal if met else f"{goal}, **missed**"])
 
 
 def amount(value: float, unit: str = "s") -> str:
@@ -45,7 +45,11 @@ def amount(value: float, unit: str = "s") -> str:
 
 def table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
     lines = [list(headings), ["---" for _ in headings], *rows]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+    return "\n".join(map(_line, lines))
+
+
+def _line(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"
 
 
 async def timed(work: Callable[..., Any], *arguments: Any) -> float:

@@ -36,7 +36,7 @@ def _paletted(images: Iterable[Image.Image]) -> list[Image.Image]:
     frames: list[Image.Image] = []
     for image in images:
         # Counting is slow with room for every pixel's own colour, which only a crowd needs.
-        counted: Any = image.getcolors(4096) or image.getcolors(image.width * image.height)
+        counted: Any = image.getcolors(2**14) or image.getcolors(image.width * image.height)
         for _, colour in nlargest(_LATER_COLOURS if frames else _FIRST_COLOURS, counted):
             if len(colours) < _MOST_COLOURS:
                 colours.setdefault(bytes(part & ~3 for part in colour), bytes(colour))

@@ -7,11 +7,11 @@ from contextlib import closing
 
 import pytest
 
-from benchmarks.history import write_years
 from bot import commands
 from bot.config import Home
 from bot.store import database
 from tests.support.chat import EPOCH, chatting
+from tests.support.history import write_years
 
 # A scan takes three steps or more a row, and each table of the older store has 50 more or over.
 SLACK = 100

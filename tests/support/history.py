@@ -1,8 +1,8 @@
 """Years of one group's use, written straight into a database."""
 
 import random
+from itertools import accumulate
 
-from benchmarks.inputs import talk
 from bot import config
 from bot.chat import RoomId
 from bot.services.classroom.course import lesson_at
@@ -13,6 +13,13 @@ from tests.support.chat import CLASS
 WEEK = 7 * 24 * 3600
 YEAR = 53 * WEEK
 CLASSES_A_YEAR, LEARNERS, LINES, QUESTIONS, DOUBTS = 50, 30, 600, 12, 4
+WORDS = ["the", "sigmoid", "loss", *(f"word{n}" for n in range(5000))]
+ZIPF = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
+
+
+def talk():
+    """A line of chat, whose words are as unevenly common as real ones."""
+    return " ".join(random.choices(WORDS, cum_weights=ZIPF, k=12))
 
 
 def write_years(db, years, until, learners=LEARNERS, talking=LINES):

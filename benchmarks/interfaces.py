@@ -4,17 +4,12 @@ Each case has a room of its own. `quiet` holds the lines that get no message bac
 """
 
 import asyncio
-import io
-from contextlib import redirect_stdout
+import time
 from pathlib import Path
 
+from benchmarks import insides
 from benchmarks.measure import timed
-from benchmarks.rigs import at_rest, warm_workers
-from bot import app
-from bot.adapters import web as pages
-from bot.adapters.console import Console
-from bot.chat import Attachment, Audience
-from bot.config import Config, Home
+from benchmarks.processes import at_rest, warm_workers
 from tests.support import discord as stand_in
 from tests.support import irc as irc_rig
 from tests.support.shell import mentorbot
@@ -29,49 +24,27 @@ def saved(step, folder: Path) -> Path:
     return path
 
 
-class _Screen(Console):
-    """A console that remembers its replies."""
-
-    def __init__(self, hub):
-        super().__init__(hub)
-        self.replies = []
-
-    def _show(self, outgoing):
-        super()._show(outgoing)
-        if outgoing.reply.audience is not Audience.PROGRESS:
-            self.replies.append(outgoing.reply)
-
-    async def enter(self, line):
-        self.replies = []
-        if task := self._dispatcher.receive(self._message(line)):
-            await task
-
-
-async def console(cases, folder, quiet, refusals):
+async def console(cases, folder, quiet, refused):
     """Typing to drawing, in this process. It sees the replies, and so fills in the last two."""
     async with warm_workers() as pool:
         for n, case in enumerate(cases):
-            home = Home(folder, folder / str(n))
-            async with app.running(Config(), home, pool) as hub, pages.serving(hub, any_port=True):
-                if n == 0 or case.name == "ask":  # the lessons stay loaded, the model does not
-                    await app.warm_up(hub, fetch=False)
-                with redirect_stdout(io.StringIO()):
-                    await (screen := _Screen(hub))._greet()
-                    for step in case.steps:
-                        line = f'{step.line} "{saved(step, folder)}"' if step.file else step.line
-                        seconds = await timed(screen.enter, line)
-                        replies = screen.replies
-                        receipt = any(each.audience is Audience.RECEIPT for each in replies)
-                        if receipt or not (replies and line.startswith("!")):
-                            quiet.add(step.line)
-            if replies and replies[0].refused:
+            warm = n == 0 or case.name == "ask"  # the lessons stay loaded, the model does not
+            async with insides.console(folder / str(n), pool, warm=warm) as enter:
+                for step in case.steps:
+                    line = f'{step.line} "{saved(step, folder)}"' if step.file else step.line
+                    start = time.perf_counter()
+                    answered, refusal = await enter(line)
+                    seconds = time.perf_counter() - start
+                    if not (answered and line.startswith("!")):
+                        quiet.add(step.line)
+            if refusal:
                 if case.example:
-                    raise RuntimeError(f"{line} was refused: {replies[0].text}")
-                refusals[case] = replies[0].text
+                    raise RuntimeError(f"{line} was refused: {refusal}")
+                refused.add(case)
             yield seconds
 
 
-async def shell(cases, folder, quiet):
+async def shell(cases, folder):
     """A whole process, preparing steps included. It is slow, so a command's first case only."""
     seen = set()
     for case in cases:
@@ -141,7 +114,7 @@ async def web(cases, folder, quiet):
                 continue
             async with served(folder / str(n), pool) as site:
                 for step in case.steps if case.name == "add" else case.steps[:-1]:
-                    files = (Attachment("large.csv", step.file),) if step.file else ()
+                    files = insides.attached(step.file)
                     await site.say(step.line, "teacher", attachments=files)
                 yield await _CONTROLS[case.name](site)
 

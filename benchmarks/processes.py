@@ -1,4 +1,4 @@
-"""The bot as the benchmarks run it: always with real workers."""
+"""Scratch folders, and the processes under test."""
 
 import asyncio
 import tempfile
@@ -7,8 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from bot.cli.common import workers
-from bot.config import Config
+from benchmarks import insides
 
 
 @contextmanager
@@ -20,7 +19,7 @@ def scratch():
 @asynccontextmanager
 async def warm_workers():
     """The pool that `mentorbot run` starts."""
-    with workers(Config().workers, warm=True) as pool:
+    with insides.pool() as pool:
         await at_rest(psutil.Process().pid)
         yield pool
 
