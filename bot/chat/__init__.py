@@ -1,7 +1,8 @@
 """What is said and who says it, on any platform. No I/O."""
 
 from bot.chat.incoming import OFF_RECORD, Attachment, Invocation, Message, Person, RoomId, Via
-from bot.chat.outgoing import Audience, Button, Outgoing, Picture, Quotation, Reply
+from bot.chat.outgoing import Audience, Button, Outgoing, Quotation, Reply, Result
+from bot.plots import Picture
 
 __all__ = [
     "OFF_RECORD",
@@ -15,6 +16,7 @@ __all__ = [
     "Picture",
     "Quotation",
     "Reply",
+    "Result",
     "RoomId",
     "Via",
 ]

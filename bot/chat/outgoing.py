@@ -3,17 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any, Literal
+from typing import Any
 
 from bot.chat.incoming import Attachment, Message, Person, RoomId
-
-
-@dataclass(frozen=True, slots=True)
-class Picture:
-    data: bytes = field(repr=False)
-    alt: str  # the finding, in a sentence
-    text: str  # the same picture in at most 8 lines of characters
-    format: Literal["png", "gif"] = "png"
+from bot.plots import Animation, Picture, Scene
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,20 +36,27 @@ class Audience(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
-    """One answer. `text` and `short` may hold line breaks and `bot.text.code` spans."""
+class Result:
+    """What a command returns. `text` and `short` may hold line breaks and `bot.text.code` spans."""
 
     text: str
     short: str = ""  # the bare result, which stands by itself, for when lines are scarce
-    picture: Picture | None = None
+    scene: Scene | Animation | None = None
     file: Attachment | None = None
     buttons: tuple[Button, ...] = ()
-    prompt: str = ""  # names the question that the buttons answer, so that they can be closed
     audience: Audience = Audience.ROOM
     refused: bool = False
     logged_as: str | None = None  # what the transcript keeps in place of the text
     quotations: tuple[Quotation, ...] = ()
     values: Mapping[str, Any] = field(default_factory=dict)  # the result in full, as JSON types
+
+
+@dataclass(frozen=True, slots=True)
+class Reply(Result):
+    """A result that is ready to send: its scene has become a picture."""
+
+    picture: Picture | None = None
+    prompt: str = ""  # names the question that the buttons answer, so that they can be closed
 
 
 @dataclass(frozen=True, slots=True)

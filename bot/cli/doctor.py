@@ -119,10 +119,12 @@ async def _inner_workings(config: "Config", home: "Home") -> list[str]:
     from bot.adapters import local
     from bot.services.classroom import Course
     from bot.services.dispatcher import Dispatcher
+    from bot.services.drawing import draw
 
     with workers() as pool:
         async with app.throwaway(config, home, pool) as hub:
             reply, *_ = await hub.get(Dispatcher).evaluate(local.message("!train flowers"))
+            reply = await draw(pool, reply)
             broken = hub.get(Course).files().keys() - hub.get(Course).lessons().keys()
     problems = [f"The lesson {name} has faults: run `mentorbot lessons check`." for name in broken]
     if not reply.picture:

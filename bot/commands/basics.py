@@ -38,7 +38,7 @@ async def sigmoid(
             f"{code('σ(z) = 1/(1 + e^-z)')} squeezes any number to between 0 and 1, with 0.5 at "
             f"z = 0. Try {code('!sigmoid 0.3')}.",
             short=code("σ(z) = 1/(1 + e^-z)"),
-            picture=await ctx.hub.workers.run(graphs.sigmoid_graph),
+            scene=graphs.sigmoid_graph(),
             buttons=(Button("Try a number", "sigmoid", asks="z"),),
         )
     read = _read(values)
@@ -76,7 +76,7 @@ async def logit(
             f"{code('logit(p) = ln(p/(1 - p))')} undoes the sigmoid: it gives the z behind a "
             f"probability. Try {code('!logit 0.8')}.",
             short=code("logit(p) = ln(p/(1 - p))"),
-            picture=await ctx.hub.workers.run(graphs.logit_graph),
+            scene=graphs.logit_graph(),
         )
     read = _read(probabilities)
     p = [_probability(each) for each in read]
@@ -115,7 +115,7 @@ async def loss(
         return Reply(
             f"The log loss of a prediction h is {formulas}. Try {code('!loss 0.9 1')}.",
             short=formulas,
-            picture=await ctx.hub.workers.run(graphs.loss_graphs),
+            scene=graphs.loss_graphs(),
         )
     first, y = _prediction_and_class(values)
     p, shown = _probability(first), _worked(first)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from typing import Annotated
 
 from bot.chat import Audience, Button, Message, Person, Reply, RoomId, Via
@@ -13,7 +12,6 @@ from bot.services.context import Context
 from bot.services.declaration import Example, Option, command
 from bot.services.dispatcher import Dispatcher
 from bot.services.doubts import Doubts
-from bot.services.doubts.gallery import Gallery
 from bot.services.doubts.library import Library
 from bot.store import doubts as store
 from bot.teaching import sums
@@ -79,9 +77,8 @@ async def _from_note(ctx: Context, note: Note) -> Reply:
     # The heading comes first, so that nobody takes it for the answer to another question.
     text = from_markdown(f"{note.question} — {note.answer}")
     attempt = from_markdown(f" Try {note.attempt}.") if note.attempt else ""
-    gallery = ctx.hub.get(Gallery)
-    picture = await gallery.picture(note.plot, partial(_run, ctx)) if note.plot else None
-    return Reply(text + attempt, text, picture, values={"note": note.question})
+    scene = (await _run(ctx, note.plot)).scene if note.plot else None
+    return Reply(text + attempt, text, scene, values={"note": note.question})
 
 
 def _from_mentor(doubt: store.Doubt) -> Reply:

@@ -124,14 +124,14 @@ async def points(ctx: Context) -> Reply:
     sizes = (f"{name}: {n}" for name, n in Counter(p.label for p in board.points).items())
     summary = f"{has} ({listing(sizes, most=6)})."
     shown = quoted(board.points[: LISTED_CHARACTERS // 8])
-    picture = await ctx.hub.workers.run(showing.draw_board, board)
+    scene = await ctx.hub.workers.run(showing.draw_board, board)
     if len(listed := "; ".join(each.text for each in shown)) <= LISTED_CHARACTERS:
         text = f"{has} ({', '.join(board.names)}): {listed}"
-        return Reply(text, summary, picture, quotations=shown, values=values)
+        return Reply(text, summary, scene, quotations=shown, values=values)
     shown = quoted(board.points[-3:])
     latest = "; ".join(each.text for each in shown)
     text = f"{summary} The latest: {latest}. The file has them all."
-    return Reply(text, summary, picture, _as_file(board), quotations=shown, values=values)
+    return Reply(text, summary, scene, _as_file(board), quotations=shown, values=values)
 
 
 def _cell(text: str) -> str:

@@ -2,17 +2,16 @@
 
 from typing import Annotated
 
-from bot.chat import Reply, Via
+from bot.chat import Reply
 from bot.commands.current import latest
 from bot.data import Dataset
 from bot.data.given import File
 from bot.data.query import read_query
 from bot.data.query_file import Query, read_query_file
 from bot.errors import UserError
-from bot.lab import fitting, predicting, training
+from bot.lab import predicting, training
 from bot.services.context import Context
 from bot.services.declaration import Example, Option, Uses, command
-from bot.services.drawing import can_share, drawn
 from bot.services.sources import brought
 from bot.store import models
 from bot.text import code, listing, number, quote
@@ -50,20 +49,9 @@ async def predict(
     points = query.points
     if (rows := len(points) + len(query.unanswered)) > MOST_POINTS:
         raise UserError(f"That is {rows:,} points, and my limit is {MOST_POINTS:,} at once.")
-
-    def saved(reply: Reply) -> Reply:
-        last = points[-1].tolist()
-        models.save_prediction(ctx.hub.db, ctx.message, ctx.hub.now(), model.id, last)
-        return reply
-
-    async def answer() -> Reply:
-        return saved(predicting.predict(model, query, draw=False))
-
-    draw = ctx.message.via is not Via.BOARD
-    shared = draw and can_share(ctx) and len(points) == 1
-    if shared and fitting.is_quick(model.fit.kind, data, model.settings):
-        return await drawn(ctx, predicting.scene(model, points), answer)
-    return saved(await ctx.hub.workers.run(predicting.predict, model, query, draw))
+    result = await ctx.hub.workers.run(predicting.predict, model, query)
+    models.save_prediction(ctx.hub.db, ctx.message, ctx.hub.now(), model.id, points[-1].tolist())
+    return result
 
 
 async def _read(ctx: Context, data: Dataset, text: str) -> Query:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.chat import Reply, Via
+from bot.chat import Reply
 from bot.commands import current
 from bot.commands.options import (
     L2,
@@ -24,13 +24,12 @@ from bot.data.model import Model, Settings
 from bot.data.sets import SETS
 from bot.data.tuning import Tuning
 from bot.errors import UserError
-from bot.lab import fitting, training, views
+from bot.lab import fitting, training
 from bot.ml.fit import Kind
 from bot.services.adding import after_change, board_data, get_data_or_board, now_tuned
 from bot.services.boards import Boards
 from bot.services.context import Context
 from bot.services.declaration import Example, Uses, command
-from bot.services.drawing import can_share, drawn
 from bot.services.sources import get_data, is_given, named_sets
 from bot.store import models
 from bot.text import code
@@ -158,18 +157,8 @@ async def fit_board(ctx: Context, data: Dataset, *, keep: bool) -> Reply:
 
 
 async def _fit(ctx: Context, kind: Kind, data: Dataset, how: Settings) -> Reply:
-    draw = ctx.message.via is not Via.BOARD
-    if draw and can_share(ctx) and fitting.is_quick(kind, data, how):
-        model = fitting.fit_model(kind, data, how)
-
-        async def answer() -> Reply:
-            reply = training.describe(kind, model)
-            await current.save(ctx, model)
-            return reply
-
-        return await drawn(ctx, views.scene(model), answer)
     fitting.check(kind, data, how)
-    fit, reply = await ctx.hub.workers.run(training.train, kind, data, how, draw)
+    fit, reply = await ctx.hub.workers.run(training.train, kind, data, how)
     await current.save(ctx, Model(fit, data, how))
     return reply
 

@@ -15,7 +15,7 @@ from bot.lab.formula import called
 from bot.ml import metrics
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array, Labels, log_softmax
-from bot.plots import Axis, Curve, Layer, Marks, Matrix, Panel, Scene, render
+from bot.plots import Axis, Curve, Layer, Marks, Matrix, Panel, Scene
 from bot.text import code, count, exact, number, percent
 
 
@@ -69,7 +69,7 @@ def evaluate(model: Model, options: EvalOptions) -> Reply:
     return Reply(
         f"{where}: {' '.join(said)}",
         short=f"{model.source}, {on} data: {said[0]}",
-        picture=render(replace(scene, title=f"{scene.title} on {on} data")),
+        scene=(replace(scene, title=f"{scene.title} on {on} data")),
         buttons=() if options.test else (Button("Hold out 30%", "eval test=0.3"),),
         values=values | {"source": model.data.source},
     )

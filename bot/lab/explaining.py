@@ -13,7 +13,7 @@ from bot.lab import predicting, report, views
 from bot.ml import terms
 from bot.ml.fit import Kind
 from bot.ml.functions import Array
-from bot.plots import Bars, Scene, render
+from bot.plots import Bars, Scene
 from bot.text import code, listing, number
 
 _MOST_TERMS = 6  # the smaller ones are added up
@@ -95,7 +95,7 @@ def explain(model: Model, point: Array, opening: str = "") -> Reply:
     return Reply(
         " ".join(filter(None, [opening, f"{answer.verdict}: {working}.", further, source])),
         short=f"{answer.verdict}: {working}. {source}",
-        picture=render(scene),
+        scene=scene,
         values=answer.values | values | {"source": model.data.source},
     )
 

@@ -55,20 +55,6 @@ def fit_with_history(kind: Kind, data: Dataset, how: Settings) -> tuple[Model, D
     return Model(outliers.fit_despite(data, how, train), data, how), None
 
 
-def is_quick(kind: Kind, data: Dataset, how: Settings) -> bool:
-    """Whether the fit takes about as long as handing it to a worker.
-
-    Even a few points take thousands of steps if some are very far, or very close, beside the rest.
-    """
-    plain = kind in (Kind.LOGISTIC, Kind.LINEAR) and how.solver == "exact" and how.degree == 1
-    rows, features = data.x.shape
-    if not (plain and rows <= 300 and features <= 4 and len(data.classes) <= 3):
-        return False
-    ordered = np.sort(data.x, axis=0)
-    gaps = ordered[1:] - ordered[:-1]
-    return not gaps[gaps < 2e-5 * (ordered[-1] - ordered[0])].any()
-
-
 def wanted(data: Dataset) -> Array:
     """What a model should answer for each point, with a column for each of its outputs."""
     return targets(data.labels, len(data.classes)) if data.classes else data.y[:, None]

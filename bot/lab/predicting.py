@@ -14,7 +14,7 @@ from bot.lab import report, views
 from bot.lab.formula import called
 from bot.ml.fit import Kind
 from bot.ml.functions import Array
-from bot.plots import Scene, render
+from bot.plots import Scene
 from bot.text import code, count, exact, listing, number, plain
 
 _TIE = 1e-9  # raw scores this close differ only by rounding
@@ -33,7 +33,7 @@ class Answer:
         return f"{self.verdict}: {self.detail}" if self.detail else self.verdict
 
 
-def predict(model: Model, query: Query, draw: bool = True) -> Reply:
+def predict(model: Model, query: Query) -> Reply:
     points = query.points
     answers = [answer(model, point) for point in points]
     low, high = model.data.x.min(axis=0), model.data.x.max(axis=0)
@@ -65,7 +65,7 @@ def predict(model: Model, query: Query, draw: bool = True) -> Reply:
     return Reply(
         f"{text} Fitted on {model.points()}.",
         short=f"{text.rstrip('.')} ({model.source}).",
-        picture=render(scene(model, points)) if draw else None,
+        scene=(scene(model, points)),
         file=file,
         buttons=(Button("Explain", "explain"), Button("Another…", "predict", asks="A point")),
         values=first | {"predictions": each, "source": model.data.source},

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bot.chat import Picture, Reply
+from bot.chat import Reply
 from bot.data import Dataset, Task
 from bot.data.board import Board
 from bot.data.columns import Choice
@@ -13,7 +13,7 @@ from bot.data.given import File, Text, classes_or_amounts, table_of
 from bot.data.sets import BuiltIn
 from bot.errors import UserError
 from bot.lab.views import View
-from bot.plots import Axis, Panel, Points, Scene, render, span
+from bot.plots import Axis, Panel, Points, Scene, span
 from bot.text import count, exact, listing, number, vector
 
 _LISTED = 20  # typed points
@@ -31,14 +31,14 @@ def describe(given: Text | File | BuiltIn, choice: Choice) -> Reply:
     values = {"rows": len(table), "columns": [field.title for field in fields]}
     reply = Reply(f"{size}: {listing(columns, most=10)}.", short=f"{size}.", values=values)
     try:
-        return replace(reply, picture=draw(classes_or_amounts(given, choice)))
+        return replace(reply, scene=draw(classes_or_amounts(given, choice)))
     except UserError as error:
         if choice.label or choice.features:
             raise
         return replace(reply, text=f"{reply.text} No plot yet. {error}")
 
 
-def draw_board(board: Board) -> Picture | None:
+def draw_board(board: Board) -> Scene | None:
     """None for a board whose labels are neither classes nor amounts."""
     try:
         picture = draw(classes_or_amounts(board, Choice(one_class=True)))
@@ -67,7 +67,7 @@ def _range(field: Field, headed: bool) -> str:
     return ", ".join(field.levels) if len(field.levels) <= 4 else count(len(field.levels), "text")
 
 
-def draw(data: Dataset) -> Picture:
+def draw(data: Dataset) -> Scene:
     """Two features across and up; or one, with the amount or a row for each class."""
     view, features = View(data), len(data.names)
     x, y = view.place(data.x)
@@ -90,4 +90,4 @@ def draw(data: Dataset) -> Picture:
     )
     title = count(len(data), "point") + f" from {data.source}" * (data.source != "your points")
     alt = f"{title}, {up.name} against {view.x.name}. Left to right: {listing(spans, most=5)}."
-    return render(Scene(title, [Panel(view.x, up, [points])], alt, data.classes, note))
+    return Scene(title, [Panel(view.x, up, [points])], alt, data.classes, note)

@@ -16,19 +16,16 @@ from bot.lab.learning.curves import CostCurve
 from bot.lab.learning.problem import Problem
 from bot.ml.descent import Descent
 from bot.ml.fit import Fit, Kind
-from bot.plots import Scene, render
+from bot.plots import Scene
 from bot.text import code, exact
 
 _SHORT_FORMULA = 90  # characters
 
 
-def train(kind: Kind, data: Dataset, settings: Settings, draw: bool = True) -> tuple[Fit, Reply]:
+def train(kind: Kind, data: Dataset, settings: Settings) -> tuple[Fit, Reply]:
     model, run = fitting.fit_with_history(kind, data, settings)
-    reply = describe(kind, model, run)
-    if draw:
-        scene = _descent_scene(model, run) if run else views.scene(model)
-        reply = replace(reply, picture=render(scene))
-    return model.fit, reply
+    scene = _descent_scene(model, run) if run else views.scene(model)
+    return model.fit, replace(describe(kind, model, run), scene=scene)
 
 
 def describe(asked: Kind, model: Model, run: Descent | None = None) -> Reply:
@@ -89,7 +86,7 @@ def plot(model: Model, each: bool) -> Reply:
     query = None if model.point is None else np.array([model.point])
     scene = _each_class(model) if each else views.scene(model, query)
     text = f"The model of {model.source}: {report.headline(model, values)}."
-    return Reply(text, picture=render(scene), buttons=_buttons(model), values=values)
+    return Reply(text, scene=scene, buttons=_buttons(model), values=values)
 
 
 def _splits_by_class(model: Model) -> bool:

@@ -10,7 +10,7 @@ from bot.lab import fitting, report, views
 from bot.lab.comparing import named
 from bot.ml import terms
 from bot.ml.fit import Fit, Kind
-from bot.plots import Scene, render
+from bot.plots import Scene
 from bot.text import code, count, exact, listing
 
 
@@ -60,7 +60,7 @@ def judge(yours: Model, can_step: bool) -> Reply:
     return Reply(
         " ".join(filter(None, said)),
         short=f"On {yours.source}. {verdict}.",
-        picture=render(scene),
+        scene=scene,
         values=mine | {"best": its},
     )
 

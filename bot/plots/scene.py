@@ -149,3 +149,11 @@ class Scene:
     classes: Sequence[str] = ()
     note: str = ""  # small print under the title, such as what a projection leaves out
     in_text: int = 3  # the most panels for the text form, where each makes the others narrower
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Animation:
+    """Scenes that play for `seconds`, rest and loop."""
+
+    frames: Sequence[Scene]
+    seconds: float = 4.0

@@ -16,12 +16,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Literal, get_type_hints
 
-from bot.chat import Reply
+from bot.chat import Result
 from bot.services.context import Context
 from bot.text import from_markdown
 
 Group = Literal["Basics", "Data", "Models", "Seeing it learn", "Class", "Quiz", "Doubts", "Record"]
-Function = Callable[..., Awaitable[Reply | Sequence[Reply]]]
+Function = Callable[..., Awaitable[Result | Sequence[Result]]]
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,12 +9,13 @@ from dataclasses import replace
 from typing import Any, cast
 
 from bot import limits
-from bot.chat import Audience, Invocation, Message, Reply, RoomId, Via
+from bot.chat import Audience, Invocation, Message, Reply, Result, RoomId, Via
 from bot.errors import UserError
 from bot.services import reading
 from bot.services.arguments import bind, nearest
 from bot.services.context import Context
 from bot.services.declaration import Command, Uses
+from bot.services.drawing import draw
 from bot.services.hub import Hub, Service
 from bot.services.lanes import SLOW_SECONDS, Lanes
 from bot.services.post import Post
@@ -171,7 +172,8 @@ class Dispatcher(Service):
             for_whom.set(message.person.id)
             if ahead:
                 await asyncio.wait(ahead)
-            replies = await _call(command, context, arguments)
+            results = await _call(command, context, arguments)
+            replies = [await draw(self.hub.workers, r) if send else r for r in results]
             return await self._finish(context.invocation, replies, send, announce)
 
         task = self.hub.spawn(take_turn())
@@ -237,8 +239,8 @@ async def _call(command: Command, context: Context, arguments: dict[str, Any]) -
     except Exception:
         log.exception("!%s failed", command.name)
         return [_refusal("That went wrong on my side, not yours. Whoever runs me has the details.")]
-    replies = [result] if isinstance(result, Reply) else result
-    return [replace(each, quotations=each.quotations + context.quotations) for each in replies]
+    replies = [result] if isinstance(result, Result) else result
+    return [replace(r, quotations=r.quotations + context.quotations) for r in replies]  # type: ignore
 
 
 def _refusal(text: str) -> Reply:

@@ -1,34 +1,24 @@
-"""A reply about a few points, for which only the picture is left to a worker."""
+"""A command's result holds a scene. A worker draws it only when it is to be shown."""
 
-import asyncio
-from collections.abc import Awaitable, Callable
-from dataclasses import replace
+import logging
+from dataclasses import fields, replace
 
-from bot.chat import Reply, Via
+from bot.chat import Reply, Result
 from bot.errors import UserError
-from bot.plots import Scene, png, sketch
-from bot.services.context import Context
-from bot.text import code
+from bot.plots import render
+from bot.workers import Workers
+
+log = logging.getLogger(__name__)
 
 
-def can_share(ctx: Context) -> bool:
-    """Only a worker knows the `Manner` in which a lesson's command draws."""
-    return ctx.message.via is not Via.LESSON
-
-
-async def drawn(ctx: Context, scene: Scene, answer: Callable[[], Awaitable[Reply]]) -> Reply:
-    """The answer with the scene's picture. It is worked out, and saved, while a worker draws."""
-
-    async def meanwhile() -> tuple[Reply, str]:
-        return await answer(), sketch(scene)
-
-    rest = asyncio.create_task(meanwhile())
+async def draw(workers: Workers, result: Result) -> Reply:
+    """The result with its picture. The answer stands even if the picture fails."""
+    reply = Reply(**{field.name: getattr(result, field.name) for field in fields(result)})
+    if result.scene is None:
+        return reply
     try:
-        picture = await ctx.hub.workers.run(png, scene)
-    except UserError:
-        picture = None
-    finally:
-        reply, text = await rest
-    if picture is None:
-        return replace(reply, text=f"{reply.text} I failed to draw it: try {code('!plot')}.")
-    return replace(reply, picture=replace(picture, text=text))
+        return replace(reply, scene=None, picture=await workers.run(render, result.scene))
+    except Exception as error:
+        if not isinstance(error, UserError):
+            log.exception("A picture failed")
+        return replace(reply, scene=None, text=f"{reply.text} I failed to draw it.")

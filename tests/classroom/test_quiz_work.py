@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.plots import encoding
+from bot.plots import Animation, encoding
 from bot.services.classroom import Classroom, Course
 from bot.services.classroom.stage import Stage
 from bot.store import classes
@@ -13,11 +13,9 @@ FILMED = "logistic/weight-meaning"  # takes its numbers from an `!animate`
 
 
 async def test_a_quiz_takes_a_films_numbers_without_filming(chat, monkeypatch):
-    (run,) = chat.hub.get(Course).questions()[FILMED].needs
-    drawn = await Stage(chat.hub, CLASS).result(run)
-    assert drawn.picture.format == "gif"
     monkeypatch.setattr(encoding, "gif", lambda *_: pytest.fail("It was filmed"))
-    assert (await Stage(chat.hub, CLASS, quiz=True).result(run)).values == drawn.values
+    (run,) = chat.hub.get(Course).questions()[FILMED].needs
+    assert isinstance((await Stage(chat.hub, CLASS).result(run)).scene, Animation)
     await chat.hub.get(Classroom).quiz(CLASS, [FILMED])
     assert "Quiz 1/1" in public(chat)[-1]
 

@@ -7,6 +7,7 @@ import pytest
 
 from bot import limits
 from bot.chat import Picture, Reply
+from bot.plots import page
 from bot.services import arguments
 from bot.services.declaration import Example, Option, Uses, command
 from bot.services.dispatcher import Dispatcher
@@ -216,3 +217,11 @@ async def test_a_restart_mends_a_log_file_that_a_kill_cut_short(tmp_path):
 async def test_a_pasted_variable_with_an_options_name_is_data(chat, pasted):
     values = (await chat.reply(f"!train {pasted}")).values
     assert (values["points"], len(values["features"])) == (4, 2)
+
+
+async def test_a_model_that_could_not_be_drawn_is_still_told(chat, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(page, "draw", lambda _: 1 / 0)
+        reply = await chat.reply("!train 1 1 cat; 3 2 dog")
+    assert "2 of 2" in reply.text and "failed to draw" in reply.text and not reply.refused
+    assert (await chat.reply("!plot")).picture

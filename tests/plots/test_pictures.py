@@ -12,6 +12,7 @@ from matplotlib.artist import Artist
 from PIL import Image, ImageSequence
 
 from bot.plots import (
+    Animation,
     Axis,
     Bars,
     Curve,
@@ -22,7 +23,6 @@ from bot.plots import (
     Regions,
     Scene,
     Surface,
-    animate,
     grid,
     page,
     render,
@@ -83,7 +83,7 @@ def test_the_palette_keeps_each_region_s_tint():
     scores = -((grid(UNIT, UNIT)[:, :1] - np.linspace(0, 1, 8)) ** 2)
     scene = Scene("", [Panel(UNIT, UNIT, [Regions(scores)])], classes=names)
     blank = replace(scene, panels=[Panel(UNIT, UNIT, [])])
-    film = Image.open(io.BytesIO(animate([blank, scene, blank]).data))
+    film = Image.open(io.BytesIO(render(Animation([blank, scene, blank])).data))
     film.seek(1)
     for image in (pixels(render(scene)), np.asarray(film.convert("RGB")).astype(int)):
         assert all(painted(image, style.colour, 0.17).sum() > 10_000 for style in styles(names))
@@ -186,7 +186,7 @@ def test_tick_labels_read_as_their_positions(low, power, size, most):
 def test_a_gif_shows_each_frame():
     frames = [clusters(("a", "b"), 20, seed, title=f"Step {seed}") for seed in (1, 2, 4, 3)]
     frames[-1] = replace(frames[-1], title="A title that needs a second line " * 3)
-    picture = animate(frames, seconds=2)
+    picture = render(Animation(frames, seconds=2))
     gif = Image.open(io.BytesIO(picture.data))
     assert (picture.format, gif.n_frames, gif.info["loop"], gif.info["duration"]) == (
         "gif",

@@ -18,7 +18,7 @@ from bot.lab.outliers import far_out, without
 from bot.ml import linear
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array, sigmoid, targets
-from bot.plots import Axis, Curve, Guide, Layer, Panel, Points, Scene, along, render, span
+from bot.plots import Axis, Curve, Guide, Layer, Panel, Points, Scene, along, span
 from bot.text import count, number
 
 Flags = NDArray[np.bool_]
@@ -122,7 +122,7 @@ def compare(data: Dataset, own: bool) -> Reply:
     values = now.values() | (before or now).values("_without_outliers")
     values |= {"source": data.source, "points": len(data), "outliers": int(far.sum())}
     values |= {"extra_errors": now.line.errors - now.logistic.errors, "broken": broken}
-    return Reply(" ".join(said), short, render(scene), values=values)
+    return Reply(" ".join(said), short, scene, values=values)
 
 
 def _moral(now: _Pair, data: Dataset, far: Flags, *, broken: bool) -> str:

@@ -13,7 +13,7 @@ from bot.lab.comparing import named
 from bot.lab.learning import outcome
 from bot.ml.descent import Descent
 from bot.ml.fit import Kind
-from bot.plots import Curve, Ink, Panel, Scene, render, span
+from bot.plots import Curve, Ink, Panel, Scene, span
 from bot.text import code, count, listing, number
 
 _INKS: tuple[Ink, ...] = ("main", "second", "third")
@@ -90,7 +90,7 @@ def compare(data: Dataset, option: str, trials: Sequence[Trial], own: bool) -> R
     return Reply(
         " ".join(filter(None, said)),
         short=short,
-        picture=render(_scene(option, results, short)),
+        scene=(_scene(option, results, short)),
         values={"option": option, "source": data.source, "fits": [it.values for it in results]},
     )
 

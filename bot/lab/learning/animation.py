@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bot.chat import Button, Picture, Reply
+from bot.chat import Button, Reply
 from bot.data import Dataset
 from bot.data.model import Model
 from bot.lab import views
@@ -17,7 +17,7 @@ from bot.lab.report import weight_values
 from bot.ml import descent, neuron
 from bot.ml.fit import Fit, Kind
 from bot.ml.scaling import deviations
-from bot.plots import Curve, Panel, Scene, animate, span
+from bot.plots import Animation, Curve, Panel, Scene, span
 from bot.text import code, count, exact, number
 
 FRAMES = 40
@@ -184,8 +184,8 @@ def _view(data: Dataset) -> views.View:
     return views.View(replace(data, x=data.x[rows], y=data.y[rows]))
 
 
-def _film(model: Model, frames: Sequence[tuple[str, list[Panel]]], alt: str) -> Picture:
+def _film(model: Model, frames: Sequence[tuple[str, list[Panel]]], alt: str) -> Animation:
     still = views.scene(replace(model, data=_view(model.data).data))
     sample = f"Shows {DRAWN:,} of the points" * (len(model.data) > DRAWN)
     note = ". ".join(filter(None, [still.note, sample]))
-    return animate([Scene(title, panels, alt, still.classes, note) for title, panels in frames])
+    return Animation([Scene(title, panels, alt, still.classes, note) for title, panels in frames])

@@ -14,7 +14,7 @@ from bot.lab.learning.curves import cost_axis
 from bot.ml import kmeans
 from bot.ml.fit import Fit, Kind
 from bot.ml.functions import Array
-from bot.plots import Curve, Guide, Layer, Panel, render, span
+from bot.plots import Curve, Guide, Layer, Panel, span
 from bot.text import code, count, listing, number
 
 SHOWN = 6  # clusters spelled out
@@ -56,7 +56,7 @@ def cluster(data: Dataset, settings: Settings) -> tuple[Reply, Model]:
         Button("Another k", "kmeans k=", asks="k"),
     )
     text = "\n".join(filter(None, [f"{result} {about}", " ".join(notes)]))
-    return Reply(text, result, render(scene), buttons=buttons, values=values), model
+    return Reply(text, result, scene, buttons=buttons, values=values), model
 
 
 def elbow(X: Array, seed: int) -> tuple[Array, int | None]:
@@ -156,7 +156,7 @@ def step(model: Model, steps: int) -> tuple[Reply, dict[str, Any]]:
     panel = view.panel(Fit.of(Kind.KMEANS, after, X.shape[1]))
     panel = replace(panel, layers=[*panel.layers, *trails(view, run.moves[: at + 1])])
     alt = f"{title}. The centres moved: {listing(moves, most=4)}."
-    picture = render(replace(views.scene(model), title=title, panels=[panel], alt=alt))
+    picture = replace(views.scene(model), title=title, panels=[panel], alt=alt)
     first = Button("Next step", "step") if switching else Button("Start over", "step reset")
     short = f"{opening}: {listing(moves, most=3)}; cost {change(*costs)}."
     buttons = (first, Button("Animate", "animate"))

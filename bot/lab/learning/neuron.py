@@ -14,7 +14,7 @@ from bot.lab.learning import outcome
 from bot.lab.learning.curves import CostCurve
 from bot.ml import descent, neuron
 from bot.ml.fit import Kind
-from bot.plots import Scene, render
+from bot.plots import Scene
 from bot.text import code, count, exact, number, probability
 
 UNKNOWN_FLOWER = (4.5, 1.0)
@@ -74,7 +74,7 @@ def train(data: Dataset, settings: Settings) -> tuple[Reply, Model]:
         main.classes,
         main.note,
     )
-    reply = Reply("\n".join(lines), learned, render(scene), buttons=BUTTONS, values=values)
+    reply = Reply("\n".join(lines), learned, scene, buttons=BUTTONS, values=values)
     return reply, replace(model, point=point)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bot.chat import Button, Picture, Reply
+from bot.chat import Button, Reply
 from bot.data.model import Model
 from bot.lab import views
 from bot.lab.formula import change, coordinates
@@ -15,7 +15,7 @@ from bot.lab.report import weight_values
 from bot.ml import descent
 from bot.ml.functions import Array, log_softmax, sigmoid
 from bot.ml.terms import expand
-from bot.plots import render
+from bot.plots import Scene
 from bot.text import code, exact, listing, number, probability
 
 SHOWN = 5  # weights spelled out, the bias included
@@ -232,6 +232,6 @@ def _ran_away(model: Model, run: descent.Descent, taken: int) -> Reply:
     )
 
 
-def _picture(problem: Problem, W: Array, title: str, moves: str) -> Picture:
+def _picture(problem: Problem, W: Array, title: str, moves: str) -> Scene:
     model = replace(problem.model, fit=problem.fit(W))
-    return render(replace(views.scene(model), title=title, alt=f"{title}; {moves}."))
+    return replace(views.scene(model), title=title, alt=f"{title}; {moves}.")

@@ -17,7 +17,7 @@ from bot.lab.report import weight_values
 from bot.ml import descent
 from bot.ml.descent import Descent, Objective
 from bot.ml.functions import Array
-from bot.plots import Axis, Curve, Layer, Marks, Panel, Scene, Surface, grid, render, span
+from bot.plots import Axis, Curve, Layer, Marks, Panel, Scene, Surface, grid, span
 from bot.text import code, count, exact, number
 
 BUTTONS = (
@@ -112,7 +112,7 @@ def _both(problem: Problem, land: Landscape, options: DescentOptions) -> Reply:
         "log_loss": _end(land, "logistic", log) | {"errors": land.errors(log.weights)},
     }
     scene = Scene("Only log loss is convex", panels, alt, note=note)
-    return Reply(text, result, render(scene), values=values)
+    return Reply(text, result, scene, values=values)
 
 
 def _bowl(problem: Problem, land: Landscape, options: DescentOptions) -> Reply:
@@ -135,7 +135,7 @@ def _bowl(problem: Problem, land: Landscape, options: DescentOptions) -> Reply:
     ]
     scene = Scene("Squared error is a bowl", panels, f"{bowl}. {finding}")
     values = {**_setup(land, run), "squared_error": end}
-    return Reply(text, f"{bowl}. {finding}", render(scene), values=values)
+    return Reply(text, f"{bowl}. {finding}", scene, values=values)
 
 
 def _place(land: Landscape, place: Array) -> str:

@@ -125,7 +125,7 @@ class Classroom(Service):
         if step.optional:
             try:
                 bare = replace(step, heading="", helps=())
-                await Stage(self.hub, room, quiz=True).prepare(Lesson("", "", ()), bare)
+                await Stage(self.hub, room).prepare(Lesson("", "", ()), bare)
             except UserError:
                 return False
         return True

@@ -65,7 +65,7 @@ class Sitting:
         self._hub = hub
         self._finished = finished
         self._post = hub.get(Post)
-        self._stage = Stage(hub, held.room, quiz=not lesson.name)
+        self._stage = Stage(hub, held.room)
         self._preparing: set[asyncio.Task[None]] = set()
         self._sending = 0
         self._asking: list[asyncio.Future[bool]] = []  # the deliveries of the open activity's text

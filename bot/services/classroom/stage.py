@@ -6,9 +6,11 @@ from typing import Any
 
 from bot.chat import Picture, Reply, RoomId
 from bot.errors import UserError
+from bot.plots import render, untitled
 from bot.services.classroom.bench import GROUPS, Bench, bench
 from bot.services.declaration import Uses
 from bot.services.dispatcher import Dispatcher
+from bot.services.drawing import draw
 from bot.services.hub import Hub
 from bot.teaching import cards
 from bot.teaching.cards import Card, located
@@ -20,17 +22,11 @@ _ONLY_LOOK = ("predict", "explain", "eval")
 
 
 class Stage:
-    """For one class. With no `room`, a question's `start:` stands in for the room's model.
+    """For one class. With no `room`, a question's `start:` stands in for the room's model."""
 
-    A `quiz` shows no `run` block, and only takes their numbers.
-    """
-
-    def __init__(
-        self, hub: Hub, room: RoomId | None, dice: Random | None = None, *, quiz: bool = False
-    ) -> None:
+    def __init__(self, hub: Hub, room: RoomId | None, dice: Random | None = None) -> None:
         self._hub = hub
         self._room = room
-        self._quiz = quiz
         self._dice = dice or Random()
         self._ran: dict[tuple[str, int], Reply] = {}
 
@@ -38,7 +34,8 @@ class Stage:
         scope, picture, said = await self._scope(step), None, ""
         if step.kind is Kind.RUN:
             reply = await self.result(step)
-            scope[step.name], picture, said = dict(reply.values), reply.picture, reply.text
+            scope[step.name], said = dict(reply.values), reply.text
+            picture = (await draw(self._hub.workers, reply)).picture
         elif step.kind in TASKS:
             self._check_start(step)
         elif step.all("let", "run", "plot", "room", "if"):
@@ -63,10 +60,9 @@ class Stage:
         if (key := (step.lesson, step.line)) not in self._ran:
             scope = await self._scope(step)
             with bench(self._hub) as place:
-                run = place.run_undrawn if self._quiz else place.run
                 for each in step.all("command"):
                     with located(step, each):
-                        reply = await run(command_line(each.value, scope))
+                        reply = await place.run(command_line(each.value, scope))
             self._ran[key] = reply
         return self._ran[key]
 
@@ -99,11 +95,11 @@ class Stage:
         elif each.key == "room" and cards.command_in(each.value) not in _ONLY_LOOK:
             raise UserError('"room" runs only !predict, !explain or !eval.')
         elif each.key == "plot":
-            reply = await place.run_untitled(command_line(each.value, scope))
+            reply = await place.run(command_line(each.value, scope))
             scope[each.name] = dict(reply.values)
-            if not reply.picture:
+            if not reply.scene:
                 raise UserError("This command draws no plot.")
-            return reply.picture
+            return await self._hub.workers.run(render, untitled(reply.scene))
         elif each.key in ("run", "room") or (each.key == "start" and not self._room):
             where = self._room if each.key == "room" else None
             reply = await place.run(command_line(each.value, scope), where)
