@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from bot import limits
 from bot.data import classes, label
-from bot.data.cells import is_missing
+from bot.data.cells import is_missing, is_word
 from bot.data.dataset import Column, Dataset, Origin, Task
 from bot.data.fields import TIMES, Field, check_numbers, find, read_fields
 from bot.data.packed import ALL, Coded
@@ -87,6 +87,8 @@ def _indices(words: Coded, levels: Sequence[str]) -> NDArray[np.float64]:
 
 
 def select(table: Table, choice: Choice, *, numbers_only: bool = False) -> Selection:
+    if len(table) == 1 and not table.header and all(is_word(cells[0]) for cells in table.columns):
+        raise UserError("That has one row, and no numbers. Are the rows under its names missing?")
     fields = read_fields(table)
     asked = list(dict.fromkeys(find(fields, name) for name in choice.features))
     left_out = {

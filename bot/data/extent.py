@@ -15,7 +15,7 @@ from bot.errors import UserError
 from bot.text import quote
 
 _CHEAP_CELLS = 1_000_000  # opened whatever they hold
-_SPARSEST = 20  # cells of a larger rectangle for each one that has a value
+_SPARSEST = 10  # cells of a larger rectangle for each one that has a value
 _XLSX_CELL = re.compile(rb"<(?:\w+:)?c\s[^>]*?\br=[\"']([A-Z]{1,3})(\d{1,9})[^>]*(?<!/)>(?!</)")
 _ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(\s[^>]*|/?)>")
 _ODS_REPEATS = re.compile(rb"-repeated=[\"'](\d{1,12})")

@@ -2,6 +2,7 @@
 
 from bot import limits
 from bot.data.bulk import read_long
+from bot.data.dataset import Task
 from bot.data.grid import read_grid
 from bot.data.json_rows import read_json
 from bot.data.points import read_points
@@ -23,7 +24,7 @@ def check_bytes(name: str, size: int) -> None:
         raise UserError(f"{quote(name)} is over my limit of {most} MB for a file.")
 
 
-def read_file(name: str, data: bytes) -> Table:
+def read_file(name: str, data: bytes, task: Task = Task.CLASSIFY) -> Table:
     """The table in a file. Its content says what kind it is, whatever its name."""
     check_bytes(name, len(data))
     if is_workbook(data):
@@ -35,7 +36,7 @@ def read_file(name: str, data: bytes) -> Table:
         return table
     if len(text) > limits.TYPED_CHARACTERS:
         raise UserError(f"I found no table in {quote(name)}. {FORMATS}")
-    return read_points(clean(text))
+    return read_points(clean(text), task)
 
 
 def _text(name: str, data: bytes) -> str:

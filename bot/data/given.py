@@ -10,6 +10,7 @@ from bot.data.columns import Choice, to_dataset
 from bot.data.dataset import Dataset, Origin, Task
 from bot.data.files import check_bytes, read_file
 from bot.data.points import read_points
+from bot.data.sideways import upright
 from bot.data.table import Table
 from bot.errors import UserError
 from bot.text import quote
@@ -44,13 +45,17 @@ def table_of(given: Text | File | sets.BuiltIn, task: Task = Task.CLASSIFY) -> T
         return read_points(given.text, task)
     if isinstance(given, sets.BuiltIn):
         return given.table()
-    if isinstance(given.content, bytes):
-        return read_file(given.source, given.content)
+    return upright(read_file(given.source, _content(given), task), task)
+
+
+def _content(file: File) -> bytes:
+    if isinstance(file.content, bytes):
+        return file.content
     try:
-        check_bytes(given.source, given.content.stat().st_size)
-        return read_file(given.source, given.content.read_bytes())
+        check_bytes(file.source, file.content.stat().st_size)
+        return file.content.read_bytes()
     except OSError as error:
-        raise UserError(f"I cannot open the set {quote(given.source)}: {error.strerror}.") from None
+        raise UserError(f"I cannot open the set {quote(file.source)}: {error.strerror}.") from None
 
 
 def dataset_of(given: Given, choice: Choice) -> Dataset:

@@ -21,9 +21,12 @@ _DELIMITERS = {"\t": "", ";": ",", "|": "", ",": ".", _SPACES: "", _ALIGNED: ""}
 _HOLDS_NUMBER = re.compile(
     r"(?:^|[\s,;|:=>(\[/])[-+−]?\.?\d[\d.]*(?:e[-+]?\d+)?(?:$|[\s,;|:=)\]/])"
 )
-_SYNTAX = re.compile(r"[(\[{][^)\]}]*$|^[^(\[{]*[)\]}]|->|=>|→|^[:=|]$|^[-*•]\s|\w:$|\A\[.*\]\Z")
+_SYNTAX = re.compile(
+    r"[(\[{][^)\]}]*$|^[^(\[{]*[)\]}]|->|=>|→|^[:=|]$|^[-*•]\s|[\w)\]]:$|\A\[.*\]\Z"
+)
 # A line that opens a bracket of numbers, other than an accountant's negative number.
 _BRACKETED = re.compile(r"^[ \t]*(?!\([\d.]+\))[(\[{][ \t]*(?:[-\d(\[{\"'.]|$)", re.M)
+_VARIABLES = re.compile(r"^\w+ *(?:=|<-) *[\w.]*[(\[]", re.M)  # one alone may be a file's title
 _PAIR = re.compile(r"\([\d.]+,(?!\d{3}\b)[\d.,]+\)")  # a point, though it reads as such a number
 _SWALLOWED = re.compile(r"\d[,;\t]\S*\n\S*[,;\t]-?\d")  # rows behind a stray quotation mark
 _NAME = re.compile(r"[^\W\d][\w ./'-]*")
@@ -46,6 +49,8 @@ def read_grid(text: str, *, typed: bool = False) -> Table | None:
     if _ARFF.search(head):
         raise UserError(f"I do not read ARFF. Please save it as CSV. {FORMATS}")
     if _BRACKETED.search(head) or (typed and re.search(r"[:(\[][ \t]*$", head, re.M)):
+        return None
+    if len(_VARIABLES.findall(head)) > 1:
         return None
     present = [each for each in _DELIMITERS if each in head or each == ","]
     # Whatever stands in quotation marks is one value.

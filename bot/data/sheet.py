@@ -150,14 +150,16 @@ class _Shape:
         above = [n for n in range(start - 1, max(start - 4, -1), -1) if self._is_header(rows[n])]
         if start and _names(last := rows[start - 1]) * 2 >= sum(map(bool, last)):
             # It may be the header itself, under a title that commas have cut into cells.
+            title = "[ :#]" if self.width < 3 else "[:#]"
             above = [
                 n
                 for n in above
                 if above[0] == start - 1
                 and lines[start - 1] - lines[n] == start - 1 - n
-                and (n == start - 1 or not re.search("[ :#]", "".join(rows[n])))
+                and (n == start - 1 or not re.search(title, "".join(rows[n])))
             ]
-        return max(above, key=lambda n: _names(rows[n]), default=None)
+        # No list holds every unit, so of two rows that look alike the upper has the names.
+        return max(reversed(above), key=lambda n: _names(rows[n]), default=None)
 
     def _lacks_numbers(self, row: Sequence[str]) -> bool:
         return len(row) == self.width and (

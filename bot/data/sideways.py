@@ -1,4 +1,4 @@
-"""Typed tables that lie on their side, with a row for each variable."""
+"""Tables that lie on their side, with a row for each variable."""
 
 import re
 from dataclasses import replace

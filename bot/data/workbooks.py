@@ -4,8 +4,10 @@ import io
 import zipfile
 import zlib
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
+from bot import limits
 from bot.data.cells import is_number
 from bot.data.extent import check_extent
 from bot.data.sheet import from_sheet
@@ -49,5 +51,5 @@ def read_workbook(name: str, data: bytes) -> Table:
 
 def _numeric_columns(sheet: Any) -> int:
     """None in a list of the columns, one in a summary, and two for any more."""
-    columns = zip(*sheet.to_python(nrows=SAMPLE), strict=True)
+    columns = islice(zip(*sheet.to_python(nrows=SAMPLE), strict=True), limits.COLUMNS)
     return min(2, sum(sum(is_number(as_cell(v)) for v in column) > 2 for column in columns))

@@ -258,6 +258,7 @@ def far_apart():
         (lambda: b"PK\x03\x04 torn", "as a workbook"),
         (lambda: bytes(range(256)) * 8, "not text"),
         (lambda: "", "empty"),
+        (lambda: workbook(ROWS[:1]), "rows under its names"),
         (lambda: "a,b,c\n1,2,0\n3,4,5,1\n5,6,1\n", "Line 3"),
         (lambda: 'a,b,c\n1,2,0\n5,6,1\n3,"4,1\n5,6,1\n7,8,0\n', "never closed"),
         (lambda: "a\tb\n1,234\t0\n2,345\t1\n", "1234 or 1.234"),

@@ -76,16 +76,22 @@ def test_tables_give_the_same_points(given, top, row):
 
 
 @saved_or_pasted
-@pytest.mark.parametrize("units", ["-,-,$", "(m2),(years),", "<dbl>,<int>,<dbl>", "m²,yrs,kEUR"])
-def test_units_and_types_do_not_replace_the_names(given, units):
-    data = read(given(rents(f"area,age,price\n{units}\n", "{x},1{n},{y}")))
-    assert (data.names, data.label) == (("area", "age"), "price")
+@pytest.mark.parametrize(
+    "units", ["-,-,$", "(m2),(years),", "<dbl>,<int>,<dbl>", "m²,yrs,kEUR", "tatami,decades,yen"]
+)
+@pytest.mark.parametrize("first", ["area", "floor area"])
+def test_units_and_types_do_not_replace_the_names(given, first, units):
+    data = read(given(rents(f"{first},age,price\n{units}\n", "{x},1{n},{y}")))
+    assert (data.names, data.label) == ((first, "age"), "price")
 
 
+@saved_or_pasted
 @pytest.mark.parametrize(
     "text",
     [
         "y = {y}\nx = {x}",
+        "Area (m2): 35 52 78 110\nRent [€]: 650 890 1250 1900",
+        "y,{ys}\nx,{xs}",
         "Y: {ys}; X: {xs}",
         "y_vals={y} x_vals={x}",
         "rent = {y}; x = {x}",
@@ -102,12 +108,11 @@ def test_units_and_types_do_not_replace_the_names(given, units):
         "x = [35, 52, #small\n  78, 110]\ny = {y}",
         "1: 35 650; 2: 52 890; 3: 78 1250; 4: 110 1900",
         "{{35:650, 52:890, 78:1250, 110:1900}}",
-        rents("shape: (4, 2)\n│ a ┆ b │\n│ --- ┆ --- │\n│ i64 ┆ i64 │\n", "│ {x} ┆ {y} │"),
         rents("    area  rent\n   <num> <num>\n", "{m}: {x:>5} {y:>5}"),
     ],
 )
-def test_typed_lists_go_by_their_names(text):
-    data = read(Text(text.format(x=AREA, y=RENT, xs=str(AREA)[1:-1], ys=str(RENT)[1:-1])))
+def test_lists_go_by_their_names(given, text):
+    data = read(given(text.format(x=AREA, y=RENT, xs=str(AREA)[1:-1], ys=str(RENT)[1:-1])))
     assert (data.x.T.tolist(), data.y.tolist()) == ([AREA], RENT)
 
 
@@ -170,6 +175,13 @@ def test_typed_text_with_a_piece_in_doubt(text, cause):
 @saved_or_pasted
 def test_a_first_point_that_is_like_the_rest_stays(given):
     assert read(given("0,1\n1,3\n2,5\n3,7")).y.tolist() == [1, 3, 5, 7]
+
+
+def test_a_pasted_polars_frame_has_its_types_skipped():
+    data = read(
+        Text(rents("shape: (4, 2)\n│ a ┆ b │\n│ --- ┆ --- │\n│ i64 ┆ i64 │\n", "│ {x} ┆ {y} │"))
+    )
+    assert (data.names, data.x.T.tolist(), data.y.tolist()) == (("a",), [AREA], RENT)
 
 
 def test_a_hashtag_beside_a_point_is_its_label():
