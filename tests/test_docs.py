@@ -55,7 +55,8 @@ def test_a_shell_command_and_its_options_exist(line):
         if word.strip("[").startswith("--"):
             assert word.strip("[]").split("=")[0] in known
         elif hasattr(command, "commands") and word.islower() and word.isalpha():
-            command = command.commands[word]
+            command = command.get_command(None, word)
+            assert command, word
 
 
 @pytest.mark.parametrize("source", blocks("python"))

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+from typer.core import TyperGroup
 from typer.main import get_command
 
 from bot.cli.root import app
@@ -25,8 +26,8 @@ def test_from_the_shell(tmp_path):
 
 def subcommands(command, words=()):
     yield words
-    for name, each in getattr(command, "commands", {}).items():
-        yield from subcommands(each, (*words, name))
+    for name in command.list_commands(None) if isinstance(command, TyperGroup) else ():
+        yield from subcommands(command.get_command(None, name), (*words, name))
 
 
 @pytest.mark.parametrize("words", list(subcommands(get_command(app))), ids=" ".join)
@@ -34,6 +35,7 @@ def test_every_subcommand_has_help(tmp_path, words):
     done = shell.mentorbot(tmp_path, *words, "--help")
     assert done.returncode == 0
     assert done.stdout.startswith(" ".join(["Usage: mentorbot", *words]))
+    assert "--home" in done.stdout or "Commands:" in done.stdout
 
 
 def test_the_course_is_there(tmp_path):

@@ -10,15 +10,13 @@ import zipfile
 from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from bot.cli.common import ConfigOption, HomeOption, config_path, locate, require_database
+from bot.cli.common import config_path, locate, require_database
+from bot.config import Config, Home
 from bot.errors import UserError
-
-if TYPE_CHECKING:
-    from bot.config import Config, Home
 
 _FILE_SETTING = re.compile(r"""(_file["']?\s*=\s*)("(?:[^"\\\n]|\\.)+"|'[^'\n]+')""")
 
@@ -26,14 +24,12 @@ _FILE_SETTING = re.compile(r"""(_file["']?\s*=\s*)("(?:[^"\\\n]|\\.)+"|'[^'\n]+'
 def backup(
     ctx: typer.Context,
     target: Annotated[Path, typer.Argument(help="A new .zip file, or a folder for one.")] = Path(),
-    config_file: ConfigOption = None,
-    home_folder: HomeOption = None,
 ) -> None:
     """Save the database, logs, lessons, notes, data sets, config and its files, but not .env.
 
     To restore, unzip it into an empty folder and use that as the home.
     """
-    config, home = locate(ctx, config_file, home_folder)
+    config, home = locate(ctx)
     require_database(home)
     if target.is_dir():
         target /= f"mentorbot-{datetime.now(config.timezone):%Y-%m-%d-%H%M%S}.zip"
@@ -42,14 +38,13 @@ def backup(
             raise UserError(f"{target} exists already. Give a new name.")
         # Made beside the target and then renamed, so that a backup is either whole or absent.
         with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-            file = config_path(ctx, config_file, home_folder)
-            _pack(config, home, file, Path(scratch)).replace(target)
+            _pack(config, home, config_path(ctx), Path(scratch)).replace(target)
     except (OSError, sqlite3.Error) as error:
         raise UserError(f"The backup failed: {error}.") from None
     print(f"Wrote {target}")
 
 
-def _pack(config: "Config", home: "Home", config_file: Path | None, scratch: Path) -> Path:
+def _pack(config: Config, home: Home, config_file: Path | None, scratch: Path) -> Path:
     snapshot, packed = scratch / home.database.name, scratch / "backup.zip"
     with closing(sqlite3.connect(home.database)) as live:
         live.execute("VACUUM INTO ?", (str(snapshot),))
@@ -69,7 +64,7 @@ def _pack(config: "Config", home: "Home", config_file: Path | None, scratch: Pat
     return packed
 
 
-def _add_named_files(archive: zipfile.ZipFile, config: "Config", home: "Home") -> dict[Path, str]:
+def _add_named_files(archive: zipfile.ZipFile, config: Config, home: Home) -> dict[Path, str]:
     """Add the files that the config names, and give each one's name in the archive."""
     names = {}
     for number, named in enumerate(sorted(config.files()), start=1):

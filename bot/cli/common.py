@@ -1,13 +1,16 @@
 """What the shell commands share: finding the config and the home, and running the bot."""
 
 import asyncio
+import os
+import re
 import signal
 from collections.abc import Coroutine, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import typer
+from filelock import FileLock, Timeout
 
 from bot.errors import UserError
 from bot.workers import Pool
@@ -15,62 +18,48 @@ from bot.workers import Pool
 if TYPE_CHECKING:
     from bot.config import Config, Home
 
-HomeOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--home",
-        help="Holds the database and logs/. Default: $MENTORBOT_HOME, else the config's folder, "
-        "else your data folder.",
-    ),
-]
-ConfigOption = Annotated[
-    Path | None,
-    typer.Option("--config", help="Default: config.toml in the home, else in this folder."),
-]
+# Many programs call their config `config.toml`, and another's must not stop this one.
+_OUR_KEYS = re.compile(rb"prefix|timezone|\[(irc|discord|web|record|course|ask)\]")
 
 
-def given(
-    ctx: typer.Context, file: Path | None, home: Path | None
-) -> tuple[Path | None, Path | None]:
-    """`--config` and `--home`, from before or after the subcommand."""
-    earlier_file, earlier_home = ctx.find_root().obj
-    return file or earlier_file, home or earlier_home
+class HomeInUse(UserError):
+    """A running bot holds the home."""
 
 
-def config_path(ctx: typer.Context, file: Path | None, home: Path | None) -> Path | None:
-    file, home = given(ctx, file, home)
-    if file:
-        return file
-    if home and (own := home.expanduser() / "config.toml").is_file():
+def _remember(ctx: typer.Context, option: typer.CallbackParam, value: Path | None) -> None:
+    if value:
+        ctx.meta[str(option.name)] = value
+
+
+def shared_option(name: str, help: str) -> Any:
+    """An option that may stand before or after the subcommand. Its value goes to `ctx.meta`."""
+    return typer.Option(name, help=help, callback=_remember, expose_value=False)
+
+
+def given_home(ctx: typer.Context) -> Path | None:
+    home = ctx.meta.get("home_folder") or os.environ.get("MENTORBOT_HOME")
+    return Path(home).expanduser() if home else None
+
+
+def config_path(ctx: typer.Context) -> Path | None:
+    if file := ctx.meta.get("config_file"):
+        return Path(file)
+    if (home := given_home(ctx)) and (own := home / "config.toml").is_file():
         return own
-    return here if _is_ours(here := Path("config.toml")) else None
+    here = Path("config.toml")
+    return here if here.is_file() and _OUR_KEYS.search(here.read_bytes()) else None
 
 
-def locate(ctx: typer.Context, file: Path | None, home: Path | None) -> "tuple[Config, Home]":
+def locate(ctx: typer.Context) -> "tuple[Config, Home]":
     from bot import config
 
-    file = config_path(ctx, file, home)
-    return config.load(file), config.Home.find(given(ctx, file, home)[1], file)
+    file = config_path(ctx)
+    return config.load(file), config.Home.find(given_home(ctx), file)
 
 
 def require_database(home: "Home") -> None:
     if not home.database.is_file():
         raise UserError(f"There is no database in {home.state}. Name the home with --home.")
-
-
-def _is_ours(file: Path) -> bool:
-    """Many programs call their config `config.toml`; another's must not stop this one."""
-    keys = (
-        b"prefix",
-        b"[irc]",
-        b"[discord]",
-        b"[web]",
-        b"[record]",
-        b"[course]",
-        b"[ask]",
-        b"timezone",
-    )
-    return file.is_file() and any(key in file.read_bytes() for key in keys)
 
 
 @contextmanager
@@ -85,13 +74,11 @@ def workers(size: int = 1, *, warm: bool = False) -> Iterator[Pool]:
 @contextmanager
 def alone_in(home: "Home") -> Iterator[None]:
     """Hold the home, so that no second bot runs on it. The system lets go if this one dies."""
-    from filelock import FileLock, Timeout
-
     try:
         home.state.mkdir(parents=True, exist_ok=True)
         held = FileLock(home.state / "mentorbot.db-lock").acquire(blocking=False)
     except Timeout:
-        raise UserError(
+        raise HomeInUse(
             f"Another mentorbot is running on {home.state}. Stop it, or give this one its own "
             "folder with --home."
         ) from None

@@ -7,26 +7,35 @@ import ssl
 from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import aiohttp
+import truststore
 import typer
 
-from bot.cli.common import ConfigOption, HomeOption, alone_in, config_path, locate, workers
+from bot import app
+from bot.adapters import local, web
+from bot.adapters.irc import checkup
+from bot.cli.common import alone_in, config_path, locate, workers
+from bot.config import Config, Home
+from bot.config.home import is_exposed, make_private
 from bot.errors import UserError
+from bot.services.classroom import Course
+from bot.services.dispatcher import Dispatcher
+from bot.services.doubts import embedder
+from bot.services.drawing import draw
+from bot.services.hub import Hub
+from bot.services.links import Links
+from bot.services.record import publisher
+from bot.store import database
 from bot.text import count, plain
-
-if TYPE_CHECKING:
-    from bot.config import Config, Home
 
 LOW_DISK_BYTES = 200 * 1024 * 1024
 
 
-def doctor(
-    ctx: typer.Context, config_file: ConfigOption = None, home_folder: HomeOption = None
-) -> None:
+def doctor(ctx: typer.Context) -> None:
     """Try the config against the real services. Exit 1 if there is a problem."""
-    config, home = locate(ctx, config_file, home_folder)
-    file = config_path(ctx, config_file, home_folder)
+    config, home = locate(ctx)
+    file = config_path(ctx)
     print(f"Config: {file or 'none'}\nHome: {home.root}")
     found, running = 0, _is_running(home)
 
@@ -39,14 +48,10 @@ def doctor(
     report("only their owner can read the database and .env", _privacy(home, file))
     for note in _left_out(config):
         print(f"note     {note}")
-    report("fitting, drawing and the lesson files", asyncio.run(_inner_workings(config, home)))
-    report(
-        f"the pages at {config.web.public_url or config.web.listen}",
-        asyncio.run(_pages(config, home, running=running)),
-    )
+    inner, pages = asyncio.run(_trial_run(config, home, running=running))
+    report("fitting, drawing and the lesson files", inner)
+    report(f"the pages at {config.web.public_url or config.web.listen}", pages)
     for settings in config.irc:
-        from bot.adapters.irc import checkup
-
         problems = asyncio.run(checkup.check(config, home, settings, running=running))
         report(f"IRC: {settings.network}", problems)
     if config.discord:
@@ -54,8 +59,6 @@ def doctor(
 
         report("Discord", asyncio.run(discord.check(config, config.discord)))
     if config.record.publish:
-        from bot.services.record import publisher
-
         report("the git remote", asyncio.run(publisher.check(config, home)))
     if not (config.irc or config.discord):
         report("", ["The config names no network: run `mentorbot init`."])
@@ -63,7 +66,7 @@ def doctor(
     raise typer.Exit(1 if found else 0)
 
 
-def _is_running(home: "Home") -> bool:
+def _is_running(home: Home) -> bool:
     try:
         with alone_in(home):
             return False
@@ -71,9 +74,7 @@ def _is_running(home: "Home") -> bool:
         return True
 
 
-def _storage(home: "Home") -> list[str]:
-    from bot.store import database
-
+def _storage(home: Home) -> list[str]:
     try:
         with closing(database.connect(home.database)) as db:
             verdict = db.execute("PRAGMA quick_check(1)").fetchone()[0]
@@ -90,11 +91,8 @@ def _storage(home: "Home") -> list[str]:
     return []
 
 
-def _privacy(home: "Home", config_file: Path | None) -> list[str]:
+def _privacy(home: Home, config_file: Path | None) -> list[str]:
     """The database was made private as it opened. What stays exposed is another user's."""
-    from bot.config.home import is_exposed, make_private
-    from bot.store import database
-
     files = database.files(home.database)
     if config_file:
         files.append(config_file.with_name(".env"))
@@ -102,10 +100,8 @@ def _privacy(home: "Home", config_file: Path | None) -> list[str]:
     return [f"Other users can read {f}: run chmod 600 on it." for f in files if is_exposed(f)]
 
 
-def _left_out(config: "Config") -> list[str]:
+def _left_out(config: Config) -> list[str]:
     """What the bot does without, on a machine that some packages are not built for."""
-    from bot.services.doubts import embedder
-
     notes = []
     if config.ask.embeddings and not embedder.is_installed():
         notes.append("onnxruntime is not installed, so !ask goes by keywords alone.")
@@ -114,60 +110,47 @@ def _left_out(config: "Config") -> list[str]:
     return notes
 
 
-async def _inner_workings(config: "Config", home: "Home") -> list[str]:
-    from bot import app
-    from bot.adapters import local
-    from bot.services.classroom import Course
-    from bot.services.dispatcher import Dispatcher
-    from bot.services.drawing import draw
-
+async def _trial_run(config: Config, home: Home, *, running: bool) -> tuple[list[str], list[str]]:
+    """The problems of a throwaway bot's work, and those of the pages."""
     with workers() as pool:
         async with app.throwaway(config, home, pool) as hub:
-            reply, *_ = await hub.get(Dispatcher).evaluate(local.message("!train flowers"))
-            reply = await draw(pool, reply)
-            broken = hub.get(Course).files().keys() - hub.get(Course).lessons().keys()
+            return await _work(hub), await (_public_url(config) if running else _pages(hub))
+
+
+async def _work(hub: Hub) -> list[str]:
+    reply, *_ = await hub.get(Dispatcher).evaluate(local.message("!train flowers"))
+    reply = await draw(hub.workers, reply)
+    broken = hub.get(Course).files().keys() - hub.get(Course).lessons().keys()
     problems = [f"The lesson {name} has faults: run `mentorbot lessons check`." for name in broken]
     if not reply.picture:
         problems.append(f"A trial fit failed ({reply.text}): install mentorbot again.")
     return problems
 
 
-async def _pages(config: "Config", home: "Home", *, running: bool) -> list[str]:
-    """Fetch the health address through the public one, from the running bot or a stand-by."""
-    import aiohttp
-    import truststore
-
-    from bot import app
-    from bot.adapters import web
-    from bot.services.links import Links
-
-    async def fetch() -> list[str]:
-        if not config.web.public_url:
-            return []
-        try:
-            tls = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-            async with (
-                aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(10)) as session,
-                session.get(f"{config.web.public_url}/health", ssl=tls) as response,
-            ):
-                if (await response.content.read(10)).strip() == b"ok":
-                    return []
-                cause = f"it answers {response.status}"
-        except (aiohttp.ClientError, TimeoutError) as error:
-            cause = str(error) or "no answer"
-        return [
-            f"{config.web.public_url} does not lead to this bot ({cause}): point your reverse "
-            f"proxy at {config.web.listen}, as in docs/web.md."
-        ]
-
-    if running:
-        return await fetch()
+async def _pages(hub: Hub) -> list[str]:
+    settings = hub.config.web
     try:
-        with workers() as pool:
-            async with app.throwaway(config, home, pool) as hub, web.serving(hub):
-                port = config.web.port
-                if port and not str(hub.get(Links).local_url).endswith(f":{port}"):
-                    return [f"{config.web.listen} is not free: set another `listen` under [web]."]
-                return await fetch()
+        async with web.serving(hub):
+            if settings.port and not str(hub.get(Links).local_url).endswith(f":{settings.port}"):
+                return [f"{settings.listen} is not free: set another `listen` under [web]."]
+            return await _public_url(hub.config)
     except UserError as error:
         return [str(error)]
+
+
+async def _public_url(config: Config) -> list[str]:
+    """Fetch the health address through the public one."""
+    if not (url := config.web.public_url):
+        return []
+    tls, timeout = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT), aiohttp.ClientTimeout(10)
+    try:
+        async with aiohttp.request("GET", f"{url}/health", ssl=tls, timeout=timeout) as response:
+            if (await response.content.read(10)).strip() == b"ok":
+                return []
+            cause = f"it answers {response.status}"
+    except (aiohttp.ClientError, TimeoutError) as error:
+        cause = str(error) or "no answer"
+    return [
+        f"{url} does not lead to this bot ({cause}): point your reverse proxy at "
+        f"{config.web.listen}, as in docs/web.md."
+    ]

@@ -9,20 +9,23 @@ from typing import Any
 from zoneinfo import available_timezones
 
 import typer
+from dotenv import set_key
+from pydantic import ValidationError
 
-from bot.cli.common import ConfigOption, HomeOption, given
+from bot.cli.common import given_home
+from bot.config import Config, explain
+from bot.config.discord import TOKEN, DiscordSettings
+from bot.config.irc import IrcSettings
+from bot.config.web import WebSettings
 from bot.errors import UserError
 
 Table = dict[str, Any]
 
 
-def init(ctx: typer.Context, config_file: ConfigOption = None, home: HomeOption = None) -> None:
+def init(ctx: typer.Context) -> None:
     """Write config.toml and .env by asking a few questions."""
-    from bot.config import Config
-    from bot.config.web import WebSettings
-
-    config_file, home = given(ctx, config_file, home)
-    path = (config_file or (home or Path()) / "config.toml").expanduser()
+    default = (given_home(ctx) or Path()) / "config.toml"
+    path = Path(ctx.meta.get("config_file", default)).expanduser()
     if _has_settings(path):
         typer.confirm(f"Replace {path}? The old one is kept as {path.name}.old", abort=True)
     secrets: dict[str, str] = {}
@@ -32,11 +35,7 @@ def init(ctx: typer.Context, config_file: ConfigOption = None, home: HomeOption 
         tables["[[irc]]"] = _irc(secrets)
     if platform != "irc":
         tables["[discord]"] = _discord(secrets)
-    zone = _ask(
-        "The group's time zone",
-        _zone,
-        str(Config().timezone),
-    )
+    zone = _ask("The group's time zone", _zone, str(Config().timezone))
     print(f"Times will be in {zone}.")
     public_url = _ask(
         "The public address of the bot's pages, if you have one",
@@ -53,8 +52,6 @@ def init(ctx: typer.Context, config_file: ConfigOption = None, home: HomeOption 
 
 
 def _irc(secrets: dict[str, str]) -> Table:
-    from bot.config.irc import IrcSettings
-
     url = _ask(
         "IRC server, as in irc.libera.chat",
         lambda text: IrcSettings(url=_with_scheme("ircs", text)).url,
@@ -79,8 +76,6 @@ def _irc(secrets: dict[str, str]) -> Table:
 
 
 def _discord(secrets: dict[str, str]) -> Table:
-    from bot.config.discord import TOKEN, DiscordSettings
-
     print("docs/discord.md shows how to make the bot and get its token.")
     if token := _secret("The bot's token").strip():
         secrets[TOKEN] = token
@@ -93,9 +88,6 @@ def _discord(secrets: dict[str, str]) -> Table:
 
 def _ask(question: str, read: Callable[[str], Any], default: str = "") -> Any:
     """Ask until `read` takes the answer."""
-    from pydantic import ValidationError
-
-    from bot.config import explain
 
     while True:
         try:
@@ -145,8 +137,6 @@ def _has_settings(path: Path) -> bool:
 
 
 def _write(path: Path, tables: dict[str, Table], secrets: dict[str, str]) -> None:
-    from dotenv import set_key
-
     rows = ["# Secrets are in .env beside this file. Every setting is in docs/operators.md."]
     for heading, table in tables.items():
         rows += ["", heading] if heading else []

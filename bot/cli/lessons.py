@@ -5,28 +5,32 @@ import re
 from collections.abc import Awaitable, Callable
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from bot.cli.common import ConfigOption, HomeOption, locate, workers
+from bot.app import throwaway
+from bot.cli.common import locate, workers
+from bot.cli.script import script
+from bot.config import SHIPPED_LESSONS
 from bot.errors import UserError
+from bot.services.classroom import Course
+from bot.services.classroom.course import name_of, source_of
+from bot.services.classroom.rehearsal import Rehearsal, rehearse
+from bot.services.hub import Hub
+from bot.teaching.lesson import LessonError
+from bot.teaching.parser import parse
 from bot.text import count, plain, with_prefix
-
-if TYPE_CHECKING:
-    from bot.services.classroom.rehearsal import Rehearsal
-    from bot.services.hub import Hub
 
 app = typer.Typer(help="Write and check lessons.", no_args_is_help=True)
 Name = Annotated[str, typer.Argument(metavar="NAME")]
 
 
 @app.command("list")
-def list_(ctx: typer.Context, config_file: ConfigOption = None, home: HomeOption = None) -> None:
+def list_(ctx: typer.Context) -> None:
     """List the course, with each lesson's file."""
-    from bot.services.classroom import Course
 
-    async def show(hub: "Hub") -> bool:
+    async def show(hub: Hub) -> bool:
         course = hub.get(Course)
         paths, lessons = course.files(), course.lessons()
         width = max(map(len, paths), default=0)
@@ -35,20 +39,16 @@ def list_(ctx: typer.Context, config_file: ConfigOption = None, home: HomeOption
             print(f"{name:{width}}  {title}  ({paths[name]})")
         return True
 
-    _with_bot(ctx, config_file, home, show)
+    _with_bot(ctx, show)
 
 
 @app.command()
-def new(
-    ctx: typer.Context, name: Name, config_file: ConfigOption = None, home: HomeOption = None
-) -> None:
+def new(ctx: typer.Context, name: Name) -> None:
     """Start a lesson in the home's lessons folder: a small example, or a shipped one to reword."""
-    from bot.config import SHIPPED_LESSONS
-
     name = "-".join(name.lower().removesuffix(".md").split())
     if not re.fullmatch(r"\w[\w-]{0,59}", name):
         raise UserError("A lesson's name is a few letters, digits and hyphens, as in my-lesson.")
-    path = locate(ctx, config_file, home)[1].lessons / f"{name}.md"
+    path = locate(ctx)[1].lessons / f"{name}.md"
     shipped = SHIPPED_LESSONS / path.name
     model = shipped if shipped.is_file() else files("bot.teaching") / "template.md"
     try:
@@ -64,13 +64,10 @@ def new(
 def check(
     ctx: typer.Context,
     names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...")] = None,
-    config_file: ConfigOption = None,
-    home: HomeOption = None,
 ) -> None:
     """Run every block of these lessons or files, or of all. Exit 1 if any has a fault."""
-    from bot.services.classroom import Course
 
-    async def check_all(hub: "Hub") -> bool:
+    async def check_all(hub: Hub) -> bool:
         paths = [_path(hub, name) for name in names or hub.get(Course).files()]
         sound = True
         for path in paths:
@@ -80,58 +77,41 @@ def check(
             sound &= not done.faults
         return sound
 
-    _with_bot(ctx, config_file, home, check_all)
+    _with_bot(ctx, check_all)
 
 
 @app.command()
-def preview(
-    ctx: typer.Context, name: Name, config_file: ConfigOption = None, home: HomeOption = None
-) -> None:
+def preview(ctx: typer.Context, name: Name) -> None:
     """Print the whole class at once, with its length in minutes."""
-    from bot.cli.script import script
 
-    async def show(hub: "Hub") -> bool:
+    async def show(hub: Hub) -> bool:
         done = await _rehearse(hub, _path(hub, name))
         for line in (*script(done), *map(str, done.faults)):
             print(plain(with_prefix(line, hub.config.prefix)))
         return not done.faults
 
-    _with_bot(ctx, config_file, home, show)
+    _with_bot(ctx, show)
 
 
-def _with_bot(
-    ctx: typer.Context,
-    config_file: Path | None,
-    folder: Path | None,
-    work: Callable[["Hub"], Awaitable[bool]],
-) -> None:
-    from bot import app
-
-    config, home = locate(ctx, config_file, folder)
+def _with_bot(ctx: typer.Context, work: Callable[[Hub], Awaitable[bool]]) -> None:
+    config, home = locate(ctx)
 
     async def run() -> bool:
-        async with app.throwaway(config, home, pool) as hub:
+        async with throwaway(config, home, pool) as hub:
             return await work(hub)
 
     with workers() as pool:
         raise typer.Exit(0 if asyncio.run(run()) else 1)
 
 
-def _path(hub: "Hub", name: str) -> Path:
-    from bot.services.classroom import Course
-
+def _path(hub: Hub, name: str) -> Path:
     course = hub.get(Course)
     if name.endswith(".md") and Path(name).is_file():
         return Path(name)
     return course.files().get(name) or course.files()[course.find(name).name]
 
 
-async def _rehearse(hub: "Hub", path: Path) -> "Rehearsal":
-    from bot.services.classroom.course import name_of, source_of
-    from bot.services.classroom.rehearsal import Rehearsal, rehearse
-    from bot.teaching.lesson import LessonError
-    from bot.teaching.parser import parse
-
+async def _rehearse(hub: Hub, path: Path) -> Rehearsal:
     try:
         return await rehearse(hub, parse(name_of(path), source_of(path), str(path)))
     except LessonError as error:

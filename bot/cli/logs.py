@@ -8,20 +8,20 @@ from contextlib import nullcontext, suppress
 from datetime import datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from bot.chat import RoomId
 from bot.cli import people
-from bot.cli.common import ConfigOption, HomeOption
 from bot.cli.reading import RoomArgument, print_table, rooms_named, stored
 from bot.errors import UserError
-
-if TYPE_CHECKING:
-    from bot.chat import RoomId
-    from bot.services.hub import Hub
-    from bot.store.lines import Line
-    from bot.store.record import Period
+from bot.services.hub import Hub
+from bot.services.record import site
+from bot.services.record.export import FORMS, lines_in
+from bot.store import classes, lines, record
+from bot.store.lines import Line
+from bot.store.record import Period
 
 app = typer.Typer(help="Transcripts as files, and the people in them.", no_args_is_help=True)
 
@@ -40,13 +40,9 @@ Day = Annotated[
 
 
 @app.command("list")
-def list_rooms(
-    ctx: typer.Context, config_file: ConfigOption = None, home_folder: HomeOption = None
-) -> None:
+def list_rooms(ctx: typer.Context) -> None:
     """The rooms that have a transcript."""
-    from bot.store import classes, lines, record
-
-    with stored(ctx, config_file, home_folder) as hub:
+    with stored(ctx) as hub:
         rows: list[list[str | int]] = [["room", "lines", "classes", "from", "to"]]
         for room in rooms_named(hub, ""):
             size, *ends = record.extent(hub.db, room)
@@ -69,14 +65,12 @@ def export(
     ] = None,
     since: Day = None,
     until: Day = None,
-    config_file: ConfigOption = None,
-    home_folder: HomeOption = None,
 ) -> None:
     """Write out one room's transcript, or every room's. The bot may be running."""
     form = form or _BY_SUFFIX.get(out.suffix.lower() if out else "", Format.TEXT)
     if since and until and since > until:
         raise UserError("--since is later than --until.")
-    with stored(ctx, config_file, home_folder) as hub:
+    with stored(ctx) as hub:
         zone, rooms = hub.config.timezone, rooms_named(hub, room)
         start = since.replace(tzinfo=zone).timestamp() if since else -math.inf
         end = (until.replace(tzinfo=zone) + timedelta(days=1)).timestamp() if until else math.inf
@@ -88,9 +82,7 @@ def export(
         print(f"Wrote {out}")
 
 
-def _write_site(hub: "Hub", rooms: "list[RoomId]", folder: Path, period: "Period") -> Path:
-    from bot.services.record import site
-
+def _write_site(hub: Hub, rooms: list[RoomId], folder: Path, period: Period) -> Path:
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise UserError(f"{folder} is not an empty folder. Name a new one with --out.")
     if len(rooms) == 1:
@@ -101,11 +93,8 @@ def _write_site(hub: "Hub", rooms: "list[RoomId]", folder: Path, period: "Period
 
 
 def _write_lines(
-    hub: "Hub", rooms: "list[RoomId]", form: Format, out: Path | None, period: "Period"
+    hub: Hub, rooms: list[RoomId], form: Format, out: Path | None, period: "Period"
 ) -> None:
-    from bot.services.record.export import FORMS, lines_in
-    from bot.store import lines
-
     titles = lines.titles(hub.db)
     with out.open("x", encoding="utf-8") if out else nullcontext(sys.stdout) as file:
         for room in rooms:
@@ -114,7 +103,7 @@ def _write_lines(
             file.writelines(FORMS[form](titles[room], said, hub.config.timezone))
 
 
-def _with_files(said: "Iterable[Line]", source: Path, out: Path | None) -> "Iterator[Line]":
+def _with_files(said: Iterable[Line], source: Path, out: Path | None) -> Iterator[Line]:
     """Plots and files are copied to a folder beside `out`. With no `out`, they stay in logs/."""
 
     def placed(name: str) -> str:

@@ -2,49 +2,40 @@
 
 import asyncio
 import time
-from contextlib import ExitStack, closing
+from contextlib import closing, suppress
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from bot.cli.common import ConfigOption, HomeOption, alone_in
+from bot.cli.common import HomeInUse, alone_in
 from bot.cli.reading import print_table, stored
 from bot.errors import UserError
+from bot.services.hub import Hub
+from bot.services.record import dossier
+from bot.services.record.eraser import Eraser
+from bot.services.record.publisher import Publisher
+from bot.store import personal, record
+from bot.store.personal import Known
 from bot.text import clean, count, listing, quote
-
-if TYPE_CHECKING:
-    from bot.services.hub import Hub
-    from bot.store.personal import Known
 
 PATIENCE_SECONDS = 120
 _WHO = "A nick, an account, a Discord user id, or an id from 'mentorbot logs people'."
 
 
-def day(hub: "Hub", at: float) -> str:
+def day(hub: Hub, at: float) -> str:
     return f"{datetime.fromtimestamp(at, hub.config.timezone):%Y-%m-%d}"
 
 
-def people(
-    ctx: typer.Context, config_file: ConfigOption = None, home_folder: HomeOption = None
-) -> None:
+def people(ctx: typer.Context) -> None:
     """Everyone about whom anything is stored."""
-    from bot.store import personal
-
-    with stored(ctx, config_file, home_folder) as hub:
+    with stored(ctx) as hub:
         _show(hub, personal.everyone(hub.db))
 
 
-def data(
-    ctx: typer.Context,
-    who: Annotated[str, typer.Argument(help=_WHO)],
-    config_file: ConfigOption = None,
-    home_folder: HomeOption = None,
-) -> None:
+def data(ctx: typer.Context, who: Annotated[str, typer.Argument(help=_WHO)]) -> None:
     """Print all that is stored about a person, as JSON."""
-    from bot.services.record import dossier
-
-    with stored(ctx, config_file, home_folder) as hub:
+    with stored(ctx) as hub:
         person = _find(hub, who).id
         print(dossier.as_json(person, dossier.of(hub, person)), end="")
 
@@ -53,13 +44,9 @@ def erase(
     ctx: typer.Context,
     who: Annotated[list[str], typer.Argument(help=_WHO)],
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
-    config_file: ConfigOption = None,
-    home_folder: HomeOption = None,
 ) -> None:
     """Erase people from the database, logs/ and the published site. The bot may be running."""
-    from bot.store import record
-
-    with stored(ctx, config_file, home_folder) as hub:
+    with stored(ctx) as hub:
         found = [_find(hub, name) for name in who]
         _show(hub, found)
         if not yes:
@@ -69,10 +56,8 @@ def erase(
         _see_through(hub, f"Erased {count(len(found), 'person', 'people')}.")
 
 
-def _see_through(hub: "Hub", done: str) -> None:
+def _see_through(hub: Hub, done: str) -> None:
     """Only whoever holds the home writes its files: a running bot, or else this process."""
-    from bot.store import record
-
     deadline = time.monotonic() + PATIENCE_SECONDS
     while record.is_erasing(hub.db):
         if time.monotonic() > deadline:
@@ -80,27 +65,15 @@ def _see_through(hub: "Hub", done: str) -> None:
                 "The erasure is not finished, as another program is holding the home or reading "
                 "the database. It is saved, and the bot finishes it as soon as it can."
             )
-        with ExitStack() as held:
-            if _hold(hub, held) and asyncio.run(_erase_here(hub, done)):
+        with suppress(HomeInUse), alone_in(hub.home):
+            if asyncio.run(_erase_here(hub, done)):
                 return
         time.sleep(0.2)
     pushing = " The running bot takes them off the published site with its next push."
     print(done + (pushing if hub.config.record.publish else ""))
 
 
-def _hold(hub: "Hub", held: ExitStack) -> bool:
-    try:
-        held.enter_context(alone_in(hub.home))
-    except UserError:
-        return False
-    return True
-
-
-async def _erase_here(hub: "Hub", done: str) -> bool:
-    from bot.services.record.eraser import Eraser
-    from bot.services.record.publisher import Publisher
-    from bot.store import record
-
+async def _erase_here(hub: Hub, done: str) -> bool:
     await hub.get(Eraser).catch_up()
     if record.is_erasing(hub.db):
         return False
@@ -114,9 +87,7 @@ async def _erase_here(hub: "Hub", done: str) -> bool:
     return True
 
 
-def _find(hub: "Hub", who: str) -> "Known":
-    from bot.store import personal
-
+def _find(hub: Hub, who: str) -> Known:
     everyone, wanted = personal.everyone(hub.db), who.casefold()
     found = [each for each in everyone if each.id in (who, f"discord/{who}")]
     found = found or [each for each in everyone if wanted in map(str.casefold, each.names)]
@@ -128,6 +99,6 @@ def _find(hub: "Hub", who: str) -> "Known":
     return found[0]
 
 
-def _show(hub: "Hub", found: "list[Known]") -> None:
+def _show(hub: Hub, found: list[Known]) -> None:
     rows = ((each.id, ", ".join(each.names), each.lines, day(hub, each.last)) for each in found)
     print_table([("id", "names", "lines", "last seen"), *rows])

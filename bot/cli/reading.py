@@ -4,18 +4,20 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
+from bot.chat import RoomId
 from bot.cli.common import locate, require_database, workers
 from bot.errors import UserError
+from bot.services.hub import Hub
+from bot.store import database, lines
 from bot.text import listing, one_line, quote
-
-if TYPE_CHECKING:
-    from bot.chat import RoomId
-    from bot.services.hub import Hub
 
 RoomArgument = Annotated[
     str, typer.Argument(metavar="[ROOM]", help="As in 'mentorbot logs list'.", show_default=False)
@@ -23,12 +25,9 @@ RoomArgument = Annotated[
 
 
 @contextmanager
-def stored(ctx: typer.Context, config_file: Path | None, folder: Path | None) -> "Iterator[Hub]":
+def stored(ctx: typer.Context) -> Iterator[Hub]:
     """The home's database, whether or not a bot is running on it."""
-    from bot.services.hub import Hub
-    from bot.store import database
-
-    config, home = locate(ctx, config_file, folder)
+    config, home = locate(ctx)
     require_database(home)
     try:
         with workers() as pool, closing(database.connect(home.database)) as db:
@@ -41,10 +40,8 @@ def stored(ctx: typer.Context, config_file: Path | None, folder: Path | None) ->
         raise UserError(f"That failed: {error}.") from None
 
 
-def rooms_named(hub: "Hub", name: str) -> "list[RoomId]":
+def rooms_named(hub: Hub, name: str) -> list[RoomId]:
     """The one room of this name, or every room for none. A shell makes `#` awkward to type."""
-    from bot.store import lines
-
     titles = lines.titles(hub.db)
     if not titles:
         raise UserError(f"No room has been logged in {hub.home.state} yet.")
@@ -68,11 +65,6 @@ def rooms_named(hub: "Hub", name: str) -> "list[RoomId]":
 
 def print_table(rows: Iterable[Sequence[str | int]]) -> None:
     """The first row is the header. No cell is markup."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
     header, *body = ([Text(one_line(str(cell))) for cell in row] for row in rows)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name in header:

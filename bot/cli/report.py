@@ -3,19 +3,16 @@
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from bot.cli.common import ConfigOption, HomeOption
 from bot.cli.reading import RoomArgument, print_table, rooms_named, stored
 from bot.errors import UserError
+from bot.services import report as reports
+from bot.services.report import TABLES, Report
 from bot.text import clean, count
 
-if TYPE_CHECKING:
-    from bot.services.report import Report
-
-app = typer.Typer()
 MISCONCEPTIONS = 10
 
 
@@ -25,7 +22,6 @@ class Table(StrEnum):
     MISCONCEPTIONS = "misconceptions"
 
 
-@app.command()
 def report(
     ctx: typer.Context,
     room: RoomArgument = "",
@@ -34,13 +30,9 @@ def report(
         Path | None,
         typer.Option("--out", "-o", help="A folder for all three as CSV; with --csv, a new file."),
     ] = None,
-    config_file: ConfigOption = None,
-    home_folder: HomeOption = None,
 ) -> None:
     """Attendance, each learner's progress by topic, and the commonest misconceptions."""
-    from bot.services import report as reports
-
-    with stored(ctx, config_file, home_folder) as hub:
+    with stored(ctx) as hub:
         every = [reports.of(hub, each) for each in rooms_named(hub, room)]
         found = [each for each in every if each.classes or each.learners] or every[:1]
         if not (csv or out):
@@ -59,10 +51,8 @@ def report(
             sys.stdout.buffer.write(reports.as_csv(found[0], csv))
 
 
-def _print(report: "Report") -> None:
+def _print(report: Report) -> None:
     """Lists, where the CSV has a column for each class: a term does not fit across a terminal."""
-    from bot.services.report import TABLES
-
     learners, held = report.learners, report.classes
     print(f"{clean(report.title)}: {count(len(held), 'class')}, {count(len(learners), 'learner')}")
     if held:

@@ -1,4 +1,4 @@
-"""`mentorbot`, `mentorbot say` and `mentorbot run`, and the tree of the other commands."""
+"""`mentorbot`, `mentorbot say` and `mentorbot run`."""
 
 import asyncio
 import logging
@@ -7,39 +7,31 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import backup, doctor, init, lessons, logs, report
-from bot.cli.common import (
-    ConfigOption,
-    HomeOption,
-    alone_in,
-    config_path,
-    locate,
-    until_stopped,
-    workers,
-)
+from bot.cli.common import alone_in, config_path, locate, shared_option, until_stopped, workers
 from bot.cli.diagnostics import start_logging
+from bot.cli.group import RootGroup
 from bot.errors import UserError
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.add_typer(lessons.app, name="lessons")
-app.add_typer(logs.app, name="logs")
-app.add_typer(report.app)
+app = typer.Typer(
+    cls=RootGroup, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+_CONFIG = "Default: config.toml in the home, else in this folder."
+_HOME = (
+    "Holds the database and logs/. Default: $MENTORBOT_HOME, else the config's folder, else your "
+    "data folder."
+)
 
 
 @app.callback(invoke_without_command=True)
 def classroom(
     ctx: typer.Context,
-    config_file: ConfigOption = None,
-    home_folder: Annotated[
-        Path | None,
-        typer.Option("--home", envvar="MENTORBOT_HOME", help="Holds the database and logs/."),
-    ] = None,
+    config_file: Annotated[Path | None, shared_option("--config", _CONFIG)] = None,
+    home_folder: Annotated[Path | None, shared_option("--home", _HOME)] = None,
 ) -> None:
     """The mentor of a machine-learning study group. Alone: a classroom in the terminal."""
-    ctx.obj = (config_file, home_folder)
     if ctx.invoked_subcommand:
         return
-    config, home = locate(ctx, None, None)
+    config, home = locate(ctx)
     start_logging(config.secrets(), logging.WARNING)
     with alone_in(home), workers(config.workers, warm=True) as pool:
         from bot import app
@@ -57,8 +49,6 @@ def say(
     messages: Annotated[list[str], typer.Argument(metavar="MESSAGE...")],
     attach: Annotated[Path | None, typer.Option(help="A file for the first message.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object a reply.")] = False,
-    config_file: ConfigOption = None,
-    home_folder: HomeOption = None,
 ) -> None:
     """Send messages to a throwaway room and print the replies. Exit 1 if any was refused."""
     if unknown := [text for text in messages if text.startswith("--")]:
@@ -67,7 +57,7 @@ def say(
         from bot import app
         from bot.adapters import local, shell
 
-        config, home = locate(ctx, config_file, home_folder)
+        config, home = locate(ctx)
         files = (local.attach(attach),) if attach else ()
 
         async def talk() -> bool:
@@ -83,8 +73,6 @@ def run(
     irc: Annotated[
         str | None, typer.Option(metavar="URL", help="As in 'ircs://irc.example.net/#class'.")
     ] = None,
-    config_file: ConfigOption = None,
-    home_folder: HomeOption = None,
 ) -> None:
     """Serve every network in the config, or the one in the URL."""
     from pydantic import ValidationError
@@ -93,7 +81,7 @@ def run(
     from bot.config.home import make_private
     from bot.config.irc import IrcSettings
 
-    config, home = locate(ctx, config_file, home_folder)
+    config, home = locate(ctx)
     if irc:
         try:
             only = {"irc": (IrcSettings(url=irc),), "discord": None}
@@ -106,7 +94,7 @@ def run(
             "mentorbot run --irc 'ircs://irc.example.net/#class'"
         )
     start_logging(config.secrets(), logging.INFO)
-    if file := config_path(ctx, config_file, home_folder):
+    if file := config_path(ctx):
         make_private(file.with_name(".env"))
     with alone_in(home), workers(config.workers, warm=True) as pool:
         from bot import app
@@ -117,7 +105,3 @@ def run(
                 await app.serve(hub)
 
         until_stopped(serve())
-
-
-for tool in (init.init, doctor.doctor, backup.backup):
-    app.command()(tool)

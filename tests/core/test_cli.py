@@ -161,3 +161,12 @@ def test_the_homes_config_is_read_whatever_it_sets(tmp_path, text):
     done = mentorbot(tmp_path, "say", "--home", str(home), "!sigmoid 0")
     assert done.returncode == 1
     assert text.split()[0] in done.stderr
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["--home {} lessons new a", "lessons new a --home {}", "--home x lessons new a --home {}"],
+)
+def test_the_last_home_that_is_given_counts_and_beats_the_environments(tmp_path, line):
+    assert mentorbot(tmp_path, *line.format("chosen").split()).returncode == 0
+    assert list(tmp_path.rglob("a.md")) == [tmp_path / "chosen/lessons/a.md"]
