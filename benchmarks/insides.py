@@ -5,7 +5,6 @@ import sqlite3
 from contextlib import asynccontextmanager, closing, redirect_stdout
 
 from bot import app, commands, limits
-from bot.adapters import web
 from bot.adapters.console import Console
 from bot.chat import Attachment, Audience
 from bot.cli.common import workers
@@ -71,7 +70,7 @@ async def console(home, workers, *, warm):
     async with app.running(Config(), Home(home, home), workers) as hub:
         if warm:
             await app.warm_up(hub, fetch=False)
-        async with web.serving(hub, any_port=True):
+        async with app.pages(hub, any_port=True):
             with redirect_stdout(io.StringIO()):
                 (screen := _Console(hub)).replies = []
                 await screen._greet()

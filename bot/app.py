@@ -1,71 +1,170 @@
-"""The only wiring. Adapters are imported when they are used: each takes a while to load."""
+"""The only wiring: builds each service, hands it what it needs, and says who listens to whom.
+
+Platforms and pages are imported when they are used, as each takes a while to load.
+"""
 
 import asyncio
-import gc
 import logging
 import tempfile
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, closing
-from dataclasses import replace
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
+from dataclasses import dataclass, replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from bot import commands
+from bot.adapters import Host
+from bot.chat import Message, Via
 from bot.config import Config, Home
 from bot.errors import UserError
-from bot.services.classroom import Classroom
-from bot.services.classroom.course import Course
+from bot.services.allowance import Allowance
+from bot.services.boards import Boards
+from bot.services.classroom import Classroom, Course, MinuteBook
+from bot.services.classroom.ears import Ears
+from bot.services.classroom.frame import Frame
+from bot.services.classroom.tries import Tries
 from bot.services.dispatcher import Dispatcher
 from bot.services.doubts import Doubts, embedder
 from bot.services.doubts.library import Library
 from bot.services.hub import Hub
-from bot.services.record import Record
+from bot.services.links import Links
+from bot.services.platform import Platforms
+from bot.services.post import Post
+from bot.services.record.eraser import Eraser
+from bot.services.record.publisher import Publisher
+from bot.services.runner import Runner
 from bot.services.search import Scrubber
 from bot.services.timetable import Timetable
 from bot.services.transcript import Transcript
 from bot.store import database
+from bot.store.doubts import for_the_record
 from bot.workers import Workers
 
 log = logging.getLogger(__name__)
 
-SERVICES = (Classroom, Timetable, Doubts, Record, Scrubber)
+# Each has a package of this name with a `serve`, and a table of this name in the config.
+PLATFORMS = {"irc": "IRC", "discord": "Discord"}
 RESTART_SECONDS = 5
 WARM_UP_AFTER_SECONDS = 0.25
 
 
-@asynccontextmanager
-async def opened(
-    config: Config, home: Home, workers: Workers, now: Callable[[], float] = time.time
-) -> AsyncIterator[Hub]:
-    """The bot on its database, with no background work: enough for the shell's tools."""
-    with closing(database.connect(home.database)) as db:
-        hub = Hub(config, home, db, workers, now)
-        hub.get(Dispatcher).commands = commands.load()
-        try:
-            async with hub:
-                yield hub
-        finally:
-            hub.get(Transcript).catch_up()
+@dataclass(eq=False)
+class Bot(Host):
+    """The built services. A command gets one by naming its class as a parameter's type."""
+
+    links: Links
+    boards: Boards
+    course: Course
+    minutes: MinuteBook
+    classroom: Classroom
+    timetable: Timetable
+    doubts: Doubts
+    library: Library
+    scrubber: Scrubber
+    eraser: Eraser
+    publisher: Publisher
+
+
+def build(hub: Hub) -> Bot:
+    """The bot with no background work, which is enough for the shell's tools."""
+
+    def is_member(message: Message) -> bool:
+        in_class = message.via is Via.LESSON or transcript.is_open(message.room)
+        return in_class or bool(platforms.rooms_of(message.person, message.room))
+
+    platforms, allowance, course = Platforms(), Allowance(hub.now), Course(hub.home)
+    transcript, links = Transcript(hub, allowance), Links(hub, platforms)
+    post = Post(hub, platforms, transcript, links.add_to)
+    runner = Runner(hub, is_member)
+    minutes = MinuteBook(hub, course, partial(for_the_record, hub.db))
+    frame = Frame(hub, minutes, links, transcript)
+    classroom = Classroom(hub, course, minutes, frame, runner, post, transcript)
+    doubts, scrubber = Doubts(hub, post, transcript), Scrubber(hub)
+    eraser = Eraser(hub, transcript, minutes, scrubber)
+    publisher = Publisher(hub, platforms, eraser.settled)
+    listeners = [Ears(classroom, runner), Tries(classroom, runner), doubts, eraser]
+    dispatcher = Dispatcher(hub, runner, post, transcript, allowance, listeners)
+
+    transcript.on_saving += [post.tell_of_disk]
+    transcript.on_withdrawn += [doubts.withdraw]
+    transcript.on_rewrite += [scrubber.on_rewrite, publisher.on_rewrite]
+    eraser.on_forgotten += [links.forget, doubts.forget]
+
+    bot = Bot(
+        **vars(hub),
+        platforms=platforms,
+        dispatcher=dispatcher,
+        runner=runner,
+        post=post,
+        transcript=transcript,
+        links=links,
+        boards=Boards(hub),
+        course=course,
+        minutes=minutes,
+        classroom=classroom,
+        timetable=Timetable(hub, course, classroom, post),
+        doubts=doubts,
+        library=Library(hub),
+        scrubber=scrubber,
+        eraser=eraser,
+        publisher=publisher,
+    )
+    runner.install(commands.find(), vars(bot).values())
+    return bot
 
 
 @asynccontextmanager
 async def running(
     config: Config, home: Home, workers: Workers, now: Callable[[], float] = time.time
-) -> AsyncIterator[Hub]:
-    """The bot with its services at work, ready for adapters."""
-    async with opened(config, home, workers, now) as hub:
-        for kind in SERVICES:
-            hub.spawn(_keep_up(kind.__name__, hub.get(kind).run))
-        yield hub
+) -> AsyncIterator[Bot]:
+    """The bot on its database, with its services at work, ready for platforms."""
+    with closing(database.connect(home.database)) as db:
+        bot = build(Hub(config, home, db, workers, now))
+        work = [bot.classroom.run, bot.timetable.run, bot.eraser.run, bot.scrubber.run]
+        if home.state == home.root:  # a throwaway room has no record to publish
+            bot.transcript.on_line.append(bot.publisher.on_line)
+            work.append(bot.publisher.run)
+        for run in work:
+            bot.spawn(_keep_up(run.__qualname__, run))
+        try:
+            yield bot
+        finally:
+            await bot.cancel_tasks()
+            bot.transcript.catch_up()
 
 
 @asynccontextmanager
-async def throwaway(config: Config, home: Home, workers: Workers) -> AsyncIterator[Hub]:
+async def throwaway(config: Config, home: Home, workers: Workers) -> AsyncIterator[Bot]:
     """A bot that has the home's data sets, lessons and notes, and leaves nothing behind."""
     with tempfile.TemporaryDirectory(prefix="mentorbot-") as folder:
-        async with running(config, replace(home, state=Path(folder)), workers) as hub:
-            yield hub
+        async with running(config, replace(home, state=Path(folder)), workers) as bot:
+            yield bot
+
+
+def pages(bot: Bot, *, any_port: bool = False) -> AbstractAsyncContextManager[None]:
+    """Serve the pages meanwhile. With `any_port`, a busy port is swapped for a free one."""
+    from bot.adapters import web
+    from bot.adapters.web.board import BoardPages
+    from bot.adapters.web.board.easel import Easels
+    from bot.adapters.web.board.summary import Summaries
+    from bot.adapters.web.record import RecordPages
+    from bot.adapters.web.routes import OtherPages, application
+    from bot.adapters.web.sockets import Sockets
+
+    sockets = Sockets(bot)
+    easels, summaries = Easels(bot, sockets), Summaries(bot, bot.post)
+    record = RecordPages(bot, bot.minutes, sockets)
+    board = BoardPages(bot, bot.links, bot.dispatcher, sockets, easels, summaries)
+    other = OtherPages(bot, bot.links, bot.transcript)
+
+    bot.links.on_renew += [sockets.wake]
+    bot.boards.on_change += [easels.changed]
+    bot.transcript.on_line += [record.on_line]
+    bot.transcript.on_rewrite += [record.on_rewrite, easels.changed]  # an erasure takes points too
+    site = application(bot.config.web, sockets, record, board, other)
+    return web.serving(site, bot.config.web, bot.links, any_port=any_port)
 
 
 async def wait_for_space(home: Home) -> None:
@@ -78,42 +177,35 @@ async def wait_for_space(home: Home) -> None:
             await asyncio.sleep(RESTART_SECONDS)
 
 
-async def classroom(hub: Hub) -> None:
+async def classroom(bot: Bot) -> None:
     """The terminal classroom, with its pages."""
-    from bot.adapters import console, web
+    from bot.adapters.console import Console
 
-    hub.spawn(warm_up(hub, fetch=False))
-    async with web.serving(hub, any_port=True):
-        await console.Console(hub).run()
+    bot.spawn(warm_up(bot, fetch=False))
+    async with pages(bot, any_port=True):
+        await Console(bot).run()
 
 
-async def serve(hub: Hub) -> None:
+async def serve(bot: Bot) -> None:
     """Every network of the config, until cancelled or until none is left."""
-    from bot.adapters import irc, web
-
-    hub.spawn(warm_up(hub, fetch=True))
-    async with web.serving(hub), asyncio.TaskGroup() as networks:
-        for settings in hub.config.irc:
-            networks.create_task(_keep_up("IRC", partial(irc.serve, hub, settings)))
-        if hub.config.discord:
-            from bot.adapters import discord
-
-            serve_discord = partial(discord.serve, hub, hub.config.discord)
-            networks.create_task(_keep_up("Discord", serve_discord))
+    bot.spawn(warm_up(bot, fetch=True))
+    async with pages(bot), asyncio.TaskGroup() as networks:
+        for name, title in PLATFORMS.items():
+            for settings in bot.config.networks(name):
+                platform = import_module(f"bot.adapters.{name}")
+                networks.create_task(_keep_up(title, partial(platform.serve, bot, settings)))
     raise UserError("No network is left to serve.")
 
 
-async def warm_up(hub: Hub, *, fetch: bool) -> None:
-    """Load what a first `!lesson` or `!ask` would wait for, once the adapters have had a start.
+async def warm_up(bot: Bot, *, fetch: bool) -> None:
+    """Load what a first `!lesson` or `!ask` would wait for, once the platforms have had a start.
 
     Without `fetch`, a model that is not on disk yet is left for the first question to download.
     """
     await asyncio.sleep(WARM_UP_AFTER_SECONDS)
-    await asyncio.to_thread(hub.get(Course).lessons)
+    await asyncio.to_thread(bot.course.lessons)
     if fetch or embedder.is_fetched():
-        await hub.get(Library).prepare()
-    gc.collect()
-    gc.freeze()  # all this stays for good, and each full collection would pause to look at it
+        await bot.library.prepare()
 
 
 async def _keep_up(name: str, run: Callable[[], Awaitable[None]]) -> None:

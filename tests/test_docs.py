@@ -11,7 +11,6 @@ import typer.main
 from bot import commands
 from bot.cli.root import app
 from bot.config import Config
-from bot.services.dispatcher import Dispatcher
 from docs import make
 
 ROOT = Path(__file__).parents[1]
@@ -64,7 +63,7 @@ async def test_a_new_command_needs_only_its_declaration(chat, source):
     names = {}
     exec(source, names)
     (new,) = (value for value in names.values() if isinstance(value, commands.Command))
-    chat.hub.get(Dispatcher).commands = {**commands.load(), new.name: new}
+    chat.hub.runner.install([new])
     assert new.examples[0].shows in await chat.say(new.examples[0].line)
     assert new.summary in await chat.say(f"!help {new.name}")
 

@@ -17,14 +17,10 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from rich.console import Console as Screen
 from rich.text import Text
 
-from bot.adapters import local
-from bot.chat import OFF_RECORD, Attachment, Invocation, Message, Outgoing, Reply
+from bot.adapters import Host, local
+from bot.chat import OFF_RECORD, Attachment, Call, Message, Outgoing, Reply
 from bot.data.files import SUFFIXES
 from bot.errors import UserError
-from bot.services.context import Context
-from bot.services.dispatcher import Dispatcher
-from bot.services.hub import Hub
-from bot.services.transcript import Transcript
 from bot.text import clean, from_markdown, plain, spans, with_prefix
 
 _WELCOME = from_markdown(
@@ -38,9 +34,9 @@ _DATA_FILE = re.compile(f"[^=]+({'|'.join(map(re.escape, SUFFIXES))})", re.I)
 
 
 class Console:
-    def __init__(self, hub: Hub) -> None:
+    def __init__(self, hub: Host) -> None:
         self._hub = hub
-        self._dispatcher = hub.get(Dispatcher)
+        self._dispatcher = hub.dispatcher
         self._screen = Screen(highlight=False, soft_wrap=not sys.stdout.isatty())
         self._platform = local.Local(hub, self._show)
 
@@ -59,12 +55,12 @@ class Console:
                 await task
 
     async def _greet(self) -> None:
-        transcript = self._hub.get(Transcript)
+        transcript = self._hub.transcript
         transcript.open(local.ROOM, local.ROOM.name)
         self._show(Outgoing(local.ROOM, Reply(with_prefix(_WELCOME, self._hub.config.prefix))))
         self._note(f"This class is logged in {transcript.folder(local.ROOM)}")
-        for reply in await self._dispatcher.evaluate(local.message("!board")):
-            self._note(plain(reply.text))
+        link = await self._hub.runner.run(local.message(""), Call("board"))
+        self._note(plain(link.text))
 
     async def _typed(self) -> AsyncIterator[str]:
         history = _History(self._hub.home.state / "console-history")
@@ -86,7 +82,7 @@ class Console:
         if _is_file(line.strip().strip("\"'")):  # dropped on the terminal
             line = f"{self._hub.config.prefix}data {line.strip()}"
         name, _, rest = line.strip().removeprefix(self._hub.config.prefix).partition(" ")
-        command = self._dispatcher.commands.get(name.lower())
+        command = self._hub.runner.commands.get(name.lower())
         files: list[Attachment] = []
 
         def take(word: re.Match[str]) -> str:
@@ -150,9 +146,8 @@ class _History(FileHistory):
 class _Completer(Completer):
     """Commands, their options, the values that they suggest, and paths."""
 
-    def __init__(self, hub: Hub) -> None:
-        self._hub = hub
-        self._commands = hub.get(Dispatcher).commands
+    def __init__(self, hub: Host) -> None:
+        self._hub, self._runner, self._commands = hub, hub.runner, hub.runner.commands
 
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
@@ -169,9 +164,8 @@ class _Completer(Completer):
             word = rest.rpartition(" ")[2]
             key, equals, _ = word.partition("=")
             parameter = command.options.get(key) if equals else command.text
-            suggest = parameter.option.suggest if parameter else None
-            ctx = Context(self._hub, Invocation(local.message(""), name))
-            values = [key + equals + v if equals else v for v in suggest(ctx)] if suggest else []
+            known = self._runner.suggest(local.message(""), parameter.option) if parameter else []
+            values = [key + equals + value if equals else value for value in known]
             for value in [*values, *(f"{option}=" for option in command.options)]:
                 for typed in dict.fromkeys((rest, word)):
                     if value.startswith(typed):

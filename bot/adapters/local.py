@@ -8,12 +8,11 @@ from functools import cached_property
 from pathlib import Path
 
 from bot import limits
+from bot.adapters import Host
 from bot.chat import Attachment, Message, Outgoing, Person, RoomId
 from bot.errors import UserError
 from bot.services import logfiles
-from bot.services.hub import Hub
-from bot.services.post import Platform, Post, settled
-from bot.services.transcript import Transcript
+from bot.services.platform import Platform, settled
 
 ROOM = RoomId("console", "classroom")
 YOU = Person("console/you", "you", mentor=True)
@@ -23,10 +22,10 @@ _ADDRESSED = re.compile(r"\s*(\[off\]\s*)?@?mentor(?:bot)?[:,]\s*(.*)", re.I | r
 class Local(Platform):
     local = True
 
-    def __init__(self, hub: Hub, show: Callable[[Outgoing], None]) -> None:
-        self._transcript = hub.get(Transcript)
+    def __init__(self, hub: Host, show: Callable[[Outgoing], None]) -> None:
+        self._transcript = hub.transcript
         self._show = show
-        hub.get(Post).platforms[ROOM.network] = self
+        hub.platforms[ROOM.network] = self
 
     def deliver(self, outgoing: Outgoing) -> asyncio.Future[bool]:
         self._show(outgoing)

@@ -3,16 +3,14 @@
 import json
 import sys
 
-from bot.adapters import local
+from bot.adapters import Host, local
 from bot.chat import Attachment, Audience, Outgoing
-from bot.services.dispatcher import Dispatcher
-from bot.services.hub import Hub
 from bot.text import clean, plain
 
 
 class Shell:
-    def __init__(self, hub: Hub, *, as_json: bool) -> None:
-        self._dispatcher = hub.get(Dispatcher)
+    def __init__(self, hub: Host, *, as_json: bool) -> None:
+        self._dispatcher = hub.dispatcher
         self._platform = local.Local(hub, self._show)
         self._as_json = as_json
         self._index = 0

@@ -1,6 +1,6 @@
 """What is said and who says it, on any platform. No I/O."""
 
-from bot.chat.incoming import OFF_RECORD, Attachment, Invocation, Message, Person, RoomId, Via
+from bot.chat.incoming import OFF_RECORD, Attachment, Call, Message, Person, RoomId, Via
 from bot.chat.outgoing import Audience, Button, Outgoing, Quotation, Reply, Result
 from bot.plots import Picture
 
@@ -9,7 +9,7 @@ __all__ = [
     "Attachment",
     "Audience",
     "Button",
-    "Invocation",
+    "Call",
     "Message",
     "Outgoing",
     "Person",

@@ -57,7 +57,7 @@ class Via(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Message:
-    """Something a person said or pressed. A button or slash command comes as its command line."""
+    """Something a person said or pressed."""
 
     room: RoomId
     person: Person
@@ -74,13 +74,24 @@ class Message:
     prompt: str = ""  # for a button, the `Reply.prompt` that it stood under
     origin: object = field(default=None, compare=False, repr=False)  # the adapter's own handle
 
+    @property
+    def words(self) -> str:
+        """The text, without the bot's name at its start."""
+        return (self.text if self.addressed is None else self.addressed).strip()
+
 
 @dataclass(frozen=True, slots=True)
-class Invocation:
-    """A message, read as a command."""
+class Call:
+    """A command's name and its arguments. Whoever made it, they are checked before it runs."""
 
-    message: Message
     name: str
-    arguments: str = ""
-    options: Mapping[str, str] = field(default_factory=dict)  # those that came already split
-    prefixed: bool = True  # false for `sigmoid 0.3` in private, which might be a sentence
+    text: str = ""  # for the parameter that takes free text
+    options: Mapping[str, object] = field(default_factory=dict)
+    # What a person or a lesson file wrote after the name. Only this is searched for `key=value`.
+    typed: str = ""
+    implicit: bool = False  # read without a prefix, as `sigmoid 0.3` is, so it may be a sentence
+
+    def __str__(self) -> str:
+        """As someone would type it, without the prefix."""
+        options = (f"{key}={value}" for key, value in self.options.items())
+        return " ".join(filter(None, [self.name, self.text, self.typed, *options]))

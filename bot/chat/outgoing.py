@@ -70,6 +70,8 @@ class Outgoing:
     picture_url: str = ""  # links that work from anywhere, where the group has a public address
     file_url: str = ""
     line: int = 0  # its line in the transcript, if it has one
+    picture_path: str = ""  # where the transcript keeps them, inside the room's folder
+    file_path: str = ""
 
     @property
     def private(self) -> bool:

@@ -13,18 +13,15 @@ import truststore
 import typer
 
 from bot import app
-from bot.adapters import local, web
+from bot.adapters import local
 from bot.adapters.irc import checkup
+from bot.chat import Call
 from bot.cli.common import alone_in, config_path, locate, workers
 from bot.config import Config, Home
 from bot.config.home import is_exposed, make_private
 from bot.errors import UserError
-from bot.services.classroom import Course
-from bot.services.dispatcher import Dispatcher
 from bot.services.doubts import embedder
 from bot.services.drawing import draw
-from bot.services.hub import Hub
-from bot.services.links import Links
 from bot.services.record import publisher
 from bot.store import database
 from bot.text import count, plain
@@ -117,21 +114,21 @@ async def _trial_run(config: Config, home: Home, *, running: bool) -> tuple[list
             return await _work(hub), await (_public_url(config) if running else _pages(hub))
 
 
-async def _work(hub: Hub) -> list[str]:
-    reply, *_ = await hub.get(Dispatcher).evaluate(local.message("!train flowers"))
+async def _work(hub: app.Bot) -> list[str]:
+    reply = await hub.runner.run(local.message(""), Call("train", "flowers"))
     reply = await draw(hub.workers, reply)
-    broken = hub.get(Course).files().keys() - hub.get(Course).lessons().keys()
+    broken = hub.course.files().keys() - hub.course.lessons().keys()
     problems = [f"The lesson {name} has faults: run `mentorbot lessons check`." for name in broken]
     if not reply.picture:
         problems.append(f"A trial fit failed ({reply.text}): install mentorbot again.")
     return problems
 
 
-async def _pages(hub: Hub) -> list[str]:
+async def _pages(hub: app.Bot) -> list[str]:
     settings = hub.config.web
     try:
-        async with web.serving(hub):
-            if settings.port and not str(hub.get(Links).local_url).endswith(f":{settings.port}"):
+        async with app.pages(hub):
+            if settings.port and not str(hub.links.local_url).endswith(f":{settings.port}"):
                 return [f"{settings.listen} is not free: set another `listen` under [web]."]
             return await _public_url(hub.config)
     except UserError as error:

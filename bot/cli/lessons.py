@@ -9,15 +9,13 @@ from typing import Annotated
 
 import typer
 
-from bot.app import throwaway
+from bot.app import Bot, throwaway
 from bot.cli.common import locate, workers
 from bot.cli.script import script
 from bot.config import SHIPPED_LESSONS
 from bot.errors import UserError
-from bot.services.classroom import Course
 from bot.services.classroom.course import name_of, source_of
 from bot.services.classroom.rehearsal import Rehearsal, rehearse
-from bot.services.hub import Hub
 from bot.teaching.lesson import LessonError
 from bot.teaching.parser import parse
 from bot.text import count, plain, with_prefix
@@ -30,8 +28,8 @@ Name = Annotated[str, typer.Argument(metavar="NAME")]
 def list_(ctx: typer.Context) -> None:
     """List the course, with each lesson's file."""
 
-    async def show(hub: Hub) -> bool:
-        course = hub.get(Course)
+    async def show(hub: Bot) -> bool:
+        course = hub.course
         paths, lessons = course.files(), course.lessons()
         width = max(map(len, paths), default=0)
         for name in (*lessons, *sorted(paths.keys() - lessons.keys())):
@@ -67,8 +65,8 @@ def check(
 ) -> None:
     """Run every block of these lessons or files, or of all. Exit 1 if any has a fault."""
 
-    async def check_all(hub: Hub) -> bool:
-        paths = [_path(hub, name) for name in names or hub.get(Course).files()]
+    async def check_all(hub: Bot) -> bool:
+        paths = [_path(hub, name) for name in names or hub.course.files()]
         sound = True
         for path in paths:
             done = await _rehearse(hub, path)
@@ -84,7 +82,7 @@ def check(
 def preview(ctx: typer.Context, name: Name) -> None:
     """Print the whole class at once, with its length in minutes."""
 
-    async def show(hub: Hub) -> bool:
+    async def show(hub: Bot) -> bool:
         done = await _rehearse(hub, _path(hub, name))
         for line in (*script(done), *map(str, done.faults)):
             print(plain(with_prefix(line, hub.config.prefix)))
@@ -93,7 +91,7 @@ def preview(ctx: typer.Context, name: Name) -> None:
     _with_bot(ctx, show)
 
 
-def _with_bot(ctx: typer.Context, work: Callable[[Hub], Awaitable[bool]]) -> None:
+def _with_bot(ctx: typer.Context, work: Callable[[Bot], Awaitable[bool]]) -> None:
     config, home = locate(ctx)
 
     async def run() -> bool:
@@ -104,15 +102,17 @@ def _with_bot(ctx: typer.Context, work: Callable[[Hub], Awaitable[bool]]) -> Non
         raise typer.Exit(0 if asyncio.run(run()) else 1)
 
 
-def _path(hub: Hub, name: str) -> Path:
-    course = hub.get(Course)
+def _path(hub: Bot, name: str) -> Path:
+    course = hub.course
     if name.endswith(".md") and Path(name).is_file():
         return Path(name)
     return course.files().get(name) or course.files()[course.find(name).name]
 
 
-async def _rehearse(hub: Hub, path: Path) -> Rehearsal:
+async def _rehearse(hub: Bot, path: Path) -> Rehearsal:
     try:
-        return await rehearse(hub, parse(name_of(path), source_of(path), str(path)))
+        return await rehearse(
+            hub.runner, hub.classroom.frame, parse(name_of(path), source_of(path), str(path))
+        )
     except LessonError as error:
         return Rehearsal(faults=[error])

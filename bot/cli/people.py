@@ -8,13 +8,12 @@ from typing import Annotated
 
 import typer
 
+from bot.app import build
 from bot.cli.common import HomeInUse, alone_in
 from bot.cli.reading import print_table, stored
 from bot.errors import UserError
 from bot.services.hub import Hub
 from bot.services.record import dossier
-from bot.services.record.eraser import Eraser
-from bot.services.record.publisher import Publisher
 from bot.store import personal, record
 from bot.store.personal import Known
 from bot.text import clean, count, listing, quote
@@ -74,12 +73,13 @@ def _see_through(hub: Hub, done: str) -> None:
 
 
 async def _erase_here(hub: Hub, done: str) -> bool:
-    await hub.get(Eraser).catch_up()
+    bot = build(hub)
+    await bot.eraser.catch_up()
     if record.is_erasing(hub.db):
         return False
     print(done)
     try:
-        with closing(hub.get(Publisher)) as publisher:
+        with closing(bot.publisher) as publisher:
             if hub.config.record.publish and await publisher.publish():
                 print("The published site is up to date.")
     except UserError as error:

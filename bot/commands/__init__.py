@@ -6,13 +6,12 @@ from importlib import import_module
 from bot.services.declaration import Command
 
 
+def find() -> list[Command]:
+    names = (module.name for module in pkgutil.walk_packages(__path__, f"{__name__}."))
+    values = (value for name in names for value in vars(import_module(name)).values())
+    return [value for value in values if isinstance(value, Command)]
+
+
 def load() -> dict[str, Command]:
-    modules = (
-        import_module(found.name) for found in pkgutil.walk_packages(__path__, f"{__name__}.")
-    )
-    return {
-        value.name: value
-        for module in modules
-        for value in vars(module).values()
-        if isinstance(value, Command)
-    }
+    """Those that people can type, by name."""
+    return {each.name: each for each in find() if not each.internal}

@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 
 from bot.arithmetic import Value, has_decimal_comma, read_values
-from bot.chat import Button, Reply
+from bot.chat import Button, Result
 from bot.errors import UserError
 from bot.lab import graphs
 from bot.ml.functions import log_sigmoid
@@ -31,10 +31,10 @@ _NAMED = re.compile(r"\b([zxphy])\s*=\s*", re.I)
 )
 async def sigmoid(
     ctx: Context, values: Annotated[str, Option("One or more numbers, or sums like 2*0.5-1")] = ""
-) -> Reply:
+) -> Result:
     """Squeeze any number into a probability. Alone: the graph."""
     if not values:
-        return Reply(
+        return Result(
             f"{code('σ(z) = 1/(1 + e^-z)')} squeezes any number to between 0 and 1, with 0.5 at "
             f"z = 0. Try {code('!sigmoid 0.3')}.",
             short=code("σ(z) = 1/(1 + e^-z)"),
@@ -50,7 +50,7 @@ async def sigmoid(
     if len(read) == 1:
         text = _sigmoid_working(read[0], shown[0])
     numbers = {"z": z, "sigmoid": [math.exp(log_p) for log_p, _ in logs]}
-    return Reply(f"{text}.{_comma_note(values)}", short, values=_single(numbers))
+    return Result(f"{text}.{_comma_note(values)}", short, values=_single(numbers))
 
 
 def _sigmoid_working(z: Value, p: str) -> str:
@@ -69,10 +69,10 @@ def _sigmoid_working(z: Value, p: str) -> str:
 )
 async def logit(
     ctx: Context, probabilities: Annotated[str, Option("One or more numbers from 0 to 1")] = ""
-) -> Reply:
+) -> Result:
     """The log-odds of a probability: the sigmoid run backwards. Alone: the graph."""
     if not probabilities:
-        return Reply(
+        return Result(
             f"{code('logit(p) = ln(p/(1 - p))')} undoes the sigmoid: it gives the z behind a "
             f"probability. Try {code('!logit 0.8')}.",
             short=code("logit(p) = ln(p/(1 - p))"),
@@ -92,7 +92,7 @@ async def logit(
             else f": no z is far enough out for the sigmoid to reach {shown}"
         )
     numbers = _single({"p": p, "logit": [_finite(each) for each in z]})
-    return Reply(f"{text}.{_comma_note(probabilities)}", short, values=numbers)
+    return Result(f"{text}.{_comma_note(probabilities)}", short, values=numbers)
 
 
 @command(
@@ -108,11 +108,11 @@ async def loss(
     values: Annotated[
         str, Option("The predicted probability of class 1, then the true class")
     ] = "",
-) -> Reply:
+) -> Result:
     """The log loss of predicting P when the true class is Y, 0 or 1. Alone: the two graphs."""
     if not values:
         formulas = f"{code('-ln(h)')} when y = 1, and {code('-ln(1 - h)')} when y = 0"
-        return Reply(
+        return Result(
             f"The log loss of a prediction h is {formulas}. Try {code('!loss 0.9 1')}.",
             short=formulas,
             scene=graphs.loss_graphs(),
@@ -129,7 +129,7 @@ async def loss(
         verdict = "The right side of 0.5, so it costs less than a coin toss (0.6931)"
     else:
         verdict = "The wrong side of 0.5, so it costs more than a coin toss (0.6931)"
-    return Reply(
+    return Result(
         f"Loss = {result}, for predicting {_typed(first)} when the class is {y}. {verdict}."
         + _comma_note(values),
         short=f"loss = {result}",

@@ -17,10 +17,10 @@ from bot.lab.comparing.values import Trial
 from bot.ml import terms
 from bot.ml.fit import Kind
 from bot.services.arguments import number, several
-from bot.services.boards import Boards
 from bot.services.context import Context
 from bot.services.declaration import Example, Option, Uses, command
 from bot.services.sources import get_data, is_given
+from bot.store import boards
 from bot.text import code, exact, listing
 
 _MOST_VALUES = 6
@@ -37,7 +37,7 @@ async def _subject(
         if not any(columns.values()):
             return replace(model.data, remarks=()), model
         raise UserError(f"To choose columns, name the data too, as in {code('iris features=1,2')}.")
-    default = "" if ctx.hub.get(Boards).get(ctx.room).points else default
+    default = "" if boards.load(ctx.hub.db, ctx.room).points else default
     return await get_data(ctx, text, task, default=default, **columns), None
 
 

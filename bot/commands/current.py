@@ -11,10 +11,9 @@ from bot.errors import UserError
 from bot.lab import fitting
 from bot.ml.fit import Kind
 from bot.services.adding import board_data
-from bot.services.boards import Boards
 from bot.services.context import Context
 from bot.services.sources import get_data
-from bot.store import models
+from bot.store import boards, models
 from bot.store.models import Saved
 from bot.text import code
 
@@ -67,7 +66,7 @@ def _last_point(ctx: Context, model_id: int, data: Dataset) -> tuple[float, ...]
 def method(ctx: Context, data: Dataset, how: Settings) -> tuple[Kind, Settings]:
     """How data is fitted unless someone says otherwise. For the board, its settings say."""
     if data.origin is Origin.BOARD and data.task is Task.CLASSIFY:
-        return ctx.hub.get(Boards).get(ctx.room).tuning.applied(data, how)
+        return boards.load(ctx.hub.db, ctx.room).tuning.applied(data, how)
     return fitting.USUAL[data.task], how
 
 
@@ -118,7 +117,7 @@ def data_of(ctx: Context, saved: Saved) -> Dataset:
 async def board_of(ctx: Context, saved: Saved) -> Dataset:
     """The board as it is now, read the way that this model read it."""
     message = replace(ctx.message, attachments=(), quoted="")
-    bare = replace(ctx, invocation=replace(ctx.invocation, message=message))
+    bare = replace(ctx, message=message)
     how = saved.settings
     positive = how.positive if saved.task is Task.CLASSIFY else ""
     try:

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
-from bot.chat import Audience, Button, Message, Person, Reply, RoomId, Via
+from bot.chat import Audience, Button, Call, Result
 from bot.errors import UserError
+from bot.services.access import DESTROYS, OWN, SHARED, Access, Effect
 from bot.services.arguments import one_of
+from bot.services.classroom.bench import bench
 from bot.services.context import Context
 from bot.services.declaration import Example, Option, command
-from bot.services.dispatcher import Dispatcher
 from bot.services.doubts import Doubts
 from bot.services.doubts.library import Library
+from bot.services.runner import Runner
 from bot.store import doubts as store
 from bot.teaching import sums
 from bot.teaching.notes import Note
@@ -36,8 +39,15 @@ _UNANSWERED = "!ask what is a transformer?"
 @command(
     "Doubts",
     examples=[Example("!ask why sigmoid?", "log-odds"), Example("!ask sigmoid(0)?", "= 0.5")],
+    access=SHARED,
 )
-async def ask(ctx: Context, question: Annotated[str, Option("Your question")]) -> Reply:
+async def ask(
+    ctx: Context,
+    service: Doubts,
+    library: Library,
+    runner: Runner,
+    question: Annotated[str, Option("Your question")],
+) -> Result:
     """Ask about the course. I answer from written notes, and say so when I can't.
 
     You can also ask me by name or in private. What I can't answer waits for a mentor; if you asked
@@ -47,20 +57,20 @@ async def ask(ctx: Context, question: Annotated[str, Option("Your question")]) -
         raise UserError(f"Please ask that in under {MAX_QUESTION:,} characters.")
     question = " ".join(question.split())
     if ctx.message.edited:
-        ctx.hub.get(Doubts).withdraw(ctx.room, ctx.message.ref)
+        service.withdraw(ctx.room, ctx.message.ref)
     for pattern, courtesy in _COURTESIES.items():
         if re.fullmatch(rf"{pattern}\W*", question, re.I):
-            return Reply(from_markdown(courtesy))
-    if line := sums.as_command(question):
-        return await _run(ctx, line)
+            return Result(from_markdown(courtesy))
+    if asked := sums.as_command(question):
+        return await ctx.run(Call(*asked))
     if worked := sums.work_out(question):
-        return Reply(worked.text, values=worked.values)
-    group = ctx.hub.get(Doubts).class_of(ctx.room, ctx.person)
-    found = await ctx.hub.get(Library).find(question, group.key if group else "")
+        return Result(worked.text, values=worked.values)
+    group = service.class_of(ctx.room, ctx.person)
+    found = await library.find(question, group.key if group else "")
     nearest = [note for note in found.nearest if not note.group]  # the others are learners' words
     related = tuple(Button(note.question, f"ask {note.question}") for note in nearest)
     if found.note and not found.note.group:
-        return replace(await _from_note(ctx, found.note), buttons=related)
+        return replace(await _from_note(runner, found.note), buttons=related)
     if found.note and group and (kept := store.numbered(ctx.hub.db, group, found.note.doubt)):
         return replace(_from_mentor(kept), buttons=related)
     topics = listing((code(f"!ask {note.question}") for note in nearest), "or")
@@ -69,39 +79,34 @@ async def ask(ctx: Context, question: Annotated[str, Option("Your question")]) -
         if topics
         else "I have no note on that, and won't guess. It may be outside this course."
     )
-    filed = _file(ctx, question)
-    return Reply(text + filed, f"I'm not sure.{filed}", buttons=related, refused=True)
+    filed = _file(ctx, service, question)
+    return Result(text + filed, f"I'm not sure.{filed}", buttons=related, refused=True)
 
 
-async def _from_note(ctx: Context, note: Note) -> Reply:
+async def _from_note(runner: Runner, note: Note) -> Result:
     # The heading comes first, so that nobody takes it for the answer to another question.
     text = from_markdown(f"{note.question} — {note.answer}")
     attempt = from_markdown(f" Try {note.attempt}.") if note.attempt else ""
-    scene = (await _run(ctx, note.plot)).scene if note.plot else None
-    return Reply(text + attempt, text, scene, values={"note": note.question})
+    scene = None
+    if note.plot:
+        with bench(runner) as place, suppress(UserError):
+            scene = (await place.run(note.plot)).scene
+    return Result(text + attempt, text, scene, values={"note": note.question})
 
 
-def _from_mentor(doubt: store.Doubt) -> Reply:
+def _from_mentor(doubt: store.Doubt) -> Result:
     if doubt.private:
         heading = "a question like yours"
-        return Reply(f"On {heading}, a mentor said: {doubt.answer}", values={"note": heading})
+        return Result(f"On {heading}, a mentor said: {doubt.answer}", values={"note": heading})
     asked = doubt.quoted(120)
     text = f"On {asked.text}, a mentor said: {doubt.answer}"
-    return Reply(text, quotations=(asked,), values={"note": doubt.question})
+    return Result(text, quotations=(asked,), values={"note": doubt.question})
 
 
-async def _run(ctx: Context, line: str) -> Reply:
-    """Run a command where it touches nobody's model."""
-    room = RoomId("notes", "scratch")
-    message = Message(room, Person("notes", "notes"), line, Via.LESSON, logged=False)
-    return (await ctx.hub.get(Dispatcher).evaluate(message))[0]
-
-
-def _file(ctx: Context, question: str) -> str:
+def _file(ctx: Context, service: Doubts, question: str) -> str:
     """Keep a question for the mentors, and say so. Mere chatter is not kept."""
-    if not (_QUESTION.search(question) or (ctx.invocation.prefixed and len(question) > 12)):
+    if not (_QUESTION.search(question) or (not ctx.call.implicit and len(question) > 12)):
         return ""
-    service = ctx.hub.get(Doubts)
     if ctx.room.private:
         if service.offer(ctx.message, question):
             return (
@@ -119,12 +124,14 @@ def _file(ctx: Context, question: str) -> str:
         Example("!doubts", "transformer", given=(_UNANSWERED,)),
         Example("!doubts drop 1", "Dropped", given=(_UNANSWERED,)),
     ],
+    actions={"drop": DESTROYS, "send": SHARED, "cancel": OWN},
     reruns=False,
 )
 async def doubts(
     ctx: Context,
+    service: Doubts,
     action: Annotated[str, Option("A number to list from, or drop and a number")] = "",
-) -> list[Reply]:
+) -> list[Result]:
     """The questions that wait for a mentor.
 
     `!doubts 9` lists from number 9 on. `!doubts drop 3` removes one, or a kept answer: mentors
@@ -132,51 +139,52 @@ async def doubts(
     not answer. Only mentors can read those, and only in private.
     """
     if action.lower() in ("send", "cancel"):
-        return [_decide(ctx, send=action.lower() == "send")]
+        return [_decide(ctx, service, send=action.lower() == "send")]
     found = re.fullmatch(r"(drop\s+)?#?(\d{1,9})|", action.lower())
     if found is None:
         raise UserError(f"Use {code('!doubts')} or {code('!doubts drop 3')}, not {quote(action)}.")
     if not found[1]:
-        return _listed(ctx, int(found[2] or 0))
-    doubt = _numbered(ctx, int(found[2]))
+        return _listed(ctx, service, int(found[2] or 0))
+    doubt = _numbered(ctx, service, int(found[2]))
     # In a channel, dropping a private doubt as its asker would show whose it was.
     if not (ctx.person.mentor or (doubt.asker == ctx.person and doubt.asked_in == ctx.room)):
         raise UserError("Only a mentor can drop that, or its asker where they asked it.")
     store.drop(ctx.hub.db, doubt)
-    return [Reply(f"Dropped doubt {doubt.number}.")]
+    return [Result(f"Dropped doubt {doubt.number}.")]
 
 
-def _decide(ctx: Context, *, send: bool) -> Reply:
-    service = ctx.hub.get(Doubts)
+def _decide(ctx: Context, service: Doubts, *, send: bool) -> Result:
     if not ctx.room.private:
         raise UserError("That is for a question that you asked me in private. Send it there.")
     if not (offer := service.take_offer(ctx.person)):
         raise UserError("I hold no question of yours. Please ask it again.")
     if not send:
-        return Reply("All right. I did not keep it.")
+        return Result("All right. I did not keep it.")
     if (number := service.file(*offer)) is None:
         raise UserError("I could not pass it on. Please ask a mentor in the class.")
-    return Reply(f"{quote(offer[1], 120)} waits for a mentor as doubt {number}, without your name.")
+    return Result(
+        f"{quote(offer[1], 120)} waits for a mentor as doubt {number}, without your name."
+    )
 
 
-def _listed(ctx: Context, first: int) -> list[Reply]:
+def _listed(ctx: Context, service: Doubts, first: int) -> list[Result]:
     """A room sees the questions that were asked in it. The others go to a mentor in private."""
-    room = ctx.hub.get(Doubts).class_of(ctx.room, ctx.person)
+    room = service.class_of(ctx.room, ctx.person)
     if room is None:
         raise UserError(_WHICH_CLASS)
     waiting = [doubt for doubt in store.waiting(ctx.hub.db, room) if doubt.number >= first]
     if not waiting:
-        return [Reply(f"No doubts are waiting. {code('!ask')} is always open.")]
+        return [Result(f"No doubts are waiting. {code('!ask')} is always open.")]
     for_them = [d for d in waiting if d.private and (ctx.person.mentor or d.asked_in == ctx.room)]
     shown = [d for d in waiting if not d.private or (ctx.room.private and d in for_them)]
     summary = f"{count(len(waiting), 'doubt')} waiting."
     if hidden := len(waiting) - len(shown):
         summary += f" {hidden} asked in private, for mentors only."
     text = "\n".join([summary, *_rows(shown)])
-    replies = [Reply(text, logged_as=summary, values={"waiting": len(waiting)})]
+    replies = [Result(text, logged_as=summary, values={"waiting": len(waiting)})]
     if for_them and not ctx.room.private:
         text = "\n".join(["Asked in private, so best answered in private:", *_rows(for_them)])
-        replies.append(Reply(text, audience=Audience.PRIVATE))
+        replies.append(Result(text, audience=Audience.PRIVATE))
     return replies
 
 
@@ -195,38 +203,38 @@ def _rows(waiting: list[store.Doubt]) -> Iterator[str]:
     examples=[
         Example("!answer 1 A network for text. keep=yes", "kept", given=(_UNANSWERED,)),
     ],
+    access=Access(Effect.SHARED, "answer a doubt", in_private=False),
     reruns=False,
 )
 async def answer(
     ctx: Context,
+    service: Doubts,
     reply: Annotated[str, Option("The doubt's number, then your answer")],
     *,
     keep: Annotated[str, Option("yes keeps it as a note for this group", one_of("yes", "no"))] = "",
-) -> Reply:
+) -> Result:
     """For mentors: answer a waiting doubt. It reaches the asker.
 
     With `keep=yes` I give the same answer to whoever asks that in this group again.
     """
-    if not ctx.person.mentor:
-        raise UserError("Only a mentor can answer a doubt.")
     found = re.fullmatch(r"#?(\d{1,9})\b[.:,]?\s*(.*)", reply, re.S)
     if found is None:
         raise UserError(f"Start with the doubt's number, from {code('!doubts')}.")
-    doubt, text = _numbered(ctx, int(found[1])), " ".join(found[2].split())
+    doubt, text = _numbered(ctx, service, int(found[1])), " ".join(found[2].split())
     if not (text or (doubt.answer and keep == "yes")):
         raise UserError(f"Put your answer after the number: {code(f'!answer {doubt.number} …')}")
     if text:
-        ctx.hub.get(Doubts).answer(doubt, text)
+        service.answer(doubt, text)
     if keep == "yes":
         store.keep(ctx.hub.db, doubt)
-        return Reply(f"Doubt {doubt.number} is answered, and kept as a note for this group.")
+        return Result(f"Doubt {doubt.number} is answered, and kept as a note for this group.")
     later = code(f"!answer {doubt.number} keep=yes")
-    return Reply(f"Doubt {doubt.number} is answered. {later} keeps that as a note.")
+    return Result(f"Doubt {doubt.number} is answered. {later} keeps that as a note.")
 
 
-def _numbered(ctx: Context, number: int) -> store.Doubt:
+def _numbered(ctx: Context, service: Doubts, number: int) -> store.Doubt:
     """Each class counts its own doubts, so in private the number must fit only one."""
-    rooms = ctx.hub.get(Doubts).classes_of(ctx.room, ctx.person)
+    rooms = service.classes_of(ctx.room, ctx.person)
     found = [doubt for room in rooms if (doubt := store.numbered(ctx.hub.db, room, number))]
     found = [doubt for doubt in found if doubt.asked_in == ctx.room] or found
     if len(found) > 1 or not rooms:

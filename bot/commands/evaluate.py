@@ -22,6 +22,7 @@ from bot.data.model import Model, Settings
 from bot.errors import UserError
 from bot.lab import evaluating, fitting
 from bot.ml.fit import Kind
+from bot.services.access import OWN
 from bot.services.context import Context
 from bot.services.declaration import Example, Uses, command
 from bot.services.sources import get_data, is_given
@@ -31,6 +32,7 @@ from bot.text import code
 @command(
     "Models",
     name="eval",
+    access=OWN,
     uses=Uses.DATA,
     takes_file=True,
     examples=[

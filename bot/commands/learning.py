@@ -11,6 +11,7 @@ from bot.errors import UserError
 from bot.lab import fitting
 from bot.lab.learning import kmeans as clustering
 from bot.lab.learning import neuron as one_neuron
+from bot.services.access import OWN
 from bot.services.context import Context
 from bot.services.declaration import Example, Uses, command
 from bot.services.sources import get_data, is_given
@@ -23,6 +24,7 @@ from bot.text import code
         Example("!neuron", "The unknown flower (4.5, 1) is red"),
         Example("!neuron spam lr=0.1 steps=5000 seed=1", "squared error"),
     ],
+    access=OWN,
     uses=Uses.DATA,
     takes_file=True,
 )
@@ -69,6 +71,7 @@ async def neuron(
         Example("!kmeans 1 1; 1 2; 2 1; 8 8; 9 8; 8 9 k=2", "3 points around (1.333, 1.333)"),
         Example("!kmeans iris", "elbow"),
     ],
+    access=OWN,
     uses=Uses.DATA,
     takes_file=True,
 )

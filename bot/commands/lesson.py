@@ -4,27 +4,34 @@ import re
 from collections.abc import Iterator
 from typing import Annotated
 
-from bot.chat import Reply
+from bot.chat import Result
 from bot.errors import UserError
+from bot.services.access import OWN, READS, Access, Effect
 from bot.services.arguments import nearest
-from bot.services.classroom import Classroom, Course, MinuteBook
+from bot.services.classroom import Classroom, Course
 from bot.services.classroom.acts import act, control, own_class
 from bot.services.context import Context
 from bot.services.declaration import Example, Option, command
-from bot.services.post import Post
 from bot.store import classes
 from bot.teaching import wording
 from bot.teaching.lesson import Lesson
 from bot.teaching.state import Goto, Here, Lost, Pause, Resume, Skip, Stop
 from bot.text import code, listing, quote
 
-_VERBS = ("list", "start", "pause", "resume", "stop", "goto")
+_VERBS = {
+    "list": READS,
+    "start": Access(Effect.SHARED, "start a class here. Send me that in private to take it"),
+    "pause": Access(Effect.SHARED, "pause the class"),
+    "resume": Access(Effect.SHARED, "resume the class"),
+    "stop": Access(Effect.DESTROYS, "stop the class"),
+    "goto": Access(Effect.SHARED, "jump in the class"),
+}
 _STARTED = ("!lesson start logistic",)
 _RECAP_CHARACTERS = 700
 
 
-def _suggestions(ctx: Context) -> Iterator[str]:
-    yield from (f"start {name}" for name in ctx.hub.get(Course).lessons())
+def _suggestions(_: Context, course: Course) -> Iterator[str]:
+    yield from (f"start {name}" for name in course.lessons())
     yield from (verb for verb in _VERBS if verb != "start")
 
 
@@ -36,9 +43,10 @@ Action = Annotated[
 @command(
     "Class",
     examples=[Example("!lesson list", "logistic"), Example("!lesson start logistic", "Welcome")],
+    actions=_VERBS,
     reruns=False,
 )
-async def lesson(ctx: Context, action: Action = "") -> list[Reply]:
+async def lesson(ctx: Context, classroom: Classroom, action: Action = "") -> list[Result]:
     """List the lessons, or start, pause, resume or stop one.
 
     In a channel this is for mentors; in private anyone can take a lesson at their own pace.
@@ -47,56 +55,55 @@ async def lesson(ctx: Context, action: Action = "") -> list[Reply]:
     verb, _, rest = " ".join(action.split()).partition(" ")
     verb = verb.lower() or "list"
     if verb == "list":
-        return [_course(ctx)]
+        return [_course(ctx, classroom)]
     if verb == "start":
-        return await _start(ctx, rest)
+        return await _start(ctx, classroom, rest)
     if verb not in _VERBS:
-        meant = nearest(verb, _VERBS) or (verb in ctx.hub.get(Course).files() and f"start {verb}")
+        meant = nearest(verb, _VERBS) or (verb in classroom.course.files() and f"start {verb}")
         hint = f"Did you mean {code(f'!lesson {meant} {rest}'.strip())}?" if meant else ""
         raise UserError(f"{code('!lesson')} takes {listing(_VERBS, 'or')}. {hint}".strip())
-    ctx.require_mentor(f"{'jump in' if verb == 'goto' else verb} the class")
-    sitting, state = own_class(ctx)
+    sitting, state = own_class(ctx, classroom)
     if verb == "goto":
-        return await control(ctx, Goto(sitting.lesson.start_of(_part(sitting.lesson, rest))))
+        return await control(
+            ctx, classroom, Goto(sitting.lesson.start_of(_part(sitting.lesson, rest)))
+        )
     if verb == "pause":
         sitting.apply(Pause("mentor"))
-        return [Reply(f"Paused. {code('!lesson resume')} goes on from here.")]
+        return [Result(f"Paused. {code('!lesson resume')} goes on from here.")]
     if verb == "resume":
         if not (state.paused or state.solo):
-            return [Reply(f"The class is running. {code('!next')} moves it on.")]
-        return await control(ctx, Resume())
-    path = ctx.hub.get(MinuteBook).path(sitting.held)
+            return [Result(f"The class is running. {code('!next')} moves it on.")]
+        return await control(ctx, classroom, Resume())
+    path = classroom.minutes.path(sitting.held)
     minutes = f" Minutes: {code(path.relative_to(ctx.hub.home.state).as_posix())}" if path else ""
-    await control(ctx, Stop())
-    if ctx.hub.get(Classroom).current(ctx.room):
+    await control(ctx, classroom, Stop())
+    if classroom.current(ctx.room):
         return []  # the lesson that a quiz interrupted has said that it goes on
-    return [Reply(f"{sitting.lesson.title} has ended.{minutes}")]
+    return [Result(f"{sitting.lesson.title} has ended.{minutes}")]
 
 
-def _course(ctx: Context) -> Reply:
-    lessons = ctx.hub.get(Course).lessons()
+def _course(ctx: Context, classroom: Classroom) -> Result:
+    lessons = classroom.course.lessons()
     if not lessons:
-        return Reply("I have no lessons. Whoever runs me can add some.")
+        return Result("I have no lessons. Whoever runs me can add some.")
     start = f"{code(f'!lesson start {next(iter(lessons))}')} begins one, here or in private."
     titles = "; ".join(f"{code(name)} ({each.title})" for name, each in lessons.items())
-    found = ctx.hub.get(Classroom).current(ctx.room)
+    found = classroom.current(ctx.room)
     now = (
         f"{'Paused' if found[1].paused else 'Running'}: {found[0].lesson.title}. " if found else ""
     )
-    return Reply(
+    return Result(
         f"{now}Lessons: {titles}. {start}",
         short=f"{now}Lessons: {', '.join(lessons)}.",
         values={"lessons": list(lessons)},
     )
 
 
-async def _start(ctx: Context, name: str) -> list[Reply]:
-    if not (ctx.person.mentor or ctx.room.private):
-        raise UserError("Only a mentor can start a class here. Send me that in private to take it.")
+async def _start(ctx: Context, classroom: Classroom, name: str) -> list[Result]:
     if not name:
-        names = listing(ctx.hub.get(Course).lessons(), "or")
+        names = listing(classroom.course.lessons(), "or")
         raise UserError(f"Which lesson? {code('!lesson start NAME')} takes {names}.")
-    await ctx.hub.get(Classroom).start(ctx.room, name, ctx.person)
+    await classroom.start(ctx.room, name, ctx.person)
     return []
 
 
@@ -114,41 +121,48 @@ def _part(lesson: Lesson, wanted: str) -> int:
     raise UserError(f"{fault or 'Go to which part?'} {parts}.")
 
 
-@command("Class", name="next", examples=[Example("!next", "Who is here?", _STARTED)], reruns=False)
-async def next_(ctx: Context) -> list[Reply]:
+@command(
+    "Class",
+    name="next",
+    examples=[Example("!next", "Who is here?", _STARTED)],
+    access=Access(Effect.SHARED, "move the class on"),
+    reruns=False,
+)
+async def next_(ctx: Context, classroom: Classroom) -> list[Result]:
     """Move the class on. An open question closes, and its answer is shown.
 
     In a channel this is for mentors.
     """
-    ctx.require_mentor("move the class on")
-    return await control(ctx, Skip())
+    return await control(ctx, classroom, Skip())
 
 
-@command("Class", examples=[Example("!here", "Noted", _STARTED)], reruns=False)
-async def here(ctx: Context) -> list[Reply]:
+@command("Class", examples=[Example("!here", "Noted", _STARTED)], access=OWN, reruns=False)
+async def here(ctx: Context, classroom: Classroom) -> list[Result]:
     """Answer the roll call, or say that you are following."""
-    return await act(ctx, Here)
+    return await act(ctx, classroom, Here)
 
 
-@command("Class", examples=[Example("!lost", "!ask", _STARTED)], logged_as="", reruns=False)
-async def lost(ctx: Context) -> list[Reply]:
+@command(
+    "Class", examples=[Example("!lost", "!ask", _STARTED)], access=OWN, logged_as="", reruns=False
+)
+async def lost(ctx: Context, classroom: Classroom) -> list[Result]:
     """Ask for another explanation. Sent in private, it is anonymous."""
-    return await act(ctx, lambda who: Lost(who, ctx.room.private))
+    return await act(ctx, classroom, lambda who: Lost(who, ctx.room.private))
 
 
 @command("Class", examples=[Example("!recap", "only just begun", _STARTED)], private=True)
-async def recap(ctx: Context) -> Reply:
+async def recap(ctx: Context, classroom: Classroom) -> Result:
     """Catch up on the class so far, or on the last one, in private."""
-    found = ctx.hub.get(Classroom).class_of(ctx.room, ctx.person)
+    found = classroom.class_of(ctx.room, ctx.person)
     if found and found[0].lesson.name:
         rooms = [found[0].held.room]
     elif ctx.room.private:
-        rooms = [ctx.room, *ctx.hub.get(Post).rooms_of(ctx.person, ctx.room)]
+        rooms = [ctx.room, *classroom.post.platforms.rooms_of(ctx.person, ctx.room)]
     else:
         rooms = [ctx.room]
     if not (last := max(classes.last_lesson(ctx.hub.db, room) for room in rooms)):
         raise UserError(f"There has been no class yet. {code('!lesson list')} shows the lessons.")
-    minutes = ctx.hub.get(MinuteBook).of(last)
+    minutes = classroom.minutes.of(last)
     running = minutes.ended is None
     past = minutes.sections[:-1] if running else minutes.sections
     points = [point for part in past for point in part.points]
@@ -161,4 +175,4 @@ async def recap(ctx: Context) -> Reply:
         said.append(f"We are now at: {wording.sentence(minutes.sections[-1].title)}")
     if found and (card := found[1].open_card):
         said[-1] += f" Open now: {wording.asking(card, solo=found[1].solo)}"
-    return Reply("\n".join(said))
+    return Result("\n".join(said))

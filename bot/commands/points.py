@@ -3,15 +3,12 @@
 import csv
 import io
 import re
-import sqlite3
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
-from bot.chat import Attachment, Reply, Via
-from bot.commands import current
+from bot.chat import Attachment, Reply
 from bot.commands.options import Degree, Features, Label, Multi, Scale
 from bot.commands.train import fit_board
 from bot.data.board import Board, Point
@@ -21,13 +18,13 @@ from bot.data.given import points_of
 from bot.data.tuning import AUTO
 from bot.errors import UserError
 from bot.lab import showing
+from bot.services.access import SHARED
 from bot.services.adding import after_change, board_data, in_brief, now_tuned, put_on_board, quoted
 from bot.services.arguments import number, whole
 from bot.services.boards import Boards, in_charge
 from bot.services.context import Context
 from bot.services.declaration import Example, Option, Uses, command
 from bot.services.sources import brought, read, set_names
-from bot.store import models
 from bot.text import code, count, inert, listing, quote
 
 LISTED_CHARACTERS = 700  # two lines on IRC
@@ -41,8 +38,13 @@ def _point_id(text: str) -> int:
     return whole(1, 10**9)(text.removeprefix("#"))
 
 
+Move = Annotated[int | None, Option("The number of a point to replace", _point_id)]
+Penalty = Annotated[float | None, Option("The board's penalty, or `auto`", _penalty)]
+
+
 @command(
     "Data",
+    access=SHARED,
     uses=Uses.BOARD,
     takes_file=True,
     examples=[
@@ -53,13 +55,14 @@ def _point_id(text: str) -> int:
 )
 async def add(
     ctx: Context,
+    boards: Boards,
     points: Annotated[str, Option("Points, or a data set's name", suggest=set_names)] = "",
     *,
-    move: Annotated[int | None, Option("The number of a point to replace", _point_id)] = None,
+    move: Move = None,
     label: Label = "",
     features: Features = (),
     degree: Degree = None,
-    l2: Annotated[float | None, Option("The board's penalty, or `auto`", _penalty)] = None,
+    l2: Penalty = None,
     scale: Scale = None,
     multi: Multi = None,
 ) -> Reply:
@@ -68,14 +71,13 @@ async def add(
     I fit the board as soon as it has two classes. `degree=`, `l2=`, `scale=` and `multi=` stay set
     for the board.
     """
-    boards = ctx.hub.get(Boards)
     boards.check_open(ctx.message, before := boards.get(ctx.room))
     given, tuned = brought(ctx, points), {degree, l2, scale, multi} != {None}
     tuning = before.tuning.changed(degree, l2, scale, multi)
     if given:
         found, remarks = await read(ctx, points_of, given, Choice(label=label, features=features))
         if move is None:
-            reply = put_on_board(ctx, found, remarks)
+            reply = put_on_board(ctx, boards, found, remarks)
         elif len(found) == 1:
             moved = boards.move(ctx.message, move, found[0])
             reply = Reply(f"Point #{move} is now {moved}.", values={"ids": [move]})
@@ -87,20 +89,9 @@ async def add(
         raise UserError(f"Add what? Try {code('!add 2 1 blue')} or {code('!add flowers')}.")
     if tuned:
         boards.tune(ctx.message, tuning)
-    return await _with_fit(ctx, reply, keep=not tuned)
-
-
-async def _with_fit(ctx: Context, done: Reply, *, keep: bool) -> Reply:
-    """The board becomes the speaker's model, if it can be fitted."""
     if isinstance(data := await board_data(ctx), str):
-        return replace(done, text=f"{done.text} {data}", short=done.short or done.text)
-    if ctx.message.via is not Via.BOARD:
-        return await after_change(done, fit_board(ctx, data, keep=keep))
-    # A tap must not wait for a fit, and must not be called refused once its point is stored.
-    with suppress(sqlite3.OperationalError):
-        earlier = current.board_model(ctx) if keep else None
-        models.save_unfitted(ctx.hub.db, ctx.message, ctx.hub.now(), earlier)
-    return done
+        return replace(reply, text=f"{reply.text} {data}", short=reply.short or reply.text)
+    return await after_change(reply, fit_board(ctx, data, keep=not tuned))
 
 
 @command(
@@ -108,9 +99,9 @@ async def _with_fit(ctx: Context, done: Reply, *, keep: bool) -> Reply:
     uses=Uses.BOARD,
     examples=[Example("!points", "#2 (3, 1.5) red", given=("!add 2 1 blue; 3 1.5 red",))],
 )
-async def points(ctx: Context) -> Reply:
+async def points(ctx: Context, boards: Boards) -> Reply:
     """List the board's points, each as I read it, and draw them with no fit."""
-    board = ctx.hub.get(Boards).get(ctx.room)
+    board = boards.get(ctx.room)
     values = {
         "ids": [point.id for point in board.points],
         "points": [list(point.x) for point in board.points],
@@ -148,24 +139,26 @@ def _as_file(board: Board) -> Attachment:
 
 @command(
     "Data",
+    access=SHARED,
     uses=Uses.BOARD,
     reruns=False,
     examples=[Example("!undo", "(2, 1) blue", given=("!add 2 1 blue",))],
 )
-async def undo(ctx: Context) -> Reply:
+async def undo(ctx: Context, boards: Boards) -> Reply:
     """Take back your own last change to the board, `!clear` included."""
-    change = ctx.hub.get(Boards).undo(ctx.message)
+    change = boards.undo(ctx.message)
     if change.kind == "add" and change.added:
         done = f"Took {in_brief(change.added)} off the board."
     elif change.removed and (change.added or change.kind == "clear"):
         done = f"Put {in_brief(change.removed)} back on the board."
     else:
         done = "Took back your last change, though others had changed those points since."
-    return _with_size(ctx, done, change.removed)
+    return _with_size(boards.get(ctx.room), done, change.removed)
 
 
 @command(
     "Data",
+    access=SHARED,
     uses=Uses.BOARD,
     reruns=False,
     examples=[
@@ -174,13 +167,15 @@ async def undo(ctx: Context) -> Reply:
     ],
 )
 async def clear(
-    ctx: Context, which: Annotated[str, Option("`mine`, `all`, or points' numbers")] = ""
+    ctx: Context,
+    boards: Boards,
+    which: Annotated[str, Option("`mine`, `all`, or points' numbers")] = "",
 ) -> Reply:
     """Take points off the board: your own, or all of them if you are a mentor.
 
     `!clear #3` takes one off, and `!clear mine` only yours. `!undo` brings them back.
     """
-    boards, word = ctx.hub.get(Boards), which.lower()
+    word = which.lower()
     boards.check_open(ctx.message, board := boards.get(ctx.room))
     everyone = word in ("all", "board") or (not word and in_charge(ctx.message))
     if everyone or word in ("", "mine"):
@@ -192,7 +187,7 @@ async def clear(
             f"I can clear {code('mine')}, {code('all')} or {code('#3')}, not {quote(which)}."
         )
     if not board.points:
-        return _with_size(ctx, "There was nothing to clear.")
+        return _with_size(boards.get(ctx.room), "There was nothing to clear.")
     if not ids:
         raise UserError("None of the points are yours. Only a mentor can clear other people's.")
     boards.clear(ctx.message, ids)
@@ -201,10 +196,10 @@ async def clear(
     some_left = not word and len(ids) < len(board.points)
     yours = " (only a mentor can clear other people's)" if some_left else ""
     done = f"Cleared {in_brief(gone)}{yours}; {code('!undo')} takes that back."
-    return _with_size(ctx, done, gone)
+    return _with_size(boards.get(ctx.room), done, gone)
 
 
-def _with_size(ctx: Context, done: str, named: Sequence[Point] = ()) -> Reply:
-    left = len(ctx.hub.get(Boards).get(ctx.room).points)
+def _with_size(board: Board, done: str, named: Sequence[Point] = ()) -> Reply:
+    left = len(board.points)
     now = f"The board has {count(left, 'point')}." if left else "The board is empty."
     return Reply(f"{done} {now}", quotations=quoted(named[:3]), values={"points": left})

@@ -10,6 +10,7 @@ from bot.data.query import read_query
 from bot.data.query_file import Query, read_query_file
 from bot.errors import UserError
 from bot.lab import predicting, training
+from bot.services.access import OWN
 from bot.services.context import Context
 from bot.services.declaration import Example, Option, Uses, command
 from bot.services.sources import brought
@@ -21,6 +22,7 @@ MOST_POINTS = 1000
 
 @command(
     "Models",
+    access=OWN,
     uses=Uses.MODEL,
     takes_file=True,
     examples=[

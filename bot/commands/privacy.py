@@ -8,8 +8,9 @@ from datetime import datetime
 from math import ceil
 from typing import Annotated
 
-from bot.chat import Attachment, Button, Reply
+from bot.chat import Attachment, Button, Result
 from bot.errors import UserError
+from bot.services.access import DESTROYS
 from bot.services.context import Context
 from bot.services.declaration import Example, Option, command
 from bot.services.record import dossier
@@ -37,7 +38,7 @@ Part = Annotated[str, Option("A part to read here, and a page of it: lines 2")]
     private=True,
     reruns=False,
 )
-async def mydata(ctx: Context, part: Part = "") -> Reply:
+async def mydata(ctx: Context, part: Part = "") -> Result:
     """All that I have stored about you, in private.
 
     It comes as a file where one can be sent. `!mydata lines` reads one part out, newest first.
@@ -47,11 +48,11 @@ async def mydata(ctx: Context, part: Part = "") -> Reply:
     parts = dossier.of(ctx.hub, person.id, person.proven_since)
     unproven = _unproven(ctx, "I cannot show")
     if not parts:
-        return Reply(unproven or "I have nothing stored about you.", values={"parts": {}})
+        return Result(unproven or "I have nothing stored about you.", values={"parts": {}})
     if part:
         return _page(parts, part)
     sizes = {name: len(items) for name, items in parts.items()}
-    return Reply(
+    return Result(
         f"Stored about you: {listing(f'{name} ({n:,})' for name, n in sizes.items())}. "
         f"{code(f'!mydata {next(iter(parts))}')} reads a part out here, and {code('!forgetme')} "
         f"erases it all. {unproven}".strip(),
@@ -70,7 +71,7 @@ def _file(person: str, parts: dict[str, list[dossier.Item]]) -> Attachment:
     return Attachment("mydata.zip", packed.getvalue())
 
 
-def _page(parts: dict[str, list[dossier.Item]], wanted: str) -> Reply:
+def _page(parts: dict[str, list[dossier.Item]], wanted: str) -> Result:
     found = re.fullmatch(r"(\w+)(?:\s+(\d{1,9}))?", wanted.lower())
     if not found or found[1] not in parts:
         raise UserError(f"I have no {quote(wanted)} of yours. There is {listing(parts)}.")
@@ -79,7 +80,7 @@ def _page(parts: dict[str, list[dossier.Item]], wanted: str) -> Reply:
         raise UserError(f"Ask for a page from 1 to {pages}.")
     rows = [_told(item) for item in items[(page - 1) * PAGE : page * PAGE]]
     more = [f"Earlier: {code(f'!mydata {name} {page + 1}')}"] if page < pages else []
-    return Reply("\n".join([f"Your {name}, page {page} of {pages}:", *rows, *more]))
+    return Result("\n".join([f"Your {name}, page {page} of {pages}:", *rows, *more]))
 
 
 def _told(item: dossier.Item) -> str:
@@ -95,22 +96,24 @@ def _told(item: dossier.Item) -> str:
 @command(
     "Record",
     examples=[Example("!forgetme", "undone"), Example("!forgetme yes", "erased", ("!forgetme",))],
+    access=DESTROYS,
     logged_as="",
     private=True,
     reruns=False,
 )
 async def forgetme(
-    ctx: Context, confirm: Annotated[str, Option("yes, once you have read the warning")] = ""
-) -> Reply:
+    ctx: Context,
+    eraser: Eraser,
+    confirm: Annotated[str, Option("yes, once you have read the warning")] = "",
+) -> Result:
     """Erase all that I have stored about you. I ask you to confirm it first.
 
     On IRC without a services account, it goes back only as far as I have seen you without a break.
     """
     hub, person, word = ctx.hub, ctx.person, confirm.lower().strip(" .!")
-    eraser = hub.get(Eraser)
     warned = eraser.take_warning(person)
     if word in ("no", "cancel"):
-        return Reply("Nothing was erased.")
+        return Result("Nothing was erased.")
     confirmed = word in ("yes", "y", "confirm")
     if not (warned and confirmed):
         eraser.warn(person)
@@ -123,15 +126,15 @@ async def forgetme(
             f"cannot be undone. To go ahead, send {code('!forgetme yes')} within "
             f"{CONFIRM_SECONDS // 60} minutes."
         )
-        return Reply(text, buttons=(Button("Erase it all", "forgetme yes"),))
+        return Result(text, buttons=(Button("Erase it all", "forgetme yes"),))
     unproven = _unproven(ctx, "I did not erase")
     newer = any(not t.identity for t in personal.rows_of(hub.db, person.id, person.proven_since))
     await eraser.forget(person.id, person.proven_since, by_command=True)
     if unproven and not newer:
-        return Reply(f"{unproven} There was nothing newer, so nothing was erased.")
+        return Result(f"{unproven} There was nothing newer, so nothing was erased.")
     done = f"{unproven} Only what is newer is erased." if unproven else "Done: your data is erased."
     site = " The published site follows with its next push." if hub.config.record.publish else ""
-    return Reply(f"{done}{site} What you do from now on is recorded as usual.")
+    return Result(f"{done}{site} What you do from now on is recorded as usual.")
 
 
 def _unproven(ctx: Context, verb: str) -> str:

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from typing import Annotated
 
-from bot.chat import Audience, Reply, Via
+from bot.chat import Audience, Result, Via
 from bot.commands.privacy import WHY_UNPROVEN
+from bot.services.access import OWN, SHARED
 from bot.services.classroom import Classroom, Course
 from bot.services.classroom.acts import act
 from bot.services.context import Context
@@ -13,59 +14,60 @@ from bot.store import classes
 from bot.teaching.state import Voted, WantsHint
 from bot.text import code
 
-Topic = Annotated[
-    str,
-    Option(
-        "A topic, a lesson, or choice, number or word",
-        suggest=lambda ctx: ctx.hub.get(Course).topics(),
-    ),
-]
+
+def _topics(_: Context, course: Course) -> list[str]:
+    return course.topics()
+
+
+Topic = Annotated[str, Option("A topic, a lesson, or choice, number or word", suggest=_topics)]
 Vote = Annotated[str, Option("A letter, a number or a word")]
 EARLIER = f" Earlier answers are left out. {WHY_UNPROVEN} Log in to an account to keep your score."
 
 
-@command("Quiz", examples=[Example("!quiz logistic", "Quiz 1/")], reruns=False)
-async def quiz(ctx: Context, topic: Topic = "") -> list[Reply]:
+@command("Quiz", examples=[Example("!quiz logistic", "Quiz 1/")], access=SHARED, reruns=False)
+async def quiz(ctx: Context, classroom: Classroom, topic: Topic = "") -> list[Result]:
     """A few questions, on a topic or on what this room has been taught.
 
     During a class, a learner's quiz comes in private, and a mentor's makes the lesson wait.
     A mentor's quiz replaces one that is running.
     """
-    classroom, room = ctx.hub.get(Classroom), ctx.room
+    room = ctx.room
     found = classroom.current(room)
     if found and found[0].lesson.name and not ctx.person.mentor:
         room = classroom.own_room(room, ctx.person)
     await classroom.quiz(room, await classroom.pick(room, topic), ctx.person)
-    moved = Reply("A class is on, so your quiz is in private.", audience=Audience.RECEIPT)
+    moved = Result("A class is on, so your quiz is in private.", audience=Audience.RECEIPT)
     return [moved] if room != ctx.room else []
 
 
 @command(
     "Quiz",
     examples=[Example("!a b", "Got it", ("!quiz choice",))],
+    access=OWN,
     logged_as="(answered)",
     reruns=False,
 )
-async def a(ctx: Context, answer: Vote) -> list[Reply]:
+async def a(ctx: Context, classroom: Classroom, answer: Vote) -> list[Result]:
     """Answer the open question. A bare letter or number works too, here or in private.
 
     Send it again to change your answer. Nothing is marked until the question closes, and other
     learners cannot work out an answer that you give in private.
     """
-    line = ctx.message.addressed or ctx.message.text
-    bare = line.strip() == ctx.invocation.arguments.strip()
-    return await act(ctx, lambda who: Voted(who, answer, bare))
+    bare = ctx.message.words == answer
+    return await act(ctx, classroom, lambda who: Voted(who, answer, bare))
 
 
-@command("Quiz", examples=[Example("!hint", "int", ("!quiz logistic",))], reruns=False)
-async def hint(ctx: Context) -> list[Reply]:
+@command(
+    "Quiz", examples=[Example("!hint", "int", ("!quiz logistic",))], access=SHARED, reruns=False
+)
+async def hint(ctx: Context, classroom: Classroom) -> list[Result]:
     """The next hint for the open question or exercise. In private, it is for you alone."""
     private = ctx.room.private or ctx.message.via is Via.BUTTON
-    return await act(ctx, lambda who: WantsHint(who, private))
+    return await act(ctx, classroom, lambda who: WantsHint(who, private))
 
 
 @command("Quiz", examples=[Example("!score", "!quiz")], private=True)
-async def score(ctx: Context) -> Reply:
+async def score(ctx: Context, course: Course) -> Result:
     """Your own progress by topic, in private. Your latest answer to each question counts."""
     db, person = ctx.hub.db, ctx.person
     proven = classes.answers_of(db, person.id, person.proven_since)
@@ -73,18 +75,18 @@ async def score(ctx: Context) -> Reply:
     latest = {each.question: each for each in proven}
     if not latest:
         none = "I have no recent answers of yours" if earlier else "I have no answers of yours yet"
-        return Reply(f"{none}. Try {code('!quiz')}.{earlier}")
+        return Result(f"{none}. Try {code('!quiz')}.{earlier}")
     topics: defaultdict[str, list[int]] = defaultdict(list)
     for answer in latest.values():
         topics[answer.topic].append(answer.correct)
     right = sum(map(sum, topics.values()))
     total = f"You have {right} of {len(latest)} right."
     rows = ", ".join(f"{topic} {sum(marks)}/{len(marks)}" for topic, marks in topics.items())
-    offered = ctx.hub.get(Course).topics()
+    offered = course.topics()
     weak = [topic for topic, marks in topics.items() if not all(marks) and topic in offered]
     weakest = min(weak, key=lambda topic: sum(topics[topic]) / len(topics[topic]), default="")
     by_topic = {topic: {"right": sum(m), "answered": len(m)} for topic, m in topics.items()}
-    return Reply(
+    return Result(
         f"{total} By topic: {rows}. To practise: {code(f'!quiz {weakest}'.strip())}.{earlier}",
         values={"right": right, "answered": len(latest), "topics": by_topic},
     )

@@ -6,14 +6,14 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Annotated
 
-from bot.chat import Reply
+from bot.chat import Result
 from bot.errors import UserError
+from bot.services.access import READS, Access, Effect
 from bot.services.arguments import nearest
 from bot.services.classroom import Course
 from bot.services.context import Context
 from bot.services.declaration import Example, Option, command
-from bot.services.hub import Hub
-from bot.services.post import Post
+from bot.services.platform import Platforms
 from bot.services.timetable import REMINDER_SECONDS, Timetable, when
 from bot.store import lines, timetable
 from bot.store.timetable import Entry
@@ -23,14 +23,15 @@ MOST = 50  # in one room
 MOST_DAYS = 730
 APART_SECONDS = 25 * 60  # the shortest lesson
 _LISTED = 8
+_LIST = ("", "list", "show")
 _CANCEL = ("cancel", "delete", "remove", "drop", "stop", "clear")
 _HOW = from_markdown("`!schedule logistic friday 18:00` or `!schedule weekly friday 18:00`")
 _WEEKLY = ("!schedule weekly friday 18:00",)
 
 
-def _suggestions(ctx: Context) -> Iterator[str]:
+def _suggestions(_: Context, course: Course) -> Iterator[str]:
     yield from ("weekly friday 18:00", "cancel", "skip")
-    yield from (f"{name} friday 18:00" for name in ctx.hub.get(Course).lessons())
+    yield from (f"{name} friday 18:00" for name in course.lessons())
 
 
 Plan = Annotated[
@@ -46,54 +47,54 @@ Plan = Annotated[
         Example("!schedule", "every Friday", _WEEKLY),
         Example("!schedule cancel 1", "Cancelled", _WEEKLY),
     ],
+    access=Access(Effect.SHARED, "change the schedule"),
+    actions=dict.fromkeys(_LIST, READS),
     reruns=False,
 )
-async def schedule(ctx: Context, plan: Plan = "") -> Reply:
+async def schedule(ctx: Context, table: Timetable, platforms: Platforms, plan: Plan = "") -> Result:
     """The coming classes. Mentors can add one, run the course weekly, or cancel.
 
     Times are in the group's time zone. I remind the channel half an hour before, and start the
     class myself. `!schedule skip` leaves out the weekly course's next date.
     """
     verb, _, rest = " ".join(plan.lower().split()).partition(" ")
-    if verb in ("", "list", "show") and not rest:
-        return _listing(ctx)
+    if verb in _LIST:
+        return _listing(ctx, table, platforms)
     if ctx.room.private:
         raise UserError("Change the schedule in the class's channel.")
-    ctx.require_mentor("change the schedule")
     if verb in _CANCEL:
-        return _cancel(ctx, rest or ("all" if verb == "clear" else ""))
+        return _cancel(ctx, table, rest or ("all" if verb == "clear" else ""))
     if verb == "skip" and rest in ("", "next", "next week", "weekly"):
-        return _skip(ctx)
-    return _add(ctx, rest if verb in ("add", "start") else plan)
+        return _skip(ctx, table)
+    return _add(ctx, table, rest if verb in ("add", "start") else plan)
 
 
-def _listing(ctx: Context) -> Reply:
-    hub = ctx.hub
-    post, rooms = hub.get(Post), [ctx.room]
-    rooms += post.rooms_of(ctx.person, ctx.room) if ctx.room.private else [post.class_of(ctx.room)]
+def _listing(ctx: Context, table: Timetable, platforms: Platforms) -> Result:
+    hub, rooms = ctx.hub, [ctx.room, platforms.class_of(ctx.room)]
+    rooms += platforms.rooms_of(ctx.person, ctx.room) if ctx.room.private else []
     found = [entry for entry in timetable.entries(hub.db) if entry.room in rooms]
-    if not (found := [entry for entry in found if hub.get(Timetable).lessons_left(entry)]):
-        return Reply(f"No class is scheduled. A mentor can say {_HOW}.", values={"classes": []})
+    if not (found := [entry for entry in found if table.lessons_left(entry)]):
+        return Result(f"No class is scheduled. A mentor can say {_HOW}.", values={"classes": []})
     titles = {room: title for room, title in lines.titles(hub.db).items() if room != ctx.room}
     rows = [
-        f"{entry.id}. {_told(hub, entry)}"
+        f"{entry.id}. {_told(table, entry)}"
         + (f" in {titles[entry.room]}" if entry.room in titles else "")
         for entry in found[:_LISTED]
     ]
     more = [f"And {len(found) - _LISTED} later."] if len(found) > _LISTED else []
-    return Reply(
+    return Result(
         "\n".join([f"Coming classes ({hub.config.timezone}):", *rows, *more]),
-        short=f"Next: {_told(hub, found[0])}.",
-        values={"classes": [_values(hub, entry) for entry in found]},
+        short=f"Next: {_told(table, found[0])}.",
+        values={"classes": [_values(table, entry) for entry in found]},
     )
 
 
-def _add(ctx: Context, plan: str) -> Reply:
+def _add(ctx: Context, table: Timetable, plan: str) -> Result:
     hub, now = ctx.hub, ctx.hub.now()
-    name, text = _split(hub, plan)
+    name, text = _split(table, plan)
     read = when.read(text, datetime.fromtimestamp(now, hub.config.timezone))
     for word in read.rest.split():
-        if meant := nearest(word, hub.get(Course).files()):
+        if meant := nearest(word, table.course.files()):
             raise UserError(f"I have no lesson {quote(word)}. Did you mean {code(meant)}?")
     if read.rest:
         raise UserError(
@@ -103,27 +104,27 @@ def _add(ctx: Context, plan: str) -> Reply:
     due, others = read.wall.timestamp(), timetable.entries(hub.db, ctx.room)
     entry = Entry(
         ctx.room,
-        hub.get(Course).find(name).name if name else _next_lesson(ctx, others),
+        table.course.find(name).name if name else _next_lesson(ctx, table, others),
         due,
         read.wall.replace(tzinfo=None) if read.weekly else None,
         now,
         reminded=due if due - now <= REMINDER_SECONDS else 0,
     )
-    _check(hub, entry, others)
-    entry = replace(entry, id=hub.get(Timetable).save(entry))
+    _check(table, entry, others)
+    entry = replace(entry, id=table.save(entry))
     reminder = "" if entry.reminded else " I will remind the channel half an hour before."
-    return Reply(
-        f"Scheduled ({hub.config.timezone}): {_told(hub, entry)}.{reminder} "
+    return Result(
+        f"Scheduled ({hub.config.timezone}): {_told(table, entry)}.{reminder} "
         f"{code(f'!schedule cancel {entry.id}')} takes it back.",
-        short=f"Scheduled: {_told(hub, entry)}.",
-        values=_values(hub, entry),
+        short=f"Scheduled: {_told(table, entry)}.",
+        values=_values(table, entry),
     )
 
 
-def _split(hub: Hub, plan: str) -> tuple[str, str]:
+def _split(table: Timetable, plan: str) -> tuple[str, str]:
     """The lesson that a plan names, if any, and the rest of it."""
     plan = " ".join(plan.lower().split())
-    course = hub.get(Course)
+    course = table.course
     names = {lesson.title.lower(): name for name, lesson in course.lessons().items()}
     names |= {name: name for name in course.files()}
     name = ""
@@ -139,18 +140,17 @@ def _split(hub: Hub, plan: str) -> tuple[str, str]:
     return name, re.sub(r"\b(course|lesson|class)\b", "", plan)
 
 
-def _next_lesson(ctx: Context, others: list[Entry]) -> str:
+def _next_lesson(ctx: Context, table: Timetable, others: list[Entry]) -> str:
     """The first that the room has neither had nor planned."""
-    table = ctx.hub.get(Timetable)
     done = table.taught(ctx.room) | {each.lesson for each in others if not each.weekly}
-    for name in ctx.hub.get(Course).lessons():
+    for name in table.course.lessons():
         if name not in done:
             return name
     raise UserError(f"This room has had or planned every lesson. Name one: {_HOW}.")
 
 
-def _check(hub: Hub, entry: Entry, others: list[Entry]) -> None:
-    table, told = hub.get(Timetable), when.spoken(entry.due, hub.config.timezone)
+def _check(table: Timetable, entry: Entry, others: list[Entry]) -> None:
+    told = when.spoken(entry.due, table.hub.config.timezone)
     if entry.due <= entry.made:
         raise UserError(f"I read that as {told}, which has passed.")
     if entry.due > entry.made + MOST_DAYS * 86_400:
@@ -164,10 +164,10 @@ def _check(hub: Hub, entry: Entry, others: list[Entry]) -> None:
         course, single = (entry, other) if entry.weekly else (other, entry)
         near = table.slot(course, single.due - APART_SECONDS) if course.weekly else course.due
         if abs(near - single.due) < APART_SECONDS:
-            raise UserError(f"{told} clashes with {_told(hub, other)}. {cancel} makes room.")
+            raise UserError(f"{told} clashes with {_told(table, other)}. {cancel} makes room.")
 
 
-def _cancel(ctx: Context, which: str) -> Reply:
+def _cancel(ctx: Context, table: Timetable, which: str) -> Result:
     found = timetable.entries(ctx.hub.db, ctx.room)
     if not found:
         raise UserError("No class is scheduled here.")
@@ -180,34 +180,33 @@ def _cancel(ctx: Context, which: str) -> Reply:
         raise UserError(
             f"Which one? Give its number from {code('!schedule')}, or say weekly or all."
         )
-    told = _told(ctx.hub, found[0]) if len(found) == 1 else f"all {len(found)}"
+    told = _told(table, found[0]) if len(found) == 1 else f"all {len(found)}"
     for entry in found:
         timetable.drop(ctx.hub.db, entry)
-    return Reply(f"Cancelled: {told}.", values={"cancelled": [entry.id for entry in found]})
+    return Result(f"Cancelled: {told}.", values={"cancelled": [entry.id for entry in found]})
 
 
-def _skip(ctx: Context) -> Reply:
+def _skip(ctx: Context, table: Timetable) -> Result:
     hub = ctx.hub
     for entry in timetable.entries(hub.db, ctx.room):
         if entry.weekly:
-            hub.get(Timetable).save(later := hub.get(Timetable).past(entry))
+            table.save(later := table.past(entry))
             off = when.spoken(entry.due, hub.config.timezone)
-            return Reply(
-                f"No class on {off}. Next: {_told(hub, later)}.", values=_values(hub, later)
+            return Result(
+                f"No class on {off}. Next: {_told(table, later)}.", values=_values(table, later)
             )
     raise UserError(f"This room has no weekly course. {code('!schedule cancel')} drops one class.")
 
 
-def _told(hub: Hub, entry: Entry) -> str:
-    table = hub.get(Timetable)
+def _told(table: Timetable, entry: Entry) -> str:
     first, *later = table.lessons_left(entry) or [entry.lesson]
-    text = f"{table.title(first)} on {when.spoken(entry.due, hub.config.timezone)}"
+    text = f"{table.title(first)} on {when.spoken(entry.due, table.hub.config.timezone)}"
     if entry.weekly:
         text += f", then every {entry.weekly:%A at %H:%M} ({count(len(later), 'more lesson')})"
     return text
 
 
-def _values(hub: Hub, entry: Entry) -> dict[str, object]:
-    lesson, *_ = hub.get(Timetable).lessons_left(entry) or [entry.lesson]
-    at = datetime.fromtimestamp(entry.due, hub.config.timezone).isoformat(timespec="seconds")
+def _values(table: Timetable, entry: Entry) -> dict[str, object]:
+    lesson, *_ = table.lessons_left(entry) or [entry.lesson]
+    at = datetime.fromtimestamp(entry.due, table.hub.config.timezone).isoformat(timespec="seconds")
     return {"number": entry.id, "lesson": lesson, "at": at, "weekly": entry.weekly is not None}

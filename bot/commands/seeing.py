@@ -15,6 +15,7 @@ from bot.lab.learning import step as stepping
 from bot.lab.learning import surface as mapping
 from bot.lab.learning.problem import DescentOptions
 from bot.ml.fit import Kind
+from bot.services.access import OWN
 from bot.services.arguments import number, one_of, several
 from bot.services.context import Context
 from bot.services.declaration import Example, Option, Uses, command
@@ -46,6 +47,7 @@ B = Annotated[float | None, Option("The bias to start from", number(-1e15, 1e15)
         Example("!step spam lr=0.01", "0.6931 →"),
         Example("!step steps=100", "Step 101", given=("!step flowers",)),
     ],
+    access=OWN,
     uses=Uses.DATA,
     takes_file=True,
     reruns=False,
@@ -99,6 +101,7 @@ async def step(
         Example("!surface spam", "stalls on a flat stretch of squared error with 8 of 15 wrong"),
         Example("!surface spam w=1 b=-1", "convex"),
     ],
+    access=OWN,
     uses=Uses.DATA,
     takes_file=True,
 )
@@ -135,6 +138,7 @@ async def surface(
         Example("!animate spam lr=0.3 steps=5000", "settled"),
         Example("!animate", "k-means", given=("!kmeans iris k=3",)),
     ],
+    access=OWN,
     uses=Uses.DATA,
     takes_file=True,
 )

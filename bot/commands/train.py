@@ -26,17 +26,20 @@ from bot.data.tuning import Tuning
 from bot.errors import UserError
 from bot.lab import fitting, training
 from bot.ml.fit import Kind
+from bot.services.access import OWN
 from bot.services.adding import after_change, board_data, get_data_or_board, now_tuned
 from bot.services.boards import Boards
 from bot.services.context import Context
 from bot.services.declaration import Example, Uses, command
 from bot.services.sources import get_data, is_given, named_sets
 from bot.store import models
+from bot.store.boards import load
 from bot.text import code
 
 
 @command(
     "Models",
+    access=OWN,
     uses=Uses.DATA,
     takes_file=True,
     examples=[
@@ -48,6 +51,7 @@ from bot.text import code
 )
 async def train(
     ctx: Context,
+    boards: Boards,
     data: Data = "",
     *,
     degree: Degree = None,
@@ -72,25 +76,26 @@ async def train(
     how = Settings(solver=solver, lr=lr, steps=steps, seed=seed or 0)
     how = replace(how, label=label, features=features, positive=positive)
     found = await _own_data(ctx, data, Task.CLASSIFY, how) or await get_data_or_board(
-        ctx, data, label=label, features=features, positive=positive
+        ctx, boards, data, label=label, features=features, positive=positive
     )
     if isinstance(found, Dataset) and found.origin is not Origin.BOARD:
         how = replace(how, degree=degree or 1, l2=l2, scale=bool(scale))
         return await _fit(ctx, classifier(multi), found, how)
-    tuning = ctx.hub.get(Boards).get(ctx.room).tuning.changed(degree, l2, scale, multi)
+    tuning = boards.get(ctx.room).tuning.changed(degree, l2, scale, multi)
     if isinstance(found, Dataset):
-        return await _train_board(ctx, found, how, tuning)
+        return await _train_board(ctx, boards, found, how, tuning)
     # The points went on the board, as with !add.
     if isinstance(points := await board_data(ctx, positive), str):
         return replace(found, text=f"{found.text} {points}")
     if how == Settings() and {degree, l2, scale, multi} == {None}:
         return await after_change(found, fit_board(ctx, points, keep=True))
-    return await after_change(found, _train_board(ctx, points, how, tuning))
+    return await after_change(found, _train_board(ctx, boards, points, how, tuning))
 
 
-async def _train_board(ctx: Context, data: Dataset, how: Settings, tuning: Tuning) -> Reply:
+async def _train_board(
+    ctx: Context, boards: Boards, data: Dataset, how: Settings, tuning: Tuning
+) -> Reply:
     """Fit the board, and keep the settings for everyone if this is a fit that its page can show."""
-    boards = ctx.hub.get(Boards)
     is_new = tuning != boards.get(ctx.room).tuning
     kind, settings = tuning.applied(data, how)
     reply = await _fit(ctx, Kind.SOFTMAX if tuning.softmax else kind, data, settings)
@@ -109,6 +114,7 @@ async def _train_board(ctx: Context, data: Dataset, how: Settings, tuning: Tunin
 
 @command(
     "Models",
+    access=OWN,
     uses=Uses.DATA,
     takes_file=True,
     examples=[
@@ -175,10 +181,10 @@ def _solver(solver: str | None, lr: float | None, steps: int | None) -> str:
 
 async def _own_data(ctx: Context, text: str, task: Task, how: Settings) -> Dataset | None:
     """With an empty board, options by themselves can only mean the speaker's last data again."""
-    options_only = ctx.invocation.arguments.strip() or ctx.invocation.options
+    options_only = ctx.call.typed.strip() or ctx.call.options
     if not options_only or is_given(ctx, text):
         return None
-    if ctx.hub.get(Boards).get(ctx.room).points:
+    if load(ctx.hub.db, ctx.room).points:
         return None
     own = models.find(ctx.hub.db, ctx.room, ctx.person.id)
     data = current.data_of(ctx, own) if own and not own.on_board else None

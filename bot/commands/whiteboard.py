@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-from bot.chat import Audience, Reply, Via
+from bot.chat import Audience, Result, Via
 from bot.errors import UserError
+from bot.services.access import OWN, Access, Effect
 from bot.services.boards import Boards
 from bot.services.context import Context
 from bot.services.declaration import Example, Option, Uses, command
@@ -17,42 +18,42 @@ Action = Annotated[str, Option("For mentors: lock or unlock", suggest=lambda _: 
 @command(
     "Data",
     examples=[Example("!board", "link"), Example("!board lock", "locked")],
+    access=OWN,
+    actions={action: Access(Effect.SHARED, f"{action} the board") for action in _ACTIONS},
     uses=Uses.BOARD,
     reruns=False,
 )
-async def board(ctx: Context, action: Action = "") -> Reply:
+async def board(ctx: Context, boards: Boards, links: Links, action: Action = "") -> Result:
     """Your own link to the whiteboard, where you tap to add points.
 
     It is the board of `!add`, in a browser. After `!board lock` only mentors can change the
     board, here or there, until `!board unlock`.
     """
     if not action:
-        return _link(ctx)
+        return _link(ctx, links)
     action = action.lower()
     if action not in _ACTIONS:
         raise UserError(
             f"Send {code('!board')} alone, {code('!board lock')} or {code('!board unlock')}, "
             f"not {quote(action)}. To put points on it, use {code('!add')}."
         )
-    ctx.require_mentor(f"{action} the board")
     locked = action == "lock"
-    ctx.hub.get(Boards).lock(ctx.message, locked)
+    boards.lock(ctx.message, locked)
     text = "locked: only mentors can change it" if locked else "unlocked: anyone can add points"
-    return Reply(f"The board is {text}.", values={"locked": locked})
+    return Result(f"The board is {text}.", values={"locked": locked})
 
 
-def _link(ctx: Context) -> Reply:
-    links = ctx.hub.get(Links)
+def _link(ctx: Context, links: Links) -> Result:
     if links.base(ctx.room) is None:
-        return Reply(
+        return Result(
             f"There is no link to the whiteboard: {links.why_none(ctx.room)} "
             f"You can still add points here, as in {code('!add 2 1 blue')}."
         )
     if ctx.message.via is Via.LESSON:  # it speaks to the whole room
-        return Reply(f"Send {code('!board')} for your own link to the whiteboard.")
+        return Result(f"Send {code('!board')} for your own link to the whiteboard.")
     url = links.personal("board", ctx.room, ctx.person)
     which = "your private" if ctx.room.private else "the"
-    return Reply(
+    return Result(
         f"Your own link to {which} whiteboard, where you tap to add points: {url}",
         audience=Audience.PRIVATE,
         values={"url": url},

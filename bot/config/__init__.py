@@ -40,6 +40,11 @@ class Config(Section):
         tables = (self, *self.irc, *(value for _, value in self if isinstance(value, Section)))
         return {value for table in tables for _, value in table if isinstance(value, Path)}
 
+    def networks(self, platform: str) -> tuple[Section, ...]:
+        """A platform's settings for each network that it is to serve."""
+        tables = getattr(self, platform) or ()
+        return tables if isinstance(tables, tuple) else (tables,)
+
     def secret(self, name: str) -> str | None:
         """A secret such as MENTORBOT_DISCORD_TOKEN, from the environment or else from `.env`."""
         return os.environ.get(name) or self._dotenv.get(name) or None

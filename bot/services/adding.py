@@ -15,11 +15,13 @@ from bot.errors import UserError
 from bot.services.boards import Boards
 from bot.services.context import Context
 from bot.services.sources import brought, get_data, read
+from bot.store.boards import load
 from bot.text import code, count, listing
 
 
 async def get_data_or_board(
     ctx: Context,
+    boards: Boards,
     text: str,
     *,
     label: str = "",
@@ -37,11 +39,13 @@ async def get_data_or_board(
             raise
     await ctx.catch_up()
     points, remarks = await read(ctx, points_of, given, Choice(label=label, features=features))
-    return put_on_board(ctx, points, remarks)
+    return put_on_board(ctx, boards, points, remarks)
 
 
-def put_on_board(ctx: Context, points: Sequence[Point], remarks: Sequence[str]) -> Reply:
-    added, replaced = ctx.hub.get(Boards).add(ctx.message, points)
+def put_on_board(
+    ctx: Context, boards: Boards, points: Sequence[Point], remarks: Sequence[str]
+) -> Reply:
+    added, replaced = boards.add(ctx.message, points)
     instead = f", in place of {count(replaced, 'point')} before your edit" if replaced else ""
     text = f"Added {in_brief(added)} to the board{instead}."
     return Reply(" ".join([text, *remarks]), short=text, values={"ids": [p.id for p in added]})
@@ -80,7 +84,7 @@ def in_brief(points: Sequence[Point]) -> str:
 
 async def board_data(ctx: Context, positive: str = "") -> Dataset | str:
     """The board's data, or a sentence on why it cannot be fitted yet."""
-    board = ctx.hub.get(Boards).get(ctx.room)
+    board = load(ctx.hub.db, ctx.room)
     try:
         return await read(ctx, dataset_of, board, Choice(positive=positive))
     except OneClass:

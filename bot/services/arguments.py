@@ -9,7 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from bot.arithmetic import evaluate
-from bot.chat import Invocation
+from bot.chat import Call
 from bot.errors import UserError
 from bot.services.declaration import Command, Uses
 from bot.text import code, exact, listing, quote
@@ -42,15 +42,17 @@ def nearest(word: str, known: Collection[str]) -> str | None:
     return found[0] if found else None
 
 
-def bind(
-    command: Command, invocation: Invocation, others: Collection[Command] = ()
-) -> dict[str, Any]:
+def bind(command: Command, call: Call, others: Collection[Command] = ()) -> dict[str, Any]:
     """The keyword arguments for the command's function. An option of the `others` is refused."""
-    text, typed = split_options(command, invocation.arguments, others)
+    text, typed = split_options(command, call.typed, others)
+    text = text or call.text
     arguments: dict[str, Any] = {}
-    for key, value in [*typed, *invocation.options.items()]:
+    for key, given in [*typed, *call.options.items()]:
         if key in arguments:
             raise UserError(f"{code(key + '=')} is given twice. Which one do you mean?")
+        if key not in command.options:
+            raise _misused(command, f"has no {code(key + '=')}")
+        value = _as_text(given)
         try:
             arguments[key] = command.options[key].option.parse(value)
         except ValueError as wanted:
@@ -66,8 +68,16 @@ def bind(
     return arguments
 
 
+def _as_text(value: object) -> str:
+    """A value that code gave, so that its option's parser can check it like a typed one."""
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(f'“{each}”' for each in value)}]"
+    return str(value)
+
+
 def _misused(command: Command, how: str) -> UserError:
-    return UserError(f"{code('!' + command.name)} {how}. Try {code(command.examples[0].line)}.")
+    example = f" Try {code(command.examples[0].line)}." if command.examples else ""
+    return UserError(f"{code('!' + command.name)} {how}.{example}")
 
 
 def split_options(

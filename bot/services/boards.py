@@ -3,17 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from operator import attrgetter
 
 from bot.chat import Message, RoomId, Via
 from bot.data.board import Board, Point
 from bot.data.tuning import Tuning
 from bot.errors import UserError
-from bot.services.hub import Hub, Service
+from bot.services.hub import Hub
 from bot.store import boards, models, receipts
 from bot.text import code, listing
-
-_KEPT_BOARDS = 16
 
 
 def in_charge(message: Message) -> bool:
@@ -29,37 +26,13 @@ def _check_on_record(message: Message) -> None:
         )
 
 
-class Boards(Service):
+class Boards:
     def __init__(self, hub: Hub) -> None:
-        super().__init__(hub)
-        self._db = hub.db
-        self._watchers: list[Callable[[RoomId], None]] = []
-        self._kept: dict[RoomId, tuple[int | None, tuple[Point, ...]]] = {}
+        self.hub, self._db = hub, hub.db
+        self.on_change: list[Callable[[RoomId], None]] = []  # locks and settings included
 
     def get(self, room: RoomId) -> Board:
-        stamp, kept = boards.stamp(self._db, room), self._kept.get(room)
-        points = kept[1] if kept and kept[0] == stamp else boards.load_points(self._db, room)
-        self._keep(room, points, stamp)
-        return boards.with_settings(self._db, room, points)
-
-    def _keep(self, room: RoomId, points: tuple[Point, ...], stamp: int | None) -> None:
-        self._kept.pop(room, None)
-        self._kept[room] = stamp, points
-        if len(self._kept) > _KEPT_BOARDS:
-            del self._kept[next(iter(self._kept))]
-
-    def _note(
-        self, room: RoomId, before: Board, gone: Sequence[Point] = (), new: Sequence[Point] = ()
-    ) -> None:
-        """Keep the points as this transaction has left them, to save reading them all again."""
-        ids = {point.id for point in gone}
-        points = [point for point in before.points if point.id not in ids]
-        ordered = sorted([*points, *new], key=attrgetter("id"))
-        self._keep(room, tuple(ordered), boards.stamp(self._db, room))
-
-    def watch(self, callback: Callable[[RoomId], None]) -> None:
-        """Call back after every change, locks and settings included."""
-        self._watchers.append(callback)
+        return boards.load(self._db, room)
 
     def lock(self, message: Message, locked: bool) -> None:
         with self._changing(message) as board:
@@ -98,7 +71,6 @@ class Boards(Service):
             owned = [replace(point, person=person, at=now) for point in points]
             change = self._begin(message, "add")
             added = boards.add(self._db, room, change, owned, message.ref)
-            self._note(room, board, new=added)
         return added, replaced
 
     def move(self, message: Message, number: int, to: Point) -> Point:
@@ -112,14 +84,12 @@ class Boards(Service):
             change = last.id if last and again else self._begin(message, "move")
             moved = replace(old, x=to.x, label=to.label)
             boards.move(self._db, message.room, change, moved)
-            self._note(message.room, board, [old], [moved])
         return moved
 
     def clear(self, message: Message, numbers: Sequence[int]) -> None:
         with self._changing(message) as board:
             points = self._own(message, board, numbers, "clear")
             boards.remove(self._db, message.room, self._begin(message, "clear"), points)
-            self._note(message.room, board, points)
 
     def undo(self, message: Message) -> boards.Change:
         with self._changing(message) as board:
@@ -129,10 +99,6 @@ class Boards(Service):
             if change.kind == "clear" and change.removed:
                 board.check_fit(change.removed)
             boards.revert(self._db, message.room, change)
-            # What a mentor has since moved or cleared is settled by the store alone.
-            expected = len(board.points) - len(change.added)
-            if change.kind == "add" and boards.size(self._db, message.room) == expected:
-                self._note(message.room, board, change.added)
         return change
 
     def _begin(self, message: Message, kind: boards.Kind) -> int:
@@ -159,5 +125,5 @@ class Boards(Service):
             yield board
             if by.via is Via.BOARD:  # in the same commit, so that no crash can part the two
                 receipts.save(self._db, by, self.hub.now(), {})
-        for callback in self._watchers:
+        for callback in self.on_change:
             callback(by.room)

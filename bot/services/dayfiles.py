@@ -20,10 +20,8 @@ _QUICK_BYTES = 8000  # a file this small is sorted at once
 
 
 class DayFiles:
-    def __init__(
-        self, hub: Hub, folder: Callable[[RoomId], Path], on_failure: Callable[[OSError], None]
-    ) -> None:
-        self._hub, self._folder, self._on_failure = hub, folder, on_failure
+    def __init__(self, hub: Hub, on_failure: Callable[[OSError], None]) -> None:
+        self._hub, self._on_failure = hub, on_failure
         self._ends: dict[RoomId, tuple[date, Path, float]] = {}  # the file in use, its last time
         self._stale: set[tuple[RoomId, date]] = set()
         self._unsorted: set[tuple[RoomId, date]] = set()
@@ -92,7 +90,7 @@ class DayFiles:
         start = datetime.combine(day, time.min, self._hub.config.timezone)
         end = start + timedelta(days=1)
         found = lines.between(self._hub.db, room, start.timestamp(), end.timestamp())
-        path = self._folder(room) / f"{day}.log"
+        path = logfiles.folder(self._hub, room) / f"{day}.log"
         try:
             if found:
                 logfiles.write_whole(path, self._text(found))

@@ -1,23 +1,25 @@
 """A command is declared once. Parsing, `!help`, slash commands and the reference come from this.
 
     @command("Basics", examples=[Example("!double 4", "8")])
-    async def double(ctx: Context, value: Annotated[str, Option("A number")]) -> Reply:
+    async def double(ctx: Context, value: Annotated[str, Option("A number")]) -> Result:
         '''Twice a number.
 
         Further paragraphs appear in `!help double`.
         '''
 
-A parameter after `ctx` takes the free text. Keyword-only parameters are `key=value` options.
+A parameter with an `Option` takes the free text, or if it is keyword-only, a `key=value`. Any other
+parameter after `ctx` is given the service of its type.
 """
 
 import inspect
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cache
 from typing import Any, Literal, get_type_hints
 
-from bot.chat import Result
-from bot.services.context import Context
+from bot.chat import Message, Result
+from bot.services.access import READS, Access
 from bot.text import from_markdown
 
 Group = Literal["Basics", "Data", "Models", "Seeing it learn", "Class", "Quiz", "Doubts", "Record"]
@@ -29,7 +31,7 @@ class Option:
     help: str
     parse: Callable[[str], Any] = str  # raises ValueError with what it wanted: "a whole number"
     many: bool = False  # takes a list, so its value runs on after a comma and a space
-    suggest: Callable[[Context], Iterable[str]] | None = None  # for completion
+    suggest: Callable[..., Iterable[str]] | None = None  # for completion; called as commands are
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +74,21 @@ class Command:
     logged_as: str | None
     private: bool
     reruns: bool
+    access: Access
+    actions: Mapping[str, Access]
+
+    @property
+    def internal(self) -> bool:
+        """Whether only code calls it. It has no examples, as nobody can type it."""
+        return not self.examples
+
+    def access_for(self, arguments: Mapping[str, Any]) -> Access:
+        action, *_ = arguments.get(self.text.name if self.text else "", "").lower().split() or [""]
+        return self.actions.get(action, self.access)
+
+    def uses_board(self, message: Message, arguments: Mapping[str, Any]) -> bool:
+        brings_data = message.attachments or (self.text and self.text.name in arguments)
+        return self.uses is Uses.BOARD or (self.uses is Uses.DATA and not brings_data)
 
     @property
     def usage(self) -> str:
@@ -87,6 +104,8 @@ def command(
     *,
     examples: Sequence[Example],
     name: str = "",
+    access: Access = READS,
+    actions: Mapping[str, Access] | None = None,
     uses: Uses = Uses.NOTHING,
     takes_file: bool = False,
     logged_as: str | None = None,
@@ -95,6 +114,7 @@ def command(
 ) -> Callable[[Function], Command]:
     """Declare a command, named after its function unless `name` is given.
 
+    actions: the access where the text starts with one of these words, as `!board lock` does.
     takes_file: it reads attachments, and the message that it replies to.
     logged_as: what the transcript shows in place of the message; "" for nothing at all.
     private: its replies and refusals are for the speaker alone.
@@ -106,6 +126,8 @@ def command(
         hints = get_type_hints(function, include_extras=True)
         text, options = None, {}
         for each in list(inspect.signature(function).parameters.values())[1:]:
+            if each.name in services_of(function):
+                continue
             option = hints[each.name].__metadata__[0]
             parameter = Parameter(each.name, option, required=each.default is each.empty)
             if each.kind is each.KEYWORD_ONLY:
@@ -126,6 +148,16 @@ def command(
             logged_as,
             private,
             reruns,
+            access,
+            actions or {},
         )
 
     return declare
+
+
+@cache
+def services_of(function: Callable[..., Any]) -> dict[str, type]:
+    """The parameters after `ctx` that have a plain class as their type."""
+    hints = get_type_hints(function, include_extras=True)
+    names = list(inspect.signature(function).parameters)[1:]
+    return {name: hints[name] for name in names if not hasattr(hints[name], "__metadata__")}

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
+from typing import Any
 
 from bot import limits
 from bot.chat import Person
@@ -15,17 +16,17 @@ class _Job:
     person: Person
     board: bool
     arrived: float
-    done: asyncio.Future[object]
+    done: asyncio.Task[Any]
 
 
 class Lanes:
     def __init__(self) -> None:
         self._jobs: list[_Job] = []  # unfinished, in order of arrival
 
-    def unfinished(self) -> tuple[asyncio.Future[object], ...]:
+    def unfinished(self) -> tuple[asyncio.Task[Any], ...]:
         return tuple(job.done for job in self._jobs)
 
-    def ahead_of(self, person: Person, *, board: bool) -> list[asyncio.Future[object]]:
+    def ahead_of(self, person: Person, *, board: bool) -> list[asyncio.Task[Any]]:
         """What a new command must wait for. Refuses it if its speaker has too much waiting."""
         own = [job for job in self._jobs if job.person == person]
         slow = own and asyncio.get_running_loop().time() - own[0].arrived > SLOW_SECONDS
@@ -36,7 +37,7 @@ class Lanes:
             )
         return [job.done for job in self._jobs if job.person == person or (board and job.board)]
 
-    def enter(self, person: Person, done: asyncio.Future[object], *, board: bool) -> None:
+    def enter(self, person: Person, done: asyncio.Task[Any], *, board: bool) -> None:
         job = _Job(person, board, asyncio.get_running_loop().time(), done)
         self._jobs.append(job)
         done.add_done_callback(lambda _: self._jobs.remove(job))

@@ -9,11 +9,9 @@ from typing import Literal
 
 from bot.chat import Attachment, Outgoing, Person, RoomId
 from bot.services import tokens
-from bot.services.hub import Hub, Service
-from bot.services.post import Post
-from bot.services.transcript import Transcript
+from bot.services.hub import Hub
+from bot.services.platform import Platforms
 from bot.store import links
-from bot.store.lines import Line
 from bot.store.links import Grant
 from bot.text import clean, code
 
@@ -37,22 +35,22 @@ class _Held:
     at: float
 
 
-class Links(Service):
-    def __init__(self, hub: Hub) -> None:
-        super().__init__(hub)
+class Links:
+    def __init__(self, hub: Hub, platforms: Platforms) -> None:
+        self.hub, self._platforms = hub, platforms
         self.local_url: str | None = None  # set while the pages are served
         self.on_renew: list[Callable[[RoomId], None]] = []
         self._held: dict[str, _Held] = {}  # by token, oldest first
 
     def base(self, room: RoomId) -> str | None:
         """The address at which a room's people can reach the bot, if there is one."""
-        if self.local_url is None or self._is_local(room):
+        if self.local_url is None or self._platforms.is_local(room):
             return self.local_url
         return self.hub.config.web.public_url
 
     def why_none(self, room: RoomId) -> str:
         """The reason for having no `base`, to follow "There is no link: "."""
-        if self._is_local(room):
+        if self._platforms.is_local(room):
             return f"pages are served only by {code('mentorbot')} and {code('mentorbot run')}."
         if self.hub.config.web.public_url:
             return "my web server is not running. Whoever runs me has the details."
@@ -87,7 +85,7 @@ class Links(Service):
         found = self._find(page, token)
         if found is None or not found.person.mentor:
             return found
-        platform = self.hub.get(Post).platforms.get(found.room.network)
+        platform = self._platforms.get(found.room.network)
         fresh = self.hub.now() - found.at <= MENTOR_SECONDS
         mentor = bool(fresh and platform and await platform.is_mentor(found.room, found.person))
         return replace(found, person=replace(found.person, mentor=mentor))
@@ -112,16 +110,16 @@ class Links(Service):
             if held.person and held.person.id == person_id:
                 del self._held[token]
 
-    def add_to(self, outgoing: Outgoing, line: Line | None) -> Outgoing:
+    def add_to(self, outgoing: Outgoing) -> Outgoing:
         """Give a reply's picture and file a link each, which opens nothing else."""
-        if self._is_local(outgoing.room) or (base := self.base(outgoing.room)) is None:
+        if self._platforms.is_local(outgoing.room) or (base := self.base(outgoing.room)) is None:
             return outgoing
         if picture := outgoing.reply.picture:
             file = Attachment(f"plot.{picture.format}", picture.data)
-            name = self._share(outgoing, file, line, line.picture if line else "")
+            name = self._share(outgoing, file, outgoing.picture_path)
             outgoing = replace(outgoing, picture_url=f"{base}/p/{name}")
         if outgoing.reply.file:
-            name = self._share(outgoing, outgoing.reply.file, line, line.file if line else "")
+            name = self._share(outgoing, outgoing.reply.file, outgoing.file_path)
             outgoing = replace(outgoing, file_url=f"{base}/p/{name}")
         return outgoing
 
@@ -129,18 +127,16 @@ class Links(Service):
         self._let_go()
         if held := self._held.get(token):
             return held.file
-        if found := links.file(self.hub.db, token):
-            room, path = found
-            return self.hub.get(Transcript).folder(room) / path
-        return None
+        path = links.file(self.hub.db, token)
+        return self.hub.home.logs / path if path else None
 
-    def _share(self, outgoing: Outgoing, file: Attachment, line: Line | None, path: str) -> str:
+    def _share(self, outgoing: Outgoing, file: Attachment, path: str) -> str:
         token = tokens.new(tokens.FILE_LENGTH)
         suffix = PurePosixPath(file.name).suffix
         name = token + (suffix if suffix[1:].isalnum() and suffix.isascii() else "")
-        if line and path:
+        if path:
             try:
-                links.add_file(self.hub.db, token, line.id, path)
+                links.add_file(self.hub.db, token, outgoing.line, path)
                 return name
             except sqlite3.Error as error:
                 log.error("Cannot save a plot's link, so it lasts an hour: %s", error)
@@ -154,7 +150,3 @@ class Links(Service):
             if size <= HELD_BYTES and self.hub.now() - held.at <= HELD_SECONDS:
                 break
             size -= len(self._held.pop(token).file.data)
-
-    def _is_local(self, room: RoomId) -> bool:
-        platform = self.hub.get(Post).platforms.get(room.network)
-        return platform is not None and platform.local

@@ -5,7 +5,9 @@ import re
 from datetime import datetime, tzinfo
 from pathlib import Path
 
-from bot.chat import Reply
+from bot.chat import Reply, RoomId
+from bot.services.hub import Hub
+from bot.store import lines
 from bot.store.lines import Kind, Line
 from bot.text import plain
 
@@ -26,6 +28,13 @@ def safe_name(name: str) -> str:
     """Anyone's text as one file name, on any system."""
     escaped = _UNSAFE.sub(lambda bad: "".join(f"%{byte:02X}" for byte in bad[0].encode()), name)
     return escaped.encode()[:150].decode(errors="ignore") or "_"
+
+
+def folder(hub: Hub, room: RoomId) -> Path:
+    """Where a room that was ever opened has its log files, plots and minutes."""
+    if (name := lines.folder(hub.db, room)) is None:
+        raise KeyError(room)
+    return hub.home.logs / name
 
 
 def as_text(line: Line, zone: tzinfo) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from bot.chat import Invocation, Message
+from bot.chat import Call, Message
 from bot.services.arguments import nearest
 from bot.services.declaration import Command
 from bot.text import clean
@@ -40,9 +40,20 @@ def without_off(text: str, *, to_us: bool = False) -> tuple[str, bool]:
     return (found[1] or "") + text[found.end() :], True
 
 
-def as_command(message: Message, line: str) -> Invocation | None:
+def tidy_call(call: Call) -> Call:
+    """A platform's own call, without control characters."""
+    options = {key: clean(v) if isinstance(v, str) else v for key, v in call.options.items()}
+    return replace(call, options=options, typed=clean(call.typed))
+
+
+def as_call(line: str) -> Call | None:
+    """A line that a person or a lesson file wrote, from the command's name on."""
     found = _COMMAND.fullmatch(line)
-    return Invocation(message, found[1].lower(), found[2]) if found else None
+    return Call(found[1].lower(), typed=found[2]) if found else None
+
+
+def from_lesson(line: str) -> Call:
+    return as_call(clean(line).strip().removeprefix("!")) or Call(line)
 
 
 def _is_wordy(text: str) -> bool:
@@ -50,17 +61,17 @@ def _is_wordy(text: str) -> bool:
     return words >= 2 and words > len(re.findall(r"\d+", text))
 
 
-def is_slip(found: Invocation, commands: Mapping[str, Command]) -> bool:
+def is_slip(call: Call, commands: Mapping[str, Command]) -> bool:
     """Whether an unprefixed line is a mistyped command, as `sigmod 0.3` is."""
-    numbers = re.fullmatch(r"[\W\d]*\d[\W\d]*", found.arguments)
-    return bool(numbers and nearest(found.name, commands))
+    numbers = re.fullmatch(r"[\W\d]*\d[\W\d]*", call.typed)
+    return bool(numbers and nearest(call.name, commands))
 
 
-def is_question(invocation: Invocation, command: Command) -> bool:
+def is_question(message: Message, call: Call, command: Command) -> bool:
     """Whether a line that merely starts like a command is one: `loss and cost, the same?`"""
-    if invocation.prefixed or command.name == "ask":
+    if not call.implicit or command.name == "ask":
         return False
-    text = invocation.arguments
-    if invocation.message.attachments or (command.takes_file and _DATA.search(text)):
+    text = call.typed
+    if message.attachments or (command.takes_file and _DATA.search(text)):
         return False
     return text.endswith("?") or _is_wordy(text) or (text.strip().isalpha() and not command.text)

@@ -2,24 +2,26 @@
 
 import asyncio
 
-from bot.services.hub import Hub, Service
-from bot.services.transcript import Transcript
+from bot.chat import RoomId
+from bot.services.hub import Hub
 from bot.store import search
 
 REST_SECONDS = 30  # a scrub rewrites the whole index, so a run of edits shares one
 
 
-class Scrubber(Service):
+class Scrubber:
     def __init__(self, hub: Hub) -> None:
-        super().__init__(hub)
+        self._db = hub.db
         self._due = asyncio.Event()
         self._turn = asyncio.Lock()
-        hub.get(Transcript).on_rewrite.append(lambda _: self._due.set())
+
+    def on_rewrite(self, room: RoomId) -> None:
+        self._due.set()
 
     async def scrub(self) -> None:
         """When this returns, what was deleted before is nowhere in the database's files."""
         async with self._turn:
-            for _ in search.scrub(self.hub.db):
+            for _ in search.scrub(self._db):
                 await asyncio.sleep(0)
 
     async def run(self) -> None:

@@ -12,9 +12,9 @@ from bot.data.given import File, Given, Text, classes_or_amounts, dataset_of, is
 from bot.data.sets import SETS, BuiltIn
 from bot.errors import UserError
 from bot.services.arguments import nearest
-from bot.services.boards import Boards
 from bot.services.context import Context
 from bot.services.reading import without_off
+from bot.store import boards
 from bot.text import clean, code, listing, one_line, quote
 
 G = TypeVar("G", bound=Given)
@@ -144,6 +144,6 @@ async def get_data(
     if given is None:
         if text:  # "board", which the dispatcher took for data and so did not wait for
             await ctx.catch_up()
-        given = ctx.hub.get(Boards).get(ctx.room)
+        given = boards.load(ctx.hub.db, ctx.room)
     choice = Choice(task or Task.CLASSIFY, label, features, positive)
     return await read(ctx, dataset_of if task else classes_or_amounts, given, choice)

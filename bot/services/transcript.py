@@ -9,13 +9,14 @@ import logging
 import sqlite3
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from bot.chat import Message, Outgoing, Person, Quotation, RoomId
 from bot.services import logfiles, tokens
 from bot.services.allowance import Allowance
 from bot.services.dayfiles import DayFiles
-from bot.services.hub import Hub, Service
+from bot.services.hub import Hub
 from bot.store import lines
 from bot.store.lines import Kind, Line
 from bot.text import clean
@@ -29,16 +30,15 @@ _SPENT = "has reached the daily limit, and is not recorded until midnight UTC"
 _LOST = "the disk was full for so long that some lines could not be kept"
 
 
-class Transcript(Service):
-    def __init__(self, hub: Hub) -> None:
-        super().__init__(hub)
+class Transcript:
+    def __init__(self, hub: Hub, allowance: Allowance) -> None:
+        self.hub, self.allowance = hub, allowance
         self.on_line: list[Callable[[Line], None]] = []
         self.on_rewrite: list[Callable[[RoomId], None]] = []  # earlier lines changed or went
         self.on_withdrawn: list[Callable[[RoomId, str], None]] = []  # a message was deleted
         self._open: dict[RoomId, tuple[Path, str]] = {}  # each room's folder, and the bot's name
         self.on_saving: list[Callable[[RoomId, bool], None]] = []  # it stopped, or goes on again
-        self.files = DayFiles(hub, self.folder, self._retry_later)
-        self.allowance = Allowance(hub.now)
+        self.files = DayFiles(hub, self._retry_later)
         self._waiting: deque[tuple[Line, Sequence[Quotation]]] = deque()
         self._told: set[RoomId] = set()
         self._retrying: asyncio.Task[None] | None = None
@@ -61,10 +61,7 @@ class Transcript(Service):
         return room in self._open
 
     def folder(self, room: RoomId) -> Path:
-        """Where a room that was ever opened has its log files, plots and minutes."""
-        if (folder := lines.folder(self.hub.db, room)) is None:
-            raise KeyError(room)
-        return self.hub.home.logs / folder
+        return logfiles.folder(self.hub, room)
 
     def note(self, room: RoomId, kind: Kind, text: str, person: Person | None = None) -> None:
         """Record an action, an event, a gap or a heading."""
@@ -79,11 +76,11 @@ class Transcript(Service):
         now, name = self.hub.now() if at is None else at, clean(person.name)
         self.add(Line(room, now, Kind.MESSAGE, text, name, person.id, ref=message.ref))
 
-    def reply(self, outgoing: Outgoing) -> Line | None:
-        """Record what the bot says, with its picture and file."""
+    def reply(self, outgoing: Outgoing) -> Outgoing:
+        """Record what the bot says, with its picture and file, and note where they are kept."""
         reply, to = outgoing.reply, outgoing.to
         if not self._keeps(outgoing.room, to.id if to else ""):
-            return None
+            return outgoing
         folder, bot_name = self._open[outgoing.room]
         line = Line(
             outgoing.room,
@@ -104,7 +101,9 @@ class Transcript(Service):
         except OSError as error:
             log.error("Cannot save a plot or file in %s: %s", folder, error.strerror)
         size = sum(len(each.data) for each in (reply.picture, reply.file) if each)
-        return self.add(line, reply.quotations, size)
+        if (saved := self.add(line, reply.quotations, size)) is None:
+            return outgoing
+        return replace(outgoing, line=saved.id, picture_path=line.picture, file_path=line.file)
 
     def add(self, line: Line, quoted: Sequence[Quotation] = (), size: int = 0) -> Line | None:
         """Record a line, at its own time. None if it is not to be kept, or has to wait.

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
-from functools import lru_cache
 from typing import Literal
 
 from bot import limits
@@ -23,40 +22,20 @@ class Change:
     removed: tuple[Point, ...]
 
 
-@lru_cache(maxsize=1)
-def _names(stored: str) -> tuple[str, ...]:
-    return tuple(json.loads(stored))
-
-
 def _points(db: Database, where: str, value: object) -> tuple[Point, ...]:
     rows = db.execute(
         f"SELECT x, label, names, number, person, at FROM board_points WHERE {where} "
         "ORDER BY number",
         (value,),
-    ).fetchall()
-    xs = json.loads(f"[{','.join(row['x'] for row in rows)}]")
+    )
     return tuple(
-        Point(tuple(x), label, _names(names), *rest)
-        for x, (_, label, names, *rest) in zip(xs, rows, strict=True)
+        Point(tuple(json.loads(x)), label, tuple(json.loads(names)), *rest)
+        for x, label, names, *rest in rows
     )
 
 
-def stamp(db: Database, room: RoomId) -> int | None:
-    """A number that changes with the room's points, whichever process changes them."""
-    row = db.execute("SELECT stamp FROM board_stamps WHERE room = ?", (room.key,)).fetchone()
-    return row[0] if row else None
-
-
-def size(db: Database, room: RoomId) -> int:
-    query = "SELECT count(*) FROM board_points WHERE room = ? AND removed IS NULL"
-    return int(db.execute(query, (room.key,)).fetchone()[0])
-
-
-def load_points(db: Database, room: RoomId) -> tuple[Point, ...]:
-    return _points(db, "room = ? AND removed IS NULL", room.key)
-
-
-def with_settings(db: Database, room: RoomId, points: tuple[Point, ...]) -> Board:
+def load(db: Database, room: RoomId) -> Board:
+    points = _points(db, "room = ? AND removed IS NULL", room.key)
     row = db.execute("SELECT * FROM boards WHERE room = ?", (room.key,)).fetchone()
     if row is None:
         return Board(points)
@@ -166,5 +145,5 @@ def revert(db: Database, room: RoomId, change: Change) -> None:
 
 
 def drop_room(db: Database, room: RoomId) -> None:
-    for table in ("board_points", "board_changes", "board_stamps", "board_receipts", "boards"):
+    for table in ("board_points", "board_changes", "board_receipts", "boards"):
         db.execute(f"DELETE FROM {table} WHERE room = ?", (room.key,))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.chat import Message, Person, Quotation, RoomId
 from bot.store import record
 from bot.store.database import Database
-from bot.text import quote
+from bot.text import count, quote
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,3 +108,12 @@ def withdraw(db: Database, room: RoomId, ref: str) -> None:
 def latest_attended(db: Database, person: Person, rooms: list[RoomId]) -> RoomId | None:
     rows = db.execute("SELECT room FROM attendance WHERE person = ? ORDER BY at DESC", (person.id,))
     return next((room for (key,) in rows if (room := RoomId.from_key(key)) in rooms), None)
+
+
+def for_the_record(db: Database, room: RoomId, before: float) -> list[Quotation]:
+    """The open doubts for a class's opening and minutes. Private ones are only counted."""
+    doubts = waiting(db, room, before)
+    shown = [Quotation(d.asker.id, d.at, d.question, d.ref) for d in doubts if d.on_record]
+    if private := len(doubts) - len(shown):
+        shown.append(Quotation("", 0, f"{count(private, 'question')} asked in private"))
+    return shown

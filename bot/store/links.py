@@ -65,11 +65,14 @@ def add_file(db: Database, token: str, line: int, path: str) -> None:
     db.execute("INSERT INTO file_links VALUES (?, ?, ?)", (token, line, path))
 
 
-def file(db: Database, token: str) -> tuple[RoomId, str] | None:
+def file(db: Database, token: str) -> str | None:
+    """The path of a kept picture or file, inside `logs/`."""
     row = db.execute(
-        "SELECT room, path FROM file_links JOIN lines ON lines.id = line WHERE token = ?", (token,)
+        "SELECT folder || '/' || path FROM file_links JOIN lines ON lines.id = line "
+        "JOIN rooms USING (room) WHERE token = ?",
+        (token,),
     ).fetchone()
-    return (RoomId.from_key(row["room"]), row["path"]) if row else None
+    return row[0] if row else None
 
 
 def drop_all(db: Database, room: RoomId) -> None:

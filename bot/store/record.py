@@ -74,15 +74,6 @@ def mark(db: Database) -> str:
     return str(db.execute("SELECT mark FROM publisher").fetchone()[0])
 
 
-def open_doubts(db: Database, room: RoomId) -> list[tuple[float, str]]:
-    """When each waiting question was asked in the transcript, and its words."""
-    rows = db.execute(
-        "SELECT at, question FROM doubts WHERE room = ? AND answer = '' AND on_record ORDER BY id",
-        (room.key,),
-    )
-    return [(at, question) for at, question in rows]
-
-
 def extent(db: Database, room: RoomId) -> tuple[int, float | None, float | None]:
     """How many lines a room has, and the times of its first and its last."""
     query = "SELECT count(*), min(at), max(at) FROM lines WHERE room = ?"

@@ -89,7 +89,7 @@ PERSONAL = (
 # About a room alone. But the name of a private room holds its person's id.
 ABOUT_ROOMS = (
     *("boards", "discord_rooms", "doubt_numbers", "public_periods", "room_links", "rooms"),
-    *("stale_files", "timetable", "board_stamps"),
+    *("stale_files", "timetable"),
 )
 # Each row is deleted with the personal row that it belongs to.
 DEPENDENT = ("class_pictures", "class_questions", "class_sections", "file_links")

@@ -39,14 +39,14 @@ class Worked:
     values: dict[str, float]
 
 
-def as_command(question: str) -> str | None:
-    """The command that works the question out, if there is one."""
+def as_command(question: str) -> tuple[str, str] | None:
+    """The name and the text of the command that works the question out, if there is one."""
     text = _core(question)
     if (call := _CALL.fullmatch(text)) and _is_arithmetic(call[2]):
-        return f"!{'logit' if call[1].startswith('log') else 'sigmoid'} {call[2].strip()}"
+        return "logit" if call[1].startswith("log") else "sigmoid", call[2].strip()
     p, y = _PREDICTED.search(text), _TRUE_CLASS.search(text)
     if p and y and re.search(r"\b(loss|entropy)\b", text) and not re.search("squared|why", text):
-        return f"!loss {p[1]} {y[1]}"
+        return "loss", f"{p[1]} {y[1]}"
     return None
 
 

@@ -11,8 +11,8 @@ async def test_it_leaves_no_row_behind(chat):
         query = "SELECT 1 FROM {} WHERE room = ?"
         return {t for t in tables_with(db, "room") if any(db.execute(query.format(t), (room.key,)))}
 
-    with bench(chat.hub) as place:
+    with bench(chat.hub.runner) as place:
         for line in ("!add flowers degree=2", "!train spam", "!predict 3"):
             await place.run(line)
-        assert used(place.room) >= {"board_points", "board_stamps", "models"}
+        assert used(place.room) >= {"board_points", "models"}
     assert not used(place.room)

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from bot.config import SHIPPED_LESSONS
-from bot.services.classroom import Course
 from bot.services.classroom.rehearsal import rehearse
 from bot.store import classes
 from bot.teaching.lesson import QUESTIONS, Kind
@@ -29,8 +28,11 @@ def mentorbot(home, *arguments):
 @pytest.mark.parametrize("name", SHIPPED)
 async def test_a_shipped_lesson_passes_its_check_and_runs_to_its_end(tmp_path, name):
     async with chatting(tmp_path) as chat:
-        lesson = chat.hub.get(Course).find(name)
-        assert [str(fault) for fault in (await rehearse(chat.hub, lesson)).faults] == []
+        lesson = chat.hub.course.find(name)
+        assert [
+            str(fault)
+            for fault in (await rehearse(chat.hub.runner, chat.hub.classroom.frame, lesson)).faults
+        ] == []
         await chat.say(f"!lesson start {name}", "teacher")
         await attend(chat, [Learner("ana")])
         assert "That is the class." in public(chat)[-1]
@@ -57,7 +59,11 @@ async def test_check_runs_each_block_and_names_the_line(home, old, new, says):
     source = (home / "lessons" / "demo.md").read_text("utf-8")
     line = source[: source.index(old)].count("\n") + 1
     async with chatting(home) as chat:
-        (fault,) = (await rehearse(chat.hub, parse("demo", source.replace(old, new)))).faults
+        (fault,) = (
+            await rehearse(
+                chat.hub.runner, chat.hub.classroom.frame, parse("demo", source.replace(old, new))
+            )
+        ).faults
     assert str(fault).startswith(f"demo.md:{line}: ") and says in str(fault)
 
 
@@ -92,6 +98,8 @@ def test_a_lesson_through_mentorbot_say(home):
 async def test_the_examples_in_the_authors_guide_run(chat):
     guide = (Path(__file__).parents[2] / "docs" / "authors.md").read_text("utf-8")
     examples = [body for _, body in re.findall(r"^(`{3,})markdown\n(.*?)^\1$", guide, re.S | re.M)]
-    done = await rehearse(chat.hub, parse("guide", "\n".join(examples)))
+    done = await rehearse(
+        chat.hub.runner, chat.hub.classroom.frame, parse("guide", "\n".join(examples))
+    )
     assert [str(fault) for fault in done.faults] == []
     assert {scene.card.kind for scene in done.scenes} >= {*QUESTIONS, Kind.EXERCISE, Kind.RUN}

@@ -8,9 +8,6 @@ import pytest
 from bot import plots
 from bot.chat import Audience, Message
 from bot.plots import page
-from bot.services.classroom import MinuteBook
-from bot.services.dispatcher import Dispatcher
-from bot.services.transcript import Transcript
 from bot.store import personal
 from bot.teaching import pace
 from bot.teaching.lesson import Kind
@@ -31,7 +28,7 @@ async def test_one_or_two_learners_hear_the_same_whatever_they_answered(home, vo
             "The answer is (b) Red. Red ones are on the right. Well done if you had it. Why not "
             "(a)? Blue ones are on the left. Why not (c)? The two beds hardly overlap."
         ]
-        minutes = chat.hub.get(MinuteBook).of(1)
+        minutes = chat.hub.minutes.of(1)
         assert minutes.missed == () and minutes.results[0].tally == ""
 
 
@@ -159,7 +156,7 @@ async def test_questions_in_private_reach_ask(home, kind):
             "not sure what convex means",
             "is b the bias?",
         ):
-            command = chat.hub.get(Dispatcher).command_of(Message(own, person("ana"), text))
+            command = chat.hub.dispatcher.command_of(Message(own, person("ana"), text))
             assert command.name == "ask"
 
 
@@ -174,7 +171,7 @@ async def test_a_question_in_reply_to_a_check_is_answered(home):
 async def test_minutes_that_could_not_be_written_are_written_later(home):
     async with class_at(home, Kind.CHECK) as chat:
         await chat.say("!lesson stop", "teacher")
-        (path,) = chat.hub.get(Transcript).folder(CLASS).glob("minutes-*.md")
+        (path,) = chat.hub.transcript.folder(CLASS).glob("minutes-*.md")
         path.unlink()
     async with chatting(home):
         await asyncio.sleep(1)

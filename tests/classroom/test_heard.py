@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from bot.chat import Message
-from bot.services.dispatcher import Dispatcher
 from bot.teaching.lesson import CHECKS, Kind
 from bot.teaching.marking import mark
 from tests.classroom import heard
@@ -20,7 +19,7 @@ async def reading(chat, line):
     """What the class makes of a line from ana."""
     card, ana = state_of(chat).open_card, person("ana")
     text = line.removeprefix("/msg ")
-    command = chat.hub.get(Dispatcher).command_of(Message(CLASS, ana, text))
+    command = chat.hub.dispatcher.command_of(Message(CLASS, ana, text))
     said = await chat.say(text, private=text != line)
     seat = state_of(chat).seats.get(ana.id)
     if not (seat and seat.vote):

@@ -3,7 +3,6 @@
 import asyncio
 import re
 
-from bot.services.classroom import MinuteBook
 from bot.teaching import pace
 from bot.teaching.lesson import QUESTIONS
 from tests.support.irc import PATIENCE, ngircd, until
@@ -31,7 +30,7 @@ async def test_a_whole_class(tmp_path, monkeypatch):
             teacher.say("!lesson resume")
             await take_part(bot, server, room)
             await silent.hear("Thank you all")
-            minutes = bot.hub.get(MinuteBook).of(1)
+            minutes = bot.hub.minutes.of(1)
 
     heard = silent.heard()
     assert minutes.attendance == ("ana", "bo", "cy_", "ed") and len(minutes.sections) == 10

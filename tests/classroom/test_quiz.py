@@ -5,7 +5,6 @@ import asyncio
 import pytest
 
 from bot.chat import Audience
-from bot.services.classroom import Classroom
 from bot.teaching.lesson import Kind
 from bot.text import number
 from tests.classroom.dialogue import NAMES, class_at, during, marks, public
@@ -125,7 +124,7 @@ async def test_a_mentors_quiz_makes_the_lesson_wait(home):
 async def test_given_questions_for_one_person_even_if_one_has_gone(home):
     async with chatting(home) as chat:
         ids = ["demo/gone", "demo/kind"]
-        await chat.hub.get(Classroom).quiz(own_room(chat), ids, person("ana"), "Review")
+        await chat.hub.classroom.quiz(own_room(chat), ids, person("ana"), "Review")
         assert "[Review 2/2]" in chat.sent[-1].reply.text
         chat.hub.db.execute("DELETE FROM classes WHERE person = 'test/ana'")
         assert "No class or quiz" in await chat.say("!a supervised", private=True)

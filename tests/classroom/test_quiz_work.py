@@ -3,7 +3,6 @@
 import pytest
 
 from bot.plots import Animation, encoding
-from bot.services.classroom import Classroom, Course
 from bot.services.classroom.stage import Stage
 from bot.store import classes
 from tests.classroom.dialogue import public
@@ -14,19 +13,19 @@ FILMED = "logistic/weight-meaning"  # takes its numbers from an `!animate`
 
 async def test_a_quiz_takes_a_films_numbers_without_filming(chat, monkeypatch):
     monkeypatch.setattr(encoding, "gif", lambda *_: pytest.fail("It was filmed"))
-    (run,) = chat.hub.get(Course).questions()[FILMED].needs
-    assert isinstance((await Stage(chat.hub, CLASS).result(run)).scene, Animation)
-    await chat.hub.get(Classroom).quiz(CLASS, [FILMED])
+    (run,) = chat.hub.course.questions()[FILMED].needs
+    assert isinstance((await Stage(chat.hub.runner, CLASS).result(run)).scene, Animation)
+    await chat.hub.classroom.quiz(CLASS, [FILMED])
     assert "Quiz 1/1" in public(chat)[-1]
 
 
 async def test_only_questions_since_a_time_count_as_asked(tmp_path):
     now = [1000.0]
     async with chatting(tmp_path, now=lambda: now[0]) as chat:
-        ids = [name for name, s in chat.hub.get(Course).questions().items() if not s.optional][:3]
+        ids = [name for name, s in chat.hub.course.questions().items() if not s.optional][:3]
         for question in ids:
             now[0] += 1000
-            await chat.hub.get(Classroom).quiz(CLASS, [question])
+            await chat.hub.classroom.quiz(CLASS, [question])
             await chat.say("!next", "teacher")
             await chat.say("!lesson stop", "teacher")
         last = classes.last_asked(chat.hub.db, CLASS, 0)

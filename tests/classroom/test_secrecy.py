@@ -8,7 +8,6 @@ import pytest
 
 from bot.chat import Via
 from bot.services import report
-from bot.services.classroom import MinuteBook
 from bot.services.pages.record import RoomSite
 from bot.store import personal
 from bot.teaching import state as s
@@ -103,7 +102,7 @@ def test_the_room_hears_a_count_wherever_that_is_safe(openly, hidden, words):
 
 
 def pages(chat):
-    site = RoomSite(chat.hub, CLASS, served=False)
+    site = RoomSite(chat.hub.minutes, CLASS, served=False)
     (lesson,) = site.lessons().values()
     return str(site.outline(lesson)), site.minutes(lesson)
 
@@ -118,7 +117,7 @@ async def test_two_open_votes_and_a_hidden_one(home, how):
             await chat.say(f"!a {vote}", "cy", **how)
             said = await during(chat, 4)
             assert "The answer is (b)" in said[0] and marks(chat, "cy")[0][1] == (vote == "b")
-            return said, chat.prompts, pages(chat)[0], chat.hub.get(MinuteBook).of(1).results
+            return said, chat.prompts, pages(chat)[0], chat.hub.minutes.of(1).results
 
     assert await record("a") == await record("b") == await record("c")
 
@@ -171,7 +170,7 @@ async def test_a_later_line_on_the_record_counts_for_attendance(home):
     async with class_at(home, Kind.CHOICE) as chat:
         await chat.say("[off] b", "zelda")
         await chat.say("hello", "zelda")
-        assert chat.hub.get(MinuteBook).of(1).attendance == (*NAMES, "zelda")
+        assert chat.hub.minutes.of(1).attendance == (*NAMES, "zelda")
 
 
 @pytest.mark.parametrize("private", [False, True])

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.chat import Audience
-from bot.services.post import settled
+from bot.services.platform import settled
 from bot.teaching import pace
 from bot.teaching.lesson import Kind
 from bot.text import plain

@@ -10,8 +10,6 @@ from bot.chat import Picture, Reply
 from bot.plots import page
 from bot.services import arguments
 from bot.services.declaration import Example, Option, Uses, command
-from bot.services.dispatcher import Dispatcher
-from bot.services.transcript import Transcript
 from tests.support.chat import CLASS, EPOCH, chatting
 
 Text = Annotated[str, Option("Anything")]
@@ -46,8 +44,7 @@ async def crash(ctx):
 
 
 def teach(chat):
-    dispatcher = chat.hub.get(Dispatcher)
-    dispatcher.commands = {**dispatcher.commands, "echo": echo, "nap": nap, "crash": crash}
+    chat.hub.runner.install([echo, nap, crash])
     return chat
 
 
@@ -138,7 +135,7 @@ async def test_the_transcript_has_messages_replies_and_plots(chat):
     assert lines[0].endswith("<ana> hello")
     assert lines[1].startswith("         12:00:00")
     assert lines[3].endswith("<mentor> ana: drawn")
-    (plot,) = (chat.hub.get(Transcript).folder(CLASS) / "plots").iterdir()
+    (plot,) = (chat.hub.transcript.folder(CLASS) / "plots").iterdir()
     assert plot.read_bytes() == b"drawn"
     assert plot.name in lines[4]
 
@@ -193,7 +190,7 @@ async def test_edits_and_deletions_reach_the_files(chat, tmp_path):
     await chat.say("!echo second", ref="1", edited=True)
     assert "first" not in chat.log()
     assert "!echo second (edited)" in chat.log()
-    chat.hub.get(Transcript).deleted(CLASS, "1")
+    chat.hub.transcript.deleted(CLASS, "1")
     assert chat.log().endswith("ana deleted a message\n")
     assert not list(tmp_path.glob("logs/*/*/plots/*"))
 

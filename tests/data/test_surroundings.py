@@ -15,7 +15,6 @@ from bot.data.grid import read_grid
 from bot.data.query import read_query
 from bot.data.tidy import tidy
 from bot.errors import UserError
-from bot.services.boards import Boards
 from bot.store.boards import load_points
 from tests.support.chat import CLASS, chatting
 
@@ -165,7 +164,7 @@ def test_a_bare_point_is_tidied_as_any_other_text(pieces):
 
 async def test_a_big_board_follows_every_change_and_another_process(tmp_path):
     async with chatting(tmp_path) as chat:
-        boards, db = chat.hub.get(Boards), chat.hub.db
+        boards, db = chat.hub.boards, chat.hub.db
         for text, by, size in [
             ("!add " + "; ".join(f"{n} 1 a" for n in range(150)), "ana", 150),
             ("!add 5 5 a", "bo", 151),

@@ -10,7 +10,6 @@ from bot.adapters import local
 from bot.adapters.discord import slash
 from bot.chat import Audience
 from bot.services.arguments import split_options
-from bot.services.dispatcher import Dispatcher
 from bot.text import plain
 from tests.support.chat import chatting
 from tests.support.discord import bot_process, stand_in
@@ -41,13 +40,13 @@ async def in_the_console(home, example):
         local.Local(chat.hub, shown.append)
         for given in (*example.given, example.line):
             if not given.startswith("!"):  # talk, for a later command to find
-                chat.hub.get(Dispatcher).receive(local.message(given))
+                chat.hub.dispatcher.receive(local.message(given))
                 steps.append(Step(given, None, silent=True))
                 continue
             command = COMMANDS[given[1:].split()[0]]
             line = given + " seed=1" * ("seed" in command.options and "seed=" not in given)
             shown.clear()
-            replies = await chat.hub.get(Dispatcher).receive(local.message(line))
+            replies = await chat.hub.dispatcher.receive(local.message(line))
             exact = command.group in EXACT and command.name != "board"  # its link is local
             silent = all(each.reply.audience is Audience.RECEIPT for each in shown)
             steps.append(Step(line, numbers(plain(replies[0].text)) if exact else None, silent))

@@ -6,22 +6,21 @@ from types import SimpleNamespace
 import simcord
 
 from bot.adapters.discord.client import Client
+from bot.adapters.discord.outage import Outage
 from bot.chat import RoomId
 from bot.config.discord import DiscordSettings
-from bot.services.dispatcher import Dispatcher
 from tests.support.discord import probes
 
 
 @asynccontextmanager
 async def simulated(chat):
-    dispatcher = chat.hub.get(Dispatcher)
-    dispatcher.commands = {**dispatcher.commands, **probes.COMMANDS}
-    async with simcord.run(Client(chat.hub, DiscordSettings(), content=True)) as env:
+    chat.hub.runner.install(probes.COMMANDS.values())
+    async with simcord.run(Client(chat.hub, DiscordSettings(), Outage(), content=True)) as env:
         server = env.create_guild()
         channel = server.create_text_channel("class")
         ana = server.add_member(env.create_user("ana"))
         await env.restart_bot(
-            Client(chat.hub, DiscordSettings(channels=[channel.id]), content=True)
+            Client(chat.hub, DiscordSettings(channels=[channel.id]), Outage(), content=True)
         )
         room = RoomId(f"discord-{server.id}", str(channel.id))
         yield SimpleNamespace(env=env, channel=channel, ana=ana, log=lambda: chat.log(room))

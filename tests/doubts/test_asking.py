@@ -7,9 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.chat import RoomId
-from bot.services.classroom import MinuteBook
 from bot.services.doubts import embedder
-from bot.services.transcript import Transcript
 from bot.teaching import sums
 from tests.support.chat import CLASS, chatting
 
@@ -102,9 +100,8 @@ async def test_a_private_doubt_is_anonymous_and_its_answer_goes_back_in_private(
     assert "transformers" in listed
     assert "ana" not in listed
     assert all(out.private for out in chat.sent if "transformers" in out.reply.text)
-    assert chat.hub.get(MinuteBook).open_doubts(CLASS, float("inf")) == [
-        "1 question asked in private"
-    ]
+    (counted,) = chat.hub.minutes.open_doubts(CLASS, float("inf"))
+    assert counted.text == "1 question asked in private"
     assert "Only a mentor" in await chat.say("!answer 1 By magic.", by="bo")
     await chat.say("!answer 1 They weigh each word.", by="teacher")
     (back,) = [out for out in chat.sent if "A mentor says: They weigh" in out.reply.text]
@@ -180,7 +177,7 @@ async def test_chatter_off_record_and_deleted_questions_are_not_kept(chat):
     await chat.say("back after lunch", private=True)
     await chat.say(f"[off] !ask {UNKNOWN}")
     await chat.say(f"!ask {UNKNOWN}", ref="7")
-    chat.hub.get(Transcript).deleted(CLASS, "7")
+    chat.hub.transcript.deleted(CLASS, "7")
     assert "No doubts" in await chat.say("!doubts")
 
 

@@ -6,11 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot import commands
-from bot.chat import Invocation, Message
+from bot.chat import Call
 from bot.errors import UserError
 from bot.services.arguments import bind
 from bot.teaching.notes import read_notes
-from tests.support.chat import CLASS, person
 
 COMMANDS = commands.load()
 KEYS = sorted({f" {key}=" for command in COMMANDS.values() for key in command.options})
@@ -21,7 +20,7 @@ def made_of(*pieces):
 
 
 def bound(name, text):
-    return bind(COMMANDS[name], Invocation(Message(CLASS, person("ana"), text), name, text))
+    return bind(COMMANDS[name], Call(name, typed=text))
 
 
 @given(made_of(*KEYS, *"=\"',\n ", "1", "-1e999", "nan", "²"))

@@ -64,7 +64,7 @@ async def test_after_a_kick_it_stays_out_until_invited(bot, teacher, caplog):
     assert "/invite me" in caplog.text
     assert not await bot.post.send(ROOM, Reply("lost"))
     assert "!help" in await teacher.ask("help", to="mentor")
-    assert not bot.post.reaches(ROOM)
+    assert not bot.hub.platforms.reaches(ROOM)
     teacher.send("INVITE mentor #class")
     await bot.joined()
 
@@ -78,7 +78,7 @@ async def test_what_is_queued_survives_a_server_restart(tmp_path, ng):
         assert not sent.done()
         await ng.start()
         assert await sent
-        assert bot.post.reaches(ROOM)
+        assert bot.hub.platforms.reaches(ROOM)
         assert "gap: mentor is back" in bot.log()
         assert bot.log().count("logged") == 1
 

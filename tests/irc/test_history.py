@@ -69,5 +69,5 @@ async def test_behind_znc_it_notices_refusals_and_the_loss_of_the_server(tmp_pat
             assert not await bot.whisper(await bot.message(ana), "psst")
             await ana.hear("ACCEPT mentor")
             insp.kill()
-            await until(lambda: not bot.post.reaches(ROOM))
+            await until(lambda: not bot.hub.platforms.reaches(ROOM))
             assert "gap: mentor is away: the bouncer" in bot.log() and bot.messages.empty()

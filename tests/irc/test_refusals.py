@@ -7,7 +7,6 @@ import pytest
 from bot.adapters.irc import refusals
 from bot.chat import Reply
 from bot.errors import UserError
-from bot.services.doubts import Doubts
 from bot.store import doubts
 from tests.irc.test_login import problems
 from tests.support.irc import inspircd, ngircd, until
@@ -145,7 +144,7 @@ async def test_a_throttled_channel_gets_every_line_in_order(bot, script, ana, mo
 
 
 async def test_a_mentors_answer_that_is_refused_stays_owed(bot, script, ana):
-    asked, service = await bot.message(ana), bot.hub.get(Doubts)
+    asked, service = await bot.message(ana), bot.hub.doubts
     service.file(asked, "why is the sky blue?")
     script.refuse = lambda target, _: "404" if target == "#class" else None
     service.answer(doubts.waiting(bot.hub.db, ROOM)[0], "scattering")

@@ -32,7 +32,7 @@ class ForkError(Exception):
 
 async def every_card(hub, lesson, step):
     waiting, dice = [()], Loaded()
-    stage = Stage(hub, None, dice)
+    stage = Stage(hub.runner, None, dice)
     while waiting:
         dice.choices = list(choices := waiting.pop())
         try:

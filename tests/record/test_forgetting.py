@@ -9,12 +9,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.chat import Attachment, Person, RoomId, Via
-from bot.services.boards import Boards
-from bot.services.classroom import MinuteBook
-from bot.services.links import Links
-from bot.services.record.eraser import Eraser
-from bot.services.transcript import Transcript
+from bot.chat import Attachment, Person, RoomId
 from bot.store import personal, record, tables
 from bot.store.lines import Kind
 from tests.record.traces import (
@@ -63,8 +58,8 @@ async def test_every_table_is_covered_or_declared_impersonal(chat):
 async def use_everything(chat):
     """Every word of Zelda's own has `qx` in it."""
     hub, own = chat.hub, chat.private_room(CLASS, ZELDA)
-    hub.get(Links).local_url = "http://127.0.0.1"
-    hub.get(Transcript).note(CLASS, Kind.EVENT, f"{ZELDA.name} joined", ZELDA)
+    hub.links.local_url = "http://127.0.0.1"
+    hub.transcript.note(CLASS, Kind.EVENT, f"{ZELDA.name} joined", ZELDA)
     file = Attachment("sheetqx.csv", b"colqx,y\n1,lowqx\n2,highqx\n3,lowqx\n4,highqx\n")
     await chat.say("!train", ZELDA, attachments=(file,), room=OTHER)
     for room in (CLASS, own):
@@ -80,7 +75,7 @@ async def use_everything(chat):
         ):
             await chat.say(line, ZELDA, room=room)
     await chat.say("!doubts send", ZELDA, room=own)
-    await chat.say("add 2 2 emuqx", ZELDA, via=Via.BOARD, ref="page-1")
+    await chat.place((2, 2), "emuqx", ZELDA, ref="page-1")
     await chat.say("!search my", "bo")
     await chat.say("!doubts", "teacher")
     await chat.say("!points", "bo")
@@ -102,7 +97,7 @@ async def test_nothing_is_left_of_someone_who_used_everything(home, tmp_path):
     remote = bare(tmp_path / "remote.git")
     settings = {"record": {"publish": str(remote)}, "web": {"public_url": "https://example.net"}}
     async with chatting(home, **settings) as chat:
-        chat.hub.get(Transcript).open(OTHER, OTHER.name)
+        chat.hub.transcript.open(OTHER, OTHER.name)
         announce(chat)
         await chat.say("hello from bo", "bo")
         await use_everything(chat)
@@ -119,7 +114,7 @@ async def test_nothing_is_left_of_someone_who_used_everything(home, tmp_path):
         assert not traces(home, *SAID)
         assert not plots & {file.read_bytes() for file in home.rglob("*.png")}
         assert not any(home.rglob("*.ipynb"))
-        assert not any(chat.hub.get(Links).file(out.picture_url[-18:-4]) for out in theirs)
+        assert not any(chat.hub.links.file(out.picture_url[-18:-4]) for out in theirs)
         site = published(remote).lower()
         assert not [word for word in SAID if word.lower() in site]
         assert git(remote, "rev-list", "--all", "--count") == "1"
@@ -129,7 +124,7 @@ async def test_nothing_is_left_of_someone_who_used_everything(home, tmp_path):
 
         assert "hello from bo" in site and "hello from bo" in chat.log()
         await chat.say("!undo", "teacher")
-        assert not chat.hub.get(Boards).get(CLASS).points
+        assert not chat.hub.boards.get(CLASS).points
         assert "qx" not in await chat.say("!recap", "bo")
         await sit_through(chat, ["bo"])
         assert "of 6 right" in await chat.say("!score", "bo")
@@ -192,7 +187,7 @@ async def test_a_kill_before_the_files_are_rewritten_only_puts_it_off(tmp_path):
         personal.erase(chat.hub.db, ZELDA.id, 0)
     assert traces(tmp_path / "logs", "secretqx")
     async with chatting(tmp_path, timezone="Pacific/Honolulu") as chat:
-        await chat.hub.get(Eraser).catch_up()
+        await chat.hub.eraser.catch_up()
         assert not traces(tmp_path, "secretqx")
 
 
@@ -202,7 +197,7 @@ async def test_a_reader_of_the_database_only_puts_it_off(chat, tmp_path):
         reader.execute("BEGIN").execute("SELECT * FROM lines").fetchall()
         await forget(chat, ZELDA)
         assert record.is_erasing(chat.hub.db)
-    await chat.hub.get(Eraser).catch_up()
+    await chat.hub.eraser.catch_up()
     assert not traces(tmp_path, "secretqx") and not record.is_erasing(chat.hub.db)
 
 
@@ -235,8 +230,8 @@ async def test_a_deleted_question_leaves_the_class_opening_and_the_minutes(home)
         await sit_through(chat, [ZELDA])
         (minutes,) = home.rglob("minutes-*")
         assert chat.log().count("deletedqx") == 2 and "deletedqx" in minutes.read_text("utf-8")
-        chat.hub.get(Transcript).deleted(CLASS, "1")
-        await chat.hub.get(Eraser).catch_up()
+        chat.hub.transcript.deleted(CLASS, "1")
+        await chat.hub.eraser.catch_up()
         assert not traces(home / "logs", "deletedqx")
         assert chat.log().count("keptqx") == 2 and "keptqx" in minutes.read_text("utf-8")
 
@@ -257,7 +252,7 @@ async def test_minutes_from_before_someone_came_are_left_alone(home):
         await forget(chat, ZELDA)
         assert not traces(home, ZELDA.name) and earlier.stat().st_ino == written
         assert "laterqx" in later.read_text("utf-8")
-        assert not chat.hub.get(MinuteBook).of(1).doubts
+        assert not chat.hub.minutes.of(1).doubts
 
 
 async def test_a_class_during_which_the_clock_went_back_is_erased_too(home):
@@ -292,9 +287,9 @@ async def test_minutes_that_cannot_be_written_only_put_it_off(home, monkeypatch)
         await chat.say("!lesson start one", "teacher")
         await sit_through(chat, [ZELDA])
         with monkeypatch.context() as patch:
-            patch.setattr("bot.services.classroom.minute_book.write_whole", full)
+            patch.setattr("bot.services.classroom.minute_book.MinuteBook._write", full)
             assert "disk is full" in await forget(chat, ZELDA)
-        await chat.hub.get(Eraser).catch_up()
+        await chat.hub.eraser.catch_up()
         assert not traces(home, ZELDA.name)
 
 
@@ -304,8 +299,8 @@ async def test_a_question_that_was_dropped_and_then_deleted_leaves_no_trace(home
         await chat.say("!lesson start one", "teacher")
         await sit_through(chat, [ZELDA])
         await chat.say("!doubts drop 1", "teacher")
-        chat.hub.get(Transcript).deleted(CLASS, "1")
-        await chat.hub.get(Eraser).catch_up()
+        chat.hub.transcript.deleted(CLASS, "1")
+        await chat.hub.eraser.catch_up()
         assert not traces(home / "logs", "droppedqx")
 
 

@@ -14,7 +14,6 @@ from bot.chat import RoomId
 from bot.config import Config, Home
 from bot.services.record import git as pushing
 from bot.services.record import publisher
-from bot.services.transcript import Transcript
 from bot.store.lines import Kind
 from tests.record.traces import BRANCH, announce, bare, git, published, pushed, sit_through, traces
 from tests.support.chat import CLASS, EPOCH, Chat, InlineWorkers, chatting
@@ -95,8 +94,8 @@ async def test_only_what_was_said_under_the_notice_is_published(home, remote):
     async with run(publish=str(remote)) as chat:
         await chat.say("untoldqx")
         announce(chat)
-        chat.hub.get(Transcript).open(console := RoomId("console", "classroom"), "classroom")
-        chat.hub.get(Transcript).note(console, Kind.MESSAGE, "terminalqx")
+        chat.hub.transcript.open(console := RoomId("console", "classroom"), "classroom")
+        chat.hub.transcript.note(console, Kind.MESSAGE, "terminalqx")
         await chat.say("[off] offqx")
         await chat.say("privateqx", private=True)
         await chat.say("!lesson start one", "teacher")
@@ -127,7 +126,7 @@ async def test_each_room_needs_its_own_notice_and_a_thread_has_its_channels(home
     async with publishing(home, remote) as chat:
         chat.class_of = lambda room: CLASS if room == thread else room
         for room, word in ((untold, "untoldqx"), (thread, "threadqx")):
-            chat.hub.get(Transcript).open(room, room.name)
+            chat.hub.transcript.open(room, room.name)
             await chat.say(word, room=room)
         announce(chat, untold)
         await chat.say("laterqx", room=untold)
@@ -165,7 +164,7 @@ async def test_a_site_that_an_erasure_overtook_is_not_pushed(home, remote, monke
 
         async def overtaken(self, *job):
             await InlineWorkers.run(self, *job)
-            chat.hub.get(Transcript).retract(3)
+            chat.hub.transcript.retract(3)
 
         monkeypatch.setattr(InlinePool, "run", overtaken)
         await talk(chat, "first")
@@ -178,7 +177,7 @@ async def test_a_throwaway_room_publishes_nothing(home, remote):
     config = Config.model_validate({"record": {"publish": str(remote), "publish_earlier": True}})
     async with app.throwaway(config, Home(home, home), InlineWorkers()) as hub:
         await talk(Chat(hub), "trying")
-        assert not hub.get(publisher.Publisher)._due.is_set()
+        assert not hub.publisher._due.is_set()
     assert not published(remote)
 
 

@@ -11,9 +11,7 @@ from markdown_it import MarkdownIt
 
 from bot.chat import Person, RoomId
 from bot.cli.common import alone_in
-from bot.services import record
-from bot.services.record import export, site
-from bot.services.transcript import Transcript
+from bot.services.record import eraser, export, site
 from bot.store.record import ALWAYS
 from tests.record.traces import announce, bare, published, pushed, sit_through, traces
 from tests.support.chat import CLASS, chatting
@@ -27,7 +25,7 @@ OTHER = RoomId("test", "#other")
 async def chat(home):
     (home / "config.toml").write_text('timezone = "UTC"')
     async with chatting(home) as chat:
-        chat.hub.get(Transcript).open(OTHER, OTHER.name)
+        chat.hub.transcript.open(OTHER, OTHER.name)
         await chat.say(MARKUP)
         await chat.say("elsewhere", room=OTHER)
         await chat.say("!lesson start one", "teacher")
@@ -107,7 +105,7 @@ async def test_namesakes_and_second_thoughts_erase_nobody(chat, home):
 
 @pytest.mark.parametrize("running", [True, False])
 async def test_erasing(home, tmp_path, monkeypatch, running):
-    monkeypatch.setattr(record, "POLL_SECONDS", 0.05)
+    monkeypatch.setattr(eraser, "POLL_SECONDS", 0.05)
     remote, zelda = bare(tmp_path / "remote.git"), Person("test/7f3a9c", "Zeldaqx")
     (home / "config.toml").write_text(f"timezone = 'UTC'\n[record]\npublish = '{remote}'")
 

@@ -5,8 +5,6 @@ import subprocess
 import sys
 
 from bot.chat import Reply
-from bot.services.post import Post
-from bot.services.record.publisher import Publisher
 from tests.support.chat import CLASS
 from tests.support.learner import reply_to, state_of
 
@@ -62,12 +60,12 @@ def tables_with(db, column=None):
 
 def announce(chat, room=CLASS):
     """What an adapter does as it joins."""
-    chat.hub.get(Post).send(room, Reply(chat.hub.config.record.notice()))
+    chat.hub.post.send(room, Reply(chat.hub.config.record.notice()))
 
 
 async def pushed(chat):
     """Wait until the publisher has nothing left to do."""
-    publisher = chat.hub.get(Publisher)
+    publisher = chat.hub.publisher
     async with asyncio.timeout(60):
         while await asyncio.sleep(0.01, True) and (
             publisher._due.is_set() or not publisher._due._waiters

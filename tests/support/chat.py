@@ -5,11 +5,9 @@ import pickle
 from contextlib import asynccontextmanager
 
 from bot import app
-from bot.chat import Audience, Message, Person, RoomId
+from bot.chat import Audience, Call, Message, Person, RoomId, Via
 from bot.config import Config, Home
-from bot.services.dispatcher import Dispatcher
-from bot.services.post import Platform, Post, settled
-from bot.services.transcript import Transcript
+from bot.services.platform import Platform, settled
 from bot.text import plain
 
 CLASS = RoomId("test", "#class")
@@ -46,8 +44,8 @@ class Chat(Platform):
         self.hub = hub
         self.sent = []  # every Outgoing, in order
         self.prompts = []  # every (prompt, status, closed)
-        hub.get(Post).platforms["test"] = self
-        hub.get(Transcript).open(CLASS, CLASS.name)
+        hub.platforms["test"] = self
+        hub.transcript.open(CLASS, CLASS.name)
 
     def deliver(self, outgoing):
         self.sent.append(outgoing)
@@ -63,7 +61,13 @@ class Chat(Platform):
         """Hand a message in without waiting. `fields` are those of Message."""
         who = person(by) if isinstance(by, str) else by
         room = self.private_room(room, who) if private else room
-        return self.hub.get(Dispatcher).receive(Message(room, who, text, **fields))
+        return self.hub.dispatcher.receive(Message(room, who, text, **fields))
+
+    async def place(self, x, label, by="ana", ref="", **options):
+        """What a tap on the whiteboard comes to."""
+        message = Message(CLASS, person(by) if isinstance(by, str) else by, "", Via.BOARD, ref=ref)
+        call = Call("place", options={"x": x, "label": label, **options})
+        return (await self.hub.dispatcher.tap(message, call))[0]
 
     async def replies(self, text, by="ana", **fields):
         task = self.send(text, by, **fields)
@@ -82,7 +86,7 @@ class Chat(Platform):
 
     def log(self, room=CLASS):
         """The room's log files."""
-        files = sorted(self.hub.get(Transcript).folder(room).glob("*.log"))
+        files = sorted(self.hub.transcript.folder(room).glob("*.log"))
         return "".join(file.read_text("utf-8") for file in files)
 
 

@@ -5,8 +5,7 @@ from contextlib import asynccontextmanager
 
 from bot.adapters import irc
 from bot.chat import Audience, Reply, RoomId
-from bot.services.dispatcher import Dispatcher, Listener
-from bot.services.post import Post
+from bot.services.dispatcher import Listener
 from tests.support.chat import chatting
 from tests.support.irc import PATIENCE, UNTHROTTLED, until
 
@@ -16,11 +15,11 @@ ROOM = RoomId("lab", "#class")
 class Inside(Listener):
     def __init__(self, chat):
         self.hub, self._chat = chat.hub, chat
-        self.post = self.hub.get(Post)
+        self.post = self.hub.post
         self.messages = asyncio.Queue()
-        self.hub.get(Dispatcher).listeners.append(self)
+        self.hub.dispatcher.listeners.append(self)
 
-    def heard(self, message, invocation):
+    def heard(self, message, call):
         self.messages.put_nowait(message)
 
     async def next(self):
@@ -39,7 +38,7 @@ class Inside(Listener):
         return self.post.send(message.room, reply, message.person, message)
 
     async def joined(self, room=ROOM):
-        await until(lambda: self.post.reaches(room))
+        await until(lambda: self.hub.platforms.reaches(room))
 
     def log(self, room=ROOM):
         return self._chat.log(room)

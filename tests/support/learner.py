@@ -3,7 +3,6 @@
 import asyncio
 from dataclasses import dataclass
 
-from bot.services.classroom import Classroom
 from bot.teaching.lesson import CHECKS, Kind
 from bot.teaching.marking import letters
 from bot.text import number, plain
@@ -28,7 +27,7 @@ def reply_to(card, *, right=True):
 
 def state_of(chat, room=CLASS):
     """Where the room's class stands, or None if it has none."""
-    found = chat.hub.get(Classroom).current(room)
+    found = chat.hub.classroom.current(room)
     return found and found[1]
 
 

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 import aiohttp
 
-from bot.adapters import web
+from bot import app
 from tests.support.chat import chatting
 from tests.support.debian import require
 from tests.support.irc import PATIENCE, free_ports
@@ -33,7 +33,7 @@ async def served(folder, workers=None, now=None, *, port=None, public_url=None, 
     table = {"listen": f"127.0.0.1:{port}", "public_url": url if public_url is None else public_url}
     async with (
         chatting(folder, workers, now, web=table, **settings) as chat,
-        web.serving(chat.hub),
+        app.pages(chat.hub),
         aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as http,
     ):
 

@@ -13,7 +13,6 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from bot.adapters.web.board.view import PENALTIES, View
 from bot.data.tuning import Tuning
 from bot.lab.whiteboard import sketch
-from bot.services.boards import Boards
 from bot.store import boards, database
 from bot.text import spans
 from tests.support.chat import CLASS
@@ -22,13 +21,13 @@ APART = "other options than the board's"
 
 
 def tuning(site):
-    return site.hub.get(Boards).get(CLASS).tuning
+    return site.hub.boards.get(CLASS).tuning
 
 
 async def on_page(site, at):
     """A place's features and scores, on a page that has caught up."""
     page = await site.whiteboard("onlooker")
-    drawn = sketch(board := site.hub.get(Boards).get(CLASS), View(board, None).frame)
+    drawn = sketch(board := site.hub.boards.get(CLASS), View(board, None).frame)
     working = [list(map(list, spans(line))) for line in drawn.working]
     await page.until(lambda: page.fit["working"] == working)
     answer = await page.do("scores", at=at)
@@ -109,7 +108,7 @@ async def test_a_fit_of_ones_own_says_so_and_ends_when_a_slider_moves(site, befo
     await site.say("!add moons", "teacher")
     await site.say(before, "teacher")
     assert not (await site.reply(line)).refused
-    await site.say("!add 0 0 " + site.hub.get(Boards).get(CLASS).points[0].label, "teacher")
+    await site.say("!add 0 0 " + site.hub.boards.get(CLASS).points[0].label, "teacher")
     plot = await site.reply("!plot")
     assert (tuning(site), plot.values["degree"], APART in plot.text) == (Tuning(), 3, True)
     page = await site.whiteboard("teacher")
@@ -163,5 +162,5 @@ def test_a_board_of_format_1_keeps_its_settings(tmp_path):
         old.execute("PRAGMA user_version = 1")
         old.execute("INSERT INTO boards VALUES (?, 1, 10, 1000)", (CLASS.key,))
     with closing(database.connect(tmp_path / "old.db")) as db:
-        board = boards.with_settings(db, CLASS, ())
+        board = boards.load(db, CLASS)
     assert (board.locked, board.tuning) == (True, Tuning(10, 1000, scale=False, softmax=False))

@@ -6,7 +6,6 @@ import re
 from bot.adapters.web import record
 from bot.services import pages
 from bot.services.pages.record import RoomSite
-from bot.services.transcript import Transcript
 from bot.store import lines, paging
 from bot.store.lines import Kind, Line
 from bot.text import code
@@ -63,10 +62,10 @@ async def test_a_page_misses_nothing_between_loading_and_connecting(site, clock)
     async with site.http.ws_connect(live) as socket:
         first = (await socket.receive_json())["lines"]
         assert numbered(first) == [1] and "secret" not in first
-        site.hub.get(Transcript).add(Line(CLASS, clock.time - 60, Kind.MESSAGE, "late", "bo"))
+        site.hub.transcript.add(Line(CLASS, clock.time - 60, Kind.MESSAGE, "late", "bo"))
         assert await socket.receive_json() == {"reload": True}
     live = link + address(await site.text(link), "data-live")
-    site.hub.get(Transcript).deleted(CLASS, "1")
+    site.hub.transcript.deleted(CLASS, "1")
     async with site.http.ws_connect(live) as socket:
         assert await socket.receive_json() == {"reload": True}
 
@@ -102,7 +101,7 @@ async def test_a_class_has_a_live_page_and_minutes(site):
 async def test_static_pages_need_only_the_files_beside_them(site):
     await begin_class(site, VOTES)
     await end_class(site)
-    static = RoomSite(site.hub, CLASS, served=False)
+    static = RoomSite(site.hub.minutes, CLASS, served=False)
     (lesson,) = static.lessons().values()
     shown = paging.page(site.hub.db, static.stretch(None), paging.FIRST, before=0, onward=999).lines
     text = static.transcript(shown) + static.transcript(shown, lesson) + static.minutes(lesson)

@@ -3,8 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.chat import RoomId
-from bot.services.search import Scrubber
-from bot.services.transcript import Transcript
 from bot.store import database, lines, search
 from bot.store.lines import Kind, Line
 from tests.support.chat import CLASS
@@ -41,12 +39,12 @@ async def test_a_line_that_only_speaks_of_searching_is_found(chat, line):
 async def test_a_reply_does_not_keep_what_it_quotes(chat):
     await chat.say("my landlord is awful", "bo", ref="1")
     assert "awful" in await chat.say("!search landlord")
-    chat.hub.get(Transcript).deleted(CLASS, "1")
+    chat.hub.transcript.deleted(CLASS, "1")
     assert "awful" not in chat.log()
 
 
 async def test_edited_and_deleted_words_leave_the_index_and_the_disk(chat, tmp_path):
-    db, transcript = chat.hub.db, chat.hub.get(Transcript)
+    db, transcript = chat.hub.db, chat.hub.transcript
     words = {"1": "qqxylophonk", "2": "zzmarmalak", "3": "jjwombak"}
     for ref, word in words.items():
         await chat.say(f"about {word}", ref=ref)
@@ -70,7 +68,7 @@ async def test_edited_and_deleted_words_leave_the_index_and_the_disk(chat, tmp_p
     await chat.say("about qqxylophonk", ref="2", edited=True)
     assert found(db, "about") == ["about qqxylophonk"]
     transcript.deleted(CLASS, "2")
-    await chat.hub.get(Scrubber).scrub()
+    await chat.hub.scrubber.scrub()
     assert on_disk() == []
 
 

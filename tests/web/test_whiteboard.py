@@ -11,8 +11,6 @@ from matplotlib.path import Path
 
 from bot.adapters.web import sockets
 from bot.adapters.web.board import summary
-from bot.chat import Via
-from bot.services.boards import Boards
 from bot.services.links import HOUR
 from bot.text import plain
 from tests.support.chat import CLASS
@@ -140,7 +138,7 @@ async def test_each_change_is_made_once_however_often_and_wherever_it_comes(site
             *(page.do(**copy) for page, copy in zip(connections, copies, strict=True))
         )
         assert answers[0] == answers[1]
-        assert [point.x[0] for point in site.hub.get(Boards).get(CLASS).points] == expected
+        assert [point.x[0] for point in site.hub.boards.get(CLASS).points] == expected
 
 
 async def test_a_refused_change_stays_refused_when_it_comes_again(site):
@@ -155,7 +153,7 @@ async def test_a_refused_change_stays_refused_when_it_comes_again(site):
 async def test_a_change_is_known_after_a_stop_just_behind_its_commit(tmp_path):
     tap = {"ref": "p-1", "at": [1, 1], "label": "red"}
     async with served(tmp_path) as site:
-        await site.say('add (1, 1) -> "red"', via=Via.BOARD, ref="p-1")
+        await site.place((1, 1), "red", ref="p-1")
     async with served(tmp_path) as site:
         page = await site.whiteboard()
         assert "error" not in await page.do("add", **tap)
@@ -210,7 +208,20 @@ async def test_a_drag_keeps_the_features_that_are_not_shown(site):
 
 
 @pytest.mark.parametrize(
-    "label", ["not spam", "0", "-1", "🔴", "a; 5 5 b", 'say "hi"', ">=50k", "<b>x</b>", "mine"]
+    "label",
+    [
+        "not spam",
+        "0",
+        "-1",
+        "🔴",
+        "a; 5 5 b",
+        'say "hi"',
+        ">=50k",
+        "<b>x</b>",
+        "mine",
+        "a degree=3",
+        "“q”'",
+    ],
 )
 async def test_any_label_stays_one_label(site, label):
     page = await site.whiteboard()
@@ -226,7 +237,6 @@ async def test_bad_requests_get_an_error_and_change_nothing(site):
     for deed, fields in [
         ("lesson stop", {}),
         ("add", {"at": [float("nan"), 1], "label": "red"}),
-        ("add", {"at": [1, 1], "label": "red degree=3"}),
         ("add", {"at": [1, 1], "label": " "}),
         ("type", {"x": [1, 2, 3], "label": "red"}),
         ("move", {"id": 99, "at": [1, 1]}),

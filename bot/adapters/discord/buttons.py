@@ -7,8 +7,8 @@ import hashlib
 
 import discord
 
+from bot.adapters import Host
 from bot.chat import Button, Outgoing
-from bot.services.hub import Hub
 from bot.store import discord as store
 from bot.text import clip, plain
 
@@ -17,7 +17,7 @@ LABEL = 80
 FORM_LABEL = 45
 
 
-def save(hub: Hub, outgoing: Outgoing) -> list[str]:
+def save(hub: Host, outgoing: Outgoing) -> list[str]:
     """Store a reply's buttons, and give the ids by which Discord will name them."""
     reply, person = outgoing.reply, outgoing.to.id if outgoing.to else ""
     keys = []
@@ -28,7 +28,7 @@ def save(hub: Hub, outgoing: Outgoing) -> list[str]:
     return keys
 
 
-def view(hub: Hub, keys: list[str], *, closed: bool = False) -> discord.ui.View | None:
+def view(hub: Host, keys: list[str], *, closed: bool = False) -> discord.ui.View | None:
     shown = discord.ui.View(timeout=None)
     for key in keys:
         if found := store.button(hub.db, key):

@@ -9,6 +9,7 @@ import logging
 
 import discord
 
+from bot.adapters import Host
 from bot.adapters.discord import checks, slash
 from bot.adapters.discord.directory import DIRECT, Directory, channel_room, direct_room, network_of
 from bot.adapters.discord.inbox import Inbox
@@ -18,9 +19,7 @@ from bot.adapters.discord.outbox import Outbox
 from bot.chat import Outgoing, Person, RoomId
 from bot.config.discord import DiscordSettings
 from bot.errors import UserError
-from bot.services.dispatcher import Dispatcher
-from bot.services.hub import Hub
-from bot.services.post import Platform, Post
+from bot.services.platform import Platform
 from bot.store import discord as store
 
 log = logging.getLogger(__name__)
@@ -33,7 +32,7 @@ class OutOfSessionsError(Exception):
         self.seconds = seconds
 
 
-async def serve(hub: Hub, settings: DiscordSettings) -> None:
+async def serve(hub: Host, settings: DiscordSettings) -> None:
     """Serve Discord until cancelled. Raises UserError for what only the operator can mend."""
     outage, library_log = Outage(), logging.getLogger("discord.client")
     library_log.addFilter(outage)
@@ -43,7 +42,7 @@ async def serve(hub: Hub, settings: DiscordSettings) -> None:
         library_log.removeFilter(outage)
 
 
-async def _stay_connected(hub: Hub, settings: DiscordSettings, outage: Outage) -> None:
+async def _stay_connected(hub: Host, settings: DiscordSettings, outage: Outage) -> None:
     token, content = checks.token(hub.config), not settings.slash_only
     while True:
         try:
@@ -70,7 +69,7 @@ async def _stay_connected(hub: Hub, settings: DiscordSettings, outage: Outage) -
 
 class Client(discord.Client):
     def __init__(
-        self, hub: Hub, settings: DiscordSettings, outage: Outage, *, content: bool
+        self, hub: Host, settings: DiscordSettings, outage: Outage, *, content: bool
     ) -> None:
         intents = discord.Intents(
             guilds=True,
@@ -103,9 +102,9 @@ class Client(discord.Client):
         assert self.application_id
         log.info("Invite the bot to a Discord server with %s", checks.invite(self))
         store.keep_bookmarks(self._hub.db, self._channels)
-        self._hub.get(Post).platforms[DIRECT] = Network(self, DIRECT)
+        self._hub.platforms[DIRECT] = Network(self, DIRECT)
         self.outbox.prompts.resume()
-        declared = slash.declare(self._hub.get(Dispatcher).commands.values())
+        declared = slash.declare(self._hub.runner.commands.values())
         try:
             await self.http.bulk_upsert_global_commands(self.application_id, declared)
         except discord.HTTPException as error:
@@ -181,7 +180,7 @@ class Client(discord.Client):
 
     def _add_network(self, server: int) -> None:
         network = network_of(server)
-        self._hub.get(Post).platforms[network] = Network(self, network)
+        self._hub.platforms[network] = Network(self, network)
 
     def _look_at(self, channel: checks.Channel) -> None:
         if channel.id in self._channels and (problem := checks.lacking(channel, channel.guild.me)):

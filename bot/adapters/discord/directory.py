@@ -6,10 +6,10 @@ from typing import Any
 
 import discord
 
+from bot.adapters import Host
 from bot.adapters.discord.checks import FAILURES
 from bot.chat import Person, RoomId
 from bot.config.discord import DiscordSettings
-from bot.services.hub import Hub
 from bot.store import discord as store
 
 DIRECT = "discord"  # the network of all DMs
@@ -41,7 +41,7 @@ def _forget_soon(memory: dict[Any, Any], key: object) -> None:
 
 
 class Directory:
-    def __init__(self, hub: Hub, settings: DiscordSettings, client: discord.Client) -> None:
+    def __init__(self, hub: Host, settings: DiscordSettings, client: discord.Client) -> None:
         self._hub = hub
         self._client = client
         self._channels = settings.channels

@@ -11,15 +11,12 @@ from typing import Any
 
 import discord
 
+from bot.adapters import Host
 from bot.adapters.discord import checks, reading
 from bot.adapters.discord.directory import Directory, channel_room
 from bot.adapters.discord.origins import REF
 from bot.adapters.discord.queues import Queues
 from bot.chat import Reply, RoomId
-from bot.services.dispatcher import Dispatcher
-from bot.services.hub import Hub
-from bot.services.post import Post
-from bot.services.transcript import Transcript
 from bot.store import discord as store
 from bot.store import lines
 from bot.text import code, count
@@ -34,13 +31,13 @@ Channel = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | di
 
 class History:
     def __init__(
-        self, hub: Hub, client: discord.Client, directory: Directory, queues: Queues
+        self, hub: Host, client: discord.Client, directory: Directory, queues: Queues
     ) -> None:
         self._hub = hub
         self._client = client
         self._directory = directory
         self._queues = queues
-        self._transcript = hub.get(Transcript)
+        self._transcript = hub.transcript
         self._ends: dict[RoomId, int] = {}  # each room's last message from before this session
         self._current: set[RoomId] = set()
 
@@ -163,7 +160,7 @@ class History:
             return False
         message = reading.read(posted, self._directory, self._client.user.id)
         at = max(posted.created_at.timestamp(), not_before)
-        return self._hub.get(Dispatcher).recall(replace(message, edited=edited), at).logged
+        return self._hub.dispatcher.recall(replace(message, edited=edited), at).logged
 
     def _move(self, room: RoomId, message: discord.Message) -> None:
         heard = (message.edited_at or message.created_at).timestamp()
@@ -179,5 +176,5 @@ class History:
             return
         if problem := checks.silenced(channel):  # a notice in the transcript would count as given
             log.warning("%s", problem)
-        elif await self._hub.get(Post).send(room, reply):
+        elif await self._hub.post.send(room, reply):
             store.note_notice(self._hub.db, room, notice)

@@ -10,17 +10,15 @@ from dataclasses import replace
 
 import discord
 
+from bot.adapters import Host
 from bot.adapters.discord import reading
 from bot.adapters.discord.directory import Directory, User, direct_room
 from bot.adapters.discord.history import History
 from bot.adapters.discord.origins import Typed
 from bot.adapters.discord.outbox import Outbox
 from bot.adapters.discord.queues import Queues
-from bot.chat import Audience, Invocation, Message, Reply, RoomId, Via
+from bot.chat import Audience, Call, Message, Reply, RoomId, Via
 from bot.errors import UserError
-from bot.services.dispatcher import Dispatcher
-from bot.services.hub import Hub
-from bot.services.post import Post
 from bot.services.reading import tidy
 from bot.store import discord as store
 
@@ -29,14 +27,14 @@ Running = asyncio.Task[list[Reply]] | None
 
 class Inbox:
     def __init__(
-        self, hub: Hub, client: discord.Client, directory: Directory, outbox: Outbox, *, deaf: bool
+        self, hub: Host, client: discord.Client, directory: Directory, outbox: Outbox, *, deaf: bool
     ) -> None:
         self._hub = hub
         self._client = client
         self._directory = directory
         self._outbox = outbox
         self._deaf = deaf
-        self._dispatcher = hub.get(Dispatcher)
+        self._dispatcher = hub.dispatcher
         self._queues = Queues(hub)
         self._started = discord.utils.utcnow()
         self.history = History(hub, client, directory, self._queues)
@@ -100,7 +98,7 @@ class Inbox:
         message: Message,
         user: User,
         complete: Callable[[], Awaitable[Message]],
-        invocation: Invocation | None = None,
+        call: Call | None = None,
     ) -> asyncio.Task[Running]:
         """Queue a message. `complete` fetches what it still lacks, or raises UserError."""
 
@@ -119,7 +117,7 @@ class Inbox:
             ready = tidy(ready)
             if ready.logged:
                 store.visit(self._hub.db, ready.person.id, ready.room, self._hub.now())
-            if running := self._dispatcher.receive(ready, invocation):
+            if running := self._dispatcher.receive(ready, call):
                 self._outbox.note_request(ready)
                 if not ready.off_record:
                     private = direct_room(ready.person)
@@ -136,4 +134,4 @@ class Inbox:
         message = self._dispatcher.recall(message, self._hub.now())
         audience = Audience.ROOM if message.via is Via.TEXT else Audience.PRIVATE
         reply = Reply(str(error), audience=audience, refused=True)
-        self._hub.get(Post).send(message.room, reply, message.person, message)
+        self._hub.post.send(message.room, reply, message.person, message)

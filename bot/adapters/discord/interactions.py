@@ -9,16 +9,14 @@ from typing import Any, cast
 
 import discord
 
+from bot.adapters import Host
 from bot.adapters.discord import buttons, reading, slash
 from bot.adapters.discord.checks import FAILURES
 from bot.adapters.discord.directory import Directory
 from bot.adapters.discord.inbox import Inbox, Running
 from bot.adapters.discord.origins import REF, Exchange
-from bot.chat import OFF_RECORD, Invocation, Message, Via
-from bot.services.context import Context
+from bot.chat import OFF_RECORD, Call, Message, Via
 from bot.services.declaration import Command
-from bot.services.dispatcher import Dispatcher
-from bot.services.hub import Hub
 from bot.store import discord as store
 
 log = logging.getLogger(__name__)
@@ -27,11 +25,11 @@ _GONE = "That is from an older version of me, or was erased. `/help` lists my co
 
 
 class Interactions:
-    def __init__(self, hub: Hub, directory: Directory, inbox: Inbox) -> None:
+    def __init__(self, hub: Host, directory: Directory, inbox: Inbox) -> None:
         self._hub = hub
         self._directory = directory
         self._inbox = inbox
-        self._commands = hub.get(Dispatcher).commands
+        self._commands = hub.runner.commands
 
     async def handle(self, interaction: discord.Interaction) -> None:
         """Awaits nothing until the interaction has its place in the room's queue."""
@@ -49,8 +47,9 @@ class Interactions:
                 message = self._message(interaction, command, "", Via.SLASH)
                 if message.room.private:  # what is suggested depends on their classes
                     await self._directory.look_up(message.person)
-                ctx = Context(self._hub, Invocation(message, command.name))
-                choices = slash.suggest(ctx, command, option["name"], option["value"])
+                choices = slash.suggest(
+                    self._hub.runner, message, command, option["name"], option["value"]
+                )
                 await interaction.response.autocomplete(choices)
             else:
                 await self._slash(interaction, command, data)
@@ -70,10 +69,9 @@ class Interactions:
             discord.Attachment(data=file, state=interaction._state)
             for file in data.get("resolved", {}).get("attachments", {}).values()
         ]
-        words = [f"/{command.name}", text, *(f"{name}={value}" for name, value in options.items())]
-        message = self._message(interaction, command, " ".join(filter(None, words)), Via.SLASH)
-        message = replace(message, off_record=bool(off))
-        await self._run(message, files, Invocation(message, command.name, text, options))
+        call = Call(command.name, options=options, typed=text)
+        message = self._message(interaction, command, f"/{call}", Via.SLASH)
+        await self._run(replace(message, off_record=bool(off)), files, call)
 
     async def _button(self, interaction: discord.Interaction, data: dict[str, Any]) -> None:
         if not (found := store.button(self._hub.db, data["custom_id"])):
@@ -116,14 +114,14 @@ class Interactions:
         self,
         message: Message,
         files: list[discord.Attachment],
-        invocation: Invocation | None = None,
+        call: Call | None = None,
     ) -> None:
         exchange = cast(Exchange, message.origin)
 
         async def complete() -> Message:
             return replace(message, attachments=await reading.download(files))
 
-        entering = self._inbox.enter(message, exchange.interaction.user, complete, invocation)
+        entering = self._inbox.enter(message, exchange.interaction.user, complete, call)
         await asyncio.gather(exchange.acknowledge(), _finish(exchange, entering))
 
 

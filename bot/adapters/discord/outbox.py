@@ -9,6 +9,7 @@ from functools import partial
 
 import discord
 
+from bot.adapters import Host
 from bot.adapters.discord import checks
 from bot.adapters.discord.directory import user_id
 from bot.adapters.discord.drafts import Draft
@@ -18,8 +19,7 @@ from bot.adapters.discord.parcel import Parcel
 from bot.adapters.discord.prompts import Prompts
 from bot.adapters.discord.queues import Queues
 from bot.chat import Audience, Message, Outgoing, Reply, RoomId
-from bot.services.hub import Hub
-from bot.services.post import settled
+from bot.services.platform import settled
 from bot.store import discord as store
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ Send = Callable[[Parcel], Awaitable[bool]]
 
 
 class Outbox:
-    def __init__(self, hub: Hub, client: discord.Client) -> None:
+    def __init__(self, hub: Host, client: discord.Client) -> None:
         self.prompts = Prompts(hub, client)
         self._hub = hub
         self._client = client

@@ -3,18 +3,18 @@
 import asyncio
 import secrets
 
+from bot.adapters import Host
 from bot.adapters.discord import buttons
 from bot.adapters.discord.directory import DIRECT, user_id
 from bot.adapters.discord.drafts import Draft, draft
 from bot.chat import Audience, Outgoing, RoomId
-from bot.services.hub import Hub
 from bot.store import discord as store
 
 
 class Parcel:
     """A reply, with what was stored about it when it was queued."""
 
-    def __init__(self, hub: Hub, outgoing: Outgoing) -> None:
+    def __init__(self, hub: Host, outgoing: Outgoing) -> None:
         self.outgoing = outgoing
         self.origin = outgoing.answers.origin if outgoing.answers else None
         self.person = outgoing.to.id if outgoing.to else ""

@@ -9,12 +9,12 @@ import logging
 
 import discord
 
+from bot.adapters import Host
 from bot.adapters.discord import buttons
 from bot.adapters.discord.checks import NETWORK_ERRORS
 from bot.adapters.discord.drafts import STATUS
 from bot.adapters.discord.markup import markdown
 from bot.chat import RoomId
-from bot.services.hub import Hub
 from bot.store import discord as store
 from bot.text import clip, one_line
 
@@ -25,7 +25,7 @@ RETRY_SECONDS = 30
 
 
 class Prompts:
-    def __init__(self, hub: Hub, client: discord.Client) -> None:
+    def __init__(self, hub: Host, client: discord.Client) -> None:
         self._hub = hub
         self._client = client
         self._editing: set[int] = set()

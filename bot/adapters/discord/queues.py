@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
+from bot.adapters import Host
 from bot.chat import RoomId
-from bot.services.hub import Hub
 
 T = TypeVar("T")
 
 
 class Queues:
-    def __init__(self, hub: Hub) -> None:
+    def __init__(self, hub: Host) -> None:
         self.waiting: Counter[RoomId] = Counter()  # work that has not started
         self._hub = hub
         self._ends: dict[RoomId, set[asyncio.Future[Any]]] = {}  # what the next work waits for

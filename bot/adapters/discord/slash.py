@@ -7,8 +7,9 @@ from discord import AppCommandOptionType as Kind
 from discord import app_commands
 
 from bot.adapters.discord.markup import with_slashes
-from bot.services.context import Context
+from bot.chat import Message
 from bot.services.declaration import Command, Parameter
+from bot.services.runner import Runner
 from bot.text import clip, from_markdown, one_line
 
 FILE = "file"
@@ -29,11 +30,11 @@ def declare(commands: Iterable[Command]) -> list[Any]:
 
 
 def suggest(
-    ctx: Context, command: Command, name: str, typed: str
+    runner: Runner, message: Message, command: Command, name: str, typed: str
 ) -> list[app_commands.Choice[str]]:
     """The values of an option that hold what was typed so far; those that start so come first."""
     option = next((each.option for each in _parameters(command) if each.name == name), None)
-    known = list(option.suggest(ctx)) if option and option.suggest else []
+    known = runner.suggest(message, option) if option else []
     if command.text and name == command.text.name and takes_dash(command):
         known.insert(0, NO_TEXT)
     typed = typed.strip().casefold()

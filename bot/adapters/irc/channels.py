@@ -5,13 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
+from bot.adapters import Host
 from bot.adapters.irc.link import Event
 from bot.adapters.irc.refusals import ACCOUNT
 from bot.chat import Reply, RoomId
 from bot.config.irc import IrcSettings
-from bot.services.hub import Hub
-from bot.services.post import Post
-from bot.services.transcript import Transcript
 from bot.store import lines
 from bot.store.lines import Kind
 from bot.text import clean, code
@@ -62,7 +60,7 @@ def join_problem(event: Event) -> str | None:
 
 @dataclass(eq=False)
 class Channel:
-    hub: Hub
+    hub: Host
     name: str
     room: RoomId
     joined: bool = False
@@ -74,7 +72,7 @@ class Channel:
     def enter(self, nick: str) -> None:
         self.joined, self.barred, self.kicked, self.muted = True, False, False, False
         log.info("%s: joined %s as %s", self.room.network, self.name, nick)
-        transcript = self.hub.get(Transcript)
+        transcript = self.hub.transcript
         transcript.open(self.room, self.name, nick)
         if last := lines.last_written(self.hub.db, self.room, 1):
             since = f"{datetime.fromtimestamp(last[0], self.hub.config.timezone):%Y-%m-%d %H:%M:%S}"
@@ -84,18 +82,18 @@ class Channel:
     def leave(self, why: str) -> None:
         if self.joined:
             self.joined = False
-            self.hub.get(Transcript).note(self.room, Kind.GAP, why)
+            self.hub.transcript.note(self.room, Kind.GAP, why)
 
     def mute(self) -> None:
         """Replies are recorded before they are sent, so the transcript must say if they fail."""
         if not self.muted:
             self.muted, self._announced = True, 0.0  # the notice may be among them
-            self.hub.get(Transcript).note(self.room, Kind.EVENT, _MUTED)
+            self.hub.transcript.note(self.room, Kind.EVENT, _MUTED)
 
     def unmute(self) -> None:
         if self.muted:
             self.muted = False
-            self.hub.get(Transcript).note(self.room, Kind.EVENT, "the bot may speak here again")
+            self.hub.transcript.note(self.room, Kind.EVENT, "the bot may speak here again")
             self.announce(DAY)
 
     def announce(self, unless_within: float) -> None:
@@ -116,4 +114,4 @@ class Channel:
                     self._announced = 0.0
         if now - self._announced > unless_within and not self.muted:
             self._announced = now
-            self.hub.get(Post).send(self.room, Reply(text))
+            self.hub.post.send(self.room, Reply(text))

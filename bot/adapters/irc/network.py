@@ -3,6 +3,7 @@
 import asyncio
 import logging
 
+from bot.adapters import Host
 from bot.adapters.irc.channels import Channel
 from bot.adapters.irc.link import Event, Link, Trouble, Unsuitable
 from bot.adapters.irc.login import log_in
@@ -16,9 +17,7 @@ from bot.adapters.irc.unconfirmed import Attempt, Place
 from bot.chat import Audience, Outgoing, Person, Reply, RoomId
 from bot.config.irc import IrcSettings
 from bot.errors import UserError
-from bot.services.hub import Hub
-from bot.services.post import Platform, settled
-from bot.services.transcript import Transcript
+from bot.services.platform import Platform, settled
 from bot.text import clean, count
 
 log = logging.getLogger(__name__)
@@ -31,7 +30,7 @@ _NO_PRIVACY = Reply(
 
 
 class Network(Platform):
-    def __init__(self, hub: Hub, settings: IrcSettings) -> None:
+    def __init__(self, hub: Host, settings: IrcSettings) -> None:
         self._hub, self._settings = hub, settings
         self._people = People(hub, settings.network)
         self._session: Session | None = None
@@ -43,7 +42,7 @@ class Network(Platform):
             # Every server folds the case of ASCII letters, and few fold more.
             room = RoomId(settings.network, name.encode().lower().decode())
             self._channels[room.name] = Channel(hub, name, room)
-            hub.get(Transcript).open(room, name, settings.nick)
+            hub.transcript.open(room, name, settings.nick)
 
     async def run(self) -> None:
         clock, delay, has_worked = asyncio.get_running_loop().time, FIRST_RETRY_SECONDS, False

@@ -11,9 +11,9 @@ import secrets
 import sqlite3
 from weakref import WeakValueDictionary
 
+from bot.adapters import Host
 from bot.adapters.irc.roster import Peer
 from bot.chat import Person, RoomId
-from bot.services.hub import Hub
 from bot.store import irc_people, personal
 from bot.store.database import is_full
 
@@ -24,7 +24,7 @@ _RELAYED_KEPT = 1000
 
 
 class People:
-    def __init__(self, hub: Hub, network: str) -> None:
+    def __init__(self, hub: Host, network: str) -> None:
         self._hub, self._network = hub, network
         self._acting: WeakValueDictionary[str, Peer] = WeakValueDictionary()  # by person
         self.relayed: dict[str, tuple[RoomId, Person]] = {}  # who lately spoke over a bridge

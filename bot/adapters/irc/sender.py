@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping
 
+from bot.adapters import Host
 from bot.adapters.irc.channels import Channel
 from bot.adapters.irc.link import COSTS, LINE_BYTES, Event
 from bot.adapters.irc.outbox import Delivery, Outbox
@@ -12,7 +13,6 @@ from bot.adapters.irc.roster import Peer
 from bot.adapters.irc.session import Session
 from bot.adapters.irc.unconfirmed import Attempt, Place, Unconfirmed
 from bot.chat import Outgoing
-from bot.services.hub import Hub
 
 # How long the nick of someone who shares no channel is taken to be still theirs.
 _TRUST_SECONDS, _TRUST_SECONDS_IN_A_PLOT = 1.0, 10.0
@@ -21,7 +21,7 @@ _TRUST_SECONDS, _TRUST_SECONDS_IN_A_PLOT = 1.0, 10.0
 class Sender:
     def __init__(
         self,
-        hub: Hub,
+        hub: Host,
         channels: Mapping[str, Channel],
         on_refused: Callable[[Attempt, Refusal, str], None],
     ) -> None:

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Iterable
 from math import inf
 
+from bot.adapters import Host
 from bot.adapters.irc.channels import HOUR, Channel, join_lines, join_problem
 from bot.adapters.irc.history import History
 from bot.adapters.irc.link import Event, Link
@@ -12,8 +13,6 @@ from bot.adapters.irc.people import People
 from bot.adapters.irc.roster import Peer, Roster
 from bot.adapters.irc.speech import Speech, unstyled
 from bot.chat import RoomId
-from bot.services.hub import Hub
-from bot.services.transcript import Transcript
 from bot.store.lines import Kind
 
 log = logging.getLogger(__name__)
@@ -22,7 +21,7 @@ log = logging.getLogger(__name__)
 class Session:
     def __init__(
         self,
-        hub: Hub,
+        hub: Host,
         link: Link,
         people: People,
         channels: Iterable[Channel],
@@ -33,7 +32,7 @@ class Session:
         self.userhost = "x" * 75  # the longest there is, until the server shows the real one
         self._people, self._on_barred = people, on_barred
         self._settings, self._fold = link.settings, self.roster.fold
-        self._transcript = hub.get(Transcript)
+        self._transcript = hub.transcript
         self._speech = Speech(hub, link.settings, people, self._fold)
         self._channels = {self._fold(channel.name): channel for channel in channels}
         self._whois: dict[tuple[str, str], list[str]] = {}  # by nick and numeric

@@ -4,14 +4,12 @@ import re
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 
+from bot.adapters import Host
 from bot.adapters.irc.link import Event
 from bot.adapters.irc.people import People
 from bot.adapters.irc.roster import Peer
 from bot.chat import OFF_RECORD, Message, RoomId
 from bot.config.irc import IrcSettings
-from bot.services.dispatcher import Dispatcher
-from bot.services.hub import Hub
-from bot.services.transcript import Transcript
 from bot.store.lines import Kind
 from bot.text import clean
 
@@ -28,11 +26,11 @@ def unstyled(text: str) -> str:
 
 class Speech:
     def __init__(
-        self, hub: Hub, settings: IrcSettings, people: People, fold: Callable[[str], str]
+        self, hub: Host, settings: IrcSettings, people: People, fold: Callable[[str], str]
     ) -> None:
         self._hub, self._settings, self._people, self._fold = hub, settings, people, fold
         self._mentors = set(map(fold, settings.mentors))
-        self._dispatcher = hub.get(Dispatcher)
+        self._dispatcher = hub.dispatcher
 
     def hear(self, event: Event, peer: Peer, room: RoomId | None, my_nick: str) -> None:
         """A PRIVMSG or NOTICE in a class channel, or with no `room`, in private."""
@@ -59,7 +57,7 @@ class Speech:
         elif not OFF_RECORD.match(text):
             label = "[notice] " if event.command == "NOTICE" else ""
             kind = Kind.ACTION if is_action else Kind.MESSAGE
-            self._hub.get(Transcript).note(room, kind, label + text, person)
+            self._hub.transcript.note(room, kind, label + text, person)
 
     def _addressed(self, text: str, my_nick: str) -> str | None:
         """What follows `mentor:`, `mentor,` or `@mentor`. "mentor is late" is only chatter."""

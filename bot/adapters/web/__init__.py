@@ -7,12 +7,9 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 
 from bot.adapters.web import guard
-from bot.adapters.web.routes import application
 from bot.config.web import WebSettings
 from bot.errors import UserError
-from bot.services.hub import Hub
 from bot.services.links import Links
-from bot.services.post import Post
 
 log = logging.getLogger(__name__)
 
@@ -20,12 +17,10 @@ _LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # where to reach one who list
 
 
 @asynccontextmanager
-async def serving(hub: Hub, *, any_port: bool = False) -> AsyncIterator[None]:
-    """Serve the pages meanwhile. With `any_port`, a busy port is swapped for a free one."""
-    settings, links = hub.config.web, hub.get(Links)
-    runner = web.AppRunner(
-        application(hub), access_log=None, logger=guard.server_log, shutdown_timeout=1
-    )
+async def serving(
+    site: web.Application, settings: WebSettings, links: Links, *, any_port: bool
+) -> AsyncIterator[None]:
+    runner = web.AppRunner(site, access_log=None, logger=guard.server_log, shutdown_timeout=1)
     await runner.setup()
     try:
         # With no public address nobody is sent to this port, so a busy one must not stop a class.
@@ -33,7 +28,6 @@ async def serving(hub: Hub, *, any_port: bool = False) -> AsyncIterator[None]:
         host = _LOOPBACK.get(settings.host, settings.host)
         port = runner.addresses[0][1]
         links.local_url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
-        hub.get(Post).add_links = links.add_to
         log.info("Serving pages on %s (health: %s/health)", links.local_url, links.local_url)
         if settings.port not in (0, port) and not any_port:
             log.warning("%s is not free, so the pages are on port %d", settings.listen, port)

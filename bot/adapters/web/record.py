@@ -10,9 +10,10 @@ from aiohttp import web
 from bot.adapters.web import responses
 from bot.adapters.web.sockets import Sockets
 from bot.chat import RoomId
-from bot.services.hub import Hub, Service
+from bot.services import logfiles
+from bot.services.classroom import MinuteBook
+from bot.services.hub import Hub
 from bot.services.pages.record import RoomSite
-from bot.services.transcript import Transcript
 from bot.store import links, paging
 from bot.store.classes import Class
 from bot.store.lines import Line
@@ -36,13 +37,10 @@ class _Feed:
     rendered: dict[tuple[int, int], tuple[int, str]] = field(default_factory=dict)
 
 
-class RecordPages(Service):
-    def __init__(self, hub: Hub) -> None:
-        super().__init__(hub)
+class RecordPages:
+    def __init__(self, hub: Hub, minutes: MinuteBook, sockets: Sockets) -> None:
+        self.hub, self._minutes, self._sockets = hub, minutes, sockets
         self._feeds: dict[RoomId, _Feed] = {}
-        self._sockets = hub.get(Sockets)
-        hub.get(Transcript).on_line.append(self._on_line)
-        hub.get(Transcript).on_rewrite.append(self._on_rewrite)
 
     async def transcript(self, request: web.Request) -> web.Response:
         """The latest lines, or those at `?line=`, `?before=`, `?from=` or `?since=` a line."""
@@ -80,7 +78,7 @@ class RecordPages(Service):
         return responses.html(self._site(request).search(query, _number(request, "before")))
 
     async def file(self, request: web.Request) -> web.StreamResponse:
-        folder = self.hub.get(Transcript).folder(self._site(request).room)
+        folder = logfiles.folder(self.hub, self._site(request).room)
         if not _KEPT_FILE.fullmatch(name := request.match_info["name"]):
             raise responses.gone()
         return responses.file(folder / request.match_info["folder"] / name)
@@ -122,18 +120,18 @@ class RecordPages(Service):
     def _site(self, request: web.Request) -> RoomSite:
         if (room := links.room(self.hub.db, request.match_info["token"])) is None:
             raise responses.gone()
-        return RoomSite(self.hub, room, served=True)
+        return RoomSite(self._minutes, room, served=True)
 
-    def _on_line(self, line: Line) -> None:
+    def on_line(self, line: Line) -> None:
         if feed := self._feeds.get(line.room):
             if line.at < feed.latest:  # filled in after an outage
-                self._on_rewrite(line.room)
+                self.on_rewrite(line.room)
                 return
             feed.latest = line.at
             feed.rendered.clear()
             self._sockets.wake(line.room, "log")
 
-    def _on_rewrite(self, room: RoomId) -> None:
+    def on_rewrite(self, room: RoomId) -> None:
         self._feeds.pop(room, None)
         self._sockets.wake(room, "log")
 

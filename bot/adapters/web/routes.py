@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
 from aiohttp import web
@@ -14,8 +14,9 @@ from bot.adapters.web.board import BoardPages
 from bot.adapters.web.record import RecordPages
 from bot.adapters.web.sockets import Sockets
 from bot.chat import Attachment, RoomId
+from bot.config.web import WebSettings
 from bot.services import pages, report, tokens
-from bot.services.hub import Hub, Service
+from bot.services.hub import Hub
 from bot.services.links import Links
 from bot.services.transcript import Transcript
 from bot.store import database
@@ -24,8 +25,13 @@ _TOKEN = f"{{token:{tokens.PAGE}}}"
 _CLASS = r"{class:[0-9]{1,18}}"
 
 
-def application(hub: Hub) -> web.Application:
-    record, board, other = hub.get(RecordPages), hub.get(BoardPages), hub.get(OtherPages)
+def application(
+    settings: WebSettings,
+    sockets: Sockets,
+    record: RecordPages,
+    board: BoardPages,
+    other: "OtherPages",
+) -> web.Application:
     routes: dict[str, Handler] = {
         "/": other.home,
         "/health": other.health,
@@ -43,18 +49,23 @@ def application(hub: Hub) -> web.Application:
         f"/report/{_TOKEN}/": other.report,
         f"/report/{_TOKEN}/{{table:{'|'.join(report.TABLES)}}}.csv": other.report,
     }
-    app = web.Application(middlewares=[guard.same_site_only(hub.config.web)])
+    app = web.Application(middlewares=[guard.same_site_only(settings)])
     # A proxy may pass the prefix of `public_url` on, or take it off.
-    for prefix in dict.fromkeys(("", urlsplit(hub.config.web.public_url or "").path)):
+    for prefix in dict.fromkeys(("", urlsplit(settings.public_url or "").path)):
         app.add_routes(web.get(prefix + path, handler) for path, handler in routes.items())
     # The catch-all comes last whatever the prefix, as the router tries longer paths first.
     app.add_routes([web.get("/{path:.*}", other.asset)])
     app.on_response_prepare.append(guard.add_headers)
-    app.on_shutdown.append(hub.get(Sockets).close_all)
+    app.on_shutdown.append(sockets.close_all)
     return app
 
 
-class OtherPages(Service):
+@dataclass
+class OtherPages:
+    hub: Hub
+    links: Links
+    transcript: Transcript
+
     async def home(self, request: web.Request) -> web.Response:
         return responses.html(pages.render("home.html"))
 
@@ -63,7 +74,7 @@ class OtherPages(Service):
             self.hub.db.execute("SELECT 1 FROM rooms LIMIT 1")
         except sqlite3.Error:
             raise web.HTTPServiceUnavailable(text="The database cannot be read.\n") from None
-        if self.hub.get(Transcript).is_behind:
+        if self.transcript.is_behind:
             raise web.HTTPServiceUnavailable(text="The disk is full, or cannot be written.\n")
         return web.Response(text="ok\n")
 
@@ -79,12 +90,12 @@ class OtherPages(Service):
         return web.Response(body=data, content_type=kind, charset="utf-8")
 
     async def file(self, request: web.Request) -> web.StreamResponse:
-        if (found := self.hub.get(Links).file(request.match_info["token"])) is None:
+        if (found := self.links.file(request.match_info["token"])) is None:
             raise responses.gone()
         return responses.file(found)
 
     async def report(self, request: web.Request) -> web.StreamResponse:
-        grant = await self.hub.get(Links).grant("report", request.match_info["token"])
+        grant = await self.links.grant("report", request.match_info["token"])
         if grant is None or not grant.person.mentor:
             raise responses.gone()
         return await asyncio.to_thread(self._report, grant.room, request.match_info.get("table"))

@@ -9,8 +9,7 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from aiolimiter import AsyncLimiter
 
 from bot.chat import RoomId
-from bot.services.hub import Hub, Service
-from bot.services.links import Links
+from bot.services.hub import Hub
 
 MOST_PER_ROOM = 300
 HEARTBEAT_SECONDS = 25  # under the minute after which proxies drop a quiet connection
@@ -53,11 +52,10 @@ class Socket:
             await self.wire.close(drain=False)
 
 
-class Sockets(Service):
+class Sockets:
     def __init__(self, hub: Hub) -> None:
-        super().__init__(hub)
+        self.hub = hub
         self._open: dict[RoomId, dict[Socket, str]] = {}  # with the kind of page
-        hub.get(Links).on_renew.append(self.wake)
 
     def wake(self, room: RoomId, page: str | None = None) -> None:
         """Have a room's pages of one kind, or all of them, look for news."""

@@ -2,47 +2,47 @@
 
 from collections.abc import Callable
 
-from bot.chat import Audience, Reply, Via
+from bot.chat import Audience, Result, Via
 from bot.errors import UserError
-from bot.services.classroom.ears import Found, who
-from bot.services.classroom.rooms import Classroom
+from bot.services.classroom.ears import who
+from bot.services.classroom.rooms import Classroom, Found
 from bot.services.classroom.sitting import Sitting, as_reply
 from bot.services.context import Context
 from bot.teaching.state import Act, Control, State, Who
 from bot.text import from_markdown
 
 _NO_CLASS = from_markdown("No class or quiz is running. Try `!lesson list` or `!quiz`.")
-_CLOSED = Reply("That one has closed.", audience=Audience.PRIVATE, refused=True)
+_CLOSED = Result("That one has closed.", audience=Audience.PRIVATE, refused=True)
 
 
-def own_class(ctx: Context) -> Found:
+def own_class(ctx: Context, classroom: Classroom) -> Found:
     """The class of the room in which the command was sent."""
-    if (found := ctx.hub.get(Classroom).current(ctx.room)) is None:
+    if (found := classroom.current(ctx.room)) is None:
         raise UserError(_NO_CLASS.replace("running", "running here"))
     return found
 
 
-async def control(ctx: Context, event: Control) -> list[Reply]:
+async def control(ctx: Context, classroom: Classroom, event: Control) -> list[Result]:
     """Steer the room's own class, which speaks for itself."""
-    await own_class(ctx)[0].settle()
-    sitting, state = own_class(ctx)
+    await own_class(ctx, classroom)[0].settle()
+    sitting, state = own_class(ctx, classroom)
     if _is_stale(ctx, sitting, state):
         return [_CLOSED]
     sitting.apply(event)
-    await _settle(ctx, sitting)
+    await _settle(classroom, sitting)
     return []
 
 
-async def act(ctx: Context, event: Callable[[Who], Act]) -> list[Reply]:
+async def act(ctx: Context, classroom: Classroom, event: Callable[[Who], Act]) -> list[Result]:
     """Take part in the speaker's class, which from a private room may be in a channel."""
-    if (found := ctx.hub.get(Classroom).class_of(ctx.room, ctx.person)) is None:
+    if (found := classroom.class_of(ctx.room, ctx.person)) is None:
         raise UserError(_NO_CLASS)
     sitting, state = found
     if _is_stale(ctx, sitting, state):
         return [_CLOSED]
     responses = sitting.apply(event(who(ctx.message, seen=ctx.message.via is Via.TEXT)))
     if state.solo:
-        await _settle(ctx, sitting)
+        await _settle(classroom, sitting)
     elif any(each.helps for each in responses):
         sitting.respond(ctx.message, responses)
         return []
@@ -56,8 +56,8 @@ def _is_stale(ctx: Context, sitting: Sitting, state: State) -> bool:
     return message.via is Via.BUTTON and bool(message.prompt) and message.prompt != current
 
 
-async def _settle(ctx: Context, sitting: Sitting) -> None:
+async def _settle(classroom: Classroom, sitting: Sitting) -> None:
     """Let the class say what it can say at once, and a lesson that a quiz gave way to as well."""
     await sitting.settle()
-    if found := ctx.hub.get(Classroom).current(sitting.held.room):
+    if found := classroom.current(sitting.held.room):
         await found[0].settle()

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from bot.chat import Message, Person, Reply, RoomId, Via
+from bot.chat import Message, Person, Result, RoomId, Via
 from bot.errors import UserError
-from bot.services.dispatcher import Dispatcher
-from bot.services.hub import Hub
+from bot.services.reading import from_lesson
+from bot.services.runner import Runner
 from bot.store import scratch
-from bot.teaching.cards import command_in
 from bot.text import plain
 
 GROUPS = ("Basics", "Data", "Models", "Seeing it learn")  # the commands that a lesson may run
@@ -18,27 +17,29 @@ GROUPS = ("Basics", "Data", "Models", "Seeing it learn")  # the commands that a 
 
 @dataclass(frozen=True, slots=True)
 class Bench:
-    hub: Hub
+    runner: Runner
     room: RoomId
     person: Person
 
-    async def run(self, line: str, room: RoomId | None = None) -> Reply:
-        dispatcher, room = self.hub.get(Dispatcher), room or self.room
-        name = command_in(line)
-        if name in dispatcher.commands and dispatcher.commands[name].group not in GROUPS:
-            raise UserError(f"A lesson cannot run !{name}: only commands on numbers and models.")
-        message = Message(room, self.person, line, Via.LESSON, logged=False)
-        reply, *_ = await dispatcher.evaluate(message) or [Reply("")]
-        if reply.refused:
-            raise UserError(f"!{name} was refused: {plain(reply.text)}")
-        return reply
+    async def run(self, line: str, room: RoomId | None = None) -> Result:
+        """Run a line of a lesson or a note, here or in another room. Raises its refusal."""
+        call = from_lesson(line)
+        if (command := self.runner.commands.get(call.name)) and command.group not in GROUPS:
+            raise UserError(
+                f"A lesson cannot run !{call.name}: only commands on numbers and models."
+            )
+        message = Message(room or self.room, self.person, line, Via.LESSON, logged=False)
+        result = await self.runner.run(message, call)
+        if result.refused:
+            raise UserError(f"!{call.name} was refused: {plain(result.text)}")
+        return result
 
 
 @contextmanager
-def bench(hub: Hub) -> Iterator[Bench]:
+def bench(runner: Runner) -> Iterator[Bench]:
     name = secrets.token_hex(8)
     room, person = RoomId("lesson", name), Person(f"lesson/{name}", "the lesson", mentor=True)
     try:
-        yield Bench(hub, room, person)
+        yield Bench(runner, room, person)
     finally:
-        scratch.erase(hub.db, room, person.id)
+        scratch.erase(runner.hub.db, room, person.id)

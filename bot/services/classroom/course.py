@@ -2,14 +2,13 @@
 
 import logging
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
 from bot import config
 from bot.errors import UserError
 from bot.services.arguments import nearest
-from bot.services.hub import Service
 from bot.teaching.lesson import Kind, Lesson, LessonError, Step
 from bot.teaching.parser import parse
 from bot.text import code, listing, quote
@@ -39,13 +38,16 @@ def _hyphenated(name: str) -> str:
     return "-".join(name.lower().split())
 
 
-class Course(Service):
+@dataclass
+class Course:
     """Files are read at each use, so an edit needs no restart."""
+
+    home: config.Home
 
     def files(self) -> dict[str, Path]:
         return {
             name_of(path): path
-            for folder in (config.SHIPPED_LESSONS, self.hub.home.lessons)
+            for folder in (config.SHIPPED_LESSONS, self.home.lessons)
             for path in sorted(folder.glob("*.md"))
             if path.stem.lower() != "readme" and not path.name.startswith(".")
         }

@@ -1,19 +1,18 @@
 """What a class makes of the conversation around it."""
 
 import re
-from collections.abc import Callable
+from dataclasses import dataclass
 
-from bot.chat import Invocation, Message, Person, RoomId, Via
-from bot.services.classroom.sitting import Sitting
-from bot.services.dispatcher import Dispatcher, Listener
-from bot.services.hub import Hub
+from bot.chat import Call, Message, Via
+from bot.services.classroom.rooms import Classroom
+from bot.services.dispatcher import HANDLED, Listener
+from bot.services.runner import Runner
 from bot.teaching import attention, marking
 from bot.teaching.attention import Mood
 from bot.teaching.cards import Card, command_in
 from bot.teaching.lesson import CHECKS, VOTES, Kind
-from bot.teaching.state import Heard, Lost, Noise, Secrecy, State, Who
+from bot.teaching.state import Heard, Lost, Noise, Secrecy, Who
 
-Found = tuple[Sitting, State]
 _STRAY = re.compile(r".|[-−]?[\d.,]+%?")
 
 
@@ -26,72 +25,66 @@ def who(message: Message, *, seen: bool = True) -> Who:
     )
 
 
-def _reply_to_check(card: Card, text: str) -> str | None:
+def _reply_to_check(card: Card, text: str) -> Call | None:
     roll = card.kind is Kind.ROLL
     mood = attention.read(text, "either" if roll else card.go_on)
     if mood is Mood.FOLLOWING:
-        return "here"
+        return Call("here")
     if roll:
         return None
-    return "" if mood else f"ask {text}" if attention.is_doubt(text) else None
+    return HANDLED if mood else Call("ask", text) if attention.is_doubt(text) else None
 
 
-def _said_to_us(card: Card, text: str, *, solo: bool) -> str | None:
+def _said_to_us(card: Card, text: str, *, solo: bool) -> Call | None:
     """Words for the bot alone, while a question or a task is open."""
     if solo and re.search(r"^(?:skip|pass)$|give up", text.lower()):
-        return "next"
+        return Call("next")
     mood = attention.read(text, "yes")
     if mood is Mood.LOST:
-        return "hint"
+        return Call("hint")
     if solo and mood:
-        return "here"
-    return f"a {text}" if card.kind in VOTES and marking.is_try(card, text) else None
+        return Call("here")
+    return Call("a", text) if card.kind in VOTES and marking.is_try(card, text) else None
 
 
+@dataclass
 class Ears(Listener):
-    def __init__(
-        self,
-        hub: Hub,
-        current: Callable[[RoomId], Found | None],
-        class_of: Callable[[RoomId, Person], Found | None],
-    ) -> None:
-        self._dispatcher = hub.get(Dispatcher)
-        self._current = current
-        self._class_of = class_of
+    classroom: Classroom
+    runner: Runner
 
-    def claim(self, message: Message) -> str | None:
+    def claim(self, message: Message) -> Call | None:
         """A vote is `!a`, and "yep" is `!here`. Confusion is left to `heard`, and so on record."""
-        found = self._class_of(message.room, message.person)
+        found = self.classroom.class_of(message.room, message.person)
         if found is None or found[1].paused in ("mentor", "quiz"):
             return None
         state, card = found[1], found[1].open_card
-        text = (message.text if message.addressed is None else message.addressed).strip()
+        text = message.words
         to_us = state.solo or message.room.private or message.addressed is not None
         asked = card or state.just_closed
         if asked and asked.kind in VOTES and marking.read(asked, text, meant=False):
-            return f"a {text}"
-        if to_us and text and command_in(text) in self._dispatcher.commands.keys() - {"a"}:
+            return Call("a", text)
+        if to_us and text and command_in(text) in self.runner.commands.keys() - {"a"}:
             return None
         if to_us and attention.read(text, "yes") is Mood.LOST and attention.has_subject(text):
             return None  # a question for `!ask`
         if attention.is_confused(text):
-            return "" if to_us or not message.person.mentor else None
+            return HANDLED if to_us or not message.person.mentor else None
         if card and state.solo and _STRAY.fullmatch(text) and not attention.read(text, "yes"):
-            return f"a {text}"  # a stray answer, which is told what the class waits for
+            return Call("a", text)  # a stray answer, which is told what the class waits for
         if card and card.kind in CHECKS:
             return _reply_to_check(card, text)
         return _said_to_us(card, text, solo=state.solo) if card and to_us else None
 
-    def heard(self, message: Message, invocation: Invocation | None) -> None:
-        command = self._dispatcher.commands.get(invocation.name) if invocation else None
-        lost = invocation is None and message.via is Via.TEXT and self.claim(message) == ""
+    def heard(self, message: Message, call: Call | None) -> None:
+        command = self.runner.commands.get(call.name) if call else None
+        lost = call is None and message.via is Via.TEXT and self.claim(message) is HANDLED
         aside = command is not None and command.group in ("Class", "Quiz")
-        found = self._current(message.room)
+        found = self.classroom.current(message.room)
         # Alone, `!lesson` and the like say for themselves whether the class is to wake.
         if found and not (aside and found[1].solo):
             quiet = aside or message.via is Via.BOARD
-            kind: Noise = "aside" if quiet else "command" if invocation else "talk"
+            kind: Noise = "aside" if quiet else "command" if call else "talk"
             found[0].apply(Heard(who(message), kind))
-        if lost and (found := self._class_of(message.room, message.person)):
+        if lost and (found := self.classroom.class_of(message.room, message.person)):
             event = Lost(who(message), message.room.private)
             found[0].respond(message, found[0].apply(event))

@@ -5,15 +5,15 @@ import logging
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from bot.chat import RoomId
+from bot.chat import Quotation, RoomId
 from bot.errors import UserError
+from bot.services import logfiles
 from bot.services.classroom.course import Course, lesson_at, parsed
-from bot.services.hub import Hub, Service
-from bot.services.logfiles import safe_name, write_whole
-from bot.services.transcript import Transcript
+from bot.services.hub import Hub
 from bot.store import classes, lines
 from bot.store.classes import Class
 from bot.teaching.minutes import DOUBTS, Minutes, Part, Plot, as_markdown
@@ -25,11 +25,12 @@ _RETRY_SECONDS, _RETRY_FOR = 600, 24 * 3600
 _AFTERWARDS = 24 * 3600  # a doubt from this long after a class still belongs to it
 
 
-class MinuteBook(Service):
-    def __init__(self, hub: Hub) -> None:
-        super().__init__(hub)
-        # Those that were asked before a time, oldest first.
-        self.open_doubts: Callable[[RoomId, float], list[str]] = lambda room, before: []
+@dataclass
+class MinuteBook:
+    hub: Hub
+    course: Course
+    # A room's open doubts from before a time, oldest first.
+    open_doubts: Callable[[RoomId, float], list[Quotation]]
 
     async def catch_up(self) -> None:
         """Write the minutes that a kill or a full disk kept from being written."""
@@ -49,6 +50,7 @@ class MinuteBook(Service):
             reading, following = lesson.reading, lesson.next
         except UserError:  # a quiz has no source
             reading, following = (), ""
+        doubts = self.open_doubts(held.room, (held.ended or math.inf) + _AFTERWARDS)
         return Minutes(
             held.title,
             held.at,
@@ -56,14 +58,14 @@ class MinuteBook(Service):
             tuple(clean(seat.name) for seat in classes.seats(db, class_id).values() if seat.listed),
             self._parts(held),
             tuple(classes.results(db, class_id)),
-            tuple(self.open_doubts(held.room, (held.ended or math.inf) + _AFTERWARDS)),
+            tuple(doubt.text for doubt in doubts),
             tuple(map(from_markdown, reading)),
             self.describe_next(following),
         )
 
     def describe_next(self, following: str) -> str:
         """A lesson's `next`, as a title and a command if it names a lesson."""
-        if path := self.hub.get(Course).files().get(following):
+        if path := self.course.files().get(following):
             with suppress(UserError):
                 return f"{lesson_at(path).title} ({code(f'!lesson start {following}')})"
         return from_markdown(following)
@@ -72,11 +74,11 @@ class MinuteBook(Service):
         """Where a class's minutes go. A room with no transcript has none."""
         if not held.lesson or lines.folder(self.hub.db, held.room) is None:
             return None
-        return self.hub.get(Transcript).folder(held.room) / self.name(held)
+        return logfiles.folder(self.hub, held.room) / self.name(held)
 
     def name(self, held: Class) -> str:
         day = datetime.fromtimestamp(held.at, self.hub.config.timezone).date()
-        return safe_name(f"minutes-{day}-{held.id}-{held.lesson}") + ".md"
+        return logfiles.safe_name(f"minutes-{day}-{held.id}-{held.lesson}") + ".md"
 
     def write(self, held: Class) -> None:
         if path := self.path(held):
@@ -90,7 +92,7 @@ class MinuteBook(Service):
 
         Of those rows, an earlier class's minutes can hold nothing but doubts.
         """
-        folder, doubts = self.hub.get(Transcript).folder(room), f"## {DOUBTS}".encode()
+        folder, doubts = logfiles.folder(self.hub, room), f"## {DOUBTS}".encode()
         for held in classes.lessons_in(self.hub.db, room):
             if held.ended is None:
                 continue
@@ -103,7 +105,7 @@ class MinuteBook(Service):
     def _write(self, held: Class, path: Path) -> None:
         settings = self.hub.config
         text = as_markdown(self.of(held.id), settings.timezone, settings.prefix)
-        write_whole(path, text.encode())
+        logfiles.write_whole(path, text.encode())
 
     def _parts(self, held: Class) -> tuple[Part, ...]:
         """Each section once, with the plots that the lesson showed in it."""

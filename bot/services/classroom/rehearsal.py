@@ -5,10 +5,11 @@ from random import Random
 
 from bot.chat import Picture, RoomId
 from bot.errors import UserError
-from bot.services.classroom import frame
 from bot.services.classroom.bench import bench
+from bot.services.classroom.frame import KINDS, Frame
 from bot.services.classroom.stage import Stage
 from bot.services.hub import Hub
+from bot.services.runner import Runner
 from bot.store.classes import Class
 from bot.teaching import marking, pace, rules, wording
 from bot.teaching.cards import Card, Task, located
@@ -39,17 +40,17 @@ class Rehearsal:
         return max(1, round(sum(scene.seconds for scene in self.scenes) / 60))
 
 
-async def rehearse(hub: Hub, lesson: Lesson) -> Rehearsal:
+async def rehearse(runner: Runner, frame: Frame, lesson: Lesson) -> Rehearsal:
     done = Rehearsal(faults=list(rules.faults(lesson)))
-    stage = Stage(hub, None, Random(0))
+    hub, stage = runner.hub, Stage(runner, None, Random(0))
     held = Class(0, RoomId("lesson", "preview"), hub.now(), None, lesson.name, "", ())
     for steps, scenes in ((lesson.steps, done.scenes), (lesson.extras, done.extras)):
         for step in steps:
             try:
-                if step.kind in frame.KINDS:
-                    card, picture = frame.card(hub, held, lesson, step.kind, solo=False), None
+                if step.kind in KINDS:
+                    card, picture = frame.card(held, lesson, step.kind, solo=False), None
                 else:
-                    card, picture = await _prove(hub, stage, lesson, step)
+                    card, picture = await _prove(runner, stage, lesson, step)
             except LessonError as error:
                 done.faults.append(error)
                 continue
@@ -57,14 +58,16 @@ async def rehearse(hub: Hub, lesson: Lesson) -> Rehearsal:
                 scenes.append(Scene(step, card, picture, _seconds(hub, card)))
     for run in lesson.runs:
         try:
-            await _prove_run(hub, stage, run)
+            await _prove_run(runner, stage, run)
         except LessonError as error:
             done.faults.append(error)
     done.faults = sorted({str(f): f for f in done.faults}.values(), key=lambda fault: fault.line)
     return done
 
 
-async def _prove(hub: Hub, stage: Stage, lesson: Lesson, step: Step) -> tuple[Card, Picture | None]:
+async def _prove(
+    runner: Runner, stage: Stage, lesson: Lesson, step: Step
+) -> tuple[Card, Picture | None]:
     dealt, faults = [], []
     for _ in range(DRAWS if step.all("let") else 1):
         try:
@@ -75,21 +78,21 @@ async def _prove(hub: Hub, stage: Stage, lesson: Lesson, step: Step) -> tuple[Ca
         raise faults[0]
     card = dealt[0][0]
     if card.task:
-        await _prove_task(hub, step, card.task)
+        await _prove_task(runner, step, card.task)
     if step.kind in QUESTIONS:
         _prove_question(step, [card for card, _ in dealt])
     return dealt[0]
 
 
-async def _prove_run(hub: Hub, stage: Stage, run: Step) -> None:
+async def _prove_run(runner: Runner, stage: Stage, run: Step) -> None:
     """A named block may run again after a restart, and must then give the numbers it gave."""
     first = await stage.result(run)
-    if run.name and first.values != (await Stage(hub, None).result(run)).values:
+    if run.name and first.values != (await Stage(runner, None).result(run)).values:
         raise run.error('This gives other numbers each time. Give the command a "seed=".')
 
 
-async def _prove_task(hub: Hub, step: Step, task: Task) -> None:
-    with bench(hub) as place:
+async def _prove_task(runner: Runner, step: Step, task: Task) -> None:
+    with bench(runner) as place:
         for setting, line in zip(step.all("start"), task.start, strict=True):
             with located(step, setting):
                 await place.run(line)

@@ -2,21 +2,20 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from random import random
 
 from bot.chat import Person, RoomId
 from bot.errors import UserError
 from bot.services.classroom.course import Course, parsed
-from bot.services.classroom.ears import Ears, Found
+from bot.services.classroom.frame import Frame
 from bot.services.classroom.minute_book import MinuteBook
 from bot.services.classroom.sitting import Sitting
 from bot.services.classroom.stage import Stage
-from bot.services.classroom.tries import Tries
-from bot.services.dispatcher import Dispatcher
-from bot.services.hub import Hub, Service
+from bot.services.hub import Hub
 from bot.services.post import Post
+from bot.services.runner import Runner
 from bot.services.transcript import Transcript
 from bot.store import classes, lines
 from bot.store.classes import Class
@@ -27,22 +26,23 @@ from bot.text import code
 
 log = logging.getLogger(__name__)
 
+Found = tuple[Sitting, State]
 _LATELY = 365 * 86_400  # a question that was last asked before that is as good as new
 
 
-class Classroom(Service):
-    def __init__(self, hub: Hub) -> None:
-        super().__init__(hub)
-        self._course = hub.get(Course)
-        self._post = hub.get(Post)
-        hub.get(Dispatcher).listeners += (
-            Ears(hub, self.current, self.class_of),
-            Tries(hub, self.class_of),
-        )
+@dataclass
+class Classroom:
+    hub: Hub
+    course: Course
+    minutes: MinuteBook
+    frame: Frame
+    runner: Runner
+    post: Post
+    transcript: Transcript
 
     async def run(self) -> None:
         self._rooms  # noqa: B018 (takes up the classes that the last run left)
-        await self.hub.get(MinuteBook).catch_up()
+        await self.minutes.catch_up()
 
     def current(self, room: RoomId) -> Found | None:
         """The room's own lesson or quiz, and where it stands."""
@@ -58,25 +58,24 @@ class Classroom(Service):
         if not room.private or (own and self.hub.now() - own[1].since < pace.PRESENT):
             return own
         theirs = classes.attending(self.hub.db, person.id)
-        for channel in (*theirs, *self._post.rooms_of(person, room)):
+        for channel in (*theirs, *self.post.platforms.rooms_of(person, room)):
             found = None if channel.private else self.current(channel)
             if found and not (own and (found[1].paused or channel not in theirs)):
                 return found
         return own
 
     def is_solo(self, room: RoomId) -> bool:
-        platform = self._post.platforms.get(room.network)
-        return room.private or (platform is not None and platform.local)
+        return room.private or self.post.platforms.is_local(room)
 
     def own_room(self, room: RoomId, person: Person) -> RoomId:
         """Where someone who was met in `room` can be taught alone."""
         if self.is_solo(room):
             return room
-        return self._post.platforms[room.network].private_room(room, person)
+        return self.post.platforms[room.network].private_room(room, person)
 
     async def start(self, room: RoomId, name: str, by: Person | None = None) -> None:
         """Begin a lesson. It replaces a quiz, a paused class, or a lone learner's own."""
-        lesson = self._course.find(name)
+        lesson = self.course.find(name)
         for sitting in self._rooms.get(room, ()):
             state = sitting.state()
             if state and sitting.lesson.name and not state.solo and state.paused in (None, "quiz"):
@@ -84,7 +83,7 @@ class Classroom(Service):
                 raise UserError(f"{sitting.lesson.title} is running here. {stop} ends it.")
         for sitting in list(self._rooms.get(room, ())):  # from below, so that none resumes
             sitting.apply(Stop())
-        self.hub.get(Transcript).note(room, lines.Kind.LESSON, lesson.title)
+        self.transcript.note(room, lines.Kind.LESSON, lesson.title)
         await self._begin(room, lesson, (), by)
 
     async def quiz(
@@ -97,15 +96,15 @@ class Classroom(Service):
             found[0].apply(Stop())
         if found := self.current(room):
             found[0].apply(Pause("quiz"))
-        await self._begin(room, self._course.quiz(title, ids), ids, by)
+        await self._begin(room, self.course.quiz(title, ids), ids, by)
 
     async def pick(self, room: RoomId, topic: str) -> list[str]:
         """A quiz's questions: on the topic, else on what the room has been taught."""
         db = self.hub.db
         if topic:
-            steps = self._course.about(topic)
+            steps = self.course.about(topic)
         else:
-            steps = list(self._course.questions().values())
+            steps = list(self.course.questions().values())
             lessons = {step.lesson for step in steps}
             taught = {lesson for lesson in lessons if classes.has_begun(db, room, lesson)}
             steps = [step for step in steps if step.lesson in taught] or steps
@@ -125,7 +124,7 @@ class Classroom(Service):
         if step.optional:
             try:
                 bare = replace(step, heading="", helps=())
-                await Stage(self.hub, room).prepare(Lesson("", "", ()), bare)
+                await Stage(self.runner, room).prepare(Lesson("", "", ()), bare)
             except UserError:
                 return False
         return True
@@ -138,7 +137,7 @@ class Classroom(Service):
         held = Class(0, room, self.hub.now(), None, lesson.name, lesson.title, (*ids,))
         owner = (by.id if by else room.name) if room.private else ""
         held = replace(held, id=classes.add(self.hub.db, held, lesson.source, owner, state))
-        sitting = Sitting(self.hub, held, lesson, self._finished)
+        sitting = self._open(held, lesson)
         stack.append(sitting)
         sitting.apply(Goto(0))
         await sitting.settle()
@@ -151,13 +150,13 @@ class Classroom(Service):
                 lesson = (
                     parsed(held.lesson, classes.source(self.hub.db, held.id))
                     if held.lesson
-                    else self._course.quiz(held.title, held.questions)
+                    else self.course.quiz(held.title, held.questions)
                 )
             except UserError as error:
                 log.error("The class in %s cannot go on: %s", held.room.name, error)
                 classes.end(self.hub.db, held.id, self.hub.now())
                 continue
-            sitting = Sitting(self.hub, held, lesson, self._finished)
+            sitting = self._open(held, lesson)
             rooms.setdefault(held.room, []).append(sitting)
             # Someone who has their question in private is not sent it again at every restart.
             state = sitting.state()
@@ -165,7 +164,11 @@ class Classroom(Service):
                 sitting.interrupt()
         return rooms
 
+    def _open(self, held: Class, lesson: Lesson) -> Sitting:
+        stage = Stage(self.runner, held.room)
+        return Sitting(held, lesson, stage, self.frame, self.post, self.transcript, self._finished)
+
     def _finished(self, sitting: Sitting) -> None:
-        self.hub.get(MinuteBook).write(sitting.held)
+        self.minutes.write(sitting.held)
         if (below := self.current(sitting.held.room)) and below[1].paused == "quiz":
             below[0].apply(Resume())

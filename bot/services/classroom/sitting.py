@@ -9,10 +9,10 @@ from dataclasses import replace
 
 from bot.chat import Audience, Message, Picture, Reply
 from bot.errors import UserError
-from bot.services.classroom import buttons, frame
+from bot.services.classroom import buttons
+from bot.services.classroom.frame import KINDS, Frame
 from bot.services.classroom.pending import PendingHelp
 from bot.services.classroom.stage import Stage
-from bot.services.hub import Hub
 from bot.services.post import Post
 from bot.services.transcript import Transcript
 from bot.store import classes, lines, loans, quotations
@@ -58,21 +58,25 @@ class Sitting:
     """The state is read from the database for each event, so an erased person stays erased."""
 
     def __init__(
-        self, hub: Hub, held: Class, lesson: Lesson, finished: Callable[["Sitting"], None]
+        self,
+        held: Class,
+        lesson: Lesson,
+        stage: Stage,
+        frame: Frame,
+        post: Post,
+        transcript: Transcript,
+        finished: Callable[["Sitting"], None],
     ) -> None:
-        self.held = held
-        self.lesson = lesson
-        self._hub = hub
-        self._finished = finished
-        self._post = hub.get(Post)
-        self._stage = Stage(hub, held.room)
+        self.held, self.lesson = held, lesson
+        self._hub, self._post, self._transcript = post.hub, post, transcript
+        self._stage, self._frame, self._finished = stage, frame, finished
         self._preparing: set[asyncio.Task[None]] = set()
         self._sending = 0
         self._asking: list[asyncio.Future[bool]] = []  # the deliveries of the open activity's text
         self._help = self._no_help()
         self._stalled = False  # an event of the class's own could not be saved
         self._changed = asyncio.Event()
-        hub.spawn(self._keep_time())
+        self._hub.spawn(self._keep_time())
 
     def state(self) -> State | None:
         return classes.state(self._hub.db, self.held.id)
@@ -175,7 +179,7 @@ class Sitting:
                     platform.update_prompt(room, self.prompt(opened), status, closed=closed)
             case Entered(section):
                 title = self.lesson.sections[section].title
-                self._hub.get(Transcript).note(room, lines.Kind.SECTION, title)
+                self._transcript.note(room, lines.Kind.SECTION, title)
             case Finished():
                 self._finished(self)
         return None
@@ -203,8 +207,8 @@ class Sitting:
         return self._proceed(Prepared(index, card), picture)
 
     async def _deal(self, step: Step, *, solo: bool) -> tuple[Card | None, Picture | None]:
-        if step.kind in frame.KINDS:
-            return frame.card(self._hub, self.held, self.lesson, step.kind, solo=solo), None
+        if step.kind in KINDS:
+            return self._frame.card(self.held, self.lesson, step.kind, solo=solo), None
         if not (step.text or step.settings):  # a quiz's question that has left the course
             return None, None
         try:
@@ -222,7 +226,9 @@ class Sitting:
         if arrived:
             self._proceed(Delivered(ticket))
         else:  # where the bot is connected and still not heard, it waits for a sign of life
-            self._proceed(Pause("silence" if self._post.reaches(self.held.room) else "away"))
+            self._proceed(
+                Pause("silence" if self._post.platforms.reaches(self.held.room) else "away")
+            )
 
     def _proceed(self, event: Event, picture: Picture | None = None) -> None:
         """Apply an event that nobody would send again if it were lost."""

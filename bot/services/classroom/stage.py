@@ -4,14 +4,13 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from bot.chat import Picture, Reply, RoomId
+from bot.chat import Picture, Result, RoomId
 from bot.errors import UserError
 from bot.plots import render, untitled
+from bot.services.access import Effect
 from bot.services.classroom.bench import GROUPS, Bench, bench
-from bot.services.declaration import Uses
-from bot.services.dispatcher import Dispatcher
 from bot.services.drawing import draw
-from bot.services.hub import Hub
+from bot.services.runner import Runner
 from bot.teaching import cards
 from bot.teaching.cards import Card, located
 from bot.teaching.formulas import command_line, work_out
@@ -24,18 +23,18 @@ _ONLY_LOOK = ("predict", "explain", "eval")
 class Stage:
     """For one class. With no `room`, a question's `start:` stands in for the room's model."""
 
-    def __init__(self, hub: Hub, room: RoomId | None, dice: Random | None = None) -> None:
-        self._hub = hub
+    def __init__(self, runner: Runner, room: RoomId | None, dice: Random | None = None) -> None:
+        self._runner, self._workers = runner, runner.hub.workers
         self._room = room
         self._dice = dice or Random()
-        self._ran: dict[tuple[str, int], Reply] = {}
+        self._ran: dict[tuple[str, int], Result] = {}
 
     async def prepare(self, lesson: Lesson, step: Step) -> tuple[Card, Picture | None]:
         scope, picture, said = await self._scope(step), None, ""
         if step.kind is Kind.RUN:
-            reply = await self.result(step)
-            scope[step.name], said = dict(reply.values), reply.text
-            picture = (await draw(self._hub.workers, reply)).picture
+            result = await self.result(step)
+            scope[step.name], said = dict(result.values), result.text
+            picture = (await draw(self._workers, result)).picture
         elif step.kind in TASKS:
             self._check_start(step)
         elif step.all("let", "run", "plot", "room", "if"):
@@ -55,15 +54,15 @@ class Stage:
             points=tuple(points if step.heading else ()),
         ), picture
 
-    async def result(self, step: Step) -> Reply:
+    async def result(self, step: Step) -> Result:
         """What a `run` block's last command gives. It runs when it is first needed."""
         if (key := (step.lesson, step.line)) not in self._ran:
             scope = await self._scope(step)
-            with bench(self._hub) as place:
+            with bench(self._runner) as place:
                 for each in step.all("command"):
                     with located(step, each):
-                        reply = await place.run(command_line(each.value, scope))
-            self._ran[key] = reply
+                        result = await place.run(command_line(each.value, scope))
+            self._ran[key] = result
         return self._ran[key]
 
     async def _scope(self, step: Step) -> dict[str, Any]:
@@ -71,16 +70,15 @@ class Stage:
         return {**step.pieces, **values}
 
     def _check_start(self, step: Step) -> None:
-        commands = self._hub.get(Dispatcher).commands
         for each in step.all("start", "means"):
-            command = commands.get(cards.command_in(each.value))
-            if command and (command.uses is Uses.BOARD or command.group not in GROUPS):
+            command = self._runner.commands.get(cards.command_in(each.value))
+            if command and (command.access.effect is Effect.SHARED or command.group not in GROUPS):
                 raise step.error(f"!{command.name} would change the learners' room.", each)
 
     async def _draw(self, step: Step, scope: dict[str, Any]) -> Picture | None:
         """Add a question's fresh values to its scope. Returns its plot."""
         picture = None
-        with bench(self._hub) as place:
+        with bench(self._runner) as place:
             for each in sorted(step.settings, key=lambda each: each.key != "start"):
                 with located(step, each):
                     picture = await self._settle(each, scope, place) or picture
@@ -95,13 +93,13 @@ class Stage:
         elif each.key == "room" and cards.command_in(each.value) not in _ONLY_LOOK:
             raise UserError('"room" runs only !predict, !explain or !eval.')
         elif each.key == "plot":
-            reply = await place.run(command_line(each.value, scope))
-            scope[each.name] = dict(reply.values)
-            if not reply.scene:
+            result = await place.run(command_line(each.value, scope))
+            scope[each.name] = dict(result.values)
+            if not result.scene:
                 raise UserError("This command draws no plot.")
-            return await self._hub.workers.run(render, untitled(reply.scene))
+            return await self._workers.run(render, untitled(result.scene))
         elif each.key in ("run", "room") or (each.key == "start" and not self._room):
             where = self._room if each.key == "room" else None
-            reply = await place.run(command_line(each.value, scope), where)
-            scope[each.name] = dict(reply.values)
+            result = await place.run(command_line(each.value, scope), where)
+            scope[each.name] = dict(result.values)
         return None

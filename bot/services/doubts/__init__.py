@@ -3,15 +3,13 @@
 import re
 from dataclasses import dataclass, replace
 
-from bot.chat import Invocation, Message, Person, Reply, RoomId
-from bot.services.classroom import MinuteBook
-from bot.services.dispatcher import Dispatcher, Listener
-from bot.services.hub import Hub, Service
+from bot.chat import Call, Message, Person, Reply, RoomId
+from bot.services.dispatcher import Listener
+from bot.services.hub import Hub
 from bot.services.post import Post
 from bot.services.transcript import Transcript
 from bot.store import doubts, quotations
 from bot.store.doubts import Doubt
-from bot.text import count
 
 MAX_WAITING = 20  # for one person in one room
 OFFER_SECONDS = 600
@@ -31,20 +29,17 @@ class _Offer:
     latest: bool = True  # nothing has been said since, so a bare "yes" can only be about it
 
 
-class Doubts(Service, Listener):
-    def __init__(self, hub: Hub) -> None:
-        super().__init__(hub)
+class Doubts(Listener):
+    def __init__(self, hub: Hub, post: Post, transcript: Transcript) -> None:
+        self.hub, self._post, self._transcript = hub, post, transcript
         self._sending: set[int] = set()
         self._offers: dict[Person, _Offer] = {}
-        hub.get(Dispatcher).listeners.append(self)
-        hub.get(MinuteBook).open_doubts = self._for_the_record
-        hub.get(Transcript).on_withdrawn.append(self.withdraw)
 
     def classes_of(self, room: RoomId, person: Person) -> list[RoomId]:
         """The classes that a message may belong to: in private, all those of its speaker."""
-        post = self.hub.get(Post)
-        rooms = post.rooms_of(person, room) if room.private else [room]
-        return list(dict.fromkeys(map(post.class_of, rooms)))
+        platforms = self._post.platforms
+        rooms = platforms.rooms_of(person, room) if room.private else [room]
+        return list(dict.fromkeys(map(platforms.class_of, rooms)))
 
     def class_of(self, room: RoomId, person: Person) -> RoomId | None:
         """The class that a message belongs to. In private, that is only known if it is clear."""
@@ -68,6 +63,9 @@ class Doubts(Service, Listener):
         same_connection = offer.message.person.proven_since == person.proven_since
         return (offer.message, offer.question) if same_connection else None
 
+    def forget(self, person_id: str) -> None:
+        self._offers.pop(Person(person_id, ""), None)
+
     def withdraw(self, room: RoomId, ref: str) -> None:
         """Forget the question in a message that was edited or deleted."""
         quotations.erase_message(self.hub.db, ref)
@@ -79,7 +77,7 @@ class Doubts(Service, Listener):
     def file(self, message: Message, question: str) -> int | None:
         """Keep a question for the mentors, and give its number; None if it cannot be kept."""
         room = self.class_of(message.room, message.person)
-        off_record = not message.logged and self.hub.get(Transcript).is_open(message.room)
+        off_record = not message.logged and self._transcript.is_open(message.room)
         if room is None or off_record or message.off_record:
             return None
         own = [each for each in doubts.waiting(self.hub.db, room) if each.asker == message.person]
@@ -93,25 +91,25 @@ class Doubts(Service, Listener):
     def answer(self, doubt: Doubt, text: str) -> None:
         """Keep a mentor's answer. If the asker is away, their next word brings it."""
         doubts.answer(self.hub.db, doubt, text)
-        if self.hub.get(Post).is_present(doubt.asked_in, doubt.asker):
+        if self._post.platforms.is_present(doubt.asked_in, doubt.asker):
             self._deliver(replace(doubt, answer=text), doubt.asker)
 
-    def claim(self, message: Message) -> str | None:
+    def claim(self, message: Message) -> Call | None:
         offer = self._offers.get(message.person)
         if offer and offer.latest and offer.message.room == message.room:
             for verdict, words in _VERDICTS.items():
                 if re.fullmatch(rf"\W*{words}\W*", message.text, re.I):
-                    return f"doubts {verdict}"
+                    return Call("doubts", verdict)
         return None
 
-    def heard(self, message: Message, invocation: Invocation | None) -> None:
+    def heard(self, message: Message, call: Call | None) -> None:
         if message.room.private and (offer := self._offers.get(message.person)):
             offer.latest = False
-        if invocation is None:
+        if call is None:
             self._deliver_to(message.person)
 
-    def answered(self, invocation: Invocation, replies: list[Reply]) -> None:
-        self._deliver_to(invocation.message.person)
+    def answered(self, message: Message, call: Call, replies: list[Reply]) -> None:
+        self._deliver_to(message.person)
 
     def _deliver_to(self, person: Person) -> None:
         for doubt in doubts.undelivered(self.hub.db, person):
@@ -124,7 +122,7 @@ class Doubts(Service, Listener):
         self._sending.add(doubt.id)
         asked = doubt.quoted(120)
         reply = Reply(f"You asked {asked.text}. A mentor says: {doubt.answer}", quotations=(asked,))
-        sent = self.hub.get(Post).send(doubt.asked_in, reply, to)
+        sent = self._post.send(doubt.asked_in, reply, to)
 
         async def confirm() -> None:
             try:
@@ -134,11 +132,3 @@ class Doubts(Service, Listener):
                 self._sending.discard(doubt.id)
 
         self.hub.spawn(confirm())
-
-    def _for_the_record(self, room: RoomId, before: float) -> list[str]:
-        """The open doubts for a class's opening and minutes, where no private words belong."""
-        waiting = doubts.waiting(self.hub.db, room, before)
-        texts = [doubt.question for doubt in waiting if doubt.on_record]
-        if private := len(waiting) - len(texts):
-            texts.append(f"{count(private, 'question')} asked in private")
-        return texts

@@ -10,7 +10,7 @@ from pathlib import Path
 from bot.config import SHIPPED_LESSONS
 from bot.services.doubts import embedder
 from bot.services.doubts.finder import Finder, Finding, cache_vectors
-from bot.services.hub import Hub, Service
+from bot.services.hub import Hub
 from bot.store import doubts
 from bot.teaching.notes import Note, read_notes
 
@@ -27,9 +27,9 @@ def read_shelves(files: Sequence[Path]) -> list[list[Note]]:
     return [[n for n in shelf if latest[n.question.casefold()] is n] for shelf in shelves]
 
 
-class Library(Service):
+class Library:
     def __init__(self, hub: Hub) -> None:
-        super().__init__(hub)
+        self.hub = hub
         self._model: Future[embedder.Embedder | None] | None = None
         self._waited = False
         self._turn = asyncio.Lock()

@@ -12,7 +12,6 @@ from markupsafe import Markup
 
 from bot.chat import RoomId
 from bot.services.classroom import MinuteBook
-from bot.services.hub import Hub
 from bot.services.pages import render
 from bot.store import classes, lines, paging, search
 from bot.store.classes import Class
@@ -29,11 +28,11 @@ _PAUSE_SECONDS = 300
 class RoomSite:
     """With `served` false, pages use no script, search or query, and work from a folder."""
 
-    def __init__(self, hub: Hub, room: RoomId, *, served: bool) -> None:
-        self._hub = hub
+    def __init__(self, minutes: MinuteBook, room: RoomId, *, served: bool) -> None:
+        self._hub, self._minutes = minutes.hub, minutes
         self.room = room
         self.served = served
-        self.title = lines.titles(hub.db).get(room, room.name)
+        self.title = lines.titles(self._hub.db).get(room, room.name)
         self.home = "./" if served else "index.html"
 
     def lessons(self) -> dict[int, Class]:
@@ -61,7 +60,7 @@ class RoomSite:
         )
 
     def minutes(self, lesson: Class) -> str:
-        minutes = self._hub.get(MinuteBook).of(lesson.id)
+        minutes = self._minutes.of(lesson.id)
         return self._render("minutes.html", lesson=lesson, minutes=minutes)
 
     def search(self, query: str, before: int = 0) -> str:

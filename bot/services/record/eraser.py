@@ -5,23 +5,25 @@ only puts that off until the next start.
 """
 
 import asyncio
+import math
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime, time
 from pathlib import Path
 
-from bot.chat import Invocation, Message, Person, Reply, RoomId
+from bot.chat import Call, Message, Person, Reply, RoomId
 from bot.services.classroom import MinuteBook
-from bot.services.dispatcher import Dispatcher, Listener
-from bot.services.doubts import Doubts
-from bot.services.hub import Hub, Service
-from bot.services.links import Links
+from bot.services.dispatcher import Listener
+from bot.services.hub import Hub
 from bot.services.search import Scrubber
 from bot.services.transcript import Transcript
 from bot.store import classes, lines, personal, record
 from bot.store.lines import Kind, Line
 
 CONFIRM_SECONDS = 300
+POLL_SECONDS = 5  # how soon an erasure from the shell is noticed
+EXPIRY_SECONDS = 3600
 _PATIENCE_SECONDS = 30  # longer than any job may run
 _SCRUBS = 20
 _DAY = 86_400
@@ -30,22 +32,34 @@ _KEPT_FILES = "[0-9a-f]" * 16 + "*"
 _MINUTES = "minutes-????-??-??-*.md"
 
 
-class Eraser(Service, Listener):
-    def __init__(self, hub: Hub) -> None:
-        super().__init__(hub)
+class Eraser(Listener):
+    def __init__(
+        self, hub: Hub, transcript: Transcript, minutes: MinuteBook, scrubber: Scrubber
+    ) -> None:
+        self.hub, self._scrubber = hub, scrubber
+        self._transcript, self._minutes = transcript, minutes
+        self.on_forgotten: list[Callable[[str], None]] = []  # for what is held in memory
         self._warned: dict[tuple[str, float], float] = {}
         self._running: Counter[str] = Counter()  # each person's unanswered commands
         self._answered = asyncio.Event()
         self._turn = asyncio.Lock()
-        hub.get(Dispatcher).listeners.append(self)
-        hub.get(Doubts)  # gives the minutes their open doubts
 
-    def heard(self, message: Message, invocation: Invocation | None) -> None:
-        if invocation:
+    async def run(self) -> None:
+        """Erase what is older than the config keeps, and what the shell asks for."""
+        days, expired = self.hub.config.record.keep_days, -math.inf
+        while True:
+            if days and abs(self.hub.now() - expired) >= EXPIRY_SECONDS:
+                expired = self.hub.now()
+                personal.expire(self.hub.db, expired - days * _DAY)
+            await self.catch_up()
+            await asyncio.sleep(POLL_SECONDS)
+
+    def heard(self, message: Message, call: Call | None) -> None:
+        if call:
             self._running[message.person.id] += 1
 
-    def answered(self, invocation: Invocation, replies: list[Reply]) -> None:
-        person = invocation.message.person.id
+    def answered(self, message: Message, call: Call, replies: list[Reply]) -> None:
+        person = message.person.id
         if (others := self._running.pop(person, 0) - 1) > 0:
             self._running[person] = others
         self._answered.set()
@@ -65,10 +79,10 @@ class Eraser(Service, Listener):
                 while self._running[person] > by_command:
                     self._answered.clear()
                     await self._answered.wait()
-        self.hub.get(Transcript).catch_up()  # so that the lines that wait are found too
+        self._transcript.catch_up()  # so that the lines that wait are found too
         personal.erase(self.hub.db, person, since)
-        self.hub.get(Links).forget(person)
-        self.hub.get(Doubts).take_offer(Person(person, ""))
+        for notify in self.on_forgotten:
+            notify(person)
         await self.tidy()
 
     async def catch_up(self) -> None:
@@ -96,7 +110,7 @@ class Eraser(Service, Listener):
         """False if a reader, such as a backup, kept the write-ahead log from being emptied."""
         wal = Path(f"{self.hub.home.database}-wal")
         for _ in range(_SCRUBS):
-            await self.hub.get(Scrubber).scrub()
+            await self._scrubber.scrub()
             if not (wal.exists() and wal.stat().st_size):
                 return True
             await asyncio.sleep(0.05)
@@ -104,7 +118,7 @@ class Eraser(Service, Listener):
 
     async def _rewrite(self, room: RoomId, first: float, last: float) -> None:
         db, zone = self.hub.db, self.hub.config.timezone
-        transcript, book = self.hub.get(Transcript), self.hub.get(MinuteBook)
+        transcript, book = self._transcript, self._minutes
         folder = transcript.folder(room)
         days = (date.fromisoformat(path.stem) for path in folder.glob(_DAY_FILES))
         noons = (datetime.combine(day, time(12), zone).timestamp() for day in days)

@@ -8,6 +8,7 @@ import sqlite3
 import stat
 import tempfile
 import time
+from collections.abc import Awaitable, Callable
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
@@ -17,11 +18,9 @@ from bot.chat import RoomId
 from bot.config import Config, Home
 from bot.config.record import TOKEN
 from bot.errors import UserError
-from bot.services.hub import Hub, Service
-from bot.services.post import Post
-from bot.services.record.eraser import Eraser
+from bot.services.hub import Hub
+from bot.services.platform import Platforms
 from bot.services.record.git import Branch
-from bot.services.transcript import Transcript
 from bot.store import database, lines, record
 from bot.store.database import Database
 from bot.store.lines import Kind, Line
@@ -41,9 +40,12 @@ _FAILING = "%s Until it is, erasures do not reach the site. I will keep trying."
 _SPOKEN = (Kind.MESSAGE, Kind.ACTION, Kind.REPLY)
 
 
-class Publisher(Service):
-    def __init__(self, hub: Hub) -> None:
-        super().__init__(hub)
+class Publisher:
+    def __init__(
+        self, hub: Hub, platforms: Platforms, erased: Callable[[], Awaitable[None]]
+    ) -> None:
+        self.hub, self._platforms = hub, platforms
+        self._erased = erased  # returns once no erasure is rewriting files
         self._settings = hub.config.record
         self._scratch = hub.home.state / "publishing"
         self._waiting = 0
@@ -52,18 +54,21 @@ class Publisher(Service):
         self._quiet: asyncio.TimerHandle | None = None
         self._due = asyncio.Event()
 
-    def start(self) -> None:
-        """Follow the transcript. A throwaway room has no record to put in place of the real one."""
-        if self.hub.home.state != self.hub.home.root:
-            return
+    async def run(self) -> None:
         _remove(self._scratch)
-        transcript = self.hub.get(Transcript)
-        transcript.on_line.append(self._follow_notice)
         if self._settings.publish:
-            transcript.on_line.append(self._count)
-            transcript.on_rewrite.append(self._withdraw)
             self._due.set()  # the last run may have ended before its push
-            self.hub.spawn(self._run_and_close())
+            with closing(self):
+                await self._keep_publishing()
+
+    def on_line(self, line: Line) -> None:
+        self._follow_notice(line)
+        if self._settings.publish and _is_shared(line.room):
+            self._count(line)
+
+    def on_rewrite(self, room: RoomId) -> None:
+        self._outdated = True
+        self._due.set()
 
     async def publish(self) -> bool:
         """Push the site as it is now. False if nothing is public, or another push is due."""
@@ -74,7 +79,7 @@ class Publisher(Service):
         }
         if not any(periods.values()):
             return False
-        await self.hub.get(Eraser).settled()
+        await self._erased()
         self._outdated = False
         shown = self.hub.config.model_dump(include={"prefix", "timezone"}, exclude_unset=True)
         try:
@@ -119,15 +124,9 @@ class Publisher(Service):
     def _told_at(self, line: Line) -> float | None:
         if line.kind is Kind.REPLY and not line.person and self._settings.notice() in line.text:
             return line.at
-        return record.public_since(self.hub.db, self.hub.get(Post).class_of(line.room))
-
-    def _withdraw(self, room: RoomId) -> None:
-        self._outdated = True
-        self._due.set()
+        return record.public_since(self.hub.db, self._platforms.class_of(line.room))
 
     def _count(self, line: Line) -> None:
-        if not _is_shared(line.room):
-            return
         self._waiting += line.kind in _SPOKEN
         if self._quiet:
             self._quiet.cancel()
@@ -135,10 +134,6 @@ class Publisher(Service):
         if self._waiting >= BATCH:
             self._waiting = 0
             self._due.set()
-
-    async def _run_and_close(self) -> None:
-        with closing(self):
-            await self._keep_publishing()
 
     async def _keep_publishing(self) -> None:
         pause, complaint, told = RETRY_SECONDS, "", 0.0

@@ -7,14 +7,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from bot.chat import RoomId
+from bot.chat import Quotation, RoomId
 from bot.services import pages
-from bot.services.classroom import MinuteBook
+from bot.services.classroom import Course, MinuteBook
 from bot.services.hub import Hub
 from bot.services.pages.record import RoomSite
 from bot.services.record.export import lines_in
-from bot.store import lines, quotations, record
+from bot.store import lines, quotations
 from bot.store.classes import Class
+from bot.store.doubts import for_the_record
 from bot.store.lines import Line
 from bot.store.record import Period
 
@@ -26,7 +27,11 @@ class _Site(RoomSite):
     """A room as far as it falls within some periods. A class must fall wholly within one."""
 
     def __init__(self, hub: Hub, room: RoomId, periods: Sequence[Period]) -> None:
-        super().__init__(hub, room, served=False)
+        def open_doubts(room: RoomId, before: float) -> list[Quotation]:
+            doubts = for_the_record(hub.db, room, before)
+            return [each for each in doubts if each.person and _within(each.at, periods)]
+
+        super().__init__(MinuteBook(hub, Course(hub.home), open_doubts), room, served=False)
         self._shown = {
             id_: held
             for id_, held in super().lessons().items()
@@ -51,12 +56,7 @@ def write_all(hub: Hub, rooms: Mapping[RoomId, Sequence[Period]], folder: Path) 
 
 
 def write(hub: Hub, room: RoomId, folder: Path, periods: Sequence[Period]) -> None:
-    """One room's pages, plots and files. `hub` must not be the running bot's own."""
-    hub.get(MinuteBook).open_doubts = lambda room, before: [
-        question
-        for at, question in record.open_doubts(hub.db, room)
-        if at < before and any(start <= at < end for start, end in periods)
-    ]
+    """One room's pages, plots and files."""
     site, shown = _Site(hub, room, periods), list(_lines(hub, room, periods))
     _write_assets(folder)
     starts = range(0, len(shown) or 1, PAGE_LINES)
@@ -82,13 +82,17 @@ def _lines(hub: Hub, room: RoomId, periods: Sequence[Period]) -> Iterator[Line]:
     """A class opens with the open doubts, and so may quote words that are not to be shown."""
     hidden = defaultdict(list)
     for line_id, quoted in quotations.questions_in(hub.db, room):
-        if not any(start <= quoted.at < end for start, end in periods):
+        if not _within(quoted.at, periods):
             hidden[line_id].append(quoted.text)
     for line in lines_in(hub.db, room, periods):
         text = line.text
         for question in hidden.get(line.id, ()):
             text = text.replace(question, "(an earlier question)")
         yield line._replace(text=text)
+
+
+def _within(at: float, periods: Sequence[Period]) -> bool:
+    return any(start <= at < end for start, end in periods)
 
 
 def _write_assets(folder: Path) -> None:

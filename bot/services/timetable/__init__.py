@@ -12,7 +12,7 @@ from datetime import timedelta
 from bot.chat import Reply, RoomId
 from bot.errors import UserError
 from bot.services.classroom import Classroom, Course
-from bot.services.hub import Hub, Service
+from bot.services.hub import Hub
 from bot.services.post import Post
 from bot.services.timetable.when import spoken
 from bot.store import classes, timetable
@@ -26,9 +26,9 @@ _DAY = 86_400
 _RETRY_SECONDS = 2  # how soon a regained room is
 
 
-class Timetable(Service):
-    def __init__(self, hub: Hub) -> None:
-        super().__init__(hub)
+class Timetable:
+    def __init__(self, hub: Hub, course: Course, classroom: Classroom, post: Post) -> None:
+        self.hub, self.course, self._classroom, self._post = hub, course, classroom, post
         self._changed = asyncio.Event()
 
     def save(self, entry: Entry) -> int:
@@ -56,7 +56,7 @@ class Timetable(Service):
 
     def lessons_left(self, entry: Entry) -> list[str]:
         """For a weekly course, without those that the room has had some other way meanwhile."""
-        names = list(self.hub.get(Course).lessons())
+        names = list(self.course.lessons())
         if not entry.weekly or entry.lesson not in names:
             return [entry.lesson]
         taught = self.taught(entry.room, entry.made)
@@ -66,13 +66,13 @@ class Timetable(Service):
         """The lessons that a room has finished with, after more than half of their parts."""
         return {
             name
-            for name, lesson in self.hub.get(Course).lessons().items()
+            for name, lesson in self.course.lessons().items()
             if classes.has_finished(self.hub.db, room, name, since, len(lesson.sections) // 2 + 1)
         }
 
     def title(self, name: str) -> str:
         try:
-            return self.hub.get(Course).find(name).title
+            return self.course.find(name).title
         except UserError:
             return name
 
@@ -80,7 +80,7 @@ class Timetable(Service):
         while True:
             self._changed.clear()
             for entry in timetable.entries(self.hub.db):
-                if self.hub.get(Post).reaches(entry.room):
+                if self._post.platforms.reaches(entry.room):
                     self._attend_to(entry)
             with suppress(TimeoutError):
                 async with asyncio.timeout(self._patience()):
@@ -122,11 +122,10 @@ class Timetable(Service):
             timetable.drop(self.hub.db, entry)
 
     async def _start(self, entry: Entry, left: list[str]) -> None:
-        classroom = self.hub.get(Classroom)
-        running = classroom.current(entry.room)
+        running = self._classroom.current(entry.room)
         try:
             if not (running and running[0].lesson.name == left[0] and not running[1].paused):
-                await classroom.start(entry.room, left[0])
+                await self._classroom.start(entry.room, left[0])
         except UserError as error:
             again = "It comes next week." if entry.weekly else ""
             self._say(entry, f"I could not start {self.title(left[0])}. {error} {again}".strip())
@@ -147,4 +146,4 @@ class Timetable(Service):
         self._say(entry, f"{text} A mentor can hold it now with {code(f'!lesson start {lesson}')}.")
 
     def _say(self, entry: Entry, text: str) -> None:
-        self.hub.get(Post).send(entry.room, Reply(text))
+        self._post.send(entry.room, Reply(text))

@@ -39,8 +39,8 @@ def add_probes():
     from bot import commands, workers
     from tests.support.discord import probes
 
-    declared = commands.load() | probes.COMMANDS
-    commands.load = lambda: declared
+    declared = [*commands.find(), *probes.COMMANDS.values()]
+    commands.find = lambda: declared
     workers.Pool.start = lambda pool: None
 
 

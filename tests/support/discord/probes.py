@@ -3,7 +3,7 @@
 import asyncio
 from typing import Annotated
 
-from bot.chat import Attachment, Audience, Button, Person, Picture, Reply
+from bot.chat import Attachment, Audience, Button, Call, Person, Picture, Reply
 from bot.services.declaration import Command, Example, Option, command
 from bot.services.dispatcher import Dispatcher, Listener
 from bot.services.post import Post
@@ -16,10 +16,6 @@ Seconds = Annotated[float, Option("How long to work", float)]
 
 def probe(**declaration):
     return command("Basics", examples=[Example("!echo", "echo")], **declaration)
-
-
-def platform(ctx):
-    return ctx.hub.get(Post).platforms[ctx.room.network]
 
 
 @probe()
@@ -83,16 +79,16 @@ async def vote(ctx, words: Words):
 
 
 @probe()
-async def poll(ctx, words: Words = "q1"):
+async def poll(ctx, dispatcher: Dispatcher, post: Post, words: Words = "q1"):
     """Ask a question. From now on `yes` is a vote."""
-    ctx.hub.get(Dispatcher).listeners.append(Votes())
+    dispatcher.listeners.append(Votes())
     buttons = (
         Button("A", "vote alpha"),
         Button("B" * 200, "vote " + "beta" * 50),
         Button("Number", "vote", asks="Your number, which a long label asks for at length"),
         *(Button(str(n), f"vote {n}") for n in range(30)),
     )
-    ctx.hub.get(Post).send(ctx.room, Reply("Which one?", buttons=buttons, prompt=words))
+    post.send(ctx.room, Reply("Which one?", buttons=buttons, prompt=words))
     return []
 
 
@@ -103,56 +99,58 @@ async def riddle(ctx):
 
 
 @probe()
-async def tally(ctx, words: Words):
+async def tally(ctx, post: Post, words: Words):
     """Count up to a number under the question, or close it."""
     for n in range(int(words)) if words.isdigit() else ():
-        platform(ctx).update_prompt(ctx.room, "q1", f"{n + 1} answered", closed=False)
+        post.platforms[ctx.room.network].update_prompt(
+            ctx.room, "q1", f"{n + 1} answered", closed=False
+        )
         await asyncio.sleep(0.005)
     if words == "close":
-        platform(ctx).update_prompt(ctx.room, "q1", "Closed", closed=True)
+        post.platforms[ctx.room.network].update_prompt(ctx.room, "q1", "Closed", closed=True)
     return Reply("tallied")
 
 
 @probe()
-async def who(ctx):
+async def who(ctx, post: Post):
     """What the bot knows of the speaker."""
-    rooms = ",".join(room.name for room in platform(ctx).rooms_of(ctx.person))
+    rooms = ",".join(room.name for room in post.platforms[ctx.room.network].rooms_of(ctx.person))
     return Reply(code(f"mentor={ctx.person.mentor} room={ctx.room.name} rooms={rooms}"))
 
 
 @probe()
-async def still(ctx, words: Words):
+async def still(ctx, post: Post, words: Words):
     """Whether someone is a mentor here now, who was one when they last spoke."""
     person = Person(f"discord/{words}", "someone", mentor=True)
-    return Reply(f"mentor={await platform(ctx).is_mentor(ctx.room, person)}")
+    return Reply(f"mentor={await post.platforms[ctx.room.network].is_mentor(ctx.room, person)}")
 
 
 @probe()
-async def regret(ctx, words: Words):
+async def regret(ctx, post: Post, words: Words):
     """Queue three replies, and withdraw the one that is named."""
-    sent = {word: ctx.hub.get(Post).send(ctx.room, Reply(word)) for word in ("one", "two", "three")}
+    sent = {word: post.send(ctx.room, Reply(word)) for word in ("one", "two", "three")}
     await asyncio.sleep(0)
     sent[words].cancel()
     return Reply(f"sent {await sent['three']}")
 
 
 @probe()
-async def group(ctx):
+async def group(ctx, post: Post):
     """The channel that the room belongs to."""
-    return Reply(platform(ctx).class_of(ctx.room).name)
+    return Reply(post.platforms[ctx.room.network].class_of(ctx.room).name)
 
 
 @probe()
-async def nudge(ctx, words: Words):
+async def nudge(ctx, post: Post, words: Words):
     """Write to someone in private, unasked."""
     person = Person(f"discord/{words}", "someone")
-    room = platform(ctx).private_room(ctx.room, person)
-    return Reply(f"sent {await ctx.hub.get(Post).send(room, Reply('psst'), person)}")
+    room = post.platforms[ctx.room.network].private_room(ctx.room, person)
+    return Reply(f"sent {await post.send(room, Reply('psst'), person)}")
 
 
 class Votes(Listener):
     def claim(self, message):
-        return "vote yes" if message.text == "yes" else None
+        return Call("vote", "yes") if message.text == "yes" else None
 
 
 COMMANDS = {each.name: each for each in list(globals().values()) if isinstance(each, Command)}

@@ -1,25 +1,37 @@
 """The whiteboard: the room's board in a browser, changed only through the chat's own commands."""
 
+from dataclasses import dataclass
+
 from aiohttp import web
 
 from bot import limits
 from bot.adapters.web import responses
 from bot.adapters.web.board.easel import Easels
+from bot.adapters.web.board.summary import Summaries
 from bot.adapters.web.board.view import PENALTIES
 from bot.adapters.web.board.visit import Visit
 from bot.adapters.web.sockets import Sockets
 from bot.services import pages
-from bot.services.hub import Service
+from bot.services.dispatcher import Dispatcher
+from bot.services.hub import Hub
 from bot.services.links import Links
 from bot.store import lines
 from bot.store.links import Grant
 
 
-class BoardPages(Service):
+@dataclass
+class BoardPages:
+    hub: Hub
+    links: Links
+    dispatcher: Dispatcher
+    sockets: Sockets
+    easels: Easels
+    summaries: Summaries
+
     async def page(self, request: web.Request) -> web.Response:
         grant = await self._grant(request)
         title = lines.titles(self.hub.db).get(grant.room)
-        record = title and f"../../log/{self.hub.get(Links).room_token(grant.room)}/"
+        record = title and f"../../log/{self.links.room_token(grant.room)}/"
         text = pages.render(
             "board.html",
             title=title or ("Your own board" if grant.room.private else "Whiteboard"),
@@ -33,17 +45,24 @@ class BoardPages(Service):
 
     async def live(self, request: web.Request) -> web.WebSocketResponse:
         grant = await self._grant(request)
-        with self.hub.get(Easels).at(grant.room) as easel:
-            visit = Visit(self.hub, request.match_info["token"], grant, easel)
+        with self.easels.at(grant.room) as easel:
+            visit = Visit(
+                request.match_info["token"],
+                grant,
+                easel,
+                self.links,
+                self.dispatcher,
+                self.summaries,
+            )
             controls = self.hub.spawn(visit.keep_controls_true())
             try:
-                return await self.hub.get(Sockets).serve(
+                return await self.sockets.serve(
                     request, grant.room, "board", visit.allowed, visit.news, visit.answer
                 )
             finally:
                 controls.cancel()
 
     async def _grant(self, request: web.Request) -> Grant:
-        if grant := await self.hub.get(Links).grant("board", request.match_info["token"]):
+        if grant := await self.links.grant("board", request.match_info["token"]):
             return grant
         raise responses.gone()

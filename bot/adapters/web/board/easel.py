@@ -6,6 +6,7 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,9 +17,8 @@ from bot.chat import RoomId
 from bot.errors import UserError
 from bot.lab import report
 from bot.lab.whiteboard import Sketch, sketch
-from bot.services.boards import Boards
-from bot.services.hub import Hub, Service
-from bot.services.transcript import Transcript
+from bot.services.hub import Hub
+from bot.store import boards
 from bot.text import count, spans, with_prefix
 
 log = logging.getLogger(__name__)
@@ -27,8 +27,9 @@ log = logging.getLogger(__name__)
 class Easel:
     """Points go out at once. The fit follows, and skips the changes that came while it ran."""
 
-    def __init__(self, hub: Hub, room: RoomId) -> None:
+    def __init__(self, hub: Hub, sockets: Sockets, room: RoomId) -> None:
         self._hub, self._room = hub, room
+        self.wake_pages = partial(sockets.wake, room, "board")
         self.turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)  # by person
         self._due = asyncio.Event()
         self._sketch: Sketch | None = None
@@ -37,7 +38,7 @@ class Easel:
 
     def changed(self) -> None:
         self.view = self._read(self.view)
-        self._hub.get(Sockets).wake(self._room, "board")
+        self.wake_pages()
 
     def close(self) -> None:
         self._fitter.cancel()
@@ -55,7 +56,7 @@ class Easel:
         ]
 
     def _read(self, earlier: View | None) -> View:
-        board = self._hub.get(Boards).get(self._room)
+        board = boards.load(self._hub.db, self._room)
         view = View(board, earlier)
         if not view.can_be_fitted:
             self._show_no_fit("Now add another class" if board.points else "The board is empty")
@@ -81,7 +82,7 @@ class Easel:
                 if self.view.can_be_fitted and _same_field(view, self.view):
                     self._sketch = drawn
                     self._show(drawn.verdict, drawn.working, drawn.paths, drawn.wrong)
-            self._hub.get(Sockets).wake(self._room, "board")
+            self.wake_pages()
 
     def _show_no_fit(self, verdict: str, *working: str) -> None:
         self._sketch = None
@@ -100,19 +101,17 @@ def _same_field(one: View, other: View) -> bool:
     return (one.frame.x, one.frame.y, one.names) == (other.frame.x, other.frame.y, other.names)
 
 
-class Easels(Service):
-    def __init__(self, hub: Hub) -> None:
-        super().__init__(hub)
+class Easels:
+    def __init__(self, hub: Hub, sockets: Sockets) -> None:
+        self._hub, self._sockets = hub, sockets
         self._up: dict[RoomId, Easel] = {}
         self._pages: Counter[RoomId] = Counter()
-        hub.get(Boards).watch(self._changed)
-        hub.get(Transcript).on_rewrite.append(self._changed)  # someone may have been erased
 
     @contextmanager
     def at(self, room: RoomId) -> Iterator[Easel]:
         """A room's easel, which stays up while anyone has it."""
         if room not in self._up:
-            self._up[room] = Easel(self.hub, room)
+            self._up[room] = Easel(self._hub, self._sockets, room)
         self._pages[room] += 1
         try:
             yield self._up[room]
@@ -122,6 +121,6 @@ class Easels(Service):
                 del self._pages[room]
                 self._up.pop(room).close()
 
-    def _changed(self, room: RoomId) -> None:
+    def changed(self, room: RoomId) -> None:
         if easel := self._up.get(room):
             easel.changed()

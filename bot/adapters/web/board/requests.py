@@ -1,26 +1,15 @@
-"""What a whiteboard may ask for, and the command line that each request stands for."""
+"""What a whiteboard may ask for, and the call that each request stands for."""
 
-import re
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter
 
 from bot.adapters.web.board.easel import Easel
 from bot.adapters.web.board.view import PENALTIES, View
-from bot.errors import UserError
-from bot.text import quote
+from bot.chat import Call
 
 Place = tuple[FiniteFloat, FiniteFloat]  # as the axes read it
 Label = Annotated[str, Field(max_length=200)]
-
-
-def _add(x: tuple[float, ...], label: str) -> str:
-    """The label is quoted, so that it cannot pass for an option or for more points."""
-    label = " ".join(label.split())
-    mark = "'" if '"' in label else '"'
-    if not label or mark in label or re.search(r"[\s;,](--)?\w+ ?[=＝]", label):
-        raise UserError(f"{quote(label)} cannot be the name of a class. Try a plain word.")
-    return f"add ({', '.join(map(repr, x))}) -> {mark}{label}{mark}"
 
 
 class Request(BaseModel):
@@ -32,8 +21,8 @@ class Add(Request):
     at: Place
     label: Label
 
-    def command(self, view: View) -> str:
-        return _add(view.features_at(self.at), self.label)
+    def call(self, view: View) -> Call:
+        return Call("place", options={"x": view.features_at(self.at), "label": self.label})
 
 
 class Type(Request):
@@ -41,8 +30,8 @@ class Type(Request):
     x: tuple[FiniteFloat, ...]
     label: Label
 
-    def command(self, view: View) -> str:
-        return _add(self.x, self.label)
+    def call(self, view: View) -> Call:
+        return Call("place", options={"x": self.x, "label": self.label})
 
 
 class Move(Request):
@@ -50,58 +39,58 @@ class Move(Request):
     id: int
     at: Place
 
-    def command(self, view: View) -> str:
+    def call(self, view: View) -> Call:
         point = view.point(self.id)
         x = (*view.features_at(self.at)[:2], *point.x[2:])
-        return f"{_add(x, point.label)} move={self.id}"
+        return Call("place", options={"x": x, "label": point.label, "move": self.id})
 
 
 class Remove(Request):
     do: Literal["remove"]
     id: int
 
-    def command(self, view: View) -> str:
-        return f"clear #{self.id}"
+    def call(self, view: View) -> Call:
+        return Call("clear", str(self.id))
 
 
 class Clear(Request):
     do: Literal["clear"]
     all: bool
 
-    def command(self, view: View) -> str:
-        return "clear" if self.all else "clear mine"
+    def call(self, view: View) -> Call:
+        return Call("clear", "" if self.all else "mine")
 
 
 class Undo(Request):
     do: Literal["undo"]
 
-    def command(self, view: View) -> str:
-        return "undo"
+    def call(self, view: View) -> Call:
+        return Call("undo")
 
 
 class Lock(Request):
     do: Literal["lock"]
     locked: bool
 
-    def command(self, view: View) -> str:
-        return "board lock" if self.locked else "board unlock"
+    def call(self, view: View) -> Call:
+        return Call("board", "lock" if self.locked else "unlock")
 
 
 class Degree(Request):
     do: Literal["degree"]
     degree: int
 
-    def command(self, view: View) -> str:
-        return f"add degree={self.degree}"
+    def call(self, view: View) -> Call:
+        return Call("tune", options={"degree": self.degree})
 
 
 class Penalty(Request):
     do: Literal["penalty"]
     step: int = Field(ge=0, lt=len(PENALTIES))
 
-    def command(self, view: View) -> str:
+    def call(self, view: View) -> Call:
         """A penalty on raw powers would hardly touch the high ones, so the terms are scaled."""
-        return f"add l2={PENALTIES[self.step]}" + " scale=yes" * bool(self.step)
+        return Call("tune", options={"l2": PENALTIES[self.step], "scale": bool(self.step)})
 
 
 class Scores(Request):

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from bot.adapters.web.board import requests
 from bot.chat import Person, Reply, RoomId
-from bot.services.boards import Boards
-from bot.services.hub import Hub, Service
+from bot.services.hub import Hub
 from bot.services.post import Post
+from bot.store import boards
 from bot.text import code, count, listing
 
 GATHER_SECONDS = 30
@@ -34,9 +34,9 @@ class _Tally:
         return [*counted, *self.other.values()]
 
 
-class Summaries(Service):
-    def __init__(self, hub: Hub) -> None:
-        super().__init__(hub)
+class Summaries:
+    def __init__(self, hub: Hub, post: Post) -> None:
+        self.hub, self._post = hub, post
         self._tallies: dict[RoomId, _Tally] = {}
 
     def note(self, room: RoomId, person: Person, change: requests.Change) -> None:
@@ -64,13 +64,13 @@ class Summaries(Service):
             await asyncio.sleep(GATHER_SECONDS)
             while (tally := self._tallies[room]).people:
                 self._tallies[room] = _Tally()
-                size = count(len(self.hub.get(Boards).get(room).points), "point")
+                size = count(len(boards.load(self.hub.db, room).points), "point")
                 who = count(len(tally.people), "person", "people")
                 text = (
                     f"On the whiteboard, {who} {listing(tally.deeds())}. It now has {size}. "
                     f"{code('!board')} lets you join in."
                 )
-                self.hub.get(Post).send(room, Reply(text))
+                self._post.send(room, Reply(text))
                 await asyncio.sleep(REST_SECONDS)
         finally:
             del self._tallies[room]

@@ -4,7 +4,6 @@ import asyncio
 import json
 import sqlite3
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
@@ -12,11 +11,9 @@ from pydantic import ValidationError
 from bot.adapters.web.board import requests
 from bot.adapters.web.board.easel import Easel
 from bot.adapters.web.board.summary import Summaries
-from bot.adapters.web.sockets import Sockets
 from bot.chat import Message, Via
 from bot.errors import UserError
 from bot.services.dispatcher import Dispatcher
-from bot.services.hub import Hub
 from bot.services.links import Links
 from bot.store import receipts
 from bot.store.links import Grant
@@ -26,13 +23,22 @@ CONTROLS_SECONDS = 5  # how soon a page's buttons follow a change in its owner's
 
 
 class Visit:
-    def __init__(self, hub: Hub, token: str, grant: Grant, easel: Easel) -> None:
-        self._hub, self._token, self._easel = hub, token, easel
+    def __init__(
+        self,
+        token: str,
+        grant: Grant,
+        easel: Easel,
+        links: Links,
+        dispatcher: Dispatcher,
+        summaries: Summaries,
+    ) -> None:
+        self._hub, self._token, self._easel = links.hub, token, easel
+        self._links, self._dispatcher, self._summaries = links, dispatcher, summaries
         self._room, self._person = grant.room, grant.person
         self._sent: dict[str, str] = {}
 
     def allowed(self) -> bool:
-        return self._hub.get(Links).is_valid("board", self._token)
+        return self._links.is_valid("board", self._token)
 
     def news(self, answer: dict[str, Any] | None = None) -> str:
         """A message of the parts that have changed since the last."""
@@ -66,9 +72,9 @@ class Visit:
 
     async def _refresh(self) -> bool:
         """Ask who the link stands for now. False if it has ended."""
-        grant = await self._hub.get(Links).grant("board", self._token)
+        grant = await self._links.grant("board", self._token)
         if grant is None or grant.person.mentor != self._person.mentor:
-            self._hub.get(Sockets).wake(self._room, "board")
+            self._easel.wake_pages()
         self._person = grant.person if grant else self._person
         return grant is not None
 
@@ -78,14 +84,13 @@ class Visit:
         if (answer := receipts.find(hub.db, message)) is not None:
             return answer
         try:
-            message = replace(message, text=change.command(self._easel.view))
-            reply, *_ = await hub.get(Dispatcher).evaluate(message, announce=True)
+            reply, *_ = await self._dispatcher.tap(message, change.call(self._easel.view))
             if reply.refused:
                 raise UserError(reply.text)
         except UserError as error:
             answer = {"error": plain(with_prefix(str(error), hub.config.prefix))}
         else:
-            hub.get(Summaries).note(self._room, self._person, change)
+            self._summaries.note(self._room, self._person, change)
             answer = {"id": reply.values.get("ids", [None])[0]}
         # A change that was made already has its receipt, so a full disk costs only these words.
         with suppress(sqlite3.OperationalError):

@@ -12,3 +12,9 @@ CREATE TABLE board_receipts (
 -- With these defaults, a stored board keeps its fit.
 ALTER TABLE boards ADD COLUMN scale INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE boards ADD COLUMN softmax INTEGER NOT NULL DEFAULT 0;
+
+-- Boards are read from their rows each time, so no stamp has to say whether a copy is still good.
+DROP TRIGGER board_point_added;
+DROP TRIGGER board_point_changed;
+DROP TRIGGER board_point_erased;
+DROP TABLE board_stamps;
