@@ -1,8 +1,7 @@
 """Warm processes that fit and draw, so that the bot keeps answering meanwhile.
 
-Each worker has a socket of its own and shares no lock, so one may die at any moment. The usual
-pools share both, and break for good when a worker is killed at the wrong one. The event loop itself
-talks to the sockets: a thread in between would have to wait for its turn, both ways.
+Each worker has a pipe of its own and shares no lock, so one may die at any moment. The usual pools
+share both, and break for good when a worker is killed at the wrong one.
 """
 
 import asyncio
@@ -11,17 +10,17 @@ import multiprocessing
 import os
 import pickle
 import signal
-import socket
 import sys
 import threading
 import traceback
-from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
 from importlib import import_module
 from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection
 from typing import Any, ParamSpec, Protocol, TypeVar
 from weakref import WeakValueDictionary
 
@@ -34,7 +33,6 @@ T = TypeVar("T")
 Outcome = tuple[Any, Exception | None]  # a job's result, or its error
 
 _START_SECONDS = 300
-_HEADER = 8  # bytes that give the length of what a worker sends
 
 # One person has one job at a time, so that nobody waits behind another's flood.
 for_whom: ContextVar[str] = ContextVar("for_whom")
@@ -47,46 +45,32 @@ class Workers(Protocol):
 
 class _Worker:
     def __init__(self, warm_up: str) -> None:
-        self._socket, theirs = socket.socketpair()
-        self._socket.setblocking(False)
-        self._ready = False
+        self._pipe, theirs = multiprocessing.Pipe()
         context = multiprocessing.get_context("spawn")
-        self._process = context.Process(target=_serve, args=(theirs, warm_up), daemon=True)
+        self.process = context.Process(target=_serve, args=(theirs, warm_up), daemon=True)
         with theirs, _ctrl_c_held():
-            self._process.start()
+            self.process.start()
+        self._thread = ThreadPoolExecutor(1)
+        self._ready = self._thread.submit(self._pipe.recv)
 
     async def call(self, job: bytes, timeout: float) -> Outcome:
         """Raises only when the worker is of no more use."""
-        if not self._ready:
-            async with asyncio.timeout(_START_SECONDS):
-                self._ready = await self._receive()
+        async with asyncio.timeout(_START_SECONDS):
+            await asyncio.wrap_future(self._ready)
+        if not self.process.is_alive():  # the pool was closed meanwhile
+            raise EOFError
         async with asyncio.timeout(timeout):
-            await asyncio.get_running_loop().sock_sendall(self._socket, job)
-            result, error = await self._receive()
-        return result, error
+            return await asyncio.wrap_future(self._thread.submit(self._exchange, job))
 
-    def is_alive(self) -> bool:
-        return self._process.is_alive()
-
-    def kill(self) -> None:
-        self._process.kill()
-        self._process.join()
+    def _exchange(self, job: bytes) -> Any:
+        self._pipe.send_bytes(job)
+        return self._pipe.recv()
 
     def end(self) -> None:
-        self.kill()
-        self._socket.close()
-
-    async def _receive(self) -> Any:
-        size = int.from_bytes(await self._read(_HEADER))
-        return pickle.loads(await self._read(size))
-
-    async def _read(self, size: int) -> bytearray:
-        rest = memoryview(data := bytearray(size))
-        while rest:
-            if not (got := await asyncio.get_running_loop().sock_recv_into(self._socket, rest)):
-                raise EOFError
-            rest = rest[got:]
-        return data
+        self.process.kill()
+        self.process.join()
+        self._thread.shutdown()  # its wait has ended with the process
+        self._pipe.close()
 
 
 class Pool:
@@ -98,19 +82,25 @@ class Pool:
             os.environ[name] = "1"
         self._size, self._warm_up, self._timeout = size, warm_up, timeout
         self._alive: set[_Worker] = set()
-        self._idle: deque[_Worker] = deque()  # the last has the warmest caches, and goes next
+        self._idle: list[_Worker] = []  # the last goes next, as a new one may not be ready
         self._free = asyncio.Semaphore(size)
         self._turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
     def start(self) -> None:
-        """Start the processes now, and not at the first job."""
-        self._fill()
+        """Start the processes that are lacking now, and not at the first job."""
+        try:
+            while len(self._alive) < self._size:
+                self._alive.add(worker := _Worker(self._warm_up))
+                self._idle.insert(0, worker)
+        except OSError:  # the system has no process to spare, so make do if that is possible
+            if not self._idle:
+                raise
 
     async def run(self, job: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         result: T
         turn = self._turns.setdefault(for_whom.get(None) or object(), asyncio.Lock())
         async with turn, self._free:
-            result, error = await self._call(pickle.dumps(partial(job, *args, **kwargs), 5))
+            result, error = await self._call(pickle.dumps(partial(job, *args, **kwargs)))
         if isinstance(error, MemoryError):
             raise UserError("That needs more memory than I have. Try less data or a lower degree.")
         if error:
@@ -120,10 +110,8 @@ class Pool:
     def close(self) -> None:
         """End the workers. Jobs that run or wait are cancelled."""
         self._size = 0
-        while self._idle:
-            self._end(self._idle.pop())
-        for worker in self._alive:
-            worker.kill()  # its job sees that, and closes the socket
+        for worker in list(self._alive):
+            self._end(worker)
 
     async def _call(self, job: bytes) -> Outcome:
         """Jobs change nothing, so one whose worker dies under it gets a second try."""
@@ -148,26 +136,17 @@ class Pool:
         raise UserError("My calculator crashed on that one. Please send it again.")
 
     def _take(self) -> _Worker:
-        self._fill()
+        self.start()
         if not self._size:
             raise asyncio.CancelledError
-        if not (worker := self._idle.pop()).is_alive():
+        if not (worker := self._idle.pop()).process.is_alive():
             self._replace(worker)
             return self._take()
         return worker
 
-    def _fill(self) -> None:
-        try:
-            while len(self._alive) < self._size:
-                self._alive.add(worker := _Worker(self._warm_up))
-                self._idle.appendleft(worker)
-        except OSError:  # the system has no process to spare, so make do if that is possible
-            if not self._idle:
-                raise
-
     def _replace(self, worker: _Worker) -> None:
         self._end(worker)
-        self._fill()
+        self.start()
         log.warning("A worker died or ran out of time, and a new one took its place.")
 
     def _end(self, worker: _Worker) -> None:
@@ -189,25 +168,21 @@ def _ctrl_c_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(parent: socket.socket, warm_up: str) -> None:
-    def send(value: object) -> None:
-        data = pickle.dumps(value, 5)
-        parent.sendall(len(data).to_bytes(_HEADER) + data)
-
+def _serve(parent: Connection, warm_up: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_parent, daemon=True).start()
     module, _, name = warm_up.partition(":")
     getattr(import_module(module), name)()
-    # Any of these means that the parent has gone.
-    with suppress(EOFError, OSError, pickle.UnpicklingError), parent.makefile("rb") as jobs:
-        send(True)
+    # Either of these means that the parent has gone.
+    with suppress(EOFError, OSError):
+        parent.send(True)
         while True:
-            job = pickle.load(jobs)
+            job = parent.recv()
             try:
-                send((job(), None))
+                parent.send((job(), None))
             except Exception as error:
                 error.add_note("In a worker:\n" + "".join(traceback.format_tb(error.__traceback__)))
-                send((None, error))
+                parent.send((None, error))
 
 
 def _follow_parent() -> None:
