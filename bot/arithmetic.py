@@ -20,7 +20,6 @@ _SIGNS = str.maketrans(
 )
 _TOKEN = re.compile(r"(\s*)((?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|[^\W\d]+|\*\*|\S)")
 _COMMA_NUMBER = re.compile(r"(?<![\d.,])\d+(?:,\d+)+(?![\d.,]*\d)")
-_PLAIN = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?")
 _ODD_POINT = re.compile(r"\A\s*[+−-]?,(?=\d)|(?<![\d.])0·(?=\d)")  # as in `,5` and `0·5`
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 _NAMES = {"e": math.e, "pi": math.pi}
@@ -62,8 +61,6 @@ def read_values(text: str) -> list[Value]:
     """
     if len(text) > MAX_LENGTH:
         raise UserError(f"That is too long for a sum: the limit is {MAX_LENGTH} characters.")
-    if _PLAIN.fullmatch(text):  # most are, and have nothing to work out
-        return [Value(float(text), text, is_sum=False)]
     text = _ODD_POINT.sub(lambda found: found[0][:-1] + ".", text)
     text = unicodedata.normalize("NFKC", text.translate(_SIGNS)).translate(_SIGNS).lower()
     text = _COMMA_NUMBER.sub(_decimal_comma, text.strip().rstrip("?=! "))

@@ -51,7 +51,7 @@ def with_prefix(text: str, prefix: str) -> str:
 
 def clean(text: str) -> str:
     """A user's text without control characters, apart from tabs and line breaks."""
-    return text if text.isprintable() else _CONTROL.sub("", _NEWLINE.sub("\n", text))
+    return _CONTROL.sub("", _NEWLINE.sub("\n", text))
 
 
 def one_line(text: str) -> str:

@@ -95,9 +95,9 @@ def _check_size(points: int, features: int) -> None:
         )
 
 
-def _check_labelled(target: Field | None) -> None:
+def _check_labelled(target: Field) -> None:
     """`(1, 2) (3, 4) (5, 6) (7, 8)` may be points whose labels were forgotten."""
-    if target and len(target.cells) > 3 and are_amounts(target.levels, len(target.cells)):
+    if len(target.cells) > 3 and are_amounts(target.levels, len(target.cells)):
         raise UserError(
             f"Do those points lack their labels? They end in {listing(target.levels, most=3)}, "
             f"which look like amounts. If those are for {code('!regress')}, send that again with "
@@ -108,14 +108,13 @@ def _check_labelled(target: Field | None) -> None:
 def to_points(table: Table, choice: Choice) -> tuple[list[Point], tuple[str, ...]]:
     """A table as points for a board, and the remarks on how it was read."""
     chosen = select(table, choice, numbers_only=True)
+    target = chosen.target
+    assert target  # only clustering has none
     _check_size(*chosen.x.shape)
     if table.typed and not (table.header or choice.label) and table.label is None:
-        _check_labelled(chosen.target)
-    names = (
-        *(column.name for column in chosen.columns),
-        chosen.target.name if chosen.target else "",
-    )
+        _check_labelled(target)
+    names = (*(column.name for column in chosen.columns), target.name)
     if not table.header or names[:-1] in (("x",), _numbered(len(names) - 1)):
         names = ()
-    pairs = zip(chosen.x.tolist(), chosen.labels, strict=True)
+    pairs = zip(chosen.x.tolist(), target.words.only(chosen.rows), strict=True)
     return [Point(tuple(x), label, names) for x, label in pairs], chosen.remarks

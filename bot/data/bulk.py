@@ -5,9 +5,8 @@ Whatever is irregular between the ends makes NumPy fail, and the usual rules rea
 
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import chain, islice
 
 import numpy as np
 
@@ -18,25 +17,19 @@ from bot.data.packed import Coded, Numbers, numbering
 from bot.data.table import Table, check_size
 from bot.errors import UserError
 
-LONG = 200  # lines
+_LONG = 200  # lines
 _HEAD, _TAIL = 16, 4
-_PIECE = 2**15  # characters that are cut into lines at a time
 # A text without any sign that has a meaning to one of the readers.
 _SIMPLE = re.compile(r"(?:[-+]?[\w.]+(?:[-/ ][\w.]+)*)?|\?")
 
 
 def read_long(text: str, read: Callable[[str], Table | None]) -> Table | None:
     """What `read` would make of the text, or None if that cannot be had quickly."""
-    if (size := text.count("\n")) < LONG:
-        return None
-    head = list(islice(_lines(text), _HEAD))
-    filled = text[-_PIECE:].rstrip("\r\n")
-    size += 1 - text[-_PIECE:].count("\n", len(filled))
-    tail = filled.rsplit("\n", _TAIL)[1:]
-    if size < LONG or len(tail) < _TAIL:
+    lines = text.rstrip("\r\n").split("\n")
+    if len(lines) < _LONG:
         return None
     try:
-        ends = read("\n".join(head + tail))
+        ends = read("\n".join(lines[:_HEAD] + lines[-_TAIL:]))
     except UserError:
         return None
     if not (ends and ends.delimiter and ends.lines[0] < _HEAD / 2 and ends.lines[-1] > _HEAD):
@@ -44,31 +37,18 @@ def read_long(text: str, read: Callable[[str], Table | None]) -> Table | None:
     # Decimal commas and thousands change how the other columns are read.
     if any("," in "".join(column) for column in ends.columns):
         return None
-    first, last = ends.lines[0], ends.lines[-1] + size - _HEAD - _TAIL
-    if "\r" in head[0][:-1] or any(line.count('"') % 2 for line in head[:first]):
+    first, last = ends.lines[0], ends.lines[-1] + len(lines) - _HEAD - _TAIL
+    if "\r" in lines[0][:-1] or any(line.count('"') % 2 for line in lines[:first]):
         return None  # rows and lines do not match
-    lines = range(first, last + 1)[: limits.ROWS + 1]
-    columns = _columns(islice(_lines(text), first - 1, lines[-1]), len(lines), ends)
+    rows = range(first, last + 1)[: limits.ROWS + 1]
+    columns = _columns(lines[first - 1 : rows[-1]], ends)
     if not columns:
         return None
-    check_size(len(lines), 0)
-    return replace(ends, columns=columns, lines=lines)
+    check_size(len(rows), 0)
+    return replace(ends, columns=columns, lines=rows)
 
 
-def _lines(text: str) -> Iterator[str]:
-    """A piece at a time, as all of its lines at once would take twice the memory of the text."""
-
-    def pieces() -> Iterator[list[str]]:
-        start = 0
-        while (end := text.find("\n", start + _PIECE)) >= 0:
-            yield text[start:end].split("\n")
-            start = end + 1
-        yield text[start:].split("\n")
-
-    return chain.from_iterable(pieces())
-
-
-def _columns(body: Iterable[str], rows: int, ends: Table) -> list[Sequence[str]] | None:
+def _columns(body: list[str], ends: Table) -> list[Sequence[str]] | None:
     worded = [n for n, cells in enumerate(ends.columns) if not all(map(is_plain, cells))]
     texts = {n: numbering(0.0) for n in worded}
     try:
@@ -80,11 +60,10 @@ def _columns(body: Iterable[str], rows: int, ends: Table) -> list[Sequence[str]]
                 comments=None,
                 quotechar='"',
                 ndmin=2,
-                max_rows=rows,  # so that the array need not grow
             )
     except (ValueError, TypeError):
         return None
-    if values.shape != (rows, len(ends.columns)) or len(texts) == len(ends.columns):
+    if values.shape != (len(body), len(ends.columns)) or len(texts) == len(ends.columns):
         return None
     for n, cells in enumerate(ends.columns):
         unproven = n not in texts and not decimal_mark(cells)

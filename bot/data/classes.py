@@ -52,8 +52,6 @@ def _denies(no: str, yes: str) -> bool:
 
 def short_forms(words: Sequence[str]) -> dict[str, str]:
     """What 0 and 1, or Y and N, stand for where they turn up beside the words in full."""
-    if min(map(len, words)) > 1:
-        return {}
     spelled = {word.casefold(): word for word in words}
     for sides in _TWO_WAYS:
         in_full = any(side[0] in spelled for side in sides)
@@ -68,25 +66,22 @@ def short_forms(words: Sequence[str]) -> dict[str, str]:
 
 def check(labels: Sequence[str], points: int, title: str, advice: Callable[[], str]) -> None:
     """Refuse labels that are no classes. `advice` says how to choose another column."""
-    classes = list(set(labels))
+    classes = in_order(labels)
     if len(classes) == 1:
         raise OneClass(f"Every point is {quote(classes[0])}, and I need two classes to tell apart.")
-
-    def shown() -> str:
-        return listing(map(quote, in_order(classes)), most=3)
-
+    shown = listing(map(quote, classes), most=3)
     if are_amounts(classes, points):
         raise Continuous(
-            f"{title} has {count(len(classes), 'different number')} ({shown()}), so it looks like "
+            f"{title} has {count(len(classes), 'different number')} ({shown}), so it looks like "
             f"an amount, not a class. {code('!regress')} predicts amounts.{advice()}"
         )
     if len(classes) > limits.CLASSES:
         raise UserError(
-            f"{title} has {count(len(classes), 'class')} ({shown()}), and my limit is "
+            f"{title} has {count(len(classes), 'class')} ({shown}), and my limit is "
             f"{limits.CLASSES}.{advice()}"
         )
     if len(classes) == points > 4:
-        raise UserError(f"{title} is different for every point ({shown()}).{advice()}")
+        raise UserError(f"{title} is different for every point ({shown}).{advice()}")
 
 
 def are_amounts(classes: Sequence[str], points: int) -> bool:

@@ -11,7 +11,7 @@ from bot.data import classes, label
 from bot.data.cells import is_missing, is_word
 from bot.data.dataset import Column, Dataset, Origin, Task
 from bot.data.fields import TIMES, Field, check_numbers, find, read_fields
-from bot.data.packed import ALL, Coded
+from bot.data.packed import Coded
 from bot.data.table import Table
 from bot.errors import UserError
 from bot.text import code, count, listing, quote
@@ -35,7 +35,7 @@ class Selection:
     x: NDArray[np.float64]
     columns: tuple[Column, ...]
     target: Field | None
-    rows: NDArray[np.bool_] | slice
+    rows: NDArray[np.bool_]
     remarks: tuple[str, ...]
     others: Sequence[Field]  # that could be asked for as the label
 
@@ -43,10 +43,6 @@ class Selection:
         """On choosing another label."""
         likely = next(filter(label.could_be_classes, self.others), None)
         return f" To predict another column, add {label.option('label', likely)}." if likely else ""
-
-    @property
-    def labels(self) -> Sequence[str]:
-        return self.target.words.only(self.rows) if self.target else []
 
 
 def to_dataset(
@@ -58,7 +54,7 @@ def to_dataset(
     if not target:
         y = np.zeros(len(chosen.x))
     elif choice.task is Task.REGRESS:
-        y = target.values[chosen.rows].copy()
+        y = target.values[chosen.rows]
     else:
         title = f"The column {target.name}" if target.name else "The label"
         labels = _in_full(target.words.only(chosen.rows), "I took the label", remarks)
@@ -195,16 +191,15 @@ def _check_typed(table: Table, features: Sequence[Field]) -> None:
 
 def _complete_rows(
     table: Table, features: Sequence[Field], target: Field | None, task: Task, remarks: list[str]
-) -> NDArray[np.bool_] | slice:
+) -> NDArray[np.bool_]:
     gaps = {field: field.gaps for field in features}
     if target:
         gaps[target] = target.wordless if task is Task.CLASSIFY and target.others else target.gaps
-    if not any(map(len, gaps.values())):
-        return ALL
     complete = np.ones(len(table), bool)
     for rows in gaps.values():
         complete[rows] = False
-    lacking = np.flatnonzero(~complete).tolist()
+    if not (lacking := np.flatnonzero(~complete).tolist()):
+        return complete
     reasons = []
     for row in lacking[:3]:
         field = next(field for field in gaps if row in gaps[field])
@@ -223,7 +218,7 @@ def _complete_rows(
 
 
 def _matrix(
-    features: Sequence[Field], rows: NDArray[np.bool_] | slice, remarks: list[str]
+    features: Sequence[Field], rows: NDArray[np.bool_], remarks: list[str]
 ) -> tuple[NDArray[np.float64], tuple[Column, ...]]:
     columns, words = [], {}
     for n, field in enumerate(features, 1):
@@ -238,16 +233,11 @@ def _matrix(
             f"With an indicator for each word, that is {terms:,} features, and my limit is "
             f"{limits.TERMS}. Choose fewer with {code('features=')}."
         )
-    points = len(features[0].values[rows])
-    x, at = np.empty((points, terms), order="F"), 0  # work on a feature is faster in one piece
+    x, at = np.empty((rows.sum(), terms), order="F"), 0  # work on a feature is faster in one piece
     for field, column in zip(features, columns, strict=True):
-        width = len(column.names)
-        if column.levels:
-            indices = _indices(words[field], column.levels)
-            x[:, at : at + width] = indices[:, None] == np.arange(1, width + 1)
-        else:
-            x[:, at] = field.values[rows]
-        at += width
+        values = _indices(words[field], column.levels) if column.levels else field.values[rows]
+        x[:, at : at + len(column.names)] = column.encode(values)
+        at += len(column.names)
     if (size := max(x.max(), -x.min())) > limits.LARGEST_NUMBER:
         raise UserError(f"{size:g} is too large for me; my limit is {limits.LARGEST_NUMBER:g}.")
     return x, tuple(columns)

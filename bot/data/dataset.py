@@ -37,6 +37,11 @@ class Column:
         """What it is in `Dataset.x`: itself, or a 0-or-1 indicator for each further level."""
         return tuple(f"{self.name}={level}" for level in self.levels[1:]) or (self.name,)
 
+    def encode(self, values: NDArray[Any]) -> NDArray[Any]:
+        """A column for each of `names`, from the points' numbers or the indices of their levels."""
+        values = values[:, None]
+        return values == np.arange(1, len(self.names) + 1) if self.levels else values
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Dataset:

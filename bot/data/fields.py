@@ -20,7 +20,6 @@ from bot.text import exact, listing, one_line, quote
 LEVELS = 50  # a text column with more is names or notes
 TIMES = "times, not plain numbers"
 
-_NO_ROWS = np.empty(0, np.intp)
 _WORD = re.compile(r"[^\W_]+")
 _ID = re.compile(
     r"(?i:(?:.*[ _.-])?(?:id|uuid)|id[ _.-].*|identifier|row ?names?"
@@ -45,7 +44,7 @@ def label_key(word: str) -> str:
 
 def spellings(cells: Iterable[str] | Mapping[str, int]) -> dict[str, str]:
     """One word for all the ways of writing it: Spam and SPAM are spam. Missing ones are ""."""
-    counts = cells if isinstance(cells, dict) else Counter(cells)
+    counts = Counter(cells)
     forms: dict[str, set[str]] = {}
     tidy = {cell: one_line(normalize("NFC", cell).translate(PLAIN_SIGNS)) for cell in counts}
     for cell, word in tidy.items():
@@ -88,10 +87,7 @@ class Field:
             words <= 1 or found >= 4 * words or len(self.distinct) > 10
         )
         # The rows in which it has no value.
-        if self.is_numeric:
-            self.gaps = np.flatnonzero(~finite) if mixed else _NO_ROWS
-        else:
-            self.gaps = self.wordless
+        self.gaps = np.flatnonzero(~finite) if self.is_numeric else self.wordless
 
     @cached_property
     def _coded(self) -> Coded:
@@ -121,8 +117,7 @@ class Field:
     @property
     def wordless(self) -> NDArray[np.intp]:
         """The rows in which it has no class or level."""
-        empty = [not word for word in self.words.texts]
-        return np.flatnonzero(np.array(empty)[self.words.codes]) if any(empty) else _NO_ROWS
+        return np.flatnonzero(np.array([not word for word in self.words.texts])[self.words.codes])
 
     @property
     def counts_rows(self) -> bool:

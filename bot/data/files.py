@@ -30,7 +30,7 @@ def read_file(name: str, data: bytes, task: Task = Task.CLASSIFY) -> Table:
     if is_workbook(data):
         return read_workbook(name, data)
     text = _text(name, data)
-    if not text or text.isspace():
+    if not text.strip():
         raise UserError(f"{quote(name)} is empty.")
     if table := read_json(text) or read_long(text, read_grid) or read_grid(text):
         return table

@@ -43,14 +43,12 @@ def read_grid(text: str, *, typed: bool = False) -> Table | None:
     """The table, or None if the text is not one value to a cell and one row to a line."""
     if hint := re.match(r'"?sep=(.)"?\r?\n', text):  # Excel's
         text = "\n" + text[hint.end() :]
-    if any(sign in text for sign in ("#", "%", "//")):
-        text = _COMMENT.sub(_unless_header, text)
+    text = _COMMENT.sub(_unless_header, text)
     head = text[:_HEAD_CHARACTERS]
     if _ARFF.search(head):
         raise UserError(f"I do not read ARFF. Please save it as CSV. {FORMATS}")
-    if _BRACKETED.search(head) or (typed and re.search(r"[:(\[][ \t]*$", head, re.M)):
-        return None
-    if len(_VARIABLES.findall(head)) > 1:
+    is_code = _BRACKETED.search(head) or len(_VARIABLES.findall(head)) > 1
+    if is_code or (typed and re.search(r"[:(\[][ \t]*$", head, re.M)):
         return None
     present = [each for each in _DELIMITERS if each in head or each == ","]
     # Whatever stands in quotation marks is one value.

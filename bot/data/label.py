@@ -7,7 +7,6 @@ from bot import limits
 from bot.data.classes import Continuous
 from bot.data.dataset import Task
 from bot.data.fields import Field, words_of
-from bot.data.table import SAMPLE
 from bot.errors import UserError
 from bot.text import code, listing
 
@@ -64,8 +63,6 @@ def could_be_classes(field: Field) -> bool:
     rows = len(field.cells)
     if not field.is_numeric:
         return 1 < len(field.levels) <= min(limits.CLASSES, max(3, rows - 1))
-    if len(set(field.values[:SAMPLE].tolist())) > limits.CLASSES + len(field.gaps):
-        return False  # which spares sorting a long column
     kinds = len(field.distinct)
     return 1 < kinds <= min(limits.CLASSES, max(2, rows // 2)) and not (field.distinct % 1).any()
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -76,14 +76,13 @@ def read_column(cells: Sequence[str], proven: str = "", usual: str = "") -> Read
     texts, unit, mixed = _without_unit(column.texts)
     mark, unclear = _choose_mark(texts, proven, usual)
     values = np.array([value_of(text, mark) for text in texts])
-    reading = Reading(values[column.codes], unit, mixed or _mixed_units(texts))
-    if not unclear:
-        return reading
-    whole, fraction = re.sub("[.,]", "", unclear), unclear.replace(",", ".")
-    return replace(
-        reading,
-        doubt=f"{quote(unclear)} could be {whole} or {fraction}. Please write thousands with no "
-        "mark, and fractions like 1.5 or 1.2345.",
+    return Reading(values[column.codes], unit, _either(unclear) or mixed or _mixed_units(texts))
+
+
+def _either(cell: str) -> str:
+    return cell and (
+        f"{quote(cell)} could be {re.sub('[.,]', '', cell)} or {cell.replace(',', '.')}. Please "
+        "write thousands with no mark, and fractions like 1.5 or 1.2345."
     )
 
 

@@ -1,6 +1,6 @@
 """Columns of cells that are kept as arrays, so that long ones take little time and memory."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -10,8 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.text import lossless
-
-ALL = slice(None)  # of the rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,18 +43,15 @@ class Coded(Sequence[str]):
     def __iter__(self) -> Iterator[str]:
         return map(self.texts.__getitem__, self.codes.tolist())
 
-    def counts(self, rows: NDArray[np.bool_]) -> dict[str, int]:
+    def counts(self, rows: NDArray[np.bool_]) -> Counter[str]:
         """How often each text stands in these rows."""
-        found: dict[str, int] = {}
-        for text, size in zip(self.texts, np.bincount(self.codes[rows]).tolist(), strict=False):
-            if size:
-                found[text] = found.get(text, 0) + size
+        sizes, found = np.bincount(self.codes[rows]), Counter[str]()
+        for code in np.flatnonzero(sizes).tolist():
+            found[self.texts[code]] += int(sizes[code])
         return found
 
-    def only(self, rows: NDArray[np.bool_] | slice) -> "Coded":
+    def only(self, rows: NDArray[np.bool_]) -> "Coded":
         """These rows, without the texts that none of them has."""
-        if rows is ALL:
-            return self
         codes = self.codes[rows]
         used = np.bincount(codes, minlength=len(self.texts)) > 0
         texts = [self.texts[n] for n in np.flatnonzero(used).tolist()]

@@ -30,14 +30,13 @@ def read_query_file(columns: Sequence[Column], file: File) -> Query:
     table = table_of(file)
     pairs = list(zip(columns, _match(columns, table, file.source), strict=True))
     units = check_numbers([given for column, given in pairs if not column.levels])
-    blocks = [_encode(*pair) for pair in pairs]
-    x = np.hstack(blocks)
+    values = [_values(*pair) for pair in pairs]
     rows, unanswered = _rows(table)
-    for (column, given), block in zip(pairs, blocks, strict=True):
-        for row in np.flatnonzero(np.isnan(block[:, 0])).tolist():
+    for (column, given), numbers in zip(pairs, values, strict=True):
+        for row in np.flatnonzero(np.isnan(numbers)).tolist():
             fault = _fault(column, given.cells[row])
             unanswered.setdefault(rows[row], f"{table.place(row)} has {fault}")
-    complete = ~np.isnan(x).any(axis=1)
+    complete = ~np.isnan(values).any(axis=0)
     if not complete.any():
         raise UserError(f"No row is complete: {listing(unanswered.values(), most=3)}.")
     renamed = [
@@ -46,6 +45,7 @@ def read_query_file(columns: Sequence[Column], file: File) -> Query:
         if given.name and words_of(given.name) != words_of(column.name)
     ]
     remarks = (f"I took {listing(renamed, most=4)}.",) if renamed else ()
+    x = np.hstack([*map(Column.encode, columns, values)], dtype=float)
     return Query(x[complete], dict(sorted(unanswered.items())), (*table.remarks, *remarks, *units))
 
 
@@ -77,19 +77,13 @@ def _rows(table: Table) -> tuple[list[int], dict[int, str]]:
     return rows, {line - lines[0]: f"line {line} has no values" for line in empty}
 
 
-def _encode(column: Column, given: Field) -> NDArray[np.float64]:
-    """The column's features, with NaN in the rows that have no value that the model takes."""
+def _values(column: Column, given: Field) -> NDArray[np.float64]:
+    """Each row's number or the index of its level; NaN if it has none that the model takes."""
     if not column.levels:
-        return np.where(np.abs(given.values) <= limits.LARGEST_NUMBER, given.values, np.nan)[
-            :, None
-        ]
-    levels = {label_key(level): index for index, level in enumerate(column.levels)}
-    indices = [
-        levels.get(label_key(cell), levels.get(label_key(word), -1))
-        for cell, word in zip(given.cells, given.words, strict=True)
-    ]
-    chosen = np.array(indices)[:, None]
-    return np.where(chosen < 0, np.nan, chosen == np.arange(1, len(column.names) + 1))
+        return np.where(np.abs(given.values) <= limits.LARGEST_NUMBER, given.values, np.nan)
+    levels = {label_key(level): float(index) for index, level in enumerate(column.levels)}
+    pairs = zip(map(label_key, given.cells), map(label_key, given.words), strict=True)
+    return np.array([levels.get(cell, levels.get(word, np.nan)) for cell, word in pairs])
 
 
 def _fault(column: Column, cell: str) -> str:

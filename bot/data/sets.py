@@ -1,7 +1,7 @@
 """The data sets that come with the bot."""
 
+import csv
 from dataclasses import dataclass, replace
-from functools import cache
 from importlib.resources import files
 
 from bot.data.columns import Choice, to_dataset
@@ -23,7 +23,9 @@ class BuiltIn:
         return self.name if self.credit else f"{self.name} (made up)"
 
     def table(self) -> Table:
-        return _table(self.name)
+        text = files("bot.data").joinpath("csv", f"{self.name}.csv").read_text("utf-8")
+        header, *rows = csv.reader(text.splitlines())
+        return Table(list(zip(*rows, strict=True)), tuple(header))
 
     def complete(self, choice: Choice) -> Choice:
         """The choice, with the set's own columns where it names none."""
@@ -95,13 +97,6 @@ SETS = {
         ),
     )
 }
-
-
-@cache
-def _table(name: str) -> Table:
-    lines = files("bot.data").joinpath("csv", f"{name}.csv").read_text("utf-8").splitlines()
-    header, *rows = (line.replace('"', "").split(",") for line in lines)
-    return Table(list(zip(*rows, strict=True)), tuple(header))
 
 
 def load(each: BuiltIn, choice: Choice) -> Dataset:

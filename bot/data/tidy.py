@@ -6,8 +6,6 @@ from bot.data.cells import PLAIN_SIGNS
 from bot.errors import UserError
 from bot.text import quote
 
-# The usual `!add` or `!predict`: numbers, and perhaps a word. It holds no markup, code or list.
-_BARE_POINT = re.compile(r"-?\d+(?:\.\d+)?(?:[ ,]+-?\d+(?:\.\d+)?)*(?:[ ,]+[A-Za-z]+)?", re.A)
 _SPEAKER = re.compile(r"^(\[?\d\d:\d\d(?::\d\d)?\]? )?(<[@+]?[^\W\d][^\s,<>]*>) (?! *<)(.*)", re.M)
 _FENCE = re.compile(r"```(?:[a-z]+[ \t]*\n|(?:python|py|json|csv|js|text) )?|`")
 _BOX = re.compile(r"^[ \t\u2500-\u257f]+$\n?", re.M)
@@ -81,8 +79,6 @@ _THOUSANDS = re.compile(r"(?<![^\s(\[;|])[1-9]\d{0,2}(?:,\d{3})+(?!,?[^\s.,)\];|
 
 def tidy(text: str) -> str:
     """The text without markup, comments, courtesies and the trimmings of program code."""
-    if _BARE_POINT.fullmatch(text):
-        return _without_chat(text)
     text = _without_code(_SPEAKER.sub(_said, _without_markup(text.translate(PLAIN_SIGNS))))
     return _without_index(_without_bullets(_without_chat(text)))
 
@@ -100,7 +96,7 @@ def _said(line: re.Match[str]) -> str:
 
 def column_names(text: str) -> list[str]:
     """The names in a data frame's `columns=[…]`."""
-    found = "columns" in text and _COLUMNS.search(text.translate(PLAIN_SIGNS))
+    found = _COLUMNS.search(text.translate(PLAIN_SIGNS))
     return [name.strip(" \n\"'") for name in found[1].split(",") if name.strip()] if found else []
 
 

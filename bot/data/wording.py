@@ -32,8 +32,6 @@ def with_plain_labels(table: Table, text: str) -> Table:
         return table
     columns = list(table.columns)
     for n, cells in enumerate(columns):
-        if " " not in "".join(cells):
-            continue
         spaced = [cell for cell in dict.fromkeys(cells) if " " in cell and is_word(cell)]
         # More than that many are no classes, and are refused or left out as such.
         loose = [cell for cell in spaced[: limits.CLASSES + 1] if not is_quoted(cell, text)]

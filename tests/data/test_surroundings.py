@@ -4,8 +4,6 @@ import sqlite3
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from bot.data import Column, Task
 from bot.data.bulk import read_long
@@ -13,7 +11,6 @@ from bot.data.columns import Choice, to_dataset
 from bot.data.given import File, Text, dataset_of, table_of
 from bot.data.grid import read_grid
 from bot.data.query import read_query
-from bot.data.tidy import tidy
 from bot.errors import UserError
 from bot.store.boards import load_points
 from tests.support.chat import CLASS, chatting
@@ -145,21 +142,12 @@ def test_long_text_gives_what_the_usual_rules_give(odd):
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 @pytest.mark.parametrize("end", ["", "\n", "\n\n\n", "\n\nSource: us\n"])
-def test_text_of_many_pieces_keeps_every_row_and_its_line(newline, end):
+def test_long_text_keeps_every_row_and_its_line(newline, end):
     rows = [f"{n / 8},{'inf' if n == 7000 else n % 7},{'ab'[n % 2]}" for n in range(9000)]
     text = ("\n".join(["Title", "h,w,k", *rows]) + end).replace("\n", newline)
     data = to_dataset(read_long(text, read_grid), Choice())
     assert data.x.tolist() == [[n / 8, n % 7] for n in range(9000) if n != 7000]
     assert "line 7003" in data.remarks[-1]
-
-
-@given(
-    st.lists(st.sampled_from(["1", "-2.5", "0", " ", ",", ", ", "red", "pls", "var", "c", "at"]))
-)
-@settings(max_examples=500)
-def test_a_bare_point_is_tidied_as_any_other_text(pieces):
-    text = "1 " + "".join(pieces)
-    assert tidy(text) == tidy(f"\u200b{text}")  # which is dropped, but makes it no bare point
 
 
 async def test_a_big_board_follows_every_change_and_another_process(tmp_path):
