@@ -12,8 +12,9 @@ from bot.chat import Button, Result
 from bot.errors import UserError
 from bot.lab import graphs
 from bot.ml.functions import log_sigmoid
+from bot.options import Option
 from bot.services.context import Context
-from bot.services.declaration import Example, Option, command
+from bot.services.declaration import Example, command
 from bot.text import code, exact, number, probability_from_logs, quote
 
 MAX_VALUES = 50

@@ -2,29 +2,28 @@
 
 import re
 from dataclasses import replace
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
-from bot.chat import Reply
-from bot.commands import options
+import numpy as np
+
+from bot.chat import Result
 from bot.commands.current import find
-from bot.commands.options import Data, Degree, Features, Label, Positive, classifier
+from bot.commands.options import Data, Degree, Features, Label, Positive, model_options
 from bot.data import Dataset, Task
-from bot.data.model import Model, Settings
 from bot.errors import UserError
-from bot.lab import fitting, trying
-from bot.lab.comparing import line, values
-from bot.lab.comparing.values import Trial
-from bot.ml import terms
-from bot.ml.fit import Kind
-from bot.services.arguments import number, several
+from bot.models import comparing, families, fitting
+from bot.models.comparing import Trial
+from bot.models.family import USUAL
+from bot.models.model import Model, Settings
+from bot.models.weighted import line
+from bot.options import Option, number, options_of, several
 from bot.services.context import Context
-from bot.services.declaration import Example, Option, Uses, command
+from bot.services.declaration import Example, Uses, command
 from bot.services.sources import get_data, is_given
 from bot.store import boards
 from bot.text import code, exact, listing
 
 _MOST_VALUES = 6
-_STEPS = 1000  # for descents that are compared, which must all be given the same number
 _NUMBERED = re.compile(r"(?<!\S)(?:w|θ|theta)_?(\d{1,3}) *= *([^\s,;]+)[,;]?", re.I)
 _WEIGHT = number(-1e100, 1e100)
 
@@ -39,10 +38,6 @@ async def _subject(
         raise UserError(f"To choose columns, name the data too, as in {code('iris features=1,2')}.")
     default = "" if boards.load(ctx.hub.db, ctx.room).points else default
     return await get_data(ctx, text, task, default=default, **columns), None
-
-
-def _kind(data: Dataset, model: Model | None) -> Kind:
-    return model.fit.kind if model else fitting.USUAL[data.task]
 
 
 @command(
@@ -69,7 +64,7 @@ async def try_weights(
     label: Label = "",
     features: Features = (),
     positive: Positive = "",
-) -> Reply:
+) -> Result:
     """Draw and score weights of your own, beside the best fit.
 
     With three classes or more, give each class's weights in turn, and a bias for each.
@@ -78,30 +73,23 @@ async def try_weights(
     if not w or re.fullmatch(r"[-+]?[\d.]+", data.strip()):
         raise UserError(f"Give your weights with commas between them: {code('!try w=2,-1 b=0.5')}.")
     used, model = await _subject(ctx, data, None, label=label, features=features, positive=positive)
-    kind = _kind(used, model)
-    if kind is Kind.KMEANS:
-        raise UserError(f"k-means has centres, not weights. {code('!train')} a model first.")
-    if degree is None:  # the model's own, unless the weights are too few for that
-        degree = model.fit.degree if model else 1
-        degree = degree if len(w) >= terms.count(len(used.names), degree) else 1
-    yours = trying.by_hand(Kind.LOGISTIC if kind is Kind.NEURON else kind, used, degree, w, b)
-    # `!step` starts from the same weights if it has the same model in hand.
-    same = model is not None and (model.fit.kind, model.fit.degree) == (yours.fit.kind, degree)
-    return await ctx.hub.workers.run(trying.judge, replace(yours, own=not model or model.own), same)
+    family = model.family if model else families.named(USUAL[used.task])
+    job = fitting.with_weights(family).try_weights
+    return await ctx.hub.workers.run(job, used, model, degree, np.array(w), np.array(b))
 
 
 def _with_numbered(
     text: str, w: tuple[float, ...], b: tuple[float, ...]
 ) -> tuple[str, tuple[float, ...], tuple[float, ...]]:
     """Take `w1=6.9 w2=3.2` out of the text, as courses write it. `w0` is the bias."""
-    found = sorted((int(index), value) for index, value in _NUMBERED.findall(text))
-    if not found:
+    numbered = sorted((int(index), value) for index, value in _NUMBERED.findall(text))
+    if not numbered:
         return text, w, b
-    first = 0 if found[0][0] == 0 and not b else 1
-    if w or [index for index, _ in found] != list(range(first, first + len(found))):
+    first = 0 if numbered[0][0] == 0 and not b else 1
+    if w or [index for index, _ in numbered] != list(range(first, first + len(numbered))):
         raise UserError(f"Give each weight once, as in {code('!try w1=2 w2=-1 b=0.5')}.")
     try:
-        numbers = tuple(_WEIGHT(value) for _, value in found)
+        numbers = tuple(_WEIGHT(value) for _, value in numbered)
     except ValueError:
         raise UserError(
             f"Each weight is a number, as in {code('!try w1=2 w2=-1 b=0.5')}."
@@ -109,13 +97,8 @@ def _with_numbered(
     return _NUMBERED.sub("", text).strip(), numbers[1 - first :], b or numbers[: 1 - first]
 
 
-def _listed(annotation: Any) -> Option:
-    """A shared option, taking several values."""
-    option: Option = get_args(annotation)[1]
-    return replace(option, parse=several(option.parse), many=True)
-
-
-Values = tuple[Any, ...]
+Choices = dict[str, tuple[Any, ...]]  # each option's values
+_COMPARED = model_options("degree l2 scale lr steps solver multi k seed", *Task)
 
 
 @command(
@@ -133,49 +116,41 @@ async def compare(
     ctx: Context,
     data: Data = "",
     *,
-    degree: Annotated[Values, _listed(options.Degree)] = (),
-    l2: Annotated[Values, _listed(options.L2)] = (),
-    scale: Annotated[Values, _listed(options.Scale)] = (),
-    lr: Annotated[Values, _listed(options.Lr)] = (),
-    steps: Annotated[Values, _listed(options.Steps)] = (),
-    solver: Annotated[Values, _listed(options.Solver)] = (),
-    multi: Annotated[Values, _listed(options.Multi)] = (),
-    k: Annotated[Values, _listed(options.K)] = (),
-    seed: Annotated[Values, _listed(options.Seed)] = (),
     label: Label = "",
     features: Features = (),
     positive: Positive = "",
-) -> Reply:
+    **typed: Annotated[Any, {name: option.listed() for name, option in _COMPARED.items()}],
+) -> Result:
     """Fits side by side: a line against logistic regression, or several values of one option.
 
-    Give one option up to six values, as in `degree=1,2,6`. Any others hold for all the fits.
+    Give one option up to six values, as in `degree=1,2,6` or `model=logistic,neuron`. Any others
+    hold for all the fits.
     """
-    typed = {"degree": degree, "l2": l2, "lr": lr, "steps": steps, "solver": solver}
-    typed |= {"multi": multi, "k": k, "seed": seed, "scale": scale}
-    given = {name: tuple(dict.fromkeys(each)) for name, each in typed.items() if each}
+    given = {name: tuple(dict.fromkeys(each)) for name, each in typed.items()}
     option = _varying(given)
-    task = Task.CLUSTER if k else Task.CLASSIFY if multi else None
+    if "k" in given:
+        given.setdefault("model", (USUAL[Task.CLUSTER],))
+    tasks = set(Task).intersection(*(families.named(it).tasks for it in given.get("model", ())))
+    task = min(tasks) if len(tasks) == 1 else Task.CLASSIFY if "multi" in given else None
     used, model = await _subject(
         ctx, data, task, "spam", label=label, features=features, positive=positive
     )
-    own, kind = not model or model.own, Kind.KMEANS if k else _kind(used, model)
-    if kind is Kind.KMEANS:
+    if task is Task.CLUSTER:
         used = replace(fitting.without_labels(used), remarks=used.remarks)
+    own, usual = not model or model.own, Settings.of(USUAL[used.task])
     if not option and used.classes:
-        fitting.check(Kind.LOGISTIC, used, Settings(), times=3)
+        fitting.check(used, usual, times=3)
         return await ctx.hub.workers.run(line.compare, used, own)
+    base = model.settings if model else usual
     if not option:
-        option = "k" if kind is Kind.KMEANS else "degree"
-        degrees = (1, 2, 3) if len(used.names) <= 2 else (1, 2)
-        given[option] = (2, 3, 4) if kind is Kind.KMEANS else degrees
-    base = model.settings if model else Settings()
-    trials = [_trial(kind, base, given, option, value) for value in given[option]]
+        (option,) = given = base.family.usual_comparison(used)
+    trials = [_trial(base, given, option, value) for value in given[option]]
     for trial in trials:
-        fitting.check(trial.kind, used, trial.settings, times=len(trials))
-    return await ctx.hub.workers.run(values.compare, used, option, trials, own)
+        fitting.check(used, trial.settings, times=len(trials))
+    return await ctx.hub.workers.run(comparing.compare, used, option, trials, own)
 
 
-def _varying(given: dict[str, Values]) -> str:
+def _varying(given: Choices) -> str:
     """The one option that has several values; none if there are no options."""
     varying = [name for name, each in given.items() if len(each) > 1]
     if len(varying) > 1:
@@ -190,34 +165,12 @@ def _varying(given: dict[str, Values]) -> str:
     return "".join(varying)
 
 
-def _trial(
-    kind: Kind, base: Settings, given: dict[str, Values], option: str, value: float | str
-) -> Trial:
-    chosen: dict[str, Any] = {
-        name: value if name == option else each[0] for name, each in given.items()
-    }
-    _check_options(kind, chosen)
-    if multi := chosen.pop("multi", None):
-        kind = classifier(multi)
-    if kind is Kind.NEURON and not chosen.keys() <= {"lr", "steps", "seed", "scale"}:
-        kind, base = Kind.LOGISTIC, Settings()  # the neuron has no other options
-    how = replace(base, **chosen)
-    if kind not in (Kind.NEURON, Kind.KMEANS):
-        if how.solver == "exact" and "solver" not in chosen and chosen.keys() & {"lr", "steps"}:
-            how = replace(how, solver="gd")
-        if option in ("lr", "steps") and how.solver == "exact":
-            raise UserError(f"{code(option + '=')} is for {code('solver=gd')} or {code('sgd')}.")
-        if option == "seed" and how.solver != "sgd":
-            raise UserError(f"That fit is not random. Seeds matter for {code('solver=sgd')}.")
-        if how.solver != "exact":
-            how = replace(how, steps=how.steps or _STEPS)
+def _trial(base: Settings, given: Choices, option: str, value: Any) -> Trial:
+    typed = {name: value if name == option else each[0] for name, each in given.items()}
+    if option == "model":  # an option is for those of the families that have it
+        names = {model: options_of(families.named(model).Options) for model in given[option]}
+        others = {name for each in names.values() for name in each} - names[value].keys()
+        typed = {name: each for name, each in typed.items() if name not in others}
     word = ("no", "yes")[value] if isinstance(value, bool) else value
     name = f"{option}={word if isinstance(word, str) else exact(word)}"
-    return Trial(value, name, kind, how)
-
-
-def _check_options(kind: Kind, chosen: dict[str, Any]) -> None:
-    if kind is Kind.KMEANS and (odd := sorted(chosen.keys() - {"k", "seed"})):
-        raise UserError(f"k-means has no {code(odd[0] + '=')}. Try {code('!compare k=2,3,4')}.")
-    if kind is Kind.LINEAR and "multi" in chosen:
-        raise UserError(f"{code('multi=')} is for classes, and this model predicts a number.")
+    return Trial(value, name, base.changed(varied=option, **typed))

@@ -4,12 +4,12 @@ import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.chat import Quotation
+from bot.chat import Quotation, Result
 from bot.data import Dataset, Origin, Task
-from bot.data.model import Model, Settings
 from bot.errors import UserError
-from bot.lab import fitting
-from bot.ml.fit import Kind
+from bot.models import fitting, training
+from bot.models.family import USUAL
+from bot.models.model import MULTI, Model, Settings
 from bot.services.adding import board_data
 from bot.services.context import Context
 from bot.services.sources import get_data
@@ -24,8 +24,7 @@ async def latest(ctx: Context) -> Model:
     if model := await find(ctx):
         return model
     if isinstance(data := await board_data(ctx), Dataset):
-        kind, how = method(ctx, data, Settings())
-        model = await ctx.hub.workers.run(fitting.fit_model, kind, data, how)
+        model = await ctx.hub.workers.run(fitting.fit_model, data, usual_settings(ctx, data))
         return replace(model, point=_last_point(ctx, model.id, data))
     raise UserError(
         f"There is no model here yet. Make one with {code('!train flowers')}, or with your own "
@@ -46,16 +45,17 @@ async def find(ctx: Context) -> Model | None:
     own = saved.person == person
     if not own and data.origin is Origin.TYPED:
         data = replace(data, source=data.source.replace("your", "their", 1))
-    fit, how, walk, refitted = saved.fit, saved.settings, saved.walk, False
-    if fit is None or saved.on_board:
-        kind, how = method_of(ctx, data, saved)
-        if not fit or (kind, how, models.digest(data)) != (fit.kind, saved.settings, saved.digest):
-            fit = (await ctx.hub.workers.run(fitting.fit_model, kind, data, how)).fit
-            walk, refitted = {}, True
-            models.save_refit(db, Model(fit, data, how, id=saved.id))
-    model = Model(fit, data, how, walk, _last_point(ctx, saved.id, data), saved.id, own, refitted)
-    plain = Settings(positive=how.positive, chosen=how.chosen)
-    return replace(model, apart=_departs(ctx, model, plain))
+    settings = settings_now(ctx, data, saved) if saved.on_board else saved.settings
+    is_stale = saved.on_board and (settings, models.digest(data)) != (saved.settings, saved.digest)
+    if saved.fit and not is_stale:
+        fit = settings.family.restore(saved.fit, data, settings.options)
+        model = Model(fit, data, settings, saved.walk, id=saved.id)
+    else:
+        model = await ctx.hub.workers.run(fitting.fit_model, data, settings)
+        models.save_refit(db, model := replace(model, id=saved.id, refitted=True))
+    plain = Settings.of(MULTI["ova"], positive=settings.positive, chosen=settings.chosen)
+    point = _last_point(ctx, saved.id, data)
+    return replace(model, point=point, own=own, apart=_departs(ctx, model, plain))
 
 
 def _last_point(ctx: Context, model_id: int, data: Dataset) -> tuple[float, ...] | None:
@@ -63,25 +63,25 @@ def _last_point(ctx: Context, model_id: int, data: Dataset) -> tuple[float, ...]
     return point if point and len(point) == len(data.names) else None
 
 
-def method(ctx: Context, data: Dataset, how: Settings) -> tuple[Kind, Settings]:
+def usual_settings(ctx: Context, data: Dataset, own: Settings | None = None) -> Settings:
     """How data is fitted unless someone says otherwise. For the board, its settings say."""
     if data.origin is Origin.BOARD and data.task is Task.CLASSIFY:
-        return boards.load(ctx.hub.db, ctx.room).tuning.applied(data, how)
-    return fitting.USUAL[data.task], how
+        return Settings.of_board(boards.load(ctx.hub.db, ctx.room).tuning, data, own)
+    return Settings.of(USUAL[data.task])
 
 
-def method_of(ctx: Context, data: Dataset, saved: Saved) -> tuple[Kind, Settings]:
+def settings_now(ctx: Context, data: Dataset, saved: Saved) -> Settings:
     """How a stored model of the board is to be fitted now."""
     if saved.fit and (saved.settings.chosen or not saved.classifies_board):
-        return saved.fit.kind, saved.settings
-    return method(ctx, data, saved.settings)
+        return saved.settings
+    return usual_settings(ctx, data, saved.settings)
 
 
-def _departs(ctx: Context, model: Model, how: Settings) -> bool:
-    """Whether it classifies the board in another way than by `how` and the board's settings."""
-    if model.data.origin is not Origin.BOARD or model.fit.kind not in models.BOARD_KINDS:
+def _departs(ctx: Context, model: Model, own: Settings) -> bool:
+    """Whether it classifies the board in another way than by `own` and the board's settings."""
+    if model.data.origin is not Origin.BOARD or model.settings.model not in MULTI.values():
         return False
-    return (model.fit.kind, model.settings) != method(ctx, model.data, how)
+    return model.settings != usual_settings(ctx, model.data, own)
 
 
 def board_model(ctx: Context) -> Saved | None:
@@ -118,14 +118,20 @@ async def board_of(ctx: Context, saved: Saved) -> Dataset:
     """The board as it is now, read the way that this model read it."""
     message = replace(ctx.message, attachments=(), quoted="")
     bare = replace(ctx, message=message)
-    how = saved.settings
-    positive = how.positive if saved.task is Task.CLASSIFY else ""
+    task, label, features = saved.task, saved.settings.label, saved.settings.features
+    positive = saved.settings.positive if task is Task.CLASSIFY else ""
     try:
-        return await get_data(
-            bare, "", saved.task, label=how.label, features=how.features, positive=positive
-        )
+        return await get_data(bare, "", task, label=label, features=features, positive=positive)
     except UserError as error:
         raise UserError(f"The model follows the board, which has changed. {error}") from None
+
+
+async def train(ctx: Context, data: Dataset, settings: Settings) -> Result:
+    """Fit a new model for the speaker, and describe it."""
+    fitting.check(data, settings)
+    model, result = await ctx.hub.workers.run(training.train, data, settings)
+    await save(ctx, model)
+    return result
 
 
 async def save(ctx: Context, model: Model) -> None:

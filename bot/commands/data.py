@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from bot.chat import Reply
+from bot.chat import Result
 from bot.commands.options import Data, Features, Label
 from bot.data.columns import Choice
 from bot.data.sets import SETS, BuiltIn
-from bot.lab import showing
+from bot.models import showing
 from bot.services.context import Context
 from bot.services.declaration import Example, command
 from bot.services.sources import brought, named_sets
@@ -24,21 +24,21 @@ from bot.text import code, listing
 )
 async def data(
     ctx: Context, name: Data = "", *, label: Label = "", features: Features = ()
-) -> Reply:
+) -> Result:
     """List the data sets, or describe and draw one, a file or typed points, with no fit."""
     given = brought(ctx, name)
     if given is None:
         return _overview(list(named_sets(ctx)))
     choice = Choice(label=label, features=features)
-    reply = await ctx.hub.workers.run(showing.describe, given, choice)
+    result = await ctx.hub.workers.run(showing.describe, given, choice)
     if not isinstance(given, BuiltIn):
-        return reply
+        return result
     credit = f" From {given.credit}." if given.credit else ""
     hint = f"Try {code(f'!train {given.name}')}."
-    return replace(reply, text=f"{given.about}. {reply.text}{credit} {hint}")
+    return replace(result, text=f"{given.about}. {result.text}{credit} {hint}")
 
 
-def _overview(names: list[str]) -> Reply:
+def _overview(names: list[str]) -> Result:
     groups = {
         "Data sets": [name for name, each in SETS.items() if each.credit],
         "Made up": [name for name, each in SETS.items() if not each.credit],
@@ -47,4 +47,4 @@ def _overview(names: list[str]) -> Reply:
     told = [f"{title}: {listing(each, most=30)}." for title, each in groups.items() if each]
     hint = f"{code('!data spam')} describes one, and {code('!train spam')} fits it."
     short = f"Data sets: {listing(names, most=12)}."
-    return Reply(" ".join([*told, hint]), short=short, values={"sets": names})
+    return Result(" ".join([*told, hint]), short=short, values={"sets": names})

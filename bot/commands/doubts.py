@@ -8,11 +8,11 @@ from typing import Annotated
 
 from bot.chat import Audience, Button, Call, Result
 from bot.errors import UserError
+from bot.options import Option, one_of
 from bot.services.access import DESTROYS, OWN, SHARED, Access, Effect
-from bot.services.arguments import one_of
 from bot.services.classroom.bench import bench
 from bot.services.context import Context
-from bot.services.declaration import Example, Option, command
+from bot.services.declaration import Example, command
 from bot.services.doubts import Doubts
 from bot.services.doubts.library import Library
 from bot.services.runner import Runner

@@ -1,27 +1,23 @@
 """`!eval`."""
 
 from dataclasses import replace
+from typing import Annotated, Any
 
-from bot.chat import Reply
+from bot.chat import Result
 from bot.commands import current
 from bot.commands.options import (
-    L2,
     Data,
-    Degree,
     Features,
     Label,
-    Multi,
     Positive,
-    Scale,
     Seed,
     Test,
     Threshold,
-    classifier,
+    model_options,
 )
-from bot.data.model import Model, Settings
+from bot.data import Task
 from bot.errors import UserError
-from bot.lab import evaluating, fitting
-from bot.ml.fit import Kind
+from bot.models import evaluating, fitting
 from bot.services.access import OWN
 from bot.services.context import Context
 from bot.services.declaration import Example, Uses, command
@@ -49,13 +45,10 @@ async def evaluate(
     threshold: Threshold = None,
     positive: Positive = "",
     seed: Seed = None,
-    degree: Degree = None,
-    l2: L2 = None,
-    scale: Scale = None,
-    multi: Multi = None,
     label: Label = "",
     features: Features = (),
-) -> Reply:
+    **typed: Annotated[Any, model_options("degree l2 scale multi", Task.CLASSIFY, Task.REGRESS)],
+) -> Result:
     """Score a model: confusion matrix, precision, recall, F1 and ROC.
 
     It uses your latest model, or trains one on the data that you give it. With `test=0.3` it
@@ -69,22 +62,22 @@ async def evaluate(
     options = evaluating.EvalOptions(test, seed or 0, threshold, positive)
     model = None if is_given(ctx, data) or label or features else await current.find(ctx)
     if model is None:
-        found = await get_data(ctx, data, None, label=label, features=features)
-        kind, how = current.method(ctx, found, Settings(label=label, features=features))
-    elif {degree, l2, scale, multi} == {None} or model.fit.kind is Kind.KMEANS:
-        fitting.check(model.fit.kind, model.data, model.settings, times=int(bool(test)))
+        used = await get_data(ctx, data, None, label=label, features=features)
+        settings = current.usual_settings(ctx, used).changed(label=label, features=features)
+    elif model.data.task is Task.CLUSTER:
+        raise UserError(
+            f"Clusters have no right answers to be scored against. {code('!plot')} shows them."
+        )
+    elif not typed:
+        fitting.check(model.data, model.settings, times=int(bool(test)))
         return await ctx.hub.workers.run(evaluating.evaluate, model, options)
     else:
-        found, kind, how = replace(model.data, remarks=()), model.fit.kind, model.settings
-        if kind is Kind.NEURON:
-            kind = Kind.LOGISTIC
-            how = replace(how, solver="exact", lr=None, steps=None)
-    if multi and found.classes:
-        kind = classifier(multi)
-    how = replace(how, degree=degree or how.degree, l2=how.l2 if l2 is None else l2)
-    how = replace(how, scale=how.scale if scale is None else scale)
-    fitting.check(kind, found, how, times=2 if test else 1)
-    fit, reply = await ctx.hub.workers.run(evaluating.fit_and_evaluate, kind, found, how, options)
-    await current.save(ctx, Model(fit, found, how))
-    notes = " ".join([f"This is now your model. Read {found.summary()}.", *found.remarks])
-    return replace(reply, text=f"{reply.text}\n{notes}")
+        used, settings = replace(model.data, remarks=()), model.settings
+    if not used.classes:
+        typed.pop("multi", None)
+    settings = settings.changed(**typed)
+    fitting.check(used, settings, times=2 if test else 1)
+    model, result = await ctx.hub.workers.run(evaluating.fit_and_evaluate, used, settings, options)
+    await current.save(ctx, model)
+    notes = " ".join([f"This is now your model. Read {used.summary()}.", *used.remarks])
+    return replace(result, text=f"{result.text}\n{notes}")

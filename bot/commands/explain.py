@@ -4,14 +4,15 @@ from typing import Annotated
 
 import numpy as np
 
-from bot.chat import Reply
+from bot.chat import Result
 from bot.commands.current import latest
 from bot.data.query import read_query
 from bot.errors import UserError
-from bot.lab import explaining
-from bot.lab import notebook as notebooks
+from bot.models import notebook as notebooks
+from bot.models import predicting
+from bot.options import Option
 from bot.services.context import Context
-from bot.services.declaration import Example, Option, Uses, command
+from bot.services.declaration import Example, Uses, command
 from bot.text import code
 
 
@@ -25,7 +26,7 @@ from bot.text import code
 )
 async def explain(
     ctx: Context, point: Annotated[str, Option("A point, if not the last one predicted")] = ""
-) -> Reply:
+) -> Result:
     """Your last prediction, term by term, with its numbers."""
     model, opening = await latest(ctx), ""
     if point:
@@ -37,7 +38,7 @@ async def explain(
     else:
         row = model.data.x[0]
         opening = f"There is no {code('!predict')} to explain yet, so I take the first point."
-    return await ctx.hub.workers.run(explaining.explain, model, row, opening)
+    return await ctx.hub.workers.run(predicting.explain, model, row, opening)
 
 
 @command(
@@ -45,6 +46,6 @@ async def explain(
     uses=Uses.MODEL,
     examples=[Example("!notebook", "as a notebook", given=("!train flowers",))],
 )
-async def notebook(ctx: Context) -> Reply:
-    """Your model as a Jupyter notebook: its data, and plain numpy that gives the same numbers."""
+async def notebook(ctx: Context) -> Result:
+    """Your model as a Jupyter notebook: its data, and code that gives the same numbers."""
     return await ctx.hub.workers.run(notebooks.notebook, await latest(ctx))

@@ -5,9 +5,10 @@ from typing import Annotated, get_args
 
 from bot.chat import Result
 from bot.errors import UserError
+from bot.options import Option
 from bot.services.arguments import nearest
 from bot.services.context import Context
-from bot.services.declaration import Command, Example, Group, Option, command
+from bot.services.declaration import Command, Example, Group, command
 from bot.services.runner import Runner
 from bot.text import code, from_markdown, listing, quote
 

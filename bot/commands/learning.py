@@ -1,16 +1,15 @@
 """`!neuron` and `!kmeans`."""
 
 import random
+from typing import Annotated, Any
 
-from bot.chat import Reply
+from bot.chat import Result
 from bot.commands import current
-from bot.commands.options import Data, Features, K, Label, Lr, Positive, Scale, Seed, Steps
+from bot.commands.options import Data, Features, Label, Positive, model_options
 from bot.data import Task
-from bot.data.model import Settings
 from bot.errors import UserError
-from bot.lab import fitting
-from bot.lab.learning import kmeans as clustering
-from bot.lab.learning import neuron as one_neuron
+from bot.models import fitting
+from bot.models.model import Settings
 from bot.services.access import OWN
 from bot.services.context import Context
 from bot.services.declaration import Example, Uses, command
@@ -32,14 +31,11 @@ async def neuron(
     ctx: Context,
     data: Data = "",
     *,
-    lr: Lr = None,
-    steps: Steps = None,
-    seed: Seed = None,
-    scale: Scale = None,
     label: Label = "",
     features: Features = (),
     positive: Positive = "",
-) -> Reply:
+    **options: Annotated[Any, model_options("lr steps seed scale")],
+) -> Result:
     """Train one neuron on squared error, one random point at a time.
 
     With no data it learns the flowers. It takes 50,000 steps at rate 0.2 from small random
@@ -49,20 +45,9 @@ async def neuron(
         ctx, data, Task.CLASSIFY, label=label, features=features, positive=positive,
         default="flowers",
     )  # fmt: skip
-    seed = random.randrange(1, 100) if seed is None else seed
-    settings = Settings(
-        solver="sgd",
-        lr=lr,
-        steps=steps,
-        seed=seed,
-        label=label,
-        features=features,
-        positive=positive,
-        scale=bool(scale),
-    )
-    reply, model = await ctx.hub.workers.run(one_neuron.train, points, settings)
-    await current.save(ctx, model)
-    return reply
+    options.setdefault("seed", random.randrange(1, 100))
+    settings = Settings.of("neuron", label=label, features=features, positive=positive, **options)
+    return await current.train(ctx, points, settings)
 
 
 @command(
@@ -76,8 +61,12 @@ async def neuron(
     takes_file=True,
 )
 async def kmeans(
-    ctx: Context, data: Data = "", *, k: K = None, seed: Seed = None, features: Features = ()
-) -> Reply:
+    ctx: Context,
+    data: Data = "",
+    *,
+    features: Features = (),
+    **options: Annotated[Any, model_options("k seed")],
+) -> Result:
     """Find groups in points that have no labels.
 
     Without `k=` it draws the cost for each k, and takes the one at the curve's elbow. With no
@@ -87,12 +76,7 @@ async def kmeans(
         raise UserError(f"For a number of clusters, type {code(f'!kmeans k={data[:2]}')}.")
     model = None if is_given(ctx, data) or features else await current.find(ctx)
     if model:
-        points = fitting.without_labels(model.data)
+        points, features = fitting.without_labels(model.data), model.settings.features
     else:
         points = await get_data(ctx, data, Task.CLUSTER, features=features)
-    settings = Settings(
-        seed=seed or 0, k=k, features=model.settings.features if model else features
-    )
-    reply, model = await ctx.hub.workers.run(clustering.cluster, points, settings)
-    await current.save(ctx, model)
-    return reply
+    return await current.train(ctx, points, Settings.of("kmeans", features=features, **options))

@@ -6,12 +6,13 @@ from typing import Annotated
 
 from bot.chat import Result
 from bot.errors import UserError
+from bot.options import Option
 from bot.services.access import OWN, READS, Access, Effect
 from bot.services.arguments import nearest
 from bot.services.classroom import Classroom, Course
 from bot.services.classroom.acts import act, control, own_class
 from bot.services.context import Context
-from bot.services.declaration import Example, Option, command
+from bot.services.declaration import Example, command
 from bot.store import classes
 from bot.teaching import wording
 from bot.teaching.lesson import Lesson

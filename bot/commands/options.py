@@ -1,19 +1,14 @@
 """The arguments that several commands share. Use each as a parameter's annotation."""
 
+from dataclasses import replace
 from typing import Annotated
 
-from bot import limits
-from bot.ml.fit import Kind
-from bot.services.arguments import number, one_of, several, whole, yes_or_no
-from bot.services.declaration import Option
+from bot.data import Task
+from bot.models import families
+from bot.models.options import DEGREE, L2, LR, SCALE, SEED, SOLVER, STEPS, K
+from bot.options import Option, number, one_of, options_of, several
 from bot.services.sources import set_names
-
-
-def _above_zero(text: str) -> float:
-    try:
-        return number(1e-300, 1e300)(text)
-    except ValueError:
-        raise ValueError("a number above 0") from None
+from bot.text import listing
 
 
 def _share(text: str) -> float:
@@ -33,33 +28,11 @@ def _name(text: str) -> str:
 
 
 Data = Annotated[str, Option("Points, or the name of a data set", suggest=set_names)]
-Degree = Annotated[
-    int | None,
-    Option("Adds powers and products of the features, up to this degree", whole(1, limits.DEGREE)),
-]
-L2 = Annotated[
-    float | None, Option("The penalty λ on large weights; scikit-learn's C is 1/λ", number(0, 1e15))
-]
-Scale = Annotated[
-    bool | None,
-    Option(
-        "`yes` standardises each term, so that `l2=` and descent treat all terms alike",
-        yes_or_no,
-        suggest=lambda _: ("yes", "no"),
-    ),
-]
-Solver = Annotated[
-    str | None,
-    Option(
-        "`gd` or `sgd` for gradient descent; `exact` goes straight to the best fit",
-        one_of("exact", "gd", "sgd"),
-        suggest=lambda _: ("exact", "gd", "sgd"),
-    ),
-]
-Lr = Annotated[float | None, Option("The learning rate of gradient descent", _above_zero)]
-Steps = Annotated[int | None, Option("How many updates to make", whole(1, limits.STEPS))]
-Seed = Annotated[int | None, Option("The same seed repeats a random run", whole(0, 2**32 - 1))]
-K = Annotated[int | None, Option("The number of clusters", whole(1, limits.CLASSES))]
+Degree = Annotated[int | None, DEGREE]
+Scale = Annotated[bool | None, SCALE]
+Lr = Annotated[float | None, LR]
+Steps = Annotated[int | None, STEPS]
+Seed = Annotated[int | None, SEED]
 Label = Annotated[str, Option("The column to predict, by name or number", _name)]
 Features = Annotated[
     tuple[str, ...],
@@ -69,17 +42,27 @@ Test = Annotated[float | None, Option("The share of points to hold out, such as 
 Threshold = Annotated[
     float | None, Option("The probability from which a point counts as positive", _share)
 ]
-Multi = Annotated[
-    str | None,
-    Option(
-        "For three classes or more: `ova` (one-vs-all) or `softmax`",
-        one_of("ova", "ovr", "one-vs-all", "softmax"),
-        suggest=lambda _: ("ova", "softmax"),
-    ),
-]
 Positive = Annotated[str, Option("Which of two classes the probability is of", _name)]
+_MULTI = Option(
+    "For three classes or more: `ova` (one-vs-all) or `softmax`",
+    one_of("ova", "ovr", "one-vs-all", "softmax"),
+    suggest=lambda _: ("ova", "softmax"),
+)
+Multi = Annotated[str | None, _MULTI]
+_SHARED = {"degree": DEGREE, "l2": L2, "scale": SCALE, "solver": SOLVER, "lr": LR, "steps": STEPS}
+_SHARED |= {"seed": SEED, "multi": _MULTI, "k": K}
 
 
-def classifier(multi: str | None) -> Kind:
-    """The kind of model that `multi=` asks for."""
-    return Kind.SOFTMAX if multi == "softmax" else Kind.LOGISTIC
+def model_options(names: str, *tasks: Task) -> dict[str, Option]:
+    """For `**options`: these shared ones, and for any `tasks`, `model=` and each family's own."""
+    options = {name: _SHARED[name] for name in names.split()}
+    offered = {name: it for name, it in families.load().items() if it.tasks.intersection(tasks)}
+    own: dict[str, Option] = {}
+    for model, family in offered.items():
+        for name, option in options_of(family.Options).items():
+            if option not in _SHARED.values() and name not in options:
+                first = own.get(name, option)
+                own[name] = replace(first, models=(*first.models, model))
+    about = f"The kind of model: {listing((f'`{name}`' for name in offered), 'or')}"
+    choice = Option(about, one_of(*families.load()), suggest=lambda _: offered)
+    return options | ({"model": choice} if offered else {}) | own

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated
 
-from bot.chat import Attachment, Reply
+from bot.chat import Attachment, Result
 from bot.commands.options import Degree, Features, Label, Multi, Scale
 from bot.commands.train import fit_board
 from bot.data.board import Board, Point
@@ -17,13 +17,13 @@ from bot.data.columns import Choice
 from bot.data.given import points_of
 from bot.data.tuning import AUTO
 from bot.errors import UserError
-from bot.lab import showing
+from bot.models import showing
+from bot.options import Option, number, whole
 from bot.services.access import SHARED
 from bot.services.adding import after_change, board_data, in_brief, now_tuned, put_on_board, quoted
-from bot.services.arguments import number, whole
 from bot.services.boards import Boards, in_charge
 from bot.services.context import Context
-from bot.services.declaration import Example, Option, Uses, command
+from bot.services.declaration import Example, Uses, command
 from bot.services.sources import brought, read, set_names
 from bot.text import code, count, inert, listing, quote
 
@@ -65,7 +65,7 @@ async def add(
     l2: Penalty = None,
     scale: Scale = None,
     multi: Multi = None,
-) -> Reply:
+) -> Result:
     """Put points on the room's shared board.
 
     I fit the board as soon as it has two classes. `degree=`, `l2=`, `scale=` and `multi=` stay set
@@ -80,11 +80,11 @@ async def add(
             reply = put_on_board(ctx, boards, found, remarks)
         elif len(found) == 1:
             moved = boards.move(ctx.message, move, found[0])
-            reply = Reply(f"Point #{move} is now {moved}.", values={"ids": [move]})
+            reply = Result(f"Point #{move} is now {moved}.", values={"ids": [move]})
         else:
             raise UserError(f"{code('move=')} takes one point, and that is {len(found)}.")
     elif tuned and move is None:
-        reply = Reply(now_tuned(tuning))
+        reply = Result(now_tuned(tuning))
     else:
         raise UserError(f"Add what? Try {code('!add 2 1 blue')} or {code('!add flowers')}.")
     if tuned:
@@ -99,7 +99,7 @@ async def add(
     uses=Uses.BOARD,
     examples=[Example("!points", "#2 (3, 1.5) red", given=("!add 2 1 blue; 3 1.5 red",))],
 )
-async def points(ctx: Context, boards: Boards) -> Reply:
+async def points(ctx: Context, boards: Boards) -> Result:
     """List the board's points, each as I read it, and draw them with no fit."""
     board = boards.get(ctx.room)
     values = {
@@ -110,7 +110,7 @@ async def points(ctx: Context, boards: Boards) -> Reply:
         "locked": board.locked,
     }
     if not board.points:
-        return Reply(f"The board is empty. Try {code('!add 2 1 blue')}.", values=values)
+        return Result(f"The board is empty. Try {code('!add 2 1 blue')}.", values=values)
     has = f"The {'locked ' * board.locked}board has {count(len(board.points), 'point')}"
     sizes = (f"{name}: {n}" for name, n in Counter(p.label for p in board.points).items())
     summary = f"{has} ({listing(sizes, most=6)})."
@@ -118,11 +118,11 @@ async def points(ctx: Context, boards: Boards) -> Reply:
     scene = await ctx.hub.workers.run(showing.draw_board, board)
     if len(listed := "; ".join(each.text for each in shown)) <= LISTED_CHARACTERS:
         text = f"{has} ({', '.join(board.names)}): {listed}"
-        return Reply(text, summary, scene, quotations=shown, values=values)
+        return Result(text, summary, scene, quotations=shown, values=values)
     shown = quoted(board.points[-3:])
     latest = "; ".join(each.text for each in shown)
     text = f"{summary} The latest: {latest}. The file has them all."
-    return Reply(text, summary, scene, _as_file(board), quotations=shown, values=values)
+    return Result(text, summary, scene, _as_file(board), quotations=shown, values=values)
 
 
 def _cell(text: str) -> str:
@@ -144,7 +144,7 @@ def _as_file(board: Board) -> Attachment:
     reruns=False,
     examples=[Example("!undo", "(2, 1) blue", given=("!add 2 1 blue",))],
 )
-async def undo(ctx: Context, boards: Boards) -> Reply:
+async def undo(ctx: Context, boards: Boards) -> Result:
     """Take back your own last change to the board, `!clear` included."""
     change = boards.undo(ctx.message)
     if change.kind == "add" and change.added:
@@ -170,7 +170,7 @@ async def clear(
     ctx: Context,
     boards: Boards,
     which: Annotated[str, Option("`mine`, `all`, or points' numbers")] = "",
-) -> Reply:
+) -> Result:
     """Take points off the board: your own, or all of them if you are a mentor.
 
     `!clear #3` takes one off, and `!clear mine` only yours. `!undo` brings them back.
@@ -199,7 +199,7 @@ async def clear(
     return _with_size(boards.get(ctx.room), done, gone)
 
 
-def _with_size(board: Board, done: str, named: Sequence[Point] = ()) -> Reply:
+def _with_size(board: Board, done: str, named: Sequence[Point] = ()) -> Result:
     left = len(board.points)
     now = f"The board has {count(left, 'point')}." if left else "The board is empty."
-    return Reply(f"{done} {now}", quotations=quoted(named[:3]), values={"points": left})
+    return Result(f"{done} {now}", quotations=quoted(named[:3]), values={"points": left})

@@ -2,17 +2,18 @@
 
 from typing import Annotated
 
-from bot.chat import Reply
+from bot.chat import Result
 from bot.commands.current import latest
 from bot.data import Dataset
 from bot.data.given import File
 from bot.data.query import read_query
 from bot.data.query_file import Query, read_query_file
 from bot.errors import UserError
-from bot.lab import predicting, training
+from bot.models import predicting, training
+from bot.options import Option
 from bot.services.access import OWN
 from bot.services.context import Context
-from bot.services.declaration import Example, Option, Uses, command
+from bot.services.declaration import Example, Uses, command
 from bot.services.sources import brought
 from bot.store import models
 from bot.text import code, listing, number, quote
@@ -32,7 +33,7 @@ MOST_POINTS = 1000
 )
 async def predict(
     ctx: Context, point: Annotated[str, Option("A value for each feature")] = ""
-) -> Reply:
+) -> Result:
     """Ask the model about a new point, and mark it on the plot.
 
     It uses your latest model, or else the room's. Split several points with `;`, or attach a file.
@@ -74,7 +75,7 @@ async def _read(ctx: Context, data: Dataset, text: str) -> Query:
 async def plot(
     ctx: Context,
     view: Annotated[str, Option("`each` for one panel a class", suggest=lambda _: ["each"])] = "",
-) -> Reply:
+) -> Result:
     """Draw your latest model again, or else the room's.
 
     `!plot each` shows the one-vs-all models one by one.

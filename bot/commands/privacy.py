@@ -10,9 +10,10 @@ from typing import Annotated
 
 from bot.chat import Attachment, Button, Result
 from bot.errors import UserError
+from bot.options import Option
 from bot.services.access import DESTROYS
 from bot.services.context import Context
-from bot.services.declaration import Example, Option, command
+from bot.services.declaration import Example, command
 from bot.services.record import dossier
 from bot.services.record.eraser import CONFIRM_SECONDS, Eraser
 from bot.store import personal

@@ -5,11 +5,12 @@ from typing import Annotated
 
 from bot.chat import Audience, Result, Via
 from bot.commands.privacy import WHY_UNPROVEN
+from bot.options import Option
 from bot.services.access import OWN, SHARED
 from bot.services.classroom import Classroom, Course
 from bot.services.classroom.acts import act
 from bot.services.context import Context
-from bot.services.declaration import Example, Option, command
+from bot.services.declaration import Example, command
 from bot.store import classes
 from bot.teaching.state import Voted, WantsHint
 from bot.text import code

@@ -6,9 +6,10 @@ from urllib.parse import urlencode
 
 from bot.chat import Audience, Result, RoomId
 from bot.errors import UserError
+from bot.options import Option
 from bot.services.access import Access, Effect
 from bot.services.context import Context
-from bot.services.declaration import Example, Option, command
+from bot.services.declaration import Example, command
 from bot.services.links import Links
 from bot.services.platform import Platforms
 from bot.services.transcript import Transcript

@@ -8,11 +8,12 @@ from typing import Annotated
 
 from bot.chat import Result
 from bot.errors import UserError
+from bot.options import Option
 from bot.services.access import READS, Access, Effect
 from bot.services.arguments import nearest
 from bot.services.classroom import Course
 from bot.services.context import Context
-from bot.services.declaration import Example, Option, command
+from bot.services.declaration import Example, command
 from bot.services.platform import Platforms
 from bot.services.timetable import REMINDER_SECONDS, Timetable, when
 from bot.store import lines, timetable

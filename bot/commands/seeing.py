@@ -1,38 +1,27 @@
 """`!step`, `!surface` and `!animate`: watching a model learn."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any
 
-from bot.chat import Reply
+from bot.chat import Result
 from bot.commands import current
-from bot.commands.options import L2, Data, Degree, Features, K, Label, Lr, Scale, Seed, Steps
+from bot.commands.options import Data, Features, Label, Lr, Steps, model_options
 from bot.data import Dataset, Task
-from bot.data.model import Model, Settings
 from bot.errors import UserError
-from bot.lab import fitting
-from bot.lab.learning import animation, kmeans
-from bot.lab.learning import step as stepping
-from bot.lab.learning import surface as mapping
-from bot.lab.learning.problem import DescentOptions
-from bot.ml.fit import Kind
+from bot.models import families, fitting
+from bot.models.family import USUAL, Family, Values
+from bot.models.model import Model, Settings
+from bot.models.options import DescentOptions
+from bot.options import Option, number, several
 from bot.services.access import OWN
-from bot.services.arguments import number, one_of, several
 from bot.services.context import Context
-from bot.services.declaration import Example, Option, Uses, command
+from bot.services.declaration import Example, Uses, command
 from bot.services.sources import get_data, is_given
 from bot.store.models import digest
 from bot.text import code
 
-TASKS = {Kind.LINEAR: Task.REGRESS, Kind.KMEANS: Task.CLUSTER}
-
-Which = Annotated[
-    str | None,
-    Option(
-        "The kind of model: `logistic`, `softmax`, `linear`, `neuron` or `kmeans`",
-        one_of(*Kind),
-        suggest=lambda _: list(Kind),
-    ),
-]
+_OPTIONS = model_options("k degree l2 scale seed", *Task)
 W = Annotated[
     tuple[float, ...] | None,
     Option("The weights to start from", several(number(-1e15, 1e15)), many=True),
@@ -60,15 +49,10 @@ async def step(
     steps: Steps = None,
     w: W = None,
     b: B = None,
-    model: Which = None,
-    k: K = None,
-    degree: Degree = None,
-    l2: L2 = None,
-    scale: Scale = None,
-    seed: Seed = None,
     label: Label = "",
     features: Features = (),
-) -> Reply:
+    **typed: Annotated[Any, _OPTIONS],
+) -> Result:
     """One update of your model, with each factor of the chain rule. Repeat it for the next.
 
     It retraces the learning from its start, or from `w=` and `b=`, and leaves your fit as it is.
@@ -80,19 +64,12 @@ async def step(
         data = ""
     elif data.isdecimal():
         raise UserError(f"For several steps at once, type {code(f'!step steps={data[:7]}')}.")
-    typed = _given(k=k, degree=degree, l2=l2, scale=scale, seed=seed)
-    subject, remarks = await _subject(ctx, data, model, label, features, typed)
-    if reset:
-        subject = replace(subject, walk={})
-    if subject.fit.kind is Kind.KMEANS:
-        _refuse_weights(DescentOptions(lr, None, w, b))
-        reply, walk = await ctx.hub.workers.run(kmeans.step, subject, steps or 1)
-    else:
-        reply, walk = await ctx.hub.workers.run(
-            stepping.take, subject, DescentOptions(lr, steps, w, b)
-        )
+    subject, remarks = await _subject(ctx, data, label, features, typed, fitting.with_steps)
+    subject = replace(subject, walk={}) if reset else subject
+    job = fitting.with_steps(subject.family).step
+    result, walk = await ctx.hub.workers.run(job, subject, DescentOptions(lr, steps, w, b))
     await current.save(ctx, replace(subject, walk=walk))
-    return _with(reply, remarks)
+    return _with(result, remarks)
 
 
 @command(
@@ -113,23 +90,18 @@ async def surface(
     b: B = None,
     lr: Lr = None,
     steps: Steps = None,
-    model: Which = None,
     label: Label = "",
     features: Features = (),
-) -> Reply:
+    **typed: Annotated[Any, model_options("", *Task)],
+) -> Result:
     """Squared error beside log loss over the weights, with descent's path on each.
 
     Only log loss is convex. Descent starts sure and wrong, or at `w=` and `b=`. With more than
     one feature you see a slice, and for a regression, its bowl.
     """
-    subject, remarks = await _subject(ctx, data, model, label, features, {})
-    if subject.fit.kind is Kind.KMEANS:
-        raise UserError(
-            f"k-means has centres, not weights to draw a cost over. {code('!animate')} shows "
-            f"them move, or try {code('!surface spam')}."
-        )
-    reply = await ctx.hub.workers.run(mapping.show, subject, DescentOptions(lr, steps, w, b))
-    return _with(reply, remarks)
+    subject, remarks = await _subject(ctx, data, label, features, typed, fitting.with_weights)
+    job = fitting.with_weights(subject.family).surface
+    return _with(await ctx.hub.workers.run(job, subject, DescentOptions(lr, steps, w, b)), remarks)
 
 
 @command(
@@ -150,95 +122,66 @@ async def animate(
     steps: Steps = None,
     w: W = None,
     b: B = None,
-    model: Which = None,
-    k: K = None,
-    degree: Degree = None,
-    l2: L2 = None,
-    scale: Scale = None,
-    seed: Seed = None,
     label: Label = "",
     features: Features = (),
-) -> Reply:
+    **typed: Annotated[Any, _OPTIONS],
+) -> Result:
     """A GIF of your model learning, beside its falling cost.
 
     It shows the boundary, the line or the centres moving. Try a large `lr=` to see it overshoot.
     """
-    typed = _given(k=k, degree=degree, l2=l2, scale=scale, seed=seed)
-    subject, remarks = await _subject(ctx, data, model, label, features, typed)
-    options = DescentOptions(lr, steps, w, b)
-    if subject.fit.kind is Kind.KMEANS:
-        _refuse_weights(options)
-    return _with(await ctx.hub.workers.run(animation.show, subject, options), remarks)
-
-
-def _given(**options: Any) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
+    subject, remarks = await _subject(ctx, data, label, features, typed, fitting.with_steps)
+    job = fitting.with_steps(subject.family).animate
+    return _with(await ctx.hub.workers.run(job, subject, DescentOptions(lr, steps, w, b)), remarks)
 
 
 async def _subject(
     ctx: Context,
     text: str,
-    which: str | None,
     label: str,
     features: tuple[str, ...],
-    typed: dict[str, Any],
+    typed: Values,
+    check: Callable[[Family], object],
 ) -> tuple[Model, tuple[str, ...]]:
     """The model to show, and the remarks on its data if that has just been read.
 
     Other data or other settings than those of the speaker's model make a new model, and save it.
     """
-    kind = Kind(which) if which else Kind.KMEANS if "k" in typed else None
+    name = typed.pop("model", USUAL[Task.CLUSTER] if "k" in typed else "")
+    family = families.named(name) if name else None
     mine = await (current.peek if is_given(ctx, text) else current.find)(ctx)
     remarks: tuple[str, ...] = ()
     if mine and not is_given(ctx, text) and not (label or features):
-        kind = kind or mine.fit.kind
-        data = _recast(mine.data, kind)
-        settings = replace(mine.settings if kind is mine.fit.kind else Settings(), **typed)
+        data = _recast(mine.data, family or mine.family)
+        settings = mine.settings if name in ("", mine.settings.model) else Settings.of(name)
     else:
-        task = TASKS.get(kind, Task.CLASSIFY) if kind else None
+        task = min(family.tasks) if family and len(family.tasks) == 1 else None
         data = await get_data(ctx, text, task, label=label, features=features)
-        columns = Settings(label=label, features=features)
-        kind, settings = (kind, columns) if kind else current.method(ctx, data, columns)
-        settings, remarks = replace(settings, **typed), data.remarks
-    _check(kind, typed)
-    if kind is Kind.KMEANS and settings.k is None:
-        _, bend = await ctx.hub.workers.run(kmeans.elbow, data.x, settings.seed)
-        settings = replace(settings, k=bend or 2)
-    usable = mine and (mine.own or not is_given(ctx, text)) and _same(data, mine.data)
-    if mine and usable and (kind, settings) == (mine.fit.kind, mine.settings):
-        return mine, remarks
-    model = await ctx.hub.workers.run(fitting.fit_model, kind, data, settings)
-    await current.save(ctx, model)
-    return model, remarks
+        settings = Settings.of(name) if name else current.usual_settings(ctx, data)
+        settings, remarks = settings.changed(label=label, features=features), data.remarks
+    settings = settings.changed(settings.model, **typed)
+    check(settings.family)
+    if not (mine and (mine.own or not is_given(ctx, text)) and _same(data, mine.data)):
+        mine = None
+    if not mine or settings != mine.settings:
+        model = await ctx.hub.workers.run(fitting.fit_model, data, settings)
+        if not mine or model.settings != mine.settings:  # a fit may fill options in, such as k
+            await current.save(ctx, mine := model)
+    return mine, remarks
 
 
-def _recast(data: Dataset, kind: Kind) -> Dataset:
-    """A model's data, for a model of another kind."""
-    task = TASKS.get(kind, Task.CLASSIFY)
-    if data.task is task:
+def _recast(data: Dataset, family: Family) -> Dataset:
+    """A model's data, for a model of another family."""
+    if data.task in family.tasks:
         return data
-    if task is Task.CLUSTER:
+    if Task.CLUSTER in family.tasks:
         return fitting.without_labels(data)
-    raise UserError(f"For {code(f'model={kind}')}, send the points or the set's name too.")
+    raise UserError(f"For {code(f'model={family.name}')}, send the points or the set's name too.")
 
 
 def _same(one: Dataset, other: Dataset) -> bool:
     return one.source == other.source and digest(one) == digest(other)
 
 
-def _check(kind: Kind, typed: dict[str, Any]) -> None:
-    useless = {"degree", "l2"} if kind in (Kind.NEURON, Kind.KMEANS) else set()
-    if odd := typed.keys() & (useless | {"scale"} if kind is Kind.KMEANS else useless | {"k"}):
-        raise UserError(f"A {kind} model has no use for {code(min(odd) + '=')}.")
-
-
-def _refuse_weights(options: DescentOptions) -> None:
-    if options != DescentOptions():
-        raise UserError(
-            "k-means has no weights and no rate: its centres go straight to their points' means, "
-            "until they stop. Leave those options out."
-        )
-
-
-def _with(reply: Reply, remarks: tuple[str, ...]) -> Reply:
-    return replace(reply, text=" ".join([reply.text, *remarks]))
+def _with(result: Result, remarks: tuple[str, ...]) -> Result:
+    return replace(result, text=" ".join([result.text, *remarks]))

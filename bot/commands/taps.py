@@ -11,12 +11,12 @@ from bot.commands.options import Degree, Scale
 from bot.commands.points import Move, Penalty
 from bot.data.board import Point
 from bot.errors import UserError
+from bot.options import Option, number, several
 from bot.services.access import SHARED
 from bot.services.adding import board_data
-from bot.services.arguments import number, several
 from bot.services.boards import Boards
 from bot.services.context import Context
-from bot.services.declaration import Option, Uses, command
+from bot.services.declaration import Uses, command
 from bot.store import models
 from bot.text import clean, one_line
 

@@ -1,31 +1,17 @@
 """`!train` and `!regress`."""
 
 from dataclasses import replace
+from typing import Annotated, Any
 
-from bot.chat import Reply
+from bot.chat import Result
 from bot.commands import current
-from bot.commands.options import (
-    L2,
-    Data,
-    Degree,
-    Features,
-    Label,
-    Lr,
-    Multi,
-    Positive,
-    Scale,
-    Seed,
-    Solver,
-    Steps,
-    classifier,
-)
+from bot.commands.options import Data, Features, Label, Positive, model_options
 from bot.data import Dataset, Origin, Task
-from bot.data.model import Model, Settings
 from bot.data.sets import SETS
-from bot.data.tuning import Tuning
 from bot.errors import UserError
-from bot.lab import fitting, training
-from bot.ml.fit import Kind
+from bot.models import fitting
+from bot.models.family import USUAL, Values
+from bot.models.model import MULTI, Settings
 from bot.services.access import OWN
 from bot.services.adding import after_change, board_data, get_data_or_board, now_tuned
 from bot.services.boards import Boards
@@ -34,7 +20,8 @@ from bot.services.declaration import Example, Uses, command
 from bot.services.sources import get_data, is_given, named_sets
 from bot.store import models
 from bot.store.boards import load
-from bot.text import code
+
+_FIT = "degree l2 scale solver lr steps seed"
 
 
 @command(
@@ -54,62 +41,54 @@ async def train(
     boards: Boards,
     data: Data = "",
     *,
-    degree: Degree = None,
-    l2: L2 = None,
-    scale: Scale = None,
-    solver: Solver = None,
-    lr: Lr = None,
-    steps: Steps = None,
-    seed: Seed = None,
-    multi: Multi = None,
     label: Label = "",
     features: Features = (),
     positive: Positive = "",
-) -> Reply:
+    **options: Annotated[Any, model_options(f"{_FIT} multi", Task.CLASSIFY)],
+) -> Result:
     """Fit logistic regression to points, a file or a data set, and draw it.
 
     It becomes your model, for `!predict`. Three classes or more get one model each (one-vs-all).
-    With no data it fits the room's board, and `degree=`, `l2=`, `scale=` and `multi=` then stay
-    set for the board.
+    `model=` fits another kind of classifier. With no data it fits the room's board, and `degree=`,
+    `l2=`, `scale=` and `multi=` then stay set for the board.
     """
-    solver = _solver(solver, lr, steps)
-    how = Settings(solver=solver, lr=lr, steps=steps, seed=seed or 0)
-    how = replace(how, label=label, features=features, positive=positive)
-    found = await _own_data(ctx, data, Task.CLASSIFY, how) or await get_data_or_board(
+    settings = _settings(Task.CLASSIFY, options, label=label, features=features, positive=positive)
+    given = await _own_data(ctx, data, Task.CLASSIFY, settings) or await get_data_or_board(
         ctx, boards, data, label=label, features=features, positive=positive
     )
-    if isinstance(found, Dataset) and found.origin is not Origin.BOARD:
-        how = replace(how, degree=degree or 1, l2=l2, scale=bool(scale))
-        return await _fit(ctx, classifier(multi), found, how)
-    tuning = boards.get(ctx.room).tuning.changed(degree, l2, scale, multi)
-    if isinstance(found, Dataset):
-        return await _train_board(ctx, boards, found, how, tuning)
+    if isinstance(given, Dataset) and given.origin is not Origin.BOARD:
+        return await current.train(ctx, given, settings)
+    if isinstance(given, Dataset):
+        return await _train_board(ctx, boards, given, settings, options)
     # The points went on the board, as with !add.
     if isinstance(points := await board_data(ctx, positive), str):
-        return replace(found, text=f"{found.text} {points}")
-    if how == Settings() and {degree, l2, scale, multi} == {None}:
-        return await after_change(found, fit_board(ctx, points, keep=True))
-    return await after_change(found, _train_board(ctx, boards, points, how, tuning))
+        return replace(given, text=f"{given.text} {points}")
+    if not (options or label or features or positive):
+        return await after_change(given, fit_board(ctx, points, keep=True))
+    return await after_change(given, _train_board(ctx, boards, points, settings, options))
 
 
 async def _train_board(
-    ctx: Context, boards: Boards, data: Dataset, how: Settings, tuning: Tuning
-) -> Reply:
+    ctx: Context, boards: Boards, data: Dataset, settings: Settings, typed: Values
+) -> Result:
     """Fit the board, and keep the settings for everyone if this is a fit that its page can show."""
-    is_new = tuning != boards.get(ctx.room).tuning
-    kind, settings = tuning.applied(data, how)
-    reply = await _fit(ctx, Kind.SOFTMAX if tuning.softmax else kind, data, settings)
-    if how != Settings(positive=how.positive):
+    tuning = before = boards.get(ctx.room).tuning
+    if settings.model in MULTI.values():
+        multi = settings.model if typed.keys() & {"model", "multi"} else None
+        tuning = before.changed(typed.get("degree"), typed.get("l2"), typed.get("scale"), multi)
+        settings = Settings.of_board(tuning, data, settings)
+    result = await current.train(ctx, data, settings)
+    if replace(settings, positive="") != Settings.of_board(tuning, data):
         note = "With these options the fit is yours alone: the board keeps its own."
-    elif not is_new:
-        return reply
+    elif tuning == before:
+        return result
     elif boards.may_change(ctx.message):
         boards.tune(ctx.message, tuning)
         note = now_tuned(tuning)
     else:
         why = "This is off the record" if ctx.message.off_record else "The board is locked"
         note = f"{why}, so the fit is yours alone: the board keeps its own."
-    return replace(reply, text=f"{reply.text} {note}", short=f"{reply.short} {note}")
+    return replace(result, text=f"{result.text} {note}", short=f"{result.short} {note}")
 
 
 @command(
@@ -126,60 +105,40 @@ async def regress(
     ctx: Context,
     data: Data = "",
     *,
-    degree: Degree = None,
-    l2: L2 = None,
-    scale: Scale = None,
-    solver: Solver = None,
-    lr: Lr = None,
-    steps: Steps = None,
-    seed: Seed = None,
     label: Label = "",
     features: Features = (),
-) -> Reply:
+    **options: Annotated[Any, model_options(_FIT, Task.REGRESS)],
+) -> Result:
     """Fit linear regression, which predicts a number, and draw it with its residuals.
 
-    Each point ends in the number to predict. Alone, it fits the room's board.
+    Each point ends in the number to predict. Alone, it fits the room's board. `model=` fits another
+    kind of model.
     """
-    solver = _solver(solver, lr, steps)
-    how = Settings(degree or 1, l2, solver, lr, steps, seed or 0, None, label, features)
-    how = replace(how, scale=bool(scale))
-    found = await _own_data(ctx, data, Task.REGRESS, how) or await get_data(
+    settings = _settings(Task.REGRESS, options, label=label, features=features)
+    given = await _own_data(ctx, data, Task.REGRESS, settings) or await get_data(
         ctx, data, Task.REGRESS, label=label, features=features
     )
-    return await _fit(ctx, Kind.LINEAR, found, how)
+    return await current.train(ctx, given, settings)
 
 
-async def fit_board(ctx: Context, data: Dataset, *, keep: bool) -> Reply:
+async def fit_board(ctx: Context, data: Dataset, *, keep: bool) -> Result:
     """What a bare `!train` does, for a command that has just changed the board.
 
     With `keep`, a speaker who fitted the board with options of their own keeps those.
     """
     if keep and (own := current.board_model(ctx)):
         data = replace(await current.board_of(ctx, own), remarks=data.remarks)
-        kind, how = current.method_of(ctx, data, own)
-    else:
-        kind, how = current.method(ctx, data, Settings())
-    return await _fit(ctx, kind, data, how)
+        return await current.train(ctx, data, current.settings_now(ctx, data, own))
+    return await current.train(ctx, data, current.usual_settings(ctx, data))
 
 
-async def _fit(ctx: Context, kind: Kind, data: Dataset, how: Settings) -> Reply:
-    fitting.check(kind, data, how)
-    fit, reply = await ctx.hub.workers.run(training.train, kind, data, how)
-    await current.save(ctx, Model(fit, data, how))
-    return reply
+def _settings(task: Task, typed: Values, **columns: Any) -> Settings:
+    settings = Settings.of(USUAL[task]).changed(**typed, **columns)
+    fitting.check_task(settings.family, task)
+    return settings
 
 
-def _solver(solver: str | None, lr: float | None, steps: int | None) -> str:
-    descending = lr is not None or steps is not None
-    if solver == "exact" and descending:
-        raise UserError(
-            f"{code('lr=')} and {code('steps=')} are for gradient descent, and the exact fit takes "
-            f"neither. Try {code('solver=gd')}."
-        )
-    return solver or ("gd" if descending else "exact")
-
-
-async def _own_data(ctx: Context, text: str, task: Task, how: Settings) -> Dataset | None:
+async def _own_data(ctx: Context, text: str, task: Task, settings: Settings) -> Dataset | None:
     """With an empty board, options by themselves can only mean the speaker's last data again."""
     options_only = ctx.call.typed.strip() or ctx.call.options
     if not options_only or is_given(ctx, text):
@@ -188,7 +147,7 @@ async def _own_data(ctx: Context, text: str, task: Task, how: Settings) -> Datas
         return None
     own = models.find(ctx.hub.db, ctx.room, ctx.person.id)
     data = current.data_of(ctx, own) if own and not own.on_board else None
-    if data is None or not (how.label or how.features or how.positive):
+    if data is None or not (settings.label or settings.features or settings.positive):
         return replace(data, remarks=()) if data and data.task is task else None
     # Only the chosen columns were kept, so others have to come from where those did.
     names = [
@@ -202,5 +161,10 @@ async def _own_data(ctx: Context, text: str, task: Task, how: Settings) -> Datas
             "the data again with those options."
         )
     return await get_data(
-        ctx, names[0], task, label=how.label, features=how.features, positive=how.positive
+        ctx,
+        names[0],
+        task,
+        label=settings.label,
+        features=settings.features,
+        positive=settings.positive,
     )

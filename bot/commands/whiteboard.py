@@ -4,10 +4,11 @@ from typing import Annotated
 
 from bot.chat import Audience, Result, Via
 from bot.errors import UserError
+from bot.options import Option
 from bot.services.access import OWN, Access, Effect
 from bot.services.boards import Boards
 from bot.services.context import Context
-from bot.services.declaration import Example, Option, Uses, command
+from bot.services.declaration import Example, Uses, command
 from bot.services.links import Links
 from bot.text import code, quote
 

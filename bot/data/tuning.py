@@ -3,9 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from bot.data.dataset import Dataset
-from bot.data.model import Settings
-from bot.ml.fit import Kind
 from bot.text import exact
 
 AUTO = -1.0  # typed as `l2=auto`, to leave the penalty to the bot again
@@ -27,11 +24,6 @@ class Tuning:
         penalty = self.l2 if l2 is None else None if l2 == AUTO else l2
         softmax = self.softmax if multi is None else multi == "softmax"
         return replace(self, degree=degree or self.degree, l2=penalty, scale=scale, softmax=softmax)
-
-    def applied(self, data: Dataset, how: Settings) -> tuple[Kind, Settings]:
-        """How to fit the board's data. All but the board's own settings come from `how`."""
-        kind = Kind.SOFTMAX if self.softmax and len(data.classes) > 2 else Kind.LOGISTIC
-        return kind, replace(how, degree=self.degree, l2=self.l2, scale=self.scale)
 
     def __str__(self) -> str:
         penalty = "auto" if self.l2 is None else exact(self.l2)

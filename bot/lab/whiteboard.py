@@ -7,13 +7,12 @@ import numpy as np
 
 from bot.data.board import Board
 from bot.data.columns import Choice
-from bot.data.model import Model, Settings
 from bot.errors import UserError
-from bot.lab.fitting import fit_model
-from bot.lab.formula import formulas
-from bot.lab.report import idle_penalty
-from bot.ml.fit import Fit, Kind
-from bot.ml.functions import Array
+from bot.ml.functions import Array, sigmoid
+from bot.models.family import Fitted
+from bot.models.fitting import fit_model
+from bot.models.model import Model, Settings
+from bot.models.wording import capitalised
 from bot.plots import Axis, along, grid, styles
 from bot.plots.axes import share
 from bot.plots.geometry import areas, contours, square
@@ -40,7 +39,7 @@ class Frame:
 
 @dataclass(frozen=True, slots=True)
 class Sketch:
-    fit: Fit
+    fit: Fitted
     classes: tuple[str, ...]
     wrong: list[int]  # ids of points
     verdict: str
@@ -53,11 +52,14 @@ def sketch(board: Board, frame: Frame) -> Sketch:
     data = board.dataset(Choice())
     if data.x.shape != (len(board.points), frame.features):
         raise UserError(" ".join(data.remarks))  # they say what was left out
-    kind, how = board.tuning.applied(data, Settings())
-    model = fit_model(kind, data, how)
-    fit, z = model.fit, model.fit.scores(data.x)
-    wrong = [board.points[row].id for row in np.flatnonzero(fit.winners(z) != data.labels)]
-    losses = [number(loss) for loss in fit.log_losses(z, data.labels)]
+    return sketch_of(fit_model(data, Settings.of_board(board.tuning, data)), board, frame)
+
+
+def sketch_of(model: Model, board: Board, frame: Frame) -> Sketch:
+    """Any model that classifies the board's points."""
+    fit, data, predicted = model.fit, model.data, model.fit.predict(model.data.x)
+    wrong = [board.points[row].id for row in np.flatnonzero(predicted.answers != data.labels)]
+    losses = [number(loss) for loss in predicted.log_losses(data.labels)]
     verdict = f"{len(data) - len(wrong):,} of {len(data):,} right"
     if len(losses) == 1:
         verdict += f", log loss {losses[0]}"
@@ -67,12 +69,9 @@ def sketch(board: Board, frame: Frame) -> Sketch:
 
 
 def _working(model: Model, losses: list[str]) -> Iterator[str]:
-    if warning := idle_penalty(model):
+    if warning := model.fit.warning(model):
         yield warning
-    for formula in formulas(model):
-        yield code(formula)
-    if model.fit.kind is Kind.SOFTMAX:
-        yield f"Softmax makes the scores add up to 1: {code('P = e^z/Σe^z')}. The highest wins."
+    yield from map(code, model.fit.written(model))
     if len(losses) > 1:
         yield (
             f"One model for each class, with log losses {listing(losses)}. The highest score wins, "
@@ -80,17 +79,22 @@ def _working(model: Model, losses: list[str]) -> Iterator[str]:
             + " A dashed line is where a class's own score is 0.5."
             * (len(model.data.names) > 1)
         )
-    if any(model.fit.penalties):
+    elif len(model.data.classes) > 2:
+        yield f"{capitalised(model.family.called)} makes the scores add up to 1. The highest wins."
+    if model.fit.values(model).get("separated"):
         yield "A class separates from the rest, so a small penalty keeps the weights finite."
 
 
-def _paths(fit: Fit, frame: Frame, colours: list[str]) -> Iterator[dict[str, str]]:
+def _paths(fit: Fitted, frame: Frame, colours: list[str]) -> Iterator[dict[str, str]]:
     def traced(values: Array) -> list[list[Array]]:
         """The rings around where the values are above 0, and the lines where they are 0."""
-        found = areas(contours(square(values), 0, 0, FIELD, FIELD), 0)
-        return [np.split(it[0], np.flatnonzero(it[1] == _MOVE)[1:]) if it else [] for it in found]
+        outlines = areas(contours(square(values), 0, 0, FIELD, FIELD), 0)
+        return [
+            np.split(it[0], np.flatnonzero(it[1] == _MOVE)[1:]) if it else [] for it in outlines
+        ]
 
-    z = fit.scores(frame.rows(grid(frame.x, frame.y, _GRID)))
+    predicted = fit.predict(frame.rows(grid(frame.x, frame.y, _GRID)))
+    z = predicted.scores
     scores = np.hstack([np.zeros_like(z), z]) if z.shape[1] == 1 else z
     second, best = np.sort(scores, axis=1)[:, -2:].T
     boundary = []
@@ -98,13 +102,13 @@ def _paths(fit: Fit, frame: Frame, colours: list[str]) -> Iterator[dict[str, str
         rings, edges = traced(own - np.where(own == best, second, best))
         yield {"kind": "region", "colour": colour, "d": _path(rings)}
         boundary += edges
-        if z.shape[1] > 1 and frame.features > 1 and fit.kind is not Kind.SOFTMAX:
+        if predicted.one_vs_all and frame.features > 1:
             yield {"kind": "versus", "colour": colour, "d": _path(traced(own)[1])}
     yield {"kind": "boundary", "colour": "none", "d": _path(boundary)}
     if frame.features == 1:
         x = along(frame.x)
-        curves = fit.probabilities(fit.scores(x[:, None])).T
-        for curve, colour in list(zip(curves, colours, strict=True))[-z.shape[1] :]:
+        curves = sigmoid(fit.predict(x[:, None]).log_odds).T
+        for curve, colour in list(zip(curves, colours, strict=True))[len(colours) == 2 :]:
             points = np.column_stack([share(frame.x, x), 1 - share(frame.y, curve)]) * FIELD
             yield {"kind": "curve", "colour": colour, "d": _path([np.nan_to_num(points)])}
 

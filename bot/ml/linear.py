@@ -6,7 +6,7 @@ The gradient of Σ (A w - y)² + l2·‖w‖² is zero where (AᵀA + l2·I)w = 
 import numpy as np
 
 from bot.ml.accuracy.basis import Basis
-from bot.ml.fit import Fit, Kind
+from bot.ml.fit import Fit
 from bot.ml.functions import Array
 
 
@@ -22,4 +22,4 @@ def train(X: Array, y: Array, degree: int = 1, l2: float | None = None, scale: b
     mean = y[0] + (y - y[0]).mean()  # exact where all targets are alike
     w = back @ least_squares(A, y - mean, penalty)
     w[0] += mean
-    return basis.fit(Kind.LINEAR, w[:, None], 0 if l2 else 1e-14 * np.abs(y - mean).max())
+    return basis.fit(Fit, w[:, None], 0 if l2 else 1e-14 * np.abs(y - mean).max())

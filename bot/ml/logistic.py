@@ -9,9 +9,10 @@ import numpy as np
 
 from bot.ml.accuracy.basis import Basis
 from bot.ml.accuracy.separation import maximum_likelihood
-from bot.ml.fit import Fit, Kind
+from bot.ml.fit import Fit
 from bot.ml.functions import Array, Labels, log_loss, sigmoid, targets
 from bot.ml.newton import newton
+from bot.ml.prediction import Prediction
 
 
 class LogisticLoss:
@@ -39,6 +40,14 @@ def logistic_regression(A: Array, y: Array, penalty: Array) -> Array:
     return newton(LogisticLoss(A, y), penalty, np.zeros(A.shape[1]))
 
 
+class LogisticFit(Fit):
+    def prediction(self, z: Array) -> Prediction:
+        """The highest score wins. With two classes, exactly 0.5 counts as class 1."""
+        if z.shape[1] == 1:
+            return Prediction((z[:, 0] >= 0).astype(np.intp), z, np.hstack([-z, z]))
+        return Prediction(z.argmax(axis=1), z, z, one_vs_all=True)
+
+
 def train(
     X: Array,
     labels: Labels,
@@ -54,4 +63,4 @@ def train(
         for y in np.ascontiguousarray(targets(labels, classes).T)
     ]
     weights, penalties = zip(*fits, strict=True)
-    return basis.fit(Kind.LOGISTIC, np.hstack(weights), 0 if l2 else 1e-13, penalties)
+    return basis.fit(LogisticFit, np.hstack(weights), 0 if l2 else 1e-13, penalties)

@@ -41,7 +41,7 @@ def roc(scores: Array, positive: NDArray[np.bool_]) -> tuple[Array, Array, float
     Both classes must occur.
     """
     order = np.argsort(-scores)
-    last_of_equals = np.append(np.diff(scores[order]) != 0, True)
+    last_of_equals = np.append(scores[order][1:] != scores[order][:-1], True)
     true = np.append(0, np.cumsum(positive[order])[last_of_equals])
     false = np.append(0, np.cumsum(~positive[order])[last_of_equals])
     false_rate, true_rate = false / false[-1], true / true[-1]

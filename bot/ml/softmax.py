@@ -12,9 +12,10 @@ import numpy as np
 
 from bot.ml.accuracy.basis import Basis
 from bot.ml.accuracy.separation import maximum_likelihood
-from bot.ml.fit import Fit, Kind
+from bot.ml.fit import Fit
 from bot.ml.functions import Array, Labels, log_softmax, one_hot
 from bot.ml.newton import newton
+from bot.ml.prediction import Prediction
 
 
 class SoftmaxLoss:
@@ -61,6 +62,15 @@ def softmax_regression(A: Array, Y: Array, penalty: Array) -> Array:
     return w.reshape(len(C), -1).T @ C
 
 
+class SoftmaxFit(Fit):
+    def prediction(self, z: Array) -> Prediction:
+        """A class's odds are its e^z over the sum of all the others'."""
+        up, down = (np.logaddexp.accumulate(it, axis=1)[:, :-1] for it in (z, z[:, ::-1]))
+        none = np.full((len(z), 1), -np.inf)
+        others = np.logaddexp(np.hstack([none, up]), np.hstack([down[:, ::-1], none]))
+        return Prediction(z.argmax(axis=1), z, z - others)
+
+
 def train(
     X: Array,
     labels: Labels,
@@ -73,4 +83,4 @@ def train(
     basis, C = Basis(X, degree, l2, scale), centring(classes)
     Y = np.asfortranarray(one_hot(labels, classes))
     W, penalty = maximum_likelihood(SoftmaxLoss, Y, basis, C @ C.T)
-    return basis.fit(Kind.SOFTMAX, W @ C, 0 if l2 else 1e-13, [penalty] * classes)
+    return basis.fit(SoftmaxFit, W @ C, 0 if l2 else 1e-13, [penalty] * classes)

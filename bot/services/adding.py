@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Awaitable, Sequence
 from dataclasses import replace
 
-from bot.chat import Quotation, Reply
+from bot.chat import Quotation, Result
 from bot.data import Dataset, Task
 from bot.data.board import Point
 from bot.data.classes import OneClass
@@ -27,7 +27,7 @@ async def get_data_or_board(
     label: str = "",
     features: Sequence[str] = (),
     positive: str = "",
-) -> Dataset | Reply:
+) -> Dataset | Result:
     """As `get_data`, but typed points of one class go on the board, and the reply says so."""
     try:
         return await get_data(
@@ -44,18 +44,18 @@ async def get_data_or_board(
 
 def put_on_board(
     ctx: Context, boards: Boards, points: Sequence[Point], remarks: Sequence[str]
-) -> Reply:
+) -> Result:
     added, replaced = boards.add(ctx.message, points)
     instead = f", in place of {count(replaced, 'point')} before your edit" if replaced else ""
     text = f"Added {in_brief(added)} to the board{instead}."
-    return Reply(" ".join([text, *remarks]), short=text, values={"ids": [p.id for p in added]})
+    return Result(" ".join([text, *remarks]), short=text, values={"ids": [p.id for p in added]})
 
 
 def now_tuned(tuning: Tuning) -> str:
     return f"The board's settings are now {code(str(tuning))}."
 
 
-async def after_change(done: Reply, fitting: Awaitable[Reply]) -> Reply:
+async def after_change(done: Result, fitting: Awaitable[Result]) -> Result:
     """A change to the board and then its fit. The change stands whatever becomes of the fit."""
     try:
         fitted = await fitting

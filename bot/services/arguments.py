@@ -1,26 +1,22 @@
 """From the words after a command to its function's arguments."""
 
-import math
 import re
-from collections.abc import Callable, Collection
-from typing import Any, TypeVar
+from collections.abc import Collection
+from typing import Any
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from bot.arithmetic import evaluate
 from bot.chat import Call
 from bot.errors import UserError
-from bot.services.declaration import Command, Uses
-from bot.text import code, exact, listing, quote
+from bot.options import ITEM, QUOTED, unquote
+from bot.services.declaration import Command, Parameter, Uses
+from bot.text import code, listing, quote
 
-T = TypeVar("T")
-
-_QUOTED = r"""(?:"[^"\n]*"|“[^”\n]*”|'[^'\n]*'|‘[^’\n]*’)"""
-_ITEM = rf"(?:{_QUOTED}|[^\s,;]+)"
 _KEY = re.compile(r"(?<![^\s;,])(?:--)?([A-Za-zλα]\w{0,20})[ \t]*[=＝][ \t]*")
-_ONE = re.compile(rf"{_QUOTED},?|[^\s;]*")
-_MANY = re.compile(rf"(?:\[[^\]\n]*\]|\([^)\n]*\)|{_ITEM}(?:,[ \t]*(?!\w+[ \t]*=){_ITEM})*),?|")
+_ONE = re.compile(rf"{QUOTED},?|[^\s;]*")
+_MANY = re.compile(rf"(?:\[[^\]\n]*\]|\([^)\n]*\)|{ITEM}(?:,[ \t]*(?!\w+[ \t]*=){ITEM})*),?|")
+_MODEL = re.compile(rf"\bmodel[ \t]*[=＝][ \t]*({_MANY.pattern})")
 _MATRIX = re.compile(r"np\.|[\[(]\s*[\[(]")
 # What other tools and courses call our options.
 _KNOWN_AS = {
@@ -84,23 +80,23 @@ def split_options(
     command: Command, text: str, others: Collection[Command]
 ) -> tuple[str, list[tuple[str, str]]]:
     """Take the options out of the text. Other `name=…` stays, as in `X=[…] y=[…]`."""
-    kept, options, position = [], [], 0
-    for match in _KEY.finditer(text) if command.options else ():
+    kept, options, position, known = [], [], 0, _counted(command, text)
+    for match in _KEY.finditer(text) if known else ():
         if match.start() < position:
             continue
         key = match[1].lower()
-        many = key in command.options and command.options[key].option.many
+        many = key in known and known[key].option.many
         value = (_MANY if many else _ONE).match(text, match.end())
         assert value is not None  # both patterns match the empty string
         matrix = key == "features" and _MATRIX.match(text, match.end())
         if matrix or (value[0].startswith(("[", "(", "np.", "c(")) and not many):
             continue  # a variable in pasted code
-        if key in command.options:
+        if key in known:
             raw = value[0].rstrip(",")
-            options.append((key, raw if many else _unquote(raw)))
+            options.append((key, raw if many else unquote(raw)))
             kept.append(text[position : match.start()])
             position = value.end()
-        elif meant := _own_name(key, command) or nearest(key, command.options):
+        elif meant := _own_name(key, command) or nearest(key, known):
             raise UserError(f"There is no {code(key + '=')}. Did you mean {code(meant + '=')}?")
         elif command.uses is Uses.DATA and (owners := _owners(key, others)):
             raise UserError(
@@ -109,7 +105,21 @@ def split_options(
             )
     # Leading spaces stay on a line that holds data: they align a pasted table's header.
     rest = "".join([*kept, text[position:]]).rstrip()
+    lone = re.fullmatch(r"\s*(?:\w+\s+)?(\w+)=[\d,]+", rest)  # as data, this would have no label
+    if lone and lone[1] in command.options.keys() - known.keys():
+        models = (code(f"model={it}") for it in command.options[lone[1]].option.models)
+        raise UserError(f"{code(lone[1] + '=')} needs {listing(models, 'or')} beside it.")
     return (rest.lstrip() if "\n" not in rest else re.sub(r"\A\s*\n", "", rest)), options
+
+
+def _counted(command: Command, text: str = "") -> dict[str, Parameter]:
+    """A family's own options count only beside its `model=`, since features may share a name."""
+    models = set(re.findall(r"\w+", " ".join(_MODEL.findall(text.lower()))))
+    return {
+        name: each
+        for name, each in command.options.items()
+        if not each.option.models or models.intersection(each.option.models)
+    }
 
 
 def _owners(key: str, commands: Collection[Command]) -> list[str]:
@@ -122,66 +132,5 @@ def _owners(key: str, commands: Collection[Command]) -> list[str]:
 
 
 def _own_name(key: str, command: Command) -> str | None:
-    return next((name for name in command.options if key in (name, *_KNOWN_AS.get(name, ()))), None)
-
-
-def _unquote(text: str) -> str:
-    return text[1:-1] if re.fullmatch(_QUOTED, text) else text
-
-
-def number(low: float = -math.inf, high: float = math.inf) -> Callable[[str], float]:
-    """A parser for an option that takes a number, bounds included."""
-    return lambda text: _within(text, low, high, "a number")
-
-
-def whole(low: int, high: int) -> Callable[[str], int]:
-    """A parser for an option that takes a whole number, where `5,000` can only be thousands."""
-
-    def parse(text: str) -> int:
-        if re.fullmatch(r"\d{1,3}([,_]\d{3})+", text):
-            text = re.sub("[,_]", "", text)
-        return int(_within(text, low, high, "a whole number", whole=True))
-
-    return parse
-
-
-def _within(text: str, low: float, high: float, kind: str, *, whole: bool = False) -> float:
-    try:
-        value = evaluate(text)
-    except UserError:
-        value = math.nan
-    if low <= value <= high and (value.is_integer() or not whole):
-        return value
-    start = f" from {exact(low)}" if low > -math.inf else ""
-    end = f" to {exact(high)}" if high < math.inf else " up" if start else ""
-    raise ValueError(kind + start + end)
-
-
-def one_of(*words: str) -> Callable[[str], str]:
-    """A parser for an option that takes one of a few words."""
-
-    def parse(text: str) -> str:
-        if text.lower() not in words:
-            raise ValueError(listing(words, "or"))
-        return text.lower()
-
-    return parse
-
-
-def yes_or_no(text: str) -> bool:
-    if text.lower() not in ("yes", "no", "true", "false", "on", "off"):
-        raise ValueError("yes or no")
-    return text.lower() in ("yes", "true", "on")
-
-
-def several(parse: Callable[[str], T]) -> Callable[[str], tuple[T, ...]]:
-    """A parser for a list split by commas; in brackets, spaces split it too."""
-
-    def parse_all(text: str) -> tuple[T, ...]:
-        if re.fullmatch(r"\[.*\]|\(.*\)", text):
-            items = re.findall(_ITEM, text[1:-1])
-        else:
-            items = re.findall(rf"\s*({_QUOTED}|[^,]+)", text)
-        return tuple(parse(_unquote(item.strip())) for item in items or [""])
-
-    return parse_all
+    names = _counted(command)
+    return next((name for name in names if key in (name, *_KNOWN_AS.get(name, ()))), None)

@@ -8,30 +8,24 @@
         '''
 
 A parameter with an `Option` takes the free text, or if it is keyword-only, a `key=value`. Any other
-parameter after `ctx` is given the service of its type.
+parameter after `ctx` is given the service of its type. `**options` is annotated with a dict of
+further options, and gets those that were typed.
 """
 
 import inspect
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 from typing import Any, Literal, get_type_hints
 
 from bot.chat import Message, Result
+from bot.options import Option
 from bot.services.access import READS, Access
 from bot.text import from_markdown
 
 Group = Literal["Basics", "Data", "Models", "Seeing it learn", "Class", "Quiz", "Doubts", "Record"]
 Function = Callable[..., Awaitable[Result | Sequence[Result]]]
-
-
-@dataclass(frozen=True, slots=True)
-class Option:
-    help: str
-    parse: Callable[[str], Any] = str  # raises ValueError with what it wanted: "a whole number"
-    many: bool = False  # takes a list, so its value runs on after a comma and a space
-    suggest: Callable[..., Iterable[str]] | None = None  # for completion; called as commands are
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,11 +118,15 @@ def command(
     def declare(function: Function) -> Command:
         summary, *details = from_markdown(inspect.getdoc(function) or "").split("\n\n")
         hints = get_type_hints(function, include_extras=True)
-        text, options = None, {}
+        text = None
+        options: dict[str, Parameter] = {}
         for each in list(inspect.signature(function).parameters.values())[1:]:
             if each.name in services_of(function):
                 continue
             option = hints[each.name].__metadata__[0]
+            if each.kind is each.VAR_KEYWORD:
+                options = {key: Parameter(key, it, False) for key, it in option.items()} | options
+                continue
             parameter = Parameter(each.name, option, required=each.default is each.empty)
             if each.kind is each.KEYWORD_ONLY:
                 options[each.name] = parameter

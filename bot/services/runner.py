@@ -10,9 +10,10 @@ from typing import Any, TypeVar
 
 from bot.chat import Call, Message, Result, RoomId, Via
 from bot.errors import UserError
+from bot.options import Option
 from bot.services.arguments import bind, nearest
 from bot.services.context import Context
-from bot.services.declaration import Command, Option, Uses, services_of
+from bot.services.declaration import Command, Uses, services_of
 from bot.services.hub import Hub
 from bot.services.lanes import Lanes
 from bot.store.database import is_full

@@ -3,20 +3,20 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from bot.chat import Message, Quotation, RoomId
 from bot.data import Dataset, Origin, Task
-from bot.data.model import Model, Settings
-from bot.ml.fit import Fit, Kind
+from bot.models.family import USUAL, Fitted, Values
+from bot.models.model import MULTI, Model, Settings
 from bot.store.database import Database
 
-BOARD_KINDS = (Kind.LOGISTIC, Kind.SOFTMAX)  # those that the board's settings are for
 BIG_BYTES = 100_000
 ALL_BIG_BYTES = 256 * 1024 * 1024  # past this, the oldest big data goes
+_UNFITTED = USUAL[Task.CLASSIFY]  # the family of a model that has no fit yet
 _SHARED = "NOT off_record AND (on_board OR (room, person) IN (SELECT room, person FROM model_data))"
 
 
@@ -26,7 +26,7 @@ class Saved:
 
     id: int
     person: str
-    fit: Fit | None  # a model of the board may be left unfitted until it is used
+    fit: Values | None  # as stored; a model of the board may be left unfitted until it is used
     settings: Settings
     walk: dict[str, Any]
     task: Task
@@ -38,15 +38,15 @@ class Saved:
 
     @property
     def classifies_board(self) -> bool:
-        return self.on_board and (self.fit is None or self.fit.kind in BOARD_KINDS)
+        return self.on_board and self.settings.model in MULTI.values()
 
 
 def digest(data: Dataset) -> str:
     """Changes when anything does that a fit depends on."""
-    found = hashlib.sha256(json.dumps([data.names, data.classes]).encode())
+    hashed = hashlib.sha256(json.dumps([data.names, data.classes]).encode())
     for numbers in (data.x, data.y):
-        found.update(np.ascontiguousarray(numbers).data)
-    return found.hexdigest()
+        hashed.update(np.ascontiguousarray(numbers).data)
+    return hashed.hexdigest()
 
 
 def pack(data: Dataset) -> tuple[str, bytes]:
@@ -71,7 +71,7 @@ def save(
     off = by.off_record and not on_board
     whose = (off, author.person, author.at) if author else (off, "", 0)
     mark, stored = packed or pack(data)
-    settings, walk = json.dumps(_fields(model.settings)), json.dumps(model.walk)
+    settings, walk = json.dumps(model.settings.stored()), json.dumps(model.walk)
     with db.transaction():
         before = db.execute("SELECT digest FROM models WHERE room = ? AND person = ?", key)
         same_data = [row["digest"] for row in before] == [mark]
@@ -110,8 +110,8 @@ def _make_room(db: Database) -> None:
 def save_unfitted(db: Database, by: Message, at: float, earlier: Saved | None) -> None:
     """Make the board the speaker's model, with the options of an `earlier` model of it."""
     key = (by.room.key, by.person.id)
-    fit = _to_json(earlier.fit) if earlier and earlier.fit else "null"
-    settings = json.dumps(_fields(earlier.settings if earlier else Settings()))
+    fit = json.dumps(earlier and earlier.fit)
+    settings = json.dumps((earlier.settings if earlier else Settings.of(_UNFITTED)).stored())
     with db.transaction():
         db.execute("DELETE FROM model_data WHERE room = ? AND person = ?", key)
         db.execute(
@@ -125,7 +125,7 @@ def save_refit(db: Database, model: Model) -> None:
     """Bring a model of the board up to date, without making it the room's latest."""
     db.execute(
         "UPDATE models SET fit = ?, settings = ?, digest = ?, walk = '{}' WHERE id = ?",
-        (_to_json(model.fit), json.dumps(_fields(model.settings)), digest(model.data), model.id),
+        (_to_json(model.fit), json.dumps(model.settings.stored()), digest(model.data), model.id),
     )
 
 
@@ -145,12 +145,12 @@ def find(db: Database, room: RoomId, person: str | None) -> Saved | None:
     ).fetchone()
     if row is None:
         return None
-    settings = json.loads(row["settings"])
+    fit, settings = json.loads(row["fit"]), json.loads(row["settings"])
     return Saved(
         row["id"],
         row["person"],
-        _from_json(row["fit"]),
-        Settings(**settings | {"features": tuple(settings["features"])}),
+        fit,
+        Settings.restore(settings | {"model": fit["kind"] if fit else _UNFITTED}),
         json.loads(row["walk"]),
         Task(row["task"]),
         row["digest"],
@@ -190,18 +190,5 @@ def drop_room(db: Database, room: RoomId) -> None:
             db.execute(f"DELETE FROM {table} WHERE room = ?", (room.key,))
 
 
-def _fields(value: Fit | Settings) -> dict[str, Any]:
-    """`asdict`, without its deep copies."""
-    return {field.name: getattr(value, field.name) for field in fields(value)}
-
-
-def _to_json(fit: Fit) -> str:
-    return json.dumps(_fields(fit), default=np.ndarray.tolist)
-
-
-def _from_json(text: str) -> Fit | None:
-    if (stored := json.loads(text)) is None:
-        return None
-    arrays = {name: np.array(stored[name], float) for name in ("inner", "shift", "scale")}
-    stored |= {"kind": Kind(stored["kind"]), "penalties": tuple(stored["penalties"])}
-    return Fit(**stored | arrays)
+def _to_json(fit: Fitted) -> str:
+    return json.dumps({"kind": fit.family.name} | fit.stored())

@@ -7,9 +7,9 @@ import pytest
 
 from bot import limits
 from bot.chat import Picture, Reply
+from bot.options import Option, number, several, whole
 from bot.plots import page
-from bot.services import arguments
-from bot.services.declaration import Example, Option, Uses, command
+from bot.services.declaration import Example, Uses, command
 from tests.support.chat import CLASS, EPOCH, chatting
 
 Text = Annotated[str, Option("Anything")]
@@ -21,9 +21,9 @@ async def echo(
     ctx,
     text: Text = "",
     *,
-    degree: Annotated[int, Option("", arguments.whole(1, 10_000))] = 1,
+    degree: Annotated[int, Option("", whole(1, 10_000))] = 1,
     label: Text = "",
-    w: Annotated[tuple, Option("", arguments.several(arguments.number()), many=True)] = (),
+    w: Annotated[tuple, Option("", several(number()), many=True)] = (),
 ):
     """Says it back."""
     values = {"text": text, "degree": degree, "label": label, "w": w}

@@ -162,7 +162,7 @@ async def test_a_film_on_scaled_features_arrives_at_the_fit(chat, data):
         ("!step 10", "steps=10"),
         ("!step flowers w=1", "needs 2 numbers"),
         ("!step blobs k=3 lr=0.1", "no rate"),
-        ("!surface blobs model=kmeans", "centres"),
+        ("!surface blobs model=kmeans", "k-means has no weights"),
         ("!animate flowers model=neuron degree=2", "degree="),
     ],
 )

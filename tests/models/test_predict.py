@@ -3,7 +3,7 @@ import pytest
 from contourpy import contour_generator
 
 from bot.chat import Attachment
-from bot.lab import views
+from bot.models import views
 from bot.plots import Boundary, Guide, Points, Regions, along
 
 

@@ -1,12 +1,11 @@
 import asyncio
 
 import numpy as np
-import pytest
 
 from bot.chat import Attachment, Message
-from bot.data import Column, Dataset
-from bot.data.model import Model
-from bot.ml.fit import Fit, Kind
+from bot.data import Column, Dataset, Task
+from bot.models.fitting import fit_model
+from bot.models.model import Settings
 from bot.store import models
 from tests.support.chat import CLASS, chatting, person
 
@@ -68,8 +67,8 @@ async def test_options_alone_refit_ones_own_data_only_while_the_board_is_empty(c
 
 async def test_big_data_is_written_once_and_the_oldest_makes_room(chat, monkeypatch):
     monkeypatch.setattr(models, "ALL_BIG_BYTES", 700_000)
-    data = Dataset(np.ones((20_000, 1)), np.zeros(20_000), (Column("x"),))
-    model, db = Model(Fit.of(Kind.LINEAR, np.ones((2, 1)), 1), data), chat.hub.db
+    data = Dataset(np.ones((20_000, 1)), np.ones(20_000), (Column("x"),), Task.REGRESS)
+    model, db = fit_model(data, Settings.of("linear")), chat.hub.db
     for at, name in enumerate(["a", "b", "a", "c"]):
         models.save(db, Message(CLASS, person(name), ""), at, model)
     kept = db.execute("SELECT person, at FROM model_data ORDER BY at")
@@ -78,7 +77,7 @@ async def test_big_data_is_written_once_and_the_oldest_makes_room(chat, monkeypa
         assert "dropped your model to save space" in await chat.say(line, by="b")
     assert not (await chat.reply("!step flowers", by="b")).refused
     db.execute("DELETE FROM models WHERE person = 'test/b'")
-    assert models.find(db, CLASS, None).fit.weights == pytest.approx(1)
+    assert models.find(db, CLASS, None).fit["inner"] == [[1], [0]]
 
 
 async def test_a_point_put_on_the_board_keeps_the_speakers_options(chat):

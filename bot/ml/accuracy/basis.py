@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.ml.fit import Fit, Kind
+from bot.ml.fit import Fit
 from bot.ml.functions import Array
 from bot.ml.scaling import deviations
 from bot.ml.terms import expand, multiply_out
@@ -83,10 +83,10 @@ class Basis:
         A, order = (data.T @ self.unpenalised.A.T).T, columns.argsort()
         return Coordinates(A, penalty.T @ penalty, np.linalg.inv(r)[order], r[:, order])
 
-    def fit(self, kind: Kind, W: Array, noise: float, penalties: Sequence[float] = ()) -> Fit:
+    def fit(self, kind: type[Fit], W: Array, noise: float, penalties: Sequence[float] = ()) -> Fit:
         """From weights (terms, outputs). Those below `noise` are what rounding made of 0."""
         W = np.where(np.abs(W) > noise, W, 0.0)
-        return Fit(kind, W, self.shift, self.width, self.degree, tuple(penalties))
+        return kind(W, self.shift, self.width, self.degree, tuple(penalties))
 
 
 def column_lengths(A: Array) -> Array:

@@ -4,7 +4,8 @@ import asyncio
 from typing import Annotated
 
 from bot.chat import Attachment, Audience, Button, Call, Person, Picture, Reply
-from bot.services.declaration import Command, Example, Option, command
+from bot.options import Option
+from bot.services.declaration import Command, Example, command
 from bot.services.dispatcher import Dispatcher, Listener
 from bot.services.post import Post
 from bot.text import code, from_markdown

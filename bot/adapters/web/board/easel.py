@@ -15,8 +15,8 @@ from bot.adapters.web.board.view import View
 from bot.adapters.web.sockets import Sockets
 from bot.chat import RoomId
 from bot.errors import UserError
-from bot.lab import report
 from bot.lab.whiteboard import Sketch, sketch
+from bot.models import report
 from bot.services.hub import Hub
 from bot.store import boards
 from bot.text import count, spans, with_prefix
@@ -47,9 +47,8 @@ class Easel:
         """Each class's score for a point, under the fit that is on show."""
         if self._sketch is None:
             return []
-        fit = self._sketch.fit
-        z = fit.scores(np.array([x]))
-        texts, winner = report.scores(fit, z[0]), fit.winners(z)[0]
+        predicted = self._sketch.fit.predict(np.array([x]))
+        texts, winner = report.chances(predicted.log_odds[0]), predicted.answers[0]
         return [
             {"name": name, "score": texts[index], "wins": bool(index == winner)}
             for index, name in enumerate(self._sketch.classes)

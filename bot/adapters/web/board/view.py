@@ -15,9 +15,9 @@ from bot.data.classes import in_order
 from bot.data.fields import spellings
 from bot.data.tuning import Tuning
 from bot.errors import UserError
-from bot.lab.views import TICKS
 from bot.lab.whiteboard import Frame
 from bot.ml.functions import Array
+from bot.models.views import TICKS
 from bot.plots import MARKERS, Axis, Style, span, styles
 from bot.plots.axes import share
 from bot.plots.ticks import ticks
