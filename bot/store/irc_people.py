@@ -16,8 +16,8 @@ def by_name(db: Database, network: str, userhost: str, nick: str) -> str | None:
 def save_name(db: Database, network: str, userhost: str, nick: str, person: str, at: float) -> None:
     """A nick at a user@host stays with the first who had it."""
     db.execute(
-        "INSERT INTO irc_names VALUES (?, ?, ?, ?, ?) "
-        "ON CONFLICT DO UPDATE SET at = excluded.at WHERE person = excluded.person",
+        "INSERT INTO irc_names VALUES (?, ?, ?, ?, ?) ON CONFLICT (network, userhost, nick) "
+        "DO UPDATE SET at = excluded.at WHERE person = excluded.person",
         (network, userhost, nick, person, at),
     )
 
