@@ -150,20 +150,22 @@ def pages(bot: Bot, *, any_port: bool = False) -> AbstractAsyncContextManager[No
     from bot.adapters.web.board.easel import Easels
     from bot.adapters.web.board.summary import Summaries
     from bot.adapters.web.record import RecordPages
-    from bot.adapters.web.routes import OtherPages, application
+    from bot.adapters.web.report import ReportPages
+    from bot.adapters.web.routes import CommonPages, application
     from bot.adapters.web.sockets import Sockets
 
     sockets = Sockets(bot)
     easels, summaries = Easels(bot, sockets), Summaries(bot, bot.post)
     record = RecordPages(bot, bot.minutes, sockets)
     board = BoardPages(bot, bot.links, bot.dispatcher, sockets, easels, summaries)
-    other = OtherPages(bot, bot.links, bot.transcript)
+    common = CommonPages(bot, bot.links, lambda: not bot.transcript.is_behind)
 
     bot.links.on_renew += [sockets.wake]
     bot.boards.on_change += [easels.changed]
     bot.transcript.on_line += [record.on_line]
     bot.transcript.on_rewrite += [record.on_rewrite, easels.changed]  # an erasure takes points too
-    site = application(bot.config.web, sockets, record, board, other)
+    site = application(bot.config.web, [common, record, board, ReportPages(bot, bot.links)])
+    site.on_shutdown.append(sockets.close_all)
     return web.serving(site, bot.config.web, bot.links, any_port=any_port)
 
 

@@ -6,8 +6,10 @@ import secrets
 from dataclasses import dataclass, field
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from bot.adapters.web import responses
+from bot.adapters.web.routes import TOKEN
 from bot.adapters.web.sockets import Sockets
 from bot.chat import RoomId
 from bot.services import logfiles
@@ -22,6 +24,7 @@ ROOM_LINES = 200
 CLASS_LINES = 1000  # so that a whole class is one page
 OPEN_LINES = 2000  # that a page which stays open keeps
 _KEPT_MESSAGES = 8
+_CLASS = r"{class:[0-9]{1,18}}"
 _KEPT_FILE = re.compile(r"[0-9a-f]{16}[\w#&+.%-]{1,150}")
 _RELOAD = json.dumps({"reload": True})
 
@@ -41,6 +44,18 @@ class RecordPages:
     def __init__(self, hub: Hub, minutes: MinuteBook, sockets: Sockets) -> None:
         self.hub, self._minutes, self._sockets = hub, minutes, sockets
         self._feeds: dict[RoomId, _Feed] = {}
+
+    def routes(self) -> dict[str, Handler]:
+        handlers: dict[str, Handler] = {
+            "": self.transcript,
+            f"class-{_CLASS}.html": self.transcript,
+            f"minutes-{_CLASS}.html": self.minutes,
+            "search": self.search,
+            "live": self.live,
+            f"live-{_CLASS}": self.live,
+            "{folder:plots|files}/{name}": self.file,
+        }
+        return {f"/log/{TOKEN}/{path}": handler for path, handler in handlers.items()}
 
     async def transcript(self, request: web.Request) -> web.Response:
         """The latest lines, or those at `?line=`, `?before=`, `?from=` or `?since=` a line."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from bot import limits
 from bot.adapters.web import responses
@@ -10,6 +11,7 @@ from bot.adapters.web.board.easel import Easels
 from bot.adapters.web.board.summary import Summaries
 from bot.adapters.web.board.view import PENALTIES
 from bot.adapters.web.board.visit import Visit
+from bot.adapters.web.routes import TOKEN
 from bot.adapters.web.sockets import Sockets
 from bot.services import pages
 from bot.services.dispatcher import Dispatcher
@@ -27,6 +29,9 @@ class BoardPages:
     sockets: Sockets
     easels: Easels
     summaries: Summaries
+
+    def routes(self) -> dict[str, Handler]:
+        return {f"/board/{TOKEN}/": self.page, f"/board/{TOKEN}/live": self.live}
 
     async def page(self, request: web.Request) -> web.Response:
         grant = await self._grant(request)
