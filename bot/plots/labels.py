@@ -27,9 +27,10 @@ def font(size: int, weight: str = "normal") -> FontProperties:
 
 
 @lru_cache(maxsize=1024)
-def width(line: str, face: FontProperties) -> float:
-    """The width in pixels."""
-    return float(_RULER.get_text_width_height_descent(line, face, ismath=False)[0])
+def width(text: str, face: FontProperties) -> float:
+    """The width of its longest line, in pixels."""
+    sizes = (_RULER.get_text_width_height_descent(line, face, False) for line in text.split("\n"))
+    return float(max(size[0] for size in sizes))
 
 
 def drawable(text: str, face: FontProperties) -> str:
@@ -68,11 +69,10 @@ def distinct(names: Sequence[str], face: FontProperties, room: float) -> list[st
     return [shorten(f"{n} {name}", face, room) for n, name in enumerate(names, 1)]
 
 
-def wrap(text: str, face: FontProperties, room: float, most: int) -> list[str]:
+def wrap(text: str, face: FontProperties, room: float, most: int) -> str:
     """The text in at most `most` lines that fit."""
-    whole = drawable(text, face)
-    lines = [whole] if whole else []
-    while (needed := max((width(line, face) for line in lines), default=0)) > room:
-        columns = int(max(map(len, lines)) * room / needed)
-        lines = textwrap.wrap(whole, max(columns, 2), max_lines=most, placeholder="…")
-    return lines
+    whole = wrapped = drawable(text, face)
+    while (needed := width(wrapped, face)) > room:
+        columns = int(max(map(len, wrapped.split("\n"))) * room / needed)
+        wrapped = textwrap.fill(whole, max(columns, 2), max_lines=most, placeholder="…")
+    return wrapped

@@ -7,6 +7,7 @@ dealt with once, in `geometry.shares`, for the picture and its text form alike.
 from collections.abc import Iterator
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
@@ -135,6 +136,8 @@ def _regions(ax: Axes, regions: Regions, inks: Inks) -> None:
         for n in range(1, len(scores)):
             lead = scores[n] - np.max(scores[:n], axis=0)
             _above_zero(ax, lead, line, tint(inks.colour(n), _TINT))
+        # The tints cover the inner half of the panel's frame.
+        ax.add_artist(Rectangle((0, 0), 1, 1, fill=False, ec=rcParams["axes.edgecolor"], lw=2))
 
 
 def _uncover_boundary(ax: Axes, panel: Panel) -> None:

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import matplotlib
@@ -18,7 +18,6 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
-from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 from PIL import Image
 
@@ -44,7 +43,8 @@ class _Layout:
     """Where things go, the same for every frame. Pixels count from the bottom left."""
 
     size: tuple[int, int]
-    key: list[list[Entry]]  # by column
+    key: list[Entry]
+    key_columns: int
     key_top: int
     cells: list[tuple[int, int, int, int]]  # left, bottom, width and height, under the titles
 
@@ -65,12 +65,14 @@ def _lay_out(frames: Sequence[Scene], inks: Inks) -> _Layout:
     room = across - 2 * _MARGIN
     cell_width = (room - _GAP * (columns - 1)) // columns
 
-    key = _in_columns(_key(panels, frames[-1].classes, inks, room), room)
-    heading = max(sum(_leading(face) for _, face, _ in _heading(it, room)) for it in frames)
-    key_top = 18 + max(heading, _leading(_TITLE))
-    top = key_top + len(key[0]) * _KEY_ROW + 2
-    title_lines = max(len(wrap(it.title, _PANEL_TITLE, cell_width, 2)) for it in panels)
-    titles = title_lines * _leading(_PANEL_TITLE)
+    key = _key(panels, frames[-1].classes, inks, room)
+    key_columns = _key_columns(key, room)
+    heading = max(sum(_height(text, face) for text, face, _ in _heading(it, room)) for it in frames)
+    key_top = 18 + max(heading, _height("title", _TITLE))
+    top = key_top + math.ceil(len(key) / key_columns) * _KEY_ROW + 2
+    titles = max(
+        _height(wrap(it.title, _PANEL_TITLE, cell_width, 2), _PANEL_TITLE) for it in panels
+    )
     cell_height = max(map(least_height, panels))
     if rows == 1 and not all(isinstance(panel, Bars) for panel in panels):
         cell_height = max(cell_height, 600 - top - titles - 10)
@@ -86,19 +88,18 @@ def _lay_out(frames: Sequence[Scene], inks: Inks) -> _Layout:
             left, wide = ((across - wide) // 2, wide) if alike else (left, room)
         cells.append((left, (rows - 1 - row) * row_height + 10, wide, cell_height))
     down = top + rows * row_height
-    return _Layout((across, down), key, down - key_top, cells)
+    return _Layout((across, down), key, key_columns, down - key_top, cells)
 
 
 def _heading(scene: Scene, room: int) -> list[tuple[str, FontProperties, str]]:
-    """The lines of the title and the note, each with its font and colour."""
+    """The title and the note, each with its font and colour."""
     face = _TITLE if width(drawable(scene.title, _TITLE), _TITLE) <= room else _LONG_TITLE
-    title = [(line, face, BLACK) for line in wrap(scene.title, face, room, 3)]
-    return title + [(line, _NOTE, GREY) for line in wrap(scene.note, _NOTE, room, 3)]
+    title, note = wrap(scene.title, face, room, 3), wrap(scene.note, _NOTE, room, 3)
+    return [(title, face, BLACK), (note, _NOTE, GREY)]
 
 
-def _leading(face: FontProperties) -> int:
-    """The distance from one line to the next."""
-    return round(face.get_size_in_points() * 1.3)
+def _height(text: str, face: FontProperties) -> int:
+    return len(text.splitlines()) * round(face.get_size_in_points() * 1.3)
 
 
 def _key(panels: Sequence[object], classes: Sequence[str], inks: Inks, room: int) -> list[Entry]:
@@ -118,16 +119,11 @@ def _key(panels: Sequence[object], classes: Sequence[str], inks: Inks, room: int
     ]
 
 
-def _in_columns(key: list[Entry], room: int) -> list[list[Entry]]:
-    """The key in as many columns as fit, to be read row by row."""
+def _key_columns(key: list[Entry], room: int) -> int:
+    """The most columns that fit. matplotlib fills them as `np.array_split` does."""
     widths = [width(label, _KEY) + _KEY_SAMPLE for label, _ in key]
-    fitting = (
-        count
-        for count in range(len(key), 1, -1)
-        if sum(max(widths[n::count]) for n in range(count)) <= room + _GAP
-    )
-    count = next(fitting, 1)
-    return [key[n::count] for n in range(count)]
+    counts = range(len(key), 1, -1)
+    return next((n for n in counts if sum(map(max, np.array_split(widths, n))) <= room + _GAP), 1)
 
 
 class _Page:
@@ -148,17 +144,18 @@ class _Page:
             self._background_of = layout, axes
         self._canvas.restore_region(self._background)
 
-        y = layout.size[1] - 12
-        for line, face, colour in _heading(scene, layout.size[0] - 2 * _MARGIN):
-            y -= _leading(face)
-            self._write(Text(_MARGIN, y + 9, line, color=colour, fontproperties=face))
-        for ax, (panel, (left, bottom, wide, high)) in zip(self._figure.axes, placed, strict=False):
-            for n, line in enumerate(reversed(wrap(panel.title, _PANEL_TITLE, wide, 2))):
-                x = left + wide - max(wide - 70, width(line, _PANEL_TITLE)) / 2
-                y = bottom + high + 7 + n * _leading(_PANEL_TITLE)
-                self._write(Text(x, y, line, fontproperties=_PANEL_TITLE, ha="center"))
+        for ax, (panel, _) in zip(self._figure.axes, placed, strict=False):
             with self._drawn_once(ax):
                 draw_panel(ax, panel, inks)
+        with self._drawn_once(self._figure):
+            write, y = partial(self._figure.text, transform=None), layout.size[1] - 18
+            for text, face, colour in _heading(scene, layout.size[0] - 2 * _MARGIN):
+                write(_MARGIN, y, text, color=colour, font=face, va="top")
+                y -= _height(text, face)
+            for panel, (left, bottom, wide, high) in placed:
+                text = wrap(panel.title, _PANEL_TITLE, wide, 2)
+                x = left + wide - max(wide - 70, width(text, _PANEL_TITLE)) / 2
+                write(x, bottom + high + 7, text, font=_PANEL_TITLE, ha="center")
         return Image.frombytes("RGB", layout.size, self._canvas.buffer_rgba(), "raw", "RGBX")
 
     def _draw_background(self, layout: _Layout, axes: list[tuple[Axis, Axis, bool]]) -> None:
@@ -174,17 +171,13 @@ class _Page:
         self._canvas.draw()
         with self._drawn_once(figure):
             figure.legend(
-                [Line2D([], [], **look) for column in layout.key for _, look in column],
-                [label for column in layout.key for label, _ in column],
-                ncols=len(layout.key),
+                [Line2D([], [], **look) for _, look in layout.key],
+                [label for label, _ in layout.key],
+                ncols=layout.key_columns,
                 loc="upper left",
                 bbox_to_anchor=np.divide((_MARGIN, layout.key_top - 3), layout.size),
             )
         self._background = self._canvas.copy_from_bbox(figure.bbox)
-
-    def _write(self, artist: Artist) -> None:
-        artist.set_figure(self._figure)
-        self._figure.draw_artist(artist)
 
     @contextmanager
     def _drawn_once(self, parent: Artist) -> Iterator[None]:
