@@ -4,7 +4,8 @@ import math
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
-from typing import Any, TypeVar, get_type_hints
+from functools import partial
+from typing import Any, Generic, TypeVar, get_type_hints
 
 from bot.arithmetic import evaluate
 from bot.errors import UserError
@@ -14,6 +15,21 @@ T = TypeVar("T")
 
 QUOTED = r"""(?:"[^"\n]*"|“[^”\n]*”|'[^'\n]*'|‘[^’\n]*’)"""
 ITEM = rf"(?:{QUOTED}|[^\s,;]+)"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Parser(Generic[T]):
+    """Reads a value from text, and says in a JSON schema what it takes."""
+
+    read: Callable[[str], T]
+    schema: dict[str, Any]
+
+    def __call__(self, text: str) -> T:
+        return self.read(text)
+
+
+def schema_of(parse: Callable[[str], Any]) -> dict[str, Any]:
+    return parse.schema if isinstance(parse, Parser) else {"type": "string"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +55,13 @@ def unquote(text: str) -> str:
     return text[1:-1] if re.fullmatch(QUOTED, text) else text
 
 
-def number(low: float = -math.inf, high: float = math.inf) -> Callable[[str], float]:
+def number(low: float = -math.inf, high: float = math.inf) -> Parser[float]:
     """A parser for an option that takes a number, bounds included."""
-    return lambda text: _within(text, low, high, "a number")
+    bounds = {key: at for key, at in (("minimum", low), ("maximum", high)) if math.isfinite(at)}
+    return Parser(lambda text: _within(text, low, high, "a number"), {"type": "number", **bounds})
 
 
-def whole(low: int, high: int) -> Callable[[str], int]:
+def whole(low: int, high: int) -> Parser[int]:
     """A parser for an option that takes a whole number, where `5,000` can only be thousands."""
 
     def parse(text: str) -> int:
@@ -52,7 +69,7 @@ def whole(low: int, high: int) -> Callable[[str], int]:
             text = re.sub("[,_]", "", text)
         return int(_within(text, low, high, "a whole number", whole=True))
 
-    return parse
+    return Parser(parse, {"type": "integer", "minimum": low, "maximum": high})
 
 
 def _within(text: str, low: float, high: float, kind: str, *, whole: bool = False) -> float:
@@ -67,7 +84,7 @@ def _within(text: str, low: float, high: float, kind: str, *, whole: bool = Fals
     raise ValueError(kind + start + end)
 
 
-def one_of(*words: str) -> Callable[[str], str]:
+def one_of(*words: str) -> Parser[str]:
     """A parser for an option that takes one of a few words."""
 
     def parse(text: str) -> str:
@@ -75,16 +92,17 @@ def one_of(*words: str) -> Callable[[str], str]:
             raise ValueError(listing(words, "or"))
         return text.lower()
 
-    return parse
+    return Parser(parse, {"enum": list(words)})
 
 
+@partial(Parser, schema={"type": "boolean"})
 def yes_or_no(text: str) -> bool:
     if text.lower() not in ("yes", "no", "true", "false", "on", "off"):
         raise ValueError("yes or no")
     return text.lower() in ("yes", "true", "on")
 
 
-def several(parse: Callable[[str], T]) -> Callable[[str], tuple[T, ...]]:
+def several(parse: Callable[[str], T]) -> Parser[tuple[T, ...]]:
     """A parser for a list split by commas; in brackets, spaces split it too."""
 
     def parse_all(text: str) -> tuple[T, ...]:
@@ -94,4 +112,4 @@ def several(parse: Callable[[str], T]) -> Callable[[str], tuple[T, ...]]:
             items = re.findall(rf"\s*({QUOTED}|[^,]+)", text)
         return tuple(parse(unquote(item.strip())) for item in items or [""])
 
-    return parse_all
+    return Parser(parse_all, {"type": "array", "items": schema_of(parse)})

@@ -1,11 +1,11 @@
 """What commands return and adapters deliver."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any
 
-from bot.chat.incoming import Attachment, Message, Person, RoomId
+from bot.chat.incoming import Attachment, Call, Message, Person, RoomId
 from bot.plots import Animation, Picture, Scene
 
 
@@ -14,8 +14,14 @@ class Button:
     """A command to tap. Platforms without buttons leave it out, so the text must do without."""
 
     label: str
-    command: str  # without the prefix: "a b", "explain"
-    asks: str = ""  # if set, the label of a one-field form whose value is added to the command
+    call: Call
+    asks: str = ""  # if set, the label of a one-field form
+
+    def filled(self, value: str) -> Call:
+        """The call with the form's value: in the option that was left empty, else as if typed."""
+        if empty := [key for key, given in self.call.options.items() if given == ""]:
+            return replace(self.call, options={**self.call.options, empty[0]: value})
+        return replace(self.call, typed=f"{self.call.typed} {value}".strip())
 
 
 @dataclass(frozen=True, slots=True)

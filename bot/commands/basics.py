@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 
 from bot.arithmetic import Value, has_decimal_comma, read_values
-from bot.chat import Button, Result
+from bot.chat import Button, Call, Result
 from bot.errors import UserError
 from bot.lab import graphs
 from bot.ml.functions import log_sigmoid
@@ -40,7 +40,7 @@ async def sigmoid(
             f"z = 0. Try {code('!sigmoid 0.3')}.",
             short=code("σ(z) = 1/(1 + e^-z)"),
             scene=graphs.sigmoid_graph(),
-            buttons=(Button("Try a number", "sigmoid", asks="z"),),
+            buttons=(Button("Try a number", Call("sigmoid"), asks="z"),),
         )
     read = _read(values)
     z = [each.value for each in read]

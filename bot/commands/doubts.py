@@ -68,7 +68,7 @@ async def ask(
     group = service.class_of(ctx.room, ctx.person)
     found = await library.find(question, group.key if group else "")
     nearest = [note for note in found.nearest if not note.group]  # the others are learners' words
-    related = tuple(Button(note.question, f"ask {note.question}") for note in nearest)
+    related = tuple(Button(note.question, Call("ask", note.question)) for note in nearest)
     if found.note and not found.note.group:
         return replace(await _from_note(runner, found.note), buttons=related)
     if found.note and group and (kept := store.numbered(ctx.hub.db, group, found.note.doubt)):

@@ -8,7 +8,7 @@ from datetime import datetime
 from math import ceil
 from typing import Annotated
 
-from bot.chat import Attachment, Button, Result
+from bot.chat import Attachment, Button, Call, Result
 from bot.errors import UserError
 from bot.options import Option
 from bot.services.access import DESTROYS
@@ -127,7 +127,7 @@ async def forgetme(
             f"cannot be undone. To go ahead, send {code('!forgetme yes')} within "
             f"{CONFIRM_SECONDS // 60} minutes."
         )
-        return Result(text, buttons=(Button("Erase it all", "forgetme yes"),))
+        return Result(text, buttons=(Button("Erase it all", Call("forgetme", "yes")),))
     unproven = _unproven(ctx, "I did not erase")
     newer = any(not t.identity for t in personal.rows_of(hub.db, person.id, person.proven_since))
     await eraser.forget(person.id, person.proven_since, by_command=True)

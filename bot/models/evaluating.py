@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bot.chat import Button, Result
+from bot.chat import Button, Call, Result
 from bot.data import Dataset
 from bot.data.classes import index_of
 from bot.errors import UserError
@@ -63,7 +63,9 @@ def evaluate(model: Model, options: EvalOptions) -> Result:
         f"{where}: {' '.join(said)}",
         short=f"{model.source}, {on} data: {said[0]}",
         scene=(replace(scene, title=f"{scene.title} on {on} data")),
-        buttons=() if options.test else (Button("Hold out 30%", "eval test=0.3"),),
+        buttons=()
+        if options.test
+        else (Button("Hold out 30%", Call("eval", options={"test": 0.3})),),
         values=values | {"source": model.data.source},
     )
 

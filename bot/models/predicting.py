@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bot.chat import Attachment, Button, Result
+from bot.chat import Attachment, Button, Call, Result
 from bot.data import Dataset, Task
 from bot.data.query_file import Query
 from bot.errors import UserError
@@ -66,7 +66,10 @@ def predict(model: Model, query: Query) -> Result:
         short=f"{text.rstrip('.')} ({model.source}).",
         scene=views.scene(model, points, title),
         file=file,
-        buttons=(Button("Explain", "explain"), Button("Another…", "predict", asks="A point")),
+        buttons=(
+            Button("Explain", Call("explain")),
+            Button("Another…", Call("predict"), asks="A point"),
+        ),
         values=first | {"predictions": each, "source": model.data.source},
     )
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bot.chat import Button, Result
+from bot.chat import Button, Call, Result
 from bot.data import Dataset, Origin, Task
 from bot.errors import UserError
 from bot.models import fitting, predicting, report, views
@@ -69,13 +69,13 @@ def _each_class(model: Model) -> Scene:
 def _buttons(model: Model) -> tuple[Button, ...]:
     data = model.data
     names = ", ".join(column.name for column in data.columns)
-    buttons = [Button("Predict…", "predict", asks=names if len(names) <= 45 else "A point")]
+    buttons = [Button("Predict…", Call("predict"), asks=names if len(names) <= 45 else "A point")]
     if data.task is not Task.CLUSTER:
-        buttons.append(Button("Evaluate", "eval"))
+        buttons.append(Button("Evaluate", Call("eval")))
     if _splits_by_class(model):
-        buttons.append(Button("Each class", "plot each"))
+        buttons.append(Button("Each class", Call("plot", "each")))
     if len(data.names) <= 2 and isinstance(model.family, TakesSteps):
-        buttons.append(Button("Watch it learn", "animate"))
+        buttons.append(Button("Watch it learn", Call("animate")))
     if data.origin is Origin.BOARD:
-        buttons.append(Button("Add a point…", "add", asks="Its numbers, then its label"))
+        buttons.append(Button("Add a point…", Call("add"), asks="Its numbers, then its label"))
     return tuple(buttons)

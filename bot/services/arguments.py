@@ -58,7 +58,7 @@ def bind(command: Command, call: Call, others: Collection[Command] = ()) -> dict
         raise _misused(command, f"has no use for {quote(text)}")
     if text and command.text:
         arguments[command.text.name] = text
-    for parameter in filter(None, (command.text, *command.options.values())):
+    for parameter in command.parameters:
         if parameter.required and parameter.name not in arguments:
             raise _misused(command, f"needs its {parameter.name}")
     return arguments

@@ -20,9 +20,9 @@ from functools import cache
 from typing import Any, Literal, get_type_hints
 
 from bot.chat import Message, Result
-from bot.options import Option
+from bot.options import Option, schema_of
 from bot.services.access import READS, Access
-from bot.text import from_markdown
+from bot.text import from_markdown, plain
 
 Group = Literal["Basics", "Data", "Models", "Seeing it learn", "Class", "Quiz", "Doubts", "Record"]
 Function = Callable[..., Awaitable[Result | Sequence[Result]]]
@@ -83,6 +83,23 @@ class Command:
     def uses_board(self, message: Message, arguments: Mapping[str, Any]) -> bool:
         brings_data = message.attachments or (self.text and self.text.name in arguments)
         return self.uses is Uses.BOARD or (self.uses is Uses.DATA and not brings_data)
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        return list(filter(None, (self.text, *self.options.values())))
+
+    def schema(self) -> dict[str, Any]:
+        """Its arguments as a JSON schema."""
+        return {
+            "type": "object",
+            "description": plain(self.summary),
+            "properties": {
+                each.name: {"description": each.option.help, **schema_of(each.option.parse)}
+                for each in self.parameters
+            },
+            "required": [each.name for each in self.parameters if each.required],
+            "additionalProperties": False,
+        }
 
     @property
     def usage(self) -> str:

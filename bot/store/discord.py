@@ -1,9 +1,10 @@
 """What the Discord adapter must remember across a restart."""
 
+import json
 from collections.abc import Collection
 from dataclasses import astuple, dataclass
 
-from bot.chat import Button, RoomId
+from bot.chat import Button, Call, RoomId
 from bot.store.database import Database
 
 
@@ -100,16 +101,20 @@ def pop_sent(db: Database, message: int) -> Sent | None:
 
 
 def add_button(db: Database, key: str, button: Button, prompt: str, person: str, at: float) -> None:
-    db.execute(
-        "REPLACE INTO discord_buttons VALUES (?, ?, ?, ?, ?, ?, ?)",
-        (key, button.label, button.command, button.asks, prompt, person, at),
-    )
+    call = button.call
+    row = (key, button.label, call.name, button.asks, prompt, person, at)
+    query = "REPLACE INTO discord_buttons VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    db.execute(query, (*row, call.text, json.dumps(call.options)))
 
 
 def button(db: Database, key: str) -> tuple[Button, str] | None:
     """A button, and the prompt that it stands under."""
     row = db.execute("SELECT * FROM discord_buttons WHERE id = ?", (key,)).fetchone()
-    return (Button(row["label"], row["command"], row["asks"]), row["prompt"]) if row else None
+    if row is None:
+        return None
+    name, _, typed = row["command"].partition(" ")  # format 1 kept a whole command line
+    call = Call(name, row["text"], json.loads(row["options"]), typed)
+    return Button(row["label"], call, row["asks"]), row["prompt"]
 
 
 @dataclass(frozen=True, slots=True)

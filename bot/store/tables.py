@@ -81,7 +81,7 @@ PERSONAL = (
     ),
     PersonalTable("discord_sent", "discord", "message channel", room=False),
     PersonalTable("discord_visits", "discord"),
-    PersonalTable("discord_buttons", "discord", "label command asks", room=False),
+    PersonalTable("discord_buttons", "discord", "label command text asks", room=False),
     PersonalTable("discord_prompts", "discord", "channel message content status closed"),
     PersonalTable("erasures", "erasures", room=False, in_use="true"),
 )

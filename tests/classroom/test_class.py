@@ -157,7 +157,7 @@ async def test_a_stale_button_does_not_vote_on_a_newer_question(home):
     async with class_at(home, Kind.CHOICE) as chat:
         old, *_, new = [out.reply for out in chat.sent if out.reply.prompt][1:]
         assert new.picture.alt == "Flowers by length and width."
-        tap = "!" + new.buttons[1].command
+        tap = f"!{new.buttons[1].call}"
         assert (await chat.reply(tap, via=Via.BUTTON, prompt=old.prompt)).refused
         assert not (await chat.reply(tap, "bo", via=Via.BUTTON, prompt=new.prompt)).refused
         await chat.say("!next", "teacher")

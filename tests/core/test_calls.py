@@ -1,11 +1,14 @@
 """Calls that code makes: checked like typed ones, nested in a turn, and true to their effects."""
 
 import asyncio
+import json
 
 import pytest
+from jsonschema import Draft202012Validator
 
 from bot import commands
 from bot.chat import Call, Message, Result
+from bot.errors import UserError
 from bot.services.access import Effect
 from bot.services.arguments import bind
 from bot.services.declaration import Example, Uses, command
@@ -104,3 +107,38 @@ async def test_a_command_that_only_reads_changes_no_row(chat, example):
     before = rows(chat.hub.db)
     assert not (await run(chat, from_lesson(example.line), "teacher")).refused
     assert rows(chat.hub.db) == before
+
+
+@pytest.mark.parametrize("declared", COMMANDS.values(), ids=COMMANDS)
+def test_what_a_schema_allows_its_command_takes(declared):
+    schema = declared.schema()
+    Draft202012Validator.check_schema(json.loads(json.dumps(schema)))
+    needed = "x" * bool(declared.text and declared.text.required)
+    for name in declared.options:
+        rule = schema["properties"][name]
+        for value in edges(rule):
+            Draft202012Validator(rule).validate(value)
+            assert name in bind(declared, Call(declared.name, needed, {name: value}))
+        if "maximum" in rule:
+            with pytest.raises(UserError):
+                bind(declared, Call(declared.name, needed, {name: rule["maximum"] * 2}))
+
+
+def edges(rule):
+    if "items" in rule:
+        return [[each] for each in edges(rule["items"])]
+    bounds = [rule[key] for key in ("minimum", "maximum") if key in rule]
+    return [True, False] if rule.get("type") == "boolean" else rule.get("enum", bounds)
+
+
+def test_a_schema_gives_types_and_bounds():
+    degree, scale = (COMMANDS["train"].schema()["properties"][key] for key in ("degree", "scale"))
+    assert (degree["type"], degree["maximum"], scale["type"]) == ("integer", 10, "boolean")
+
+
+async def test_every_button_is_a_call_that_its_command_takes(chat):
+    for line in ("!train vehicles", "!eval", "!kmeans", "!step", "!neuron", "!step", "!animate"):
+        buttons = (await chat.reply(line)).buttons
+        assert buttons, line
+        for button in buttons:
+            bind(COMMANDS[button.call.name], button.filled("2") if button.asks else button.call)

@@ -21,11 +21,11 @@ def save(hub: Host, outgoing: Outgoing) -> list[str]:
     """Store a reply's buttons, and give the ids by which Discord will name them."""
     reply, person = outgoing.reply, outgoing.to.id if outgoing.to else ""
     keys = []
-    for button in list(dict.fromkeys(reply.buttons))[:MOST]:
-        whole = (button.label, button.command, button.asks, reply.prompt, person)
+    for button in reply.buttons[:MOST]:
+        whole = (button, reply.prompt, person)
         keys.append(hashlib.sha256(repr(whole).encode()).hexdigest()[:32])
         store.add_button(hub.db, keys[-1], button, reply.prompt, person, hub.now())
-    return keys
+    return list(dict.fromkeys(keys))
 
 
 def view(hub: Host, keys: list[str], *, closed: bool = False) -> discord.ui.View | None:

@@ -78,18 +78,18 @@ class Interactions:
             await interaction.response.send_message(_GONE, ephemeral=True)
             return
         button, prompt = found
-        line = self._hub.config.prefix + button.command
+        call, prefix = button.call, self._hub.config.prefix
         if interaction.type is discord.InteractionType.modal_submit:
             value = data["components"][0]["component"]["value"].strip()
             # The question shows the whole command, so that is what many put in the form.
-            named = rf"(?:{re.escape(self._hub.config.prefix)}|/){re.escape(button.command)}\b"
-            line += " " + re.sub(rf"(?i)\A{named}\s*", "", value)
+            named = rf"(?:{re.escape(prefix)}|/){re.escape(call.name)}\b"
+            call = button.filled(re.sub(rf"(?i)\A{named}\s*", "", value))
         elif button.asks:
             await interaction.response.send_modal(buttons.form(data["custom_id"], button))
             return
-        command = self._commands.get(button.command.partition(" ")[0])
-        message = self._message(interaction, command, line, Via.BUTTON)
-        await self._run(replace(message, prompt=prompt), [])
+        command = self._commands.get(call.name)
+        message = self._message(interaction, command, f"{prefix}{call}", Via.BUTTON)
+        await self._run(replace(message, prompt=prompt), [], call)
 
     def _message(
         self, interaction: discord.Interaction, command: Command | None, line: str, via: Via

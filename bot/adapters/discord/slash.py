@@ -8,7 +8,7 @@ from discord import app_commands
 
 from bot.adapters.discord.markup import with_slashes
 from bot.chat import Message
-from bot.services.declaration import Command, Parameter
+from bot.services.declaration import Command
 from bot.services.runner import Runner
 from bot.text import clip, from_markdown, one_line
 
@@ -33,7 +33,7 @@ def suggest(
     runner: Runner, message: Message, command: Command, name: str, typed: str
 ) -> list[app_commands.Choice[str]]:
     """The values of an option that hold what was typed so far; those that start so come first."""
-    option = next((each.option for each in _parameters(command) if each.name == name), None)
+    option = next((each.option for each in command.parameters if each.name == name), None)
     known = runner.suggest(message, option) if option else []
     if command.text and name == command.text.name and takes_dash(command):
         known.insert(0, NO_TEXT)
@@ -54,10 +54,6 @@ def takes_dash(command: Command) -> bool:
     return has_others and command.text is not None and not command.text.required
 
 
-def _parameters(command: Command) -> list[Parameter]:
-    return list(filter(None, (command.text, *command.options.values())))
-
-
 def _options(command: Command) -> list[dict[str, Any]]:
     options: list[dict[str, Any]] = [
         {
@@ -67,7 +63,7 @@ def _options(command: Command) -> list[dict[str, Any]]:
             "required": each.required,
             "autocomplete": each.option.suggest is not None,
         }
-        for each in _parameters(command)
+        for each in command.parameters
     ]
     if takes_dash(command):
         hint = f". Type {NO_TEXT} for none"

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bot.chat import Button, Result
+from bot.chat import Button, Call, Result
 from bot.data import Dataset
 from bot.ml import kmeans
 from bot.ml.functions import Array
@@ -21,9 +21,9 @@ from bot.text import code, count, listing, number
 
 SHOWN = 6  # clusters, or terms of a distance, that are spelled out
 BUTTONS = (
-    Button("Step by step", "step"),
-    Button("Animate", "animate"),
-    Button("Another k", "kmeans k=", asks="k"),
+    Button("Step by step", Call("step")),
+    Button("Animate", Call("animate")),
+    Button("Another k", Call("kmeans", options={"k": ""}), asks="k"),
 )
 
 

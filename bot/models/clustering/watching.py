@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 
-from bot.chat import Button, Result
+from bot.chat import Button, Call, Result
 from bot.errors import UserError
 from bot.ml import kmeans
 from bot.ml.functions import Array
@@ -104,9 +104,13 @@ def step(model: Model, options: DescentOptions) -> tuple[Result, Values]:
     panel = replace(panel, layers=[*panel.layers, *_trails(view, run.moves[: at + 1])])
     alt = f"{title}. The centres moved: {listing(moves, most=4)}."
     scene = replace(views.scene(model), title=title, panels=[panel], alt=alt)
-    first = Button("Next step", "step") if switching else Button("Start over", "step reset")
+    first = (
+        Button("Next step", Call("step"))
+        if switching
+        else Button("Start over", Call("step", "reset"))
+    )
     short = f"{opening}: {listing(moves, most=3)}; cost {change(*costs)}."
-    buttons = (first, Button("Animate", "animate"))
+    buttons = (first, Button("Animate", Call("animate")))
     return Result("\n".join(lines), short, scene, buttons=buttons, values=values), {"step": at}
 
 
@@ -139,7 +143,7 @@ def animate(model: Model, options: DescentOptions) -> Result:
         "sizes": run.sizes.tolist(),
     }
     text = f"{result} {code('!step')} goes through it with the numbers."
-    buttons = (Button("Step by step", "step"),)
+    buttons = (Button("Step by step", Call("step")),)
     return Result(
         text, result, views.animation(model, frames, result), buttons=buttons, values=values
     )

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
-from bot.chat import Button, Result
+from bot.chat import Button, Call, Result
 from bot.data import Dataset, Origin, Task
 from bot.errors import UserError
 from bot.ml import descent, neuron
@@ -27,10 +27,10 @@ from bot.text import code, count, exact, number, probability
 
 UNKNOWN_FLOWER = (4.5, 1.0)
 BUTTONS = (
-    Button("Step by step", "step"),
-    Button("Animate", "animate"),
-    Button("Both costs", "surface"),
-    Button("Predict", "predict", asks="A point"),
+    Button("Step by step", Call("step")),
+    Button("Animate", Call("animate")),
+    Button("Both costs", Call("surface")),
+    Button("Predict", Call("predict"), asks="A point"),
 )
 
 

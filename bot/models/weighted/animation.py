@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bot.chat import Button, Result
+from bot.chat import Button, Call, Result
 from bot.ml import descent
 from bot.ml.scaling import deviations
 from bot.models import views
@@ -72,11 +72,13 @@ def show(model: Model, options: DescentOptions) -> Result:
         title = f"Step {run.at[index]:,}: cost {number(run.costs[index])}{score}"
         frames.append((title, [panel, curve.panel(index)]))
     result = f"Descent on {model.source}: {outcome.progress(problem, run)}{score}."
-    rate = Button("Another rate", "animate lr=", "Rate")
+    rate = Button("Another rate", Call("animate", options={"lr": ""}), "Rate")
     buttons = (
-        Button("A smaller rate", f"animate {outcome.better_rate(run)}") if run.overshoots else rate,
-        Button("Step by step", "step"),
-        Button("The cost's shape", "surface"),
+        Button("A smaller rate", Call("animate", options={"lr": outcome.safer_lr(run)}))
+        if run.overshoots
+        else rate,
+        Button("Step by step", Call("step")),
+        Button("The cost's shape", Call("surface")),
     )
     values = {
         "model": model.family.name,

@@ -40,9 +40,13 @@ def progress(problem: Problem, run: Descent) -> str:
     return f"in {count(run.steps, 'step')} {cost} goes {change(run.costs[0], run.costs[-1])}"
 
 
-def better_rate(run: Descent) -> str:
+def safer_lr(run: Descent) -> str:
     """For a run whose rate was too high."""
-    return f"lr={exact(run.safe_lr if run.safe_lr < run.lr else run.lr / 10)}"
+    return exact(run.safe_lr if run.safe_lr < run.lr else run.lr / 10)
+
+
+def better_rate(run: Descent) -> str:
+    return f"lr={safer_lr(run)}"
 
 
 def ending(problem: Problem, run: Descent, *, scaled: bool = False) -> str:

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from bot.chat import Button, Result
+from bot.chat import Button, Call, Result
 from bot.ml import descent
 from bot.ml.functions import Array
 from bot.ml.terms import expand
@@ -21,10 +21,10 @@ from bot.text import code, exact, listing, number, probability
 
 SHOWN = 5  # weights spelled out, the bias included
 BUTTONS = (
-    Button("Next step", "step"),
-    Button("100 steps", "step steps=100"),
-    Button("Start over", "step reset"),
-    Button("Animate", "animate"),
+    Button("Next step", Call("step")),
+    Button("100 steps", Call("step", options={"steps": 100})),
+    Button("Start over", Call("step", "reset")),
+    Button("Animate", Call("animate")),
 )
 
 
@@ -209,11 +209,11 @@ def _advice(problem: Problem, run: descent.Descent) -> str:
 
 def _diverged(model: Model, run: descent.Descent, taken: int) -> Result:
     finding = f"At rate {exact(run.lr)} the steps on {model.source} diverge"
-    retry = f"step lr={exact(run.safe_lr)}"
+    retry = Call("step", options={"lr": exact(run.safe_lr)})
     return Result(
         f"{finding}: each overshoots further, until the numbers are too large to go on with. "
-        f"I have put the weights back to the start. Try {code('!' + retry)}.",
-        short=f"{finding}. Try {code('!' + retry)}.",
+        f"I have put the weights back to the start. Try {code(f'!{retry}')}.",
+        short=f"{finding}. Try {code(f'!{retry}')}.",
         buttons=(Button("A smaller rate", retry),),
         values={"diverged": True, "step": taken + run.steps, "lr": run.lr, "safe_lr": run.safe_lr},
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bot.chat import Button, Result
+from bot.chat import Button, Call, Result
 from bot.ml import descent
 from bot.ml.descent import Descent, Objective
 from bot.ml.functions import Array
@@ -20,9 +20,9 @@ from bot.plots import Axis, Curve, Layer, Marks, Panel, Scene, Surface, grid, sp
 from bot.text import code, count, exact, number
 
 BUTTONS = (
-    Button("Another start", "surface", asks="Weights, such as w=-1 b=2"),
-    Button("Animate", "animate"),
-    Button("Step by step", "step"),
+    Button("Another start", Call("surface"), asks="Weights, such as w=-1 b=2"),
+    Button("Animate", Call("animate")),
+    Button("Step by step", Call("step")),
 )
 
 

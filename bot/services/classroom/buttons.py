@@ -1,6 +1,6 @@
 """What can be tapped under an activity, where the platform has buttons."""
 
-from bot.chat import Button
+from bot.chat import Button, Call
 from bot.teaching.cards import Card
 from bot.teaching.lesson import CHECKS, Kind
 from bot.teaching.marking import letters
@@ -9,18 +9,20 @@ from bot.text import code, plain
 
 def under(card: Card, *, solo: bool) -> tuple[Button, ...]:
     if card.kind is Kind.ROLL:
-        return (Button("I'm here", "here"),)
+        return (Button("I'm here", Call("here")),)
     if card.kind in CHECKS:
-        return Button("Go on", "here"), Button("Explain again", "lost")
-    hint = (Button("Hint", "hint"),) if card.hints else ()
-    skip = (Button("Next", "next"),) if solo else ()
+        return Button("Go on", Call("here")), Button("Explain again", Call("lost"))
+    hint = (Button("Hint", Call("hint")),) if card.hints else ()
+    skip = (Button("Next", Call("next")),) if solo else ()
     return (*_answers(card), *hint, *skip)
 
 
 def _answers(card: Card) -> list[Button]:
     if task := card.task:
-        return [Button("Try it", task.command, asks=f"What follows {code('!' + task.command)}")]
+        return [
+            Button("Try it", Call(task.command), asks=f"What follows {code('!' + task.command)}")
+        ]
     options = zip(letters(card), card.options, strict=False)
     return [
-        Button(f"{letter}) {plain(option.text)}", f"a {letter}") for letter, option in options
-    ] or [Button("Answer", "a", asks="Your answer")]
+        Button(f"{letter}) {plain(option.text)}", Call("a", letter)) for letter, option in options
+    ] or [Button("Answer", Call("a"), asks="Your answer")]

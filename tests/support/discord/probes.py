@@ -43,13 +43,13 @@ async def read(ctx, words: Words = ""):
 async def draw(ctx, words: Words = "png"):
     """A picture, with a next step."""
     picture = Picture(b"picture", "A line. " * 200, "o | x", words)
-    return Reply("drawn", picture=picture, buttons=(Button("Again", "echo again"),))
+    return Reply("drawn", picture=picture, buttons=(Button("Again", Call("echo", "again")),))
 
 
 @probe()
 async def offer(ctx, words: Words):
     """A button that holds the words."""
-    return Reply("offered", buttons=(Button(words, f"echo {words}"),), prompt="q1")
+    return Reply("offered", buttons=(Button(words, Call("echo", words)),), prompt="q1")
 
 
 @probe()
@@ -63,7 +63,7 @@ async def large(ctx):
 async def secret(ctx, *, wait: Seconds = 0):
     """For the speaker alone."""
     await asyncio.sleep(wait)
-    return Reply("your secret", buttons=(Button("Again", "echo again"),))
+    return Reply("your secret", buttons=(Button("Again", Call("echo", "again")),))
 
 
 @probe()
@@ -84,10 +84,10 @@ async def poll(ctx, dispatcher: Dispatcher, post: Post, words: Words = "q1"):
     """Ask a question. From now on `yes` is a vote."""
     dispatcher.listeners.append(Votes())
     buttons = (
-        Button("A", "vote alpha"),
-        Button("B" * 200, "vote " + "beta" * 50),
-        Button("Number", "vote", asks="Your number, which a long label asks for at length"),
-        *(Button(str(n), f"vote {n}") for n in range(30)),
+        Button("A", Call("vote", "alpha")),
+        Button("B" * 200, Call("vote", "beta" * 50)),
+        Button("Number", Call("vote"), asks="Your number, which a long label asks for at length"),
+        *(Button(str(n), Call("vote", str(n))) for n in range(30)),
     )
     post.send(ctx.room, Reply("Which one?", buttons=buttons, prompt=words))
     return []
@@ -96,7 +96,7 @@ async def poll(ctx, dispatcher: Dispatcher, post: Post, words: Words = "q1"):
 @probe(private=True)
 async def riddle(ctx):
     """Ask a question of the speaker alone."""
-    return Reply("Yours?", buttons=(Button("A", "vote alpha"),), prompt="q1")
+    return Reply("Yours?", buttons=(Button("A", Call("vote", "alpha")),), prompt="q1")
 
 
 @probe()
