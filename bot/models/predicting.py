@@ -100,7 +100,7 @@ def answer(model: Model, point: Array) -> Answer:
     if data.task is Task.REGRESS:
         value = float(raw[0])
         shown = 0 if abs(value) < 1e-13 * np.abs(data.y).max() else value
-        verdict = f"At {where}, {data.label or 'y'} = {number(shown, _digits_for(data.y))}"
+        verdict = f"At {where}, {data.label or 'y'} = {number(shown, digits_for(data.y))}"
         return Answer(verdict, "", values | {"prediction": value})
 
     names = report.class_names(model)
@@ -136,7 +136,7 @@ def answer(model: Model, point: Array) -> Answer:
     return Answer(verdict, detail, values)
 
 
-def _digits_for(y: Array) -> int:
+def digits_for(y: Array) -> int:
     """Four digits, and more where the targets all begin alike, as 100.01 and 100.07 do."""
     alike = np.abs(y).max() / (np.ptp(y) or np.inf)
     return min(4 + int(np.log10(max(alike, 1))), 15)
