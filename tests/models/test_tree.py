@@ -1,0 +1,89 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from bot.text import plain
+
+
+def sample(seed, classes):
+    dice = np.random.default_rng(seed)
+    x = dice.normal(size=(60, 3)).round(2)
+    y = dice.integers(classes, size=60) if classes else (x[:, 0] ** 2 + x[:, 1]).round(2)
+    rows = zip(x.tolist(), y.tolist(), strict=True)
+    return x, y, "; ".join(" ".join(map(str, [*row, label])) for row, label in rows)
+
+
+async def test_two_questions_sort_most_irises(chat):
+    reply = await chat.reply("!train iris model=tree depth=2")
+    assert (reply.values["accuracy"], reply.values["leaves"]) == (0.96, 3)
+    assert "if petal_width > 0.8 and petal_width ≤ 1.75 then versicolor" in plain(reply.text)
+    assert "if petal_width > 1.75 then virginica" in plain(reply.text)
+    assert "54 training points (versicolor: 49, virginica: 5)" in await chat.say(
+        "!explain 6 3 5 1.7"
+    )
+
+
+@pytest.mark.parametrize("classes", [0, 2, 3])
+@pytest.mark.parametrize(("depth", "seed"), [(1, 0), (3, 1), (None, 2)])
+async def test_it_is_scikit_learns_tree(chat, classes, depth, seed):
+    x, y, text = sample(seed, classes)
+    Oracle = DecisionTreeClassifier if classes else DecisionTreeRegressor
+    oracle = Oracle(max_depth=depth, random_state=seed).fit(x, y)
+    options = f"model=tree seed={seed}" + f" depth={depth}" * bool(depth)
+    values = (await chat.reply(f"!{'train' if classes else 'regress'} {text} {options}")).values
+    assert values["accuracy" if classes else "r2"] == pytest.approx(oracle.score(x, y))
+    assert values["importances"] == pytest.approx(oracle.feature_importances_)
+    answer, point = (await chat.reply("!predict 0.3 -0.2 1")).values, [[0.3, -0.2, 1]]
+    if classes:
+        assert list(answer["scores"].values()) == pytest.approx(oracle.predict_proba(point)[0])
+        assert answer["winner"] == str(oracle.predict(point)[0])
+    else:
+        assert answer["prediction"] == oracle.predict(point)[0]
+
+
+async def test_the_written_rules_give_the_trees_own_answers(chat):
+    x, y, text = sample(3, 3)
+    reply = await chat.reply(f"!train {text} model=tree")
+    rules = [
+        rule[3:].replace("≤", "<=").split(" then ")
+        for rule in reply.file.data.decode().splitlines()
+    ]
+    for row, label in zip(x, y, strict=True):
+        point = dict(zip(reply.values["features"], row, strict=True))
+        assert [answer for test, answer in rules if eval(test, {}, point)] == [str(label)]
+
+
+async def test_a_cut_gets_the_digits_that_it_needs(chat):
+    assert "x ≤ 1.0002 " in await chat.say("!train 1.0001 a; 1.0003 b model=tree")
+
+
+async def test_depth_counts_only_beside_the_tree(chat):
+    reply = await chat.reply("!train depth=1 width=2 a; depth=3 width=1 b")
+    assert reply.values["features"] == ["depth", "width"]
+    assert "needs model=tree" in await chat.say("!train iris depth=2")
+    fits = (await chat.reply("!compare iris model=logistic,tree depth=2")).values["fits"]
+    assert [(fit["model"], fit["correct"]) for fit in fits] == [("logistic", 147), ("tree", 144)]
+    fits = (await chat.reply("!compare iris model=tree depth=1,2")).values["fits"]
+    assert [fit["correct"] for fit in fits] == [100, 144]
+
+
+async def test_without_scikit_learn_it_says_so(chat, monkeypatch):
+    await chat.say("!train flowers model=tree")
+    monkeypatch.setitem(sys.modules, "sklearn", None)
+    for line in ("!predict 1 1", "!train flowers model=tree"):
+        assert "I need scikit-learn for a decision tree" in await chat.say(line)
+    assert "8 of 8" in await chat.say("!train flowers")
+
+
+def test_only_workers_import_scikit_learn(tmp_path):
+    script = (
+        "import atexit, sys; from bot.cli import main\n"
+        "atexit.register(lambda: print('loaded:', 'sklearn' in sys.modules)); main()"
+    )
+    lines = "!train flowers model=tree", "!predict 4.5 1"
+    command = [sys.executable, "-c", script, "say", "--home", str(tmp_path), *lines]
+    printed = subprocess.check_output(command, encoding="utf-8")
+    assert "is red" in printed and "loaded: False" in printed
