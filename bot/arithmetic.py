@@ -61,7 +61,7 @@ def read_values(text: str) -> list[Value]:
     """
     if len(text) > MAX_LENGTH:
         raise UserError(f"That is too long for a sum: the limit is {MAX_LENGTH} characters.")
-    text = _ODD_POINT.sub(lambda found: found[0][:-1] + ".", text)
+    text = _ODD_POINT.sub(lambda match: match[0][:-1] + ".", text)
     text = unicodedata.normalize("NFKC", text.translate(_SIGNS)).translate(_SIGNS).lower()
     text = _COMMA_NUMBER.sub(_decimal_comma, text.strip().rstrip("?=! "))
     if re.fullmatch(r"\([^()]*\)", text):
@@ -71,7 +71,7 @@ def read_values(text: str) -> list[Value]:
 
 def has_decimal_comma(text: str) -> bool:
     """Whether `read_values` takes a comma in this text for a decimal point."""
-    return "," in text and any(found.count(",") == 1 for found in _COMMA_NUMBER.findall(text))
+    return "," in text and any(typed.count(",") == 1 for typed in _COMMA_NUMBER.findall(text))
 
 
 def _add(a: float, b: float) -> float:
@@ -89,10 +89,10 @@ def _decimal_comma(match: re.Match[str]) -> str:
 
 
 def _split(text: str) -> list[list[str]]:
-    found: list[tuple[str, str]] = _TOKEN.findall(text)
+    tokens: list[tuple[str, str]] = _TOKEN.findall(text)
     groups: list[list[str]] = [[]]
     depth = 0
-    for (space, token), (space_after, _) in zip(found, [*found[1:], ("", "")], strict=False):
+    for (space, token), (space_after, _) in zip(tokens, [*tokens[1:], ("", "")], strict=False):
         if depth == 0 and token in ",;":
             groups.append([])
             continue

@@ -52,9 +52,9 @@ def _check_lists(table: Table) -> None:
 def _check_thousands(table: Table, text: str) -> None:
     """Each point of `1,500 30; 2,100 40` may be two numbers or three."""
     split = len(table.columns) == 3 and not any("," in column[0] for column in table.columns)
-    if split and len(found := _THOUSANDS.findall(text)) == len(table):
+    if split and len(numbers := _THOUSANDS.findall(text)) == len(table):
         raise UserError(
-            f"Is {quote(found[0])} one number or two? Please write thousands with no comma."
+            f"Is {quote(numbers[0])} one number or two? Please write thousands with no comma."
         )
 
 
@@ -85,16 +85,16 @@ def _check_labels_came(table: Table, text: str) -> None:
 def _check_decimal_commas(table: Table, text: str) -> None:
     """`(2,1; 0)` may hold two numbers, and `a 2,1 3,1 b 5,2 6,2` four points."""
     first, *rest = table.columns
-    found = None
+    match = None
     if len(rest) == 1 and all("," in cell for cell in first):
-        found = _PAIR_AND_LABEL.search(text)
+        match = _PAIR_AND_LABEL.search(text)
     elif len(table) > 1:
         other = [column for column in table.columns if not all("," in cell for cell in column)]
         if len(other) == 1 and len(set(filter(is_word, other[0]))) == len(table):
-            found = _PAIRS.search(text)
-    if found:
+            match = _PAIRS.search(text)
+    if match:
         raise UserError(
-            f"Are the commas in {quote(found[0])} decimal commas? Please write decimals like 1.5, "
+            f"Are the commas in {quote(match[0])} decimal commas? Please write decimals like 1.5, "
             f"and points like {code('(2, 1) blue')}."
         )
 

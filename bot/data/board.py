@@ -11,7 +11,7 @@ from bot.data.columns import Choice, select, to_dataset
 from bot.data.dataset import Dataset, Origin
 from bot.data.fields import Field
 from bot.data.label import option
-from bot.data.packed import Numbers
+from bot.data.packed import NumberColumn
 from bot.data.table import Table
 from bot.data.tuning import Tuning
 from bot.errors import UserError
@@ -58,7 +58,7 @@ class Board:
                 f"set, as in {code('!train flowers')}."
             )
         x = np.array([point.x for point in self.points])
-        columns = [*map(Numbers, x.T), [point.label for point in self.points]]
+        columns = [*map(NumberColumn, x.T), [point.label for point in self.points]]
         header = (*self.names, self.label)
         ids = [point.id for point in self.points]
         table = Table(columns, header, len(header) - 1, ".", lines=ids, line_word="point #")

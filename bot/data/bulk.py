@@ -13,7 +13,7 @@ import numpy as np
 from bot import limits
 from bot.data.cells import is_plain
 from bot.data.numeric import decimal_mark
-from bot.data.packed import Coded, Numbers, numbering
+from bot.data.packed import Categorical, NumberColumn, numbering
 from bot.data.table import Table, check_size
 from bot.errors import UserError
 
@@ -69,12 +69,12 @@ def _columns(body: list[str], ends: Table) -> list[Sequence[str]] | None:
         unproven = n not in texts and not decimal_mark(cells)
         if unproven and ("." in "".join(cells) or (values[:, n] > np.floor(values[:, n])).any()):
             return None  # its points may mark thousands, which only the cells as written can show
-    columns: list[Sequence[str]] = [Numbers(column) for column in values.T]
+    columns: list[Sequence[str]] = [NumberColumn(column) for column in values.T]
     for n, index in texts.items():
         words = [text.strip() for text in index]
         new = set(words).difference(ends.columns[n])
         # In typed text, a word with spaces may hide a point or a remark.
         if not all(_SIMPLE.fullmatch(word) and not (ends.typed and " " in word) for word in new):
             return None
-        columns[n] = Coded(words, values[:, n].astype(np.intp))
+        columns[n] = Categorical(words, values[:, n].astype(np.intp))
     return columns

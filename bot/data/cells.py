@@ -69,33 +69,33 @@ def is_word(cell: str) -> bool:
 
 
 def _parts(cell: str) -> re.Match[str] | None:
-    found = _NUMBER.fullmatch(cell.translate(PLAIN_SIGNS))
-    return found if found and _sign(found) in ("", "+", "-", "()") else None
+    match = _NUMBER.fullmatch(cell.translate(PLAIN_SIGNS))
+    return match if match and _sign(match) in ("", "+", "-", "()") else None
 
 
-def _sign(found: re.Match[str]) -> str:
-    return found["sign"] + found["inner"] + found["end"]
+def _sign(match: re.Match[str]) -> str:
+    return match["sign"] + match["inner"] + match["end"]
 
 
 def marks_of(cell: str) -> set[str]:
     """The decimal marks with which the cell is a number: both, for 12 and for 1,234."""
-    if not (found := _parts(cell)):
+    if not (match := _parts(cell)):
         return set()
-    marks = {mark for mark, form in _SPELLING.items() if form.fullmatch(found["digits"])}
-    english = "," in cell and found["before"].strip() in ("$", "£", "¥", "₹")
+    marks = {mark for mark, form in _SPELLING.items() if form.fullmatch(match["digits"])}
+    english = "," in cell and match["before"].strip() in ("$", "£", "¥", "₹")
     return {"."} if english and "." in marks else marks
 
 
 def unit_of(cell: str) -> str:
     """The currency or well-known unit that `is_number` allows it."""
-    found = _parts(cell)
-    return found["before"].strip(" .") + found["after"].removesuffix("s") if found else ""
+    match = _parts(cell)
+    return match["before"].strip(" .") + match["after"].removesuffix("s") if match else ""
 
 
 def split_unit(cell: str) -> tuple[str, str] | None:
     """The two parts of `22.5 kmpl`. Only its column can show that the word is a unit."""
-    found = _AMOUNT.fullmatch(cell.translate(PLAIN_SIGNS))
-    return (found[1], found[2]) if found and is_number(found[1]) and not is_date(cell) else None
+    match = _AMOUNT.fullmatch(cell.translate(PLAIN_SIGNS))
+    return (match[1], match[2]) if match and is_number(match[1]) and not is_date(cell) else None
 
 
 def number(cell: str) -> float:
@@ -115,9 +115,9 @@ def value_of(cell: str, mark: str) -> float:
     if mark == "." and "_" not in cell:
         with suppress(ValueError):
             return float(cell)
-    found, possible = _parts(cell), marks_of(cell)
-    if not (found and possible):
+    match, possible = _parts(cell), marks_of(cell)
+    if not (match and possible):
         return math.nan
     mark = mark if mark in possible else max(possible)
-    value = float(re.sub(rf"[^\d{mark}]", "", found["digits"]).replace(",", ".") + found["power"])
-    return -value if _sign(found) in ("-", "()") else value
+    value = float(re.sub(rf"[^\d{mark}]", "", match["digits"]).replace(",", ".") + match["power"])
+    return -value if _sign(match) in ("-", "()") else value

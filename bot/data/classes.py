@@ -38,14 +38,14 @@ def in_order(labels: Sequence[str]) -> list[str]:
     classes = sorted(set(labels), key=_rank)
     if len(classes) == 2:
         first, second = (name.casefold() for name in classes)
-        if _denies(second, first) or (
+        if _negates(second, first) or (
             first in ("yes", "true", "+") and second not in ("yes", "true")
         ):
             classes.reverse()
     return classes
 
 
-def _denies(no: str, yes: str) -> bool:
+def _negates(no: str, yes: str) -> bool:
     opposite = (no, yes) in (("no", "yes"), ("false", "true"))
     return opposite or (no.endswith(yes) and bool(_NOT.fullmatch(no.removesuffix(yes))))
 
@@ -59,7 +59,7 @@ def short_forms(words: Sequence[str]) -> dict[str, str]:
             used = ([spelled[form] for form in side if form in spelled] for side in sides)
             return {short: forms[0] for forms in used for short in forms[1:]}
     pair = in_order([word for word in words if word not in ("0", "1")])
-    if len(pair) != 2 or not _denies(pair[0].casefold(), pair[1].casefold()):
+    if len(pair) != 2 or not _negates(pair[0].casefold(), pair[1].casefold()):
         return {}
     return {digit: word for digit, word in zip("01", pair, strict=True) if digit in words}
 

@@ -11,7 +11,7 @@ from bot.data import classes, label
 from bot.data.cells import is_missing, is_word
 from bot.data.dataset import Column, Dataset, Origin, Task
 from bot.data.fields import TIMES, Field, check_numbers, find, read_fields
-from bot.data.packed import Coded
+from bot.data.packed import Categorical
 from bot.data.table import Table
 from bot.errors import UserError
 from bot.text import code, count, listing, quote
@@ -57,11 +57,11 @@ def to_dataset(
         y = target.values[chosen.rows]
     else:
         title = f"The column {target.name}" if target.name else "The label"
-        labels = _in_full(target.words.only(chosen.rows), "I took the label", remarks)
+        labels = _unabbreviated(target.words.only(chosen.rows), "I took the label", remarks)
         if not choice.one_class or len(set(labels.texts)) > 1:
             classes.check(labels.texts, len(labels), title, chosen.advice)
         relabelled, names = classes.with_positive(labels.texts, choice.positive)
-        y = _indices(Coded(relabelled, labels.codes), names)
+        y = _indices(Categorical(relabelled, labels.codes), names)
         if origin is not Origin.SET:
             remarks += classes.oddities(chosen.x, y, names)
     name = target.name if target else ""
@@ -70,14 +70,14 @@ def to_dataset(
     )
 
 
-def _in_full(words: Coded, opening: str, remarks: list[str]) -> Coded:
+def _unabbreviated(words: Categorical, opening: str, remarks: list[str]) -> Categorical:
     """With yes in place of a stray Y, and a remark that says so."""
     meant = classes.short_forms(words.texts)
     remarks += (f"{opening} {short} for {word}." for short, word in meant.items())
-    return Coded([meant.get(text, text) for text in words.texts], words.codes)
+    return Categorical([meant.get(text, text) for text in words.texts], words.codes)
 
 
-def _indices(words: Coded, levels: Sequence[str]) -> NDArray[np.float64]:
+def _indices(words: Categorical, levels: Sequence[str]) -> NDArray[np.float64]:
     index = {level: n for n, level in enumerate(levels)}
     return np.array([index[word] for word in words.texts], float)[words.codes]
 
@@ -224,7 +224,7 @@ def _matrix(
     for n, field in enumerate(features, 1):
         name = field.name or (f"x{n}" if len(features) > 1 else "x")
         if not field.is_numeric:
-            words[field] = _in_full(field.words.only(rows), f"In {name}, I took", remarks)
+            words[field] = _unabbreviated(field.words.only(rows), f"In {name}, I took", remarks)
         levels = classes.in_order(words[field].texts) if field in words else []
         columns.append(Column(name, tuple(levels)))
     terms = sum(len(column.names) for column in columns)

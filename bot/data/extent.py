@@ -78,7 +78,7 @@ def _ods(content: bytes) -> list[Extent]:
     sheets = [Extent()]
     row = column = height = 0
     for tag in _ODS_TAG.finditer(content):
-        repeats = int(found[1]) if (found := _ODS_REPEATS.search(tag[2])) else 1
+        repeats = int(match[1]) if (match := _ODS_REPEATS.search(tag[2])) else 1
         if not tag[1]:
             sheets.append(Extent())
             row = 0
@@ -94,8 +94,8 @@ def _ods(content: bytes) -> list[Extent]:
 
 
 def _xlsb(sheet: bytes) -> Extent:
-    found = _XLSB_DIMENSIONS.search(sheet)
-    row, column = struct.unpack("<II", found[1] + found[2]) if found else (0, 0)
+    match = _XLSB_DIMENSIONS.search(sheet)
+    row, column = struct.unpack("<II", match[1] + match[2]) if match else (0, 0)
     return Extent(row + 1, column + 1, len(sheet) // 10)  # a cell takes ten bytes or more
 
 

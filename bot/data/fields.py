@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from bot import limits
 from bot.data.cells import PLAIN_SIGNS, is_date, is_missing
-from bot.data.numeric import Reading, read_column, table_mark
-from bot.data.packed import Coded, Numbers, coded
+from bot.data.numeric import ParsedCells, read_column, table_mark
+from bot.data.packed import Categorical, NumberColumn, categorical
 from bot.data.table import SAMPLE, Table
 from bot.errors import UserError
 from bot.text import exact, listing, one_line, quote
@@ -67,40 +67,40 @@ def spellings(cells: Iterable[str] | Mapping[str, int]) -> dict[str, str]:
 class Field:
     """Most columns are all numbers or all words, and little is worked out for those."""
 
-    def __init__(self, number: int, name: str, cells: Sequence[str], reading: Reading) -> None:
+    def __init__(self, number: int, name: str, cells: Sequence[str], reading: ParsedCells) -> None:
         self.number = number  # from 1, as users count
         self.name = name  # "" without a header
         self.title = name or f"column {number}"
         self.cells = cells
-        values, self.unit, self.doubt = reading.values, reading.unit, reading.doubt
+        values, self.unit, self.ambiguity = reading.values, reading.unit, reading.ambiguity
         finite = np.isfinite(values)
-        self._numbers = found = int(np.count_nonzero(finite))
-        mixed = found < len(values)
+        self._numbers = numbers = int(np.count_nonzero(finite))
+        mixed = numbers < len(values)
         # NaN where a cell is no number.
         self.values = np.where(finite, values, np.nan) if mixed else values
-        self._texts = self._coded.counts(~finite) if mixed else {}
+        self._texts = self._categorical.counts(~finite) if mixed else {}
         # The cells that are neither numbers nor missing, and how often each stands.
         self.others = {cell: n for cell, n in self._texts.items() if not is_missing(cell)}
         words = sum(self.others.values())
         # Numbers, perhaps with a stray word.
-        self.is_numeric = found > words and (
-            words <= 1 or found >= 4 * words or len(self.distinct) > 10
+        self.is_numeric = numbers > words and (
+            words <= 1 or numbers >= 4 * words or len(self.distinct) > 10
         )
         # The rows in which it has no value.
         self.gaps = np.flatnonzero(~finite) if self.is_numeric else self.wordless
 
     @cached_property
-    def _coded(self) -> Coded:
-        return coded(self.cells)
+    def _categorical(self) -> Categorical:
+        return categorical(self.cells)
 
     @cached_property
     def distinct(self) -> NDArray[np.float64]:
         return np.unique(self.values[np.isfinite(self.values)])
 
     @cached_property
-    def words(self) -> Coded:
+    def words(self) -> Categorical:
         """Each cell as a class or a level, "" if missing. A lone word among numbers is missing."""
-        cells, spelled = self._coded, spellings(self._texts)
+        cells, spelled = self._categorical, spellings(self._texts)
         if self.is_numeric:
             spelled.update({cell: "" for cell, n in self.others.items() if n == 1})
         if self._numbers:
@@ -108,7 +108,7 @@ class Field:
             values[cells.codes] = self.values
             pairs = zip(cells.texts, values.tolist(), strict=True)
             spelled |= {cell: exact(value) for cell, value in pairs if cell not in spelled}
-        return Coded([spelled[cell] for cell in cells.texts], cells.codes)
+        return Categorical([spelled[cell] for cell in cells.texts], cells.codes)
 
     @cached_property
     def levels(self) -> list[str]:
@@ -125,7 +125,7 @@ class Field:
         return size > 1 and first in (0, 1) and bool((self.values == first + np.arange(size)).all())
 
     @property
-    def _names_rows(self) -> bool:
+    def _is_row_number(self) -> bool:
         whole = not (self.values % 1).any()
         if self.number == 1 and words_of(self.name) in ("", "unnamed 0"):
             return whole
@@ -141,7 +141,7 @@ class Field:
         if _ID.fullmatch(self.name):
             return "an id"
         if self.is_numeric:
-            if headed and _COUNTER.fullmatch(words_of(self.name)) and self._names_rows:
+            if headed and _COUNTER.fullmatch(words_of(self.name)) and self._is_row_number:
                 return "it only numbers the rows"
             return "dates" if "date" in words_of(self.name).split() else ""
         sample = list(self.others)[:SAMPLE]
@@ -169,7 +169,7 @@ class Field:
 
 def read_fields(table: Table, *, categories: bool = True) -> list[Field]:
     """With `categories`, a few repeated cells such as 4G and 5G are words, not amounts."""
-    written = [column[:SAMPLE] for column in table.columns if type(column) is not Numbers]
+    written = [column[:SAMPLE] for column in table.columns if type(column) is not NumberColumn]
     proven = table_mark(written, table.mark)
     fields: list[Field] = []
     seen: dict[str, int] = {}
@@ -180,9 +180,9 @@ def read_fields(table: Table, *, categories: bool = True) -> list[Field]:
             name = f"{name}_{seen[name]}"
         if name or any(cells) or n == table.label:
             reading = read_column(cells, proven, table.mark)
-            few = min(len(cells) / 2, limits.CLASSES if reading.doubt else 3)
+            few = min(len(cells) / 2, limits.CLASSES if reading.ambiguity else 3)
             if categories and reading.unit and len(set(cells)) <= few:
-                reading = Reading(np.full(len(cells), np.nan))
+                reading = ParsedCells(np.full(len(cells), np.nan))
             fields.append(Field(n + 1, name, cells, reading))
     return fields
 
@@ -190,8 +190,8 @@ def read_fields(table: Table, *, categories: bool = True) -> list[Field]:
 def check_numbers(fields: Sequence[Field]) -> list[str]:
     """Refuse numbers that have two readings. The remarks name the units that were taken off."""
     for field in fields:
-        if field.doubt:
-            raise UserError(field.doubt)
+        if field.ambiguity:
+            raise UserError(field.ambiguity)
     units = [f"{field.title} in {quote(field.unit)}" for field in fields if field.unit]
     return [f"I read {listing(units, most=4)}."] if units else []
 

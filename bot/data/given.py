@@ -10,7 +10,7 @@ from bot.data.columns import Choice, to_dataset
 from bot.data.dataset import Dataset, Origin, Task
 from bot.data.files import check_bytes, read_file
 from bot.data.points import read_points
-from bot.data.sideways import upright
+from bot.data.sideways import transpose_if_needed
 from bot.data.table import Table
 from bot.errors import UserError
 from bot.text import quote
@@ -45,7 +45,7 @@ def table_of(given: Text | File | sets.BuiltIn, task: Task = Task.CLASSIFY) -> T
         return read_points(given.text, task)
     if isinstance(given, sets.BuiltIn):
         return given.table()
-    return upright(read_file(given.source, _content(given), task), task)
+    return transpose_if_needed(read_file(given.source, _content(given), task), task)
 
 
 def _content(file: File) -> bytes:

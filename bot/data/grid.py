@@ -11,7 +11,7 @@ from itertools import islice, pairwise
 from bot import limits
 from bot.data.cells import is_number, is_word, split_unit
 from bot.data.sheet import from_sheet, usual_width
-from bot.data.table import FORMATS, SAMPLE, Irregular, Rows, Table, check_size
+from bot.data.table import FORMATS, SAMPLE, NotATable, Rows, Table, check_size
 from bot.errors import UserError
 
 _HEAD_CHARACTERS = 100_000
@@ -52,7 +52,7 @@ def read_grid(text: str, *, typed: bool = False) -> Table | None:
         return None
     present = [each for each in _DELIMITERS if each in head or each == ","]
     # Whatever stands in quotation marks is one value.
-    masked = re.sub(r'"([^"\n]*)"', lambda found: "text" if is_word(found[1]) else found[0], head)
+    masked = re.sub(r'"([^"\n]*)"', lambda match: "text" if is_word(match[1]) else match[0], head)
     scores = {each: _score(masked, each, typed) for each in present}
     delimiter = max(scores, key=scores.__getitem__)
     if not scores[delimiter][0] or ((typed or delimiter.isspace()) and _PAIR.search(head)):
@@ -67,7 +67,7 @@ def read_grid(text: str, *, typed: bool = False) -> Table | None:
             if filled > limits.ROWS + SAMPLE or len(row) > limits.COLUMNS + SAMPLE:
                 check_size(filled, len(row))
     except csv.Error:
-        raise Irregular(f"A quotation mark on line {len(sheet) + 1} is never closed.") from None
+        raise NotATable(f"A quotation mark on line {len(sheet) + 1} is never closed.") from None
     table = from_sheet(sheet, mark=_DELIMITERS[delimiter], typed=typed)
     aligned = any(sign in head for sign in (_ALIGNED, '"', "\t"))
     if delimiter == _SPACES and not aligned and table.header[:1] == ("",):
@@ -94,7 +94,7 @@ def _check_row_names(table: Table) -> None:
     """Under `x,y`, it may be the label of `2,1,blue` that has no name, and not the 2."""
     side = table.columns[0]
     if all(map(str.isdecimal, side)) and any(int(b) - int(a) != 1 for a, b in pairwise(side)):
-        raise Irregular(f"There are {len(table.header) - 1} names for {len(table.header)} columns.")
+        raise NotATable(f"There are {len(table.header) - 1} names for {len(table.header)} columns.")
 
 
 def _split(text: str, delimiter: str) -> Iterator[list[str]]:

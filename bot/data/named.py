@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bot.data.cells import is_number
 from bot.data.label import Y
 from bot.data.rows import Row, as_label, flat_rows, have_labels, labelled, one_row
-from bot.data.tokens import Gap, Item, Kind, source
+from bot.data.tokens import Gap, Token, TokenKind, source
 from bot.errors import UserError
 from bot.text import count, listing, quote
 
@@ -25,24 +25,24 @@ COLOURS = {"red", "blue", "green", "yellow", "orange", "purple", "black", "white
 
 
 @dataclass(slots=True)
-class Named:
+class NamedValues:
     name: str
     arrow: str
-    items: list[Item]
-    parse: Callable[[list[Item]], list[Row]]  # the whole grammar, for its items
+    items: list[Token]
+    parse: Callable[[list[Token]], list[Row]]  # the whole grammar, for its items
     gap: Gap = Gap.NONE  # before the name
 
     @property
-    def values(self) -> list[Item] | None:
+    def values(self) -> list[Token] | None:
         """Its items, if they are one plain list."""
         items = self.items
-        while len(items) == 1 and items[0].kind is Kind.GROUP:
+        while len(items) == 1 and items[0].kind is TokenKind.GROUP:
             items = items[0].items
-        plain = all(item.kind not in (Kind.GROUP, Kind.ARROW) for item in items)
+        plain = all(item.kind not in (TokenKind.GROUP, TokenKind.ARROW) for item in items)
         if not (plain and items):
             return None
         gaps = {item.gap for item in items[1:]}
-        bracketed = self.items[0].kind is Kind.GROUP
+        bracketed = self.items[0].kind is TokenKind.GROUP
         listed = all(item.before.strip() == "," for item in items[1:]) or min(gaps) >= Gap.SEMICOLON
         return items if (bracketed and listed) or len(flat_rows(items)) == 1 else None
 
@@ -50,7 +50,7 @@ class Named:
         return self.parse(self.items)
 
 
-def named_rows(entries: list[Named], *, classes: bool = True) -> list[Row]:
+def named_rows(entries: list[NamedValues], *, classes: bool = True) -> list[Row]:
     """A name may stand for a field of one point, a column, a class, or just a variable."""
     if len(entries) == 1:
         return _one_name(entries[0])
@@ -58,15 +58,15 @@ def named_rows(entries: list[Named], *, classes: bool = True) -> list[Row]:
         return _records(entries)
     if _are_columns(entries, classes):
         return side_by_side(entries)
-    found = [entry.rows() for entry in entries]
-    rows = [row for each in found for row in each]
+    blocks = [entry.rows() for entry in entries]
+    rows = [row for each in blocks for row in each]
     names = [entry.name for entry in entries]
     each_once = len(rows) == len(set(names)) == len(names)
     numbered = all(name[-1:].isdigit() and not name.lower().startswith("class") for name in names)
     if all(map(is_number, names)):  # values, unless they count the points
         numbered = names in ([str(n + first) for n in range(len(names))] for first in (0, 1))
         value = entries[0].items[0]
-        numbered = numbered and (value.gap is not Gap.NONE or value.kind is Kind.GROUP)
+        numbered = numbered and (value.gap is not Gap.NONE or value.kind is TokenKind.GROUP)
     binary = len(rows[0].cells) > 2 and {row.cells[-1] for row in rows} == {"0", "1"}
     variables = (numbered and len(rows) > 2) or (binary and entries[0].arrow == "=")
     if all(row.has_word for row in rows) or (each_once and variables):
@@ -78,7 +78,7 @@ def named_rows(entries: list[Named], *, classes: bool = True) -> list[Row]:
             f"Is the label of {source(rows[0].items)} its last number, or {quote(names[0])}? "
             "Please give each point one label, at its end."
         )
-    for entry, each in zip(entries, found, strict=True):
+    for entry, each in zip(entries, blocks, strict=True):
         if each_once and len(each[0].cells) > 1 and not _ONE_POINT.match(entry.items[0].text):
             raise UserError(
                 f"Is {source(entry.items)} one point of {quote(entry.name)}, or several? "
@@ -88,31 +88,31 @@ def named_rows(entries: list[Named], *, classes: bool = True) -> list[Row]:
     return rows
 
 
-def _one_name(entry: Named) -> list[Row]:
+def _one_name(entry: NamedValues) -> list[Row]:
     rows, name = entry.rows(), entry.name.lower()
     variable = NO_LABEL.fullmatch(name) or (entry.arrow in ("=", "<-") and name not in COLOURS)
     return rows if variable or have_labels(rows) else labelled(rows, entry.name)
 
 
-def _are_fields(entries: list[Named]) -> bool:
+def _are_fields(entries: list[NamedValues]) -> bool:
     """`x=2 y=1 kind=a; …` or `{"x": [2, 1], "y": 0}`, but not `a: 1; b: 5`."""
     values = [_value_and_label(entry.items)[0] for entry in entries]
-    single = [as_label(each) is not None and each[0].kind is not Kind.GROUP for each in values]
+    single = [as_label(each) is not None and each[0].kind is not TokenKind.GROUP for each in values]
     if not all(one or e.items[0].is_flat for one, e in zip(single, entries, strict=True)):
         return False
     first = [entry.name for entry in entries[:2]]
-    braces = entries[0].items[0].kind is not Kind.GROUP or _LABELS.fullmatch(first[1].lower())
+    braces = entries[0].items[0].kind is not TokenKind.GROUP or _LABELS.fullmatch(first[1].lower())
     return any(single) and first[0] != first[1] and entries[1].gap < Gap.SEMICOLON and bool(braces)
 
 
-def _value_and_label(items: list[Item]) -> tuple[list[Item], str | None]:
+def _value_and_label(items: list[Token]) -> tuple[list[Token], str | None]:
     """The last field of `x=2 y=1 blue` has the label after it."""
-    worded = len(items) > 1 and items[0].kind is Kind.NUMBER and items[1].is_text
+    worded = len(items) > 1 and items[0].kind is TokenKind.NUMBER and items[1].is_text
     label = as_label(items[1:]) if worded else None
     return (items, None) if label is None else (items[:1], label)
 
 
-def _records(entries: list[Named]) -> list[Row]:
+def _records(entries: list[NamedValues]) -> list[Row]:
     rows: list[Row] = []
     for entry in entries:
         if entry.name == entries[0].name:
@@ -133,7 +133,7 @@ def _numbered(name: str, width: int) -> list[str]:
     return [stem] if width == 1 else [f"{stem}{n + 1}" for n in range(width)]
 
 
-def _are_columns(entries: list[Named], classes: bool) -> bool:
+def _are_columns(entries: list[NamedValues], classes: bool) -> bool:
     names = [entry.name.lower() for entry in entries]
     if len(set(names)) < len(names):
         return False
@@ -156,7 +156,7 @@ def _are_columns(entries: list[Named], classes: bool) -> bool:
     return not mixed and len(last) > 2 and (listed or not classes or set(last) == {"0", "1"})
 
 
-def side_by_side(entries: list[Named]) -> list[Row]:
+def side_by_side(entries: list[NamedValues]) -> list[Row]:
     """Join lists and matrices of equal length, as in `X=[…] y=[…]`."""
     blocks = [
         [Row([item.text], [item]) for item in values] if (values := e.values) else e.rows()

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.data.cells import is_missing, is_number, is_plain, marks_of, split_unit, unit_of, value_of
-from bot.data.packed import Coded, Numbers, coded
+from bot.data.packed import Categorical, NumberColumn, categorical
 from bot.text import quote
 
 _SAMPLE = 200  # cells
@@ -21,10 +21,10 @@ _MOST_UNITS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ParsedCells:
     values: NDArray[np.float64]  # not finite where a cell is no number
     unit: str = ""  # the word that was taken off each number
-    doubt: str = ""  # why the values cannot be trusted
+    ambiguity: str = ""  # why the values cannot be trusted
 
 
 def decimal_mark(cells: Sequence[str]) -> str:
@@ -55,31 +55,33 @@ def _unclear(cells: Sequence[str]) -> list[str]:
 def _are_thousands(unclear: Sequence[str], cells: Sequence[str]) -> bool:
     """Beside 890, 1.250 is nearer in size as 1250 than as 1.25."""
     least = min(abs(value_of(cell, "," if "," in cell else ".")) for cell in unclear)
-    return any(int(found[1]) > least * 1000**0.5 for found in map(_WHOLE.fullmatch, cells) if found)
+    return any(int(match[1]) > least * 1000**0.5 for match in map(_WHOLE.fullmatch, cells) if match)
 
 
 def _is_marked(cell: str) -> bool:
     return "," in cell or "." in cell
 
 
-def read_column(cells: Sequence[str], proven: str = "", usual: str = "") -> Reading:
+def read_column(cells: Sequence[str], proven: str = "", usual: str = "") -> ParsedCells:
     """`proven` is the decimal mark of the whole table, and `usual` that of its kind of file."""
-    if isinstance(cells, Numbers):
-        return Reading(cells.values)
-    if not isinstance(cells, Coded) and "_" not in (joined := "".join(cells)):
+    if isinstance(cells, NumberColumn):
+        return ParsedCells(cells.values)
+    if not isinstance(cells, Categorical) and "_" not in (joined := "".join(cells)):
         with suppress(ValueError):  # most columns are plain numbers, which need no more work
             plain = [cell.replace(",", ".") for cell in cells] if "," in joined else cells
             values = np.fromiter(map(float, plain), float, len(cells))
             if not _is_marked(joined) or decimal_mark(cells):
-                return Reading(values)
-    column = coded(cells)
+                return ParsedCells(values)
+    column = categorical(cells)
     texts, unit, mixed = _without_unit(column.texts)
     mark, unclear = _choose_mark(texts, proven, usual)
     values = np.array([value_of(text, mark) for text in texts])
-    return Reading(values[column.codes], unit, _either(unclear) or mixed or _mixed_units(texts))
+    return ParsedCells(
+        values[column.codes], unit, _thousands_or_fraction(unclear) or mixed or _mixed_units(texts)
+    )
 
 
-def _either(cell: str) -> str:
+def _thousands_or_fraction(cell: str) -> str:
     return cell and (
         f"{quote(cell)} could be {re.sub('[.,]', '', cell)} or {cell.replace(',', '.')}. Please "
         "write thousands with no mark, and fractions like 1.5 or 1.2345."
@@ -87,7 +89,7 @@ def _either(cell: str) -> str:
 
 
 def _without_unit(texts: Sequence[str]) -> tuple[Sequence[str], str, str]:
-    """The numbers in a column such as `90 bhp`, its unit, and a doubt if it has several."""
+    """The numbers in a column such as `90 bhp`, its unit, and an ambiguity if it has several."""
     sample = [text for text in texts[:_SAMPLE] if not is_missing(text)]
     amounts = list(filter(split_unit, sample))
     if len(amounts) * 2 <= len(sample) or all(map(is_number, amounts)):

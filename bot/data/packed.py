@@ -13,7 +13,7 @@ from bot.text import lossless
 
 
 @dataclass(frozen=True, eq=False)
-class Numbers(Sequence[str]):
+class NumberColumn(Sequence[str]):
     """Cells that are all plain numbers."""
 
     values: NDArray[np.float64]
@@ -22,12 +22,12 @@ class Numbers(Sequence[str]):
         return len(self.values)
 
     def __getitem__(self, at: Any) -> Any:
-        found = self.values[at]
-        return Numbers(found) if found.ndim else lossless(float(found))
+        values = self.values[at]
+        return NumberColumn(values) if values.ndim else lossless(float(values))
 
 
 @dataclass(frozen=True, eq=False)
-class Coded(Sequence[str]):
+class Categorical(Sequence[str]):
     """Cell n is `texts[codes[n]]`, so work on a text is done once, however often it stands."""
 
     texts: Sequence[str]
@@ -38,24 +38,24 @@ class Coded(Sequence[str]):
 
     def __getitem__(self, at: Any) -> Any:
         codes = self.codes[at]
-        return Coded(self.texts, codes) if codes.ndim else self.texts[codes]
+        return Categorical(self.texts, codes) if codes.ndim else self.texts[codes]
 
     def __iter__(self) -> Iterator[str]:
         return map(self.texts.__getitem__, self.codes.tolist())
 
     def counts(self, rows: NDArray[np.bool_]) -> Counter[str]:
         """How often each text stands in these rows."""
-        sizes, found = np.bincount(self.codes[rows]), Counter[str]()
+        sizes, counts = np.bincount(self.codes[rows]), Counter[str]()
         for code in np.flatnonzero(sizes).tolist():
-            found[self.texts[code]] += int(sizes[code])
-        return found
+            counts[self.texts[code]] += int(sizes[code])
+        return counts
 
-    def only(self, rows: NDArray[np.bool_]) -> "Coded":
+    def only(self, rows: NDArray[np.bool_]) -> "Categorical":
         """These rows, without the texts that none of them has."""
         codes = self.codes[rows]
         used = np.bincount(codes, minlength=len(self.texts)) > 0
         texts = [self.texts[n] for n in np.flatnonzero(used).tolist()]
-        return Coded(texts, (np.cumsum(used) - 1)[codes])
+        return Categorical(texts, (np.cumsum(used) - 1)[codes])
 
 
 def numbering(first: float = 0) -> defaultdict[str, float]:
@@ -63,12 +63,12 @@ def numbering(first: float = 0) -> defaultdict[str, float]:
     return defaultdict(count(first).__next__)
 
 
-def coded(cells: Sequence[str]) -> Coded:
-    if isinstance(cells, Coded):
+def categorical(cells: Sequence[str]) -> Categorical:
+    if isinstance(cells, Categorical):
         return cells
-    if isinstance(cells, Numbers):
+    if isinstance(cells, NumberColumn):
         distinct = np.unique(cells.values)
-        return Coded(list(Numbers(distinct)), np.searchsorted(distinct, cells.values))
+        return Categorical(list(NumberColumn(distinct)), np.searchsorted(distinct, cells.values))
     index = numbering()
     codes = np.fromiter(map(index.__getitem__, cells), np.intp, len(cells))
-    return Coded(list(index), codes)
+    return Categorical(list(index), codes)

@@ -19,7 +19,7 @@ from bot.data.bulk import read_long
 from bot.data.cells import is_number, is_word
 from bot.data.dataset import Task
 from bot.data.grid import read_grid
-from bot.data.named import NO_LABEL, Named, named_rows, side_by_side
+from bot.data.named import NO_LABEL, NamedValues, named_rows, side_by_side
 from bot.data.rows import (
     Row,
     are_values,
@@ -32,10 +32,10 @@ from bot.data.rows import (
     one_row,
 )
 from bot.data.shape import as_table
-from bot.data.sideways import upright
-from bot.data.table import Irregular, Table
+from bot.data.sideways import transpose_if_needed
+from bot.data.table import NotATable, Table
 from bot.data.tidy import OPENING, are_alike, column_names, tidy, without_units
-from bot.data.tokens import Gap, Item, Kind, source, spelled, tokenize
+from bot.data.tokens import Gap, Token, TokenKind, source, spelled, tokenize
 from bot.data.wording import with_plain_labels
 from bot.errors import UserError
 from bot.text import code, quote
@@ -54,11 +54,11 @@ def read_points(text: str, task: Task = Task.CLASSIFY) -> Table:
         if len(names) != len(table.columns):
             raise UserError(f"There are {len(names)} names for {len(table.columns)} columns.")
         table = replace(table, header=tuple(names))
-    table = with_plain_labels(upright(table, task), tidied)
+    table = with_plain_labels(transpose_if_needed(table, task), tidied)
     check_one_reading(table, tidied, task)
     if len(table.columns) == 2 and all("," in cell for cell in table.columns[0]):
-        doubt = f"I read {quote(table.columns[0][0])} as one number."
-        return replace(table, remarks=(*table.remarks, doubt))
+        remark = f"I read {quote(table.columns[0][0])} as one number."
+        return replace(table, remarks=(*table.remarks, remark))
     return table
 
 
@@ -91,7 +91,7 @@ def _read(text: str, task: Task) -> Table:
     first, _, rest = text.strip().partition("\n")
     if rest and first.endswith(":") and NO_LABEL.fullmatch(first[:-1].lower()) and "=" not in rest:
         text = rest if ":" not in rest and len(first) > 2 else text  # "here are my points:"
-    with suppress(Irregular):  # the grammar may yet read it, and else names the point
+    with suppress(NotATable):  # the grammar may yet read it, and else names the point
         if rest and (table := read_grid(text, typed=True)):
             return table
     items = tokenize(text)
@@ -107,7 +107,7 @@ def _read(text: str, task: Task) -> Table:
     if not any(is_number(cell) for row in rows for cell in row.cells):
         raise UserError(f"I found no numbers in {quote(text)}. {_EXAMPLE}")
     bare = len(rows) == 1 and rows[0].label is None and not (header or rows[0].names)
-    numbers = sum(item.kind is Kind.NUMBER for item in items)
+    numbers = sum(item.kind is TokenKind.NUMBER for item in items)
     has_label = len(items) == numbers + 1 or is_word(rows[0].cells[-1])
     if bare and numbers > 5 and not has_label and task is not Task.CLUSTER:
         raise UserError(
@@ -117,37 +117,37 @@ def _read(text: str, task: Task) -> Table:
     return as_table(rows, header)
 
 
-def _header(items: list[Item]) -> tuple[list[str], list[Item]]:
+def _header(items: list[Token]) -> tuple[list[str], list[Token]]:
     """Take off a first row of names that stands above brackets or arrows."""
     first, *rest = cut(items, Gap.SEMICOLON) or [[]]
     if len(first) > 1 and rest and all(item.is_text for item in first):
         body = items[len(first) :]
         kinds = {item.kind for item in body}
-        mixed = body[0].kind is Kind.NUMBER and Kind.GROUP in kinds
-        if mixed or (body[0].kind is not Kind.ARROW and Kind.ARROW in kinds):
+        mixed = body[0].kind is TokenKind.NUMBER and TokenKind.GROUP in kinds
+        if mixed or (body[0].kind is not TokenKind.ARROW and TokenKind.ARROW in kinds):
             row = _points(body)[0]
             if names := _names(first, len(row.cells) + (row.label is not None)):
                 return names, body
     return [], items
 
 
-def _names(items: list[Item], width: int) -> list[str]:
+def _names(items: list[Token], width: int) -> list[str]:
     for names in (one_row(items).cells, [item.text for item in items]):
         if len(names) == width:
             return names
     return []
 
 
-def _points(items: list[Item], *, classes: bool = True) -> list[Row]:
+def _points(items: list[Token], *, classes: bool = True) -> list[Row]:
     kinds = {item.kind for item in items}
     pieces = cut(items, Gap.SEMICOLON)
-    if Kind.ARROW in kinds:
+    if TokenKind.ARROW in kinds:
         if _is_whole_point(pieces[0]) and all(_is_whole_point(p) or _has_arrow(p) for p in pieces):
             return [row for piece in pieces for row in _points(piece)]  # some with arrows
         return _arrows(items, classes)
-    if Kind.GROUP not in kinds:
+    if TokenKind.GROUP not in kinds:
         return flat_rows(items)
-    if kinds == {Kind.GROUP}:
+    if kinds == {TokenKind.GROUP}:
         return _groups(items)
     if len(plain := _without_names(items)) < len(items):
         return _points(plain)
@@ -155,48 +155,48 @@ def _points(items: list[Item], *, classes: bool = True) -> list[Row]:
         return rows
     if any(map(_is_bare_point, pieces)) and all(map(_holds_point, pieces)):
         return [row for piece in pieces for row in _points(piece)]  # some in brackets, some not
-    return _beside(items)
+    return _with_labels_beside(items)
 
 
-def _without_names(items: list[Item]) -> list[Item]:
+def _without_names(items: list[Token]) -> list[Token]:
     """`A(2,1) blue`, or `A(2,1) B(3,1) C(5,2) D(6,2)`: each point has a name of its own."""
-    places = [n for n, item in enumerate(items) if item.kind is Kind.GROUP]
+    places = [n for n, item in enumerate(items) if item.kind is TokenKind.GROUP]
     names = {items[n - 1].text for n in places if n and _POINT_NAME.fullmatch(items[n - 1].text)}
-    rest = [a for a, b in pairwise(items) if b.kind is not Kind.GROUP] + items[-1:]
-    has_labels = items[-1].kind is not Kind.GROUP and len(rest) >= 2 * len(places)
+    rest = [a for a, b in pairwise(items) if b.kind is not TokenKind.GROUP] + items[-1:]
+    has_labels = items[-1].kind is not TokenKind.GROUP and len(rest) >= 2 * len(places)
     if len(names) < len(places) or places[0] != 1 or not (has_labels or len(places) > 3):
         return items
     return rest
 
 
-def _with_labels_in_brackets(pieces: list[list[Item]]) -> list[Row]:
+def _with_labels_in_brackets(pieces: list[list[Token]]) -> list[Row]:
     """`2 1 (blue); 4 3 (red)`, or nothing if they are not all like that."""
     rows = []
     for *values, last in pieces:
         label = as_label([last]) if last.is_flat else None
-        if label is None or {item.kind for item in values} != {Kind.NUMBER}:
+        if label is None or {item.kind for item in values} != {TokenKind.NUMBER}:
             return []
         rows += labelled([one_row(values)], label)
     return rows
 
 
-def _has_arrow(items: list[Item]) -> bool:
-    return any(item.kind is Kind.ARROW for item in items)
+def _has_arrow(items: list[Token]) -> bool:
+    return any(item.kind is TokenKind.ARROW for item in items)
 
 
-def _is_whole_point(items: list[Item]) -> bool:
-    return items[0].kind is Kind.NUMBER and items[-1].is_text and not _has_arrow(items)
+def _is_whole_point(items: list[Token]) -> bool:
+    return items[0].kind is TokenKind.NUMBER and items[-1].is_text and not _has_arrow(items)
 
 
-def _holds_point(items: list[Item]) -> bool:
-    return any(item.kind in (Kind.GROUP, Kind.NUMBER) for item in items)
+def _holds_point(items: list[Token]) -> bool:
+    return any(item.kind in (TokenKind.GROUP, TokenKind.NUMBER) for item in items)
 
 
-def _is_bare_point(items: list[Item]) -> bool:
-    return len(items) > 1 and all(item.kind is not Kind.GROUP for item in items)
+def _is_bare_point(items: list[Token]) -> bool:
+    return len(items) > 1 and all(item.kind is not TokenKind.GROUP for item in items)
 
 
-def _inside(group: Item) -> list[Row]:
+def _inside(group: Token) -> list[Row]:
     if not group.items:
         raise UserError(f"There is nothing in {quote(group.text)}. {_EXAMPLE}")
     if group.is_flat and are_values(group.items):
@@ -206,34 +206,34 @@ def _inside(group: Item) -> list[Row]:
     return _points(group.items)
 
 
-def _groups(groups: list[Item]) -> list[Row]:
+def _groups(groups: list[Token]) -> list[Row]:
     if len(groups) == 1:
         return _inside(groups[0])
     if len(groups) == 2 and groups[1].is_flat:
         first, labels = groups
-        if first.items and all(item.kind is Kind.GROUP for item in first.items):
+        if first.items and all(item.kind is TokenKind.GROUP for item in first.items):
             return side_by_side(
-                [Named("X", "=", [first], _points), Named("y", "=", [labels], _points)]
+                [NamedValues("X", "=", [first], _points), NamedValues("y", "=", [labels], _points)]
             )
         label = as_label(labels.items) if labels.text[0] == "[" else None
         if first.is_flat and len(first.items) > 1 and label is not None:
             return labelled(_inside(first), label)
     rows = []
     for group in groups:
-        found = [one_row(group.items)] if group.is_flat and group.items else _inside(group)
-        if len(found) > 1 and not all(row.has_word for row in found):
+        points = [one_row(group.items)] if group.is_flat and group.items else _inside(group)
+        if len(points) > 1 and not all(row.has_word for row in points):
             raise UserError(f"I cannot tell which class {quote(group.text)} is. {_EXAMPLE}")
-        rows += found
+        rows += points
     return rows
 
 
-def _beside(items: list[Item]) -> list[Row]:
+def _with_labels_beside(items: list[Token]) -> list[Row]:
     """Brackets with labels before or after them, or with a few words of chat around them."""
-    parts = [list(part) for _, part in groupby(items, lambda item: item.kind is Kind.GROUP)]
-    leading = items[0].kind is not Kind.GROUP
+    parts = [list(part) for _, part in groupby(items, lambda item: item.kind is TokenKind.GROUP)]
+    leading = items[0].kind is not TokenKind.GROUP
     runs, words = parts[leading::2], parts[not leading :: 2]
-    found = [_groups(run) for run in runs]
-    rows = [row for each in found for row in each]
+    blocks = [_groups(run) for run in runs]
+    rows = [row for each in blocks for row in each]
     if all(item.is_text for part in words for item in part):
         chat = all(NO_LABEL.fullmatch(spelled(part).lower()) for part in words)
         alone = len(runs) == 1 < len(rows)
@@ -242,22 +242,22 @@ def _beside(items: list[Item]) -> list[Row]:
     if len(words) != len(runs):
         odd = parts[-1] if leading else runs[-1]
         raise UserError(f"I cannot match {source(odd)} with a {'point' if leading else 'label'}.")
-    for run, each, part in zip(runs, found, words, strict=True):
+    for run, each, part in zip(runs, blocks, words, strict=True):
         label = as_label(part)
         if label is None:
             raise UserError(f"I cannot tell which point {source(part)} belongs to. {_EXAMPLE}")
         apart = not leading and any(group.gap >= Gap.SEMICOLON for group in run[1:])
-        if len(run) > 1 and (apart or 1 in map(len, found)):
+        if len(run) > 1 and (apart or 1 in map(len, blocks)):
             raise UserError(f"{quote(run[-1 if leading else 0].text)} has no label of its own.")
         labelled(each, label)
     return rows
 
 
-def _arrows(items: list[Item], classes: bool) -> list[Row]:
-    arrows = [item for item in items if item.kind is Kind.ARROW]
-    sides: list[list[Item]] = [[]]
+def _arrows(items: list[Token], classes: bool) -> list[Row]:
+    arrows = [item for item in items if item.kind is TokenKind.ARROW]
+    sides: list[list[Token]] = [[]]
     for item in items:
-        if item.kind is Kind.ARROW:
+        if item.kind is TokenKind.ARROW:
             sides.append([])
         else:
             sides[-1].append(item)
@@ -276,21 +276,21 @@ def _arrows(items: list[Item], classes: bool) -> list[Row]:
     if not all(values):
         return _arrows(items[len(sides[0]) + 1 :], classes)  # "my points: blue: …"
     pairs = zip(names, arrows, [*values, sides[-1]], strict=True)
-    entries = [Named(spelled(n), a.text, v, _points, n[0].gap) for n, a, v in pairs]
+    entries = [NamedValues(spelled(n), a.text, v, _points, n[0].gap) for n, a, v in pairs]
     return named_rows(entries, classes=classes)
 
 
-def _label_after(sides: list[list[Item]]) -> list[Row]:
+def _label_after(sides: list[list[Token]]) -> list[Row]:
     rows, left = [], sides[0]
     for side in sides[1:]:
         size = label_size(side, [item.gap for item in side[1:]])
         label = as_label(side[:size])
         if not left or label is None:
             raise UserError(f"I cannot tell the point from the label at {source(side)}.")
-        found = _points(left) if any(i.kind is Kind.GROUP for i in left) else [one_row(left)]
+        points = _points(left) if any(i.kind is TokenKind.GROUP for i in left) else [one_row(left)]
         if len(pieces := cut(left, Gap.SEMICOLON)) > 1:
             raise UserError(f"{source(pieces[0])} has no arrow to a label, as the others do.")
-        rows += labelled(found, label)
+        rows += labelled(points, label)
         left = side[size:]
     if left:
         raise UserError(f"{source(left)} has no arrow to a label, as the others do.")

@@ -10,10 +10,10 @@ from bot import limits
 from bot.data.cells import is_number, number
 from bot.data.dataset import Column
 from bot.data.fields import Field, find, words_of
-from bot.data.numeric import Reading
+from bot.data.numeric import ParsedCells
 from bot.data.rows import Row, cut, one_row
 from bot.data.tidy import are_alike, tidy, without_units
-from bot.data.tokens import Gap, Item, Kind, source, spelled, tokenize
+from bot.data.tokens import Gap, Token, TokenKind, source, spelled, tokenize
 from bot.errors import UserError
 from bot.text import code, count, listing, quote
 
@@ -53,15 +53,15 @@ def _wanted(columns: Sequence[Column]) -> str:
     return f"{count(len(columns), 'value')} ({listing((c.name for c in columns), most=8)})"
 
 
-def _rows(columns: Sequence[Column], items: list[Item]) -> list[Row]:
-    if len(items) == 3 and items[1].kind is Kind.ARROW and items[2].kind is Kind.GROUP:
+def _rows(columns: Sequence[Column], items: list[Token]) -> list[Row]:
+    if len(items) == 3 and items[1].kind is TokenKind.ARROW and items[2].kind is TokenKind.GROUP:
         items = items[2:]  # X=[[4.5, 1]]
-    if all(item.kind is Kind.GROUP for item in items):
+    if all(item.kind is TokenKind.GROUP for item in items):
         return [row for item in items for row in _rows(columns, item.items)] or [Row([], items)]
     pieces = cut(items, Gap.SEMICOLON)
-    if any(item.kind is Kind.ARROW for item in items):
+    if any(item.kind is TokenKind.ARROW for item in items):
         return [_by_name(columns, piece) for piece in pieces]
-    if any(item.kind is Kind.GROUP for item in items):
+    if any(item.kind is TokenKind.GROUP for item in items):
         raise UserError(f"I cannot read {source(items)} as a point. I need {_wanted(columns)}.")
     if len(pieces) > 1 and len(_cells(columns, pieces[0])) == len(columns):
         return [row for piece in pieces for row in _rows(columns, piece)]
@@ -73,11 +73,11 @@ def _rows(columns: Sequence[Column], items: list[Item]) -> list[Row]:
     return [Row(cells, items)]
 
 
-def _has_tight_comma(items: list[Item]) -> bool:
+def _has_tight_comma(items: list[Token]) -> bool:
     return any(item.gap is Gap.TIGHT for item in items[1:])
 
 
-def _cells(columns: Sequence[Column], items: list[Item]) -> list[str]:
+def _cells(columns: Sequence[Column], items: list[Token]) -> list[str]:
     """Of the ways to group the items, the one that gives each column a value."""
     apart = [item.text for item in items]
     joined = [spelled(run) for run in cut(items, Gap.SPACE)]
@@ -88,14 +88,14 @@ def _cells(columns: Sequence[Column], items: list[Item]) -> list[str]:
     return one_row(items).cells if any(item.is_text for item in items) else apart
 
 
-def _by_name(columns: Sequence[Column], items: list[Item]) -> Row:
+def _by_name(columns: Sequence[Column], items: list[Token]) -> Row:
     fields = [
-        Field(n, column.name, (), Reading(np.empty(0))) for n, column in enumerate(columns, 1)
+        Field(n, column.name, (), ParsedCells(np.empty(0))) for n, column in enumerate(columns, 1)
     ]
     given: dict[int, str] = {}
     rest = items
     while rest:
-        arrow = next((n for n, item in enumerate(rest) if item.kind is Kind.ARROW), 0)
+        arrow = next((n for n, item in enumerate(rest) if item.kind is TokenKind.ARROW), 0)
         if not 0 < arrow < len(rest) - 1:
             example = code(" ".join(f"{column.name}=…" for column in columns[:3]))
             raise UserError(f"I cannot read {source(rest)}. Name every value, as in {example}.")
@@ -110,7 +110,7 @@ def _by_name(columns: Sequence[Column], items: list[Item]) -> Row:
     return Row([given[n] for n in range(len(columns))], items)
 
 
-def _value_size(column: Column, items: list[Item]) -> int:
+def _value_size(column: Column, items: list[Token]) -> int:
     levels = {level.casefold() for level in column.levels}
     for size in range(min(len(items), 6), 1, -1):
         value = spelled(items[:size])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from bot.data.cells import is_number
-from bot.data.tokens import Gap, Item, Kind, source, spelled
+from bot.data.tokens import Gap, Token, TokenKind, source, spelled
 from bot.data.wording import NEGATION
 from bot.errors import UserError
 from bot.text import quote
@@ -14,19 +14,19 @@ from bot.text import quote
 @dataclass(slots=True)
 class Row:
     cells: list[str]
-    items: list[Item]  # what it was read from
+    items: list[Token]  # what it was read from
     label: str | None = None  # where the way of writing marks one
     names: list[str] = field(default_factory=list)  # where each cell came with a name
-    doubt: str = ""  # a remark on how it was read
+    remark: str = ""  # on how it was read
 
     @property
     def has_word(self) -> bool:
         return self.label is not None or not all(map(is_number, self.cells))
 
 
-def cut(items: list[Item], gap: Gap) -> list[list[Item]]:
+def cut(items: list[Token], gap: Gap) -> list[list[Token]]:
     """The runs of items between gaps of at least this strength."""
-    runs: list[list[Item]] = []
+    runs: list[list[Token]] = []
     for item in items:
         if item.gap >= gap or not runs:
             runs.append([])
@@ -34,16 +34,16 @@ def cut(items: list[Item], gap: Gap) -> list[list[Item]]:
     return runs
 
 
-def _numbers(items: list[Item]) -> int:
-    return sum(item.kind is Kind.NUMBER for item in items)
+def _numbers(items: list[Token]) -> int:
+    return sum(item.kind is TokenKind.NUMBER for item in items)
 
 
-def flat_rows(items: list[Item]) -> list[Row]:
+def flat_rows(items: list[Token]) -> list[Row]:
     """Cut at the strongest gap, then again wherever a piece is itself several points."""
     return [one_row(run) for run in _runs(items)]
 
 
-def _runs(items: list[Item], *, nested: bool = False) -> list[list[Item]]:
+def _runs(items: list[Token], *, nested: bool = False) -> list[list[Token]]:
     gap = max((item.gap for item in items[1:]), default=Gap.NONE)
     runs = cut(items, gap)
     lone = len(runs[0]) == 1 or len(runs[-1]) == 1
@@ -64,7 +64,7 @@ def _runs(items: list[Item], *, nested: bool = False) -> list[list[Item]]:
     return runs if sum(len(run) > 1 for run in runs) > 1 and not decimals else [items]
 
 
-def _at_weaker_gap(items: list[Item], strongest: Gap) -> list[list[Item]]:
+def _at_weaker_gap(items: list[Token], strongest: Gap) -> list[list[Token]]:
     """`2|1|0; 3|1|1`: the strongest gap is inside the points, if another cuts them evenly."""
     for gap in (Gap.SEMICOLON, Gap.COMMA):
         starts = [n for n, item in enumerate(items) if n == 0 or item.gap is gap]
@@ -75,7 +75,7 @@ def _at_weaker_gap(items: list[Item], strongest: Gap) -> list[list[Item]]:
     return []
 
 
-def _has_decimals(runs: list[list[Item]], gap: Gap) -> bool:
+def _has_decimals(runs: list[list[Token]], gap: Gap) -> bool:
     """Whether these are the values of one point, as in `1,5 2,25 0`, and not several points."""
     tight = all(len(run) <= 2 and all(item.gap is Gap.TIGHT for item in run[1:]) for run in runs)
     pairs = all(_numbers(run) == 2 for run in runs if len(run) == 2)
@@ -83,7 +83,7 @@ def _has_decimals(runs: list[list[Item]], gap: Gap) -> bool:
     return tight and pairs and lone and gap not in (Gap.COMMA, Gap.LINE, Gap.BAR)
 
 
-def _at_labels(items: list[Item]) -> list[list[Item]]:
+def _at_labels(items: list[Token]) -> list[list[Token]]:
     """`2 1 blue 3 1 red`, or `blue 2 1 red 3 1`: numbers and words in turn."""
     parts = [list(part) for _, part in groupby(items, lambda item: item.is_text)]
     if len(parts) < 4:
@@ -91,7 +91,7 @@ def _at_labels(items: list[Item]) -> list[list[Item]]:
     return [[item for part in parts[n : n + 2] for item in part] for n in range(0, len(parts), 2)]
 
 
-def _check_not_units(runs: list[list[Item]], *, spaced: bool) -> None:
+def _check_not_units(runs: list[list[Token]], *, spaced: bool) -> None:
     """In `3 apples 1 pears cat` the words are units. Labels repeat, or have commas between."""
     if any(_numbers(run) != 1 for run in runs):
         return
@@ -106,39 +106,44 @@ def _check_not_units(runs: list[list[Item]], *, spaced: bool) -> None:
         )
 
 
-def one_row(items: list[Item]) -> Row:
+def one_row(items: list[Token]) -> Row:
     """The values of one point. Words with only spaces between them are one label."""
     joined = [run for run in cut(items, Gap.SPACE) if _numbers(run) > 1]
-    gaps = {b.gap for a, b in pairwise(items) if a.kind is b.kind is Kind.NUMBER}
+    gaps = {b.gap for a, b in pairwise(items) if a.kind is b.kind is TokenKind.NUMBER}
     decimal = _is_decimal(items, joined, gaps)
     cells: list[str] = []
     for last, item in zip([None, *items], items, strict=False):
-        if last and last.kind is item.kind is Kind.WORD and item.gap is Gap.SPACE:
+        if last and last.kind is item.kind is TokenKind.WORD and item.gap is Gap.SPACE:
             cells[-1] += " " + item.text
-        elif last and last.kind is item.kind is Kind.NUMBER and item.gap is Gap.TIGHT and decimal:
+        elif (
+            last
+            and last.kind is item.kind is TokenKind.NUMBER
+            and item.gap is Gap.TIGHT
+            and decimal
+        ):
             cells[-1] += "," + item.text
         else:
             cells.append(item.text)
-    if items and items[-1].kind is Kind.WORD:
+    if items and items[-1].kind is TokenKind.WORD:
         cells[-1] = cells[-1].rstrip(".!?") or cells[-1]
     row = Row(cells, items)
     if not decimal and joined and len(items) == 3 and _could_be_one(joined[0]):
-        row.doubt = f"I read {source(joined[0])} as two numbers; decimals take a point."
+        row.remark = f"I read {source(joined[0])} as two numbers; decimals take a point."
     return row
 
 
-def are_values(items: list[Item]) -> bool:
+def are_values(items: list[Token]) -> bool:
     """Whether semicolons or bars part single numbers, as in `(1,5; 2)`."""
     runs = cut(items, Gap.SEMICOLON)
     tight = all(item.gap is Gap.TIGHT for run in runs for item in run[1:])
     return len(runs) > 1 and tight and all(map(_could_be_one, runs))
 
 
-def _could_be_one(run: list[Item]) -> bool:
+def _could_be_one(run: list[Token]) -> bool:
     return _numbers(run) == len(run) and is_number(spelled(run).replace(" ", "_"))
 
 
-def _is_decimal(items: list[Item], joined: list[list[Item]], gaps: set[Gap]) -> bool:
+def _is_decimal(items: list[Token], joined: list[list[Token]], gaps: set[Gap]) -> bool:
     """Whether the tight commas of a point are inside its numbers. Refuses it if that is unclear."""
     if Gap.TIGHT not in gaps:
         return False
@@ -159,16 +164,16 @@ def _is_decimal(items: list[Item], joined: list[list[Item]], gaps: set[Gap]) -> 
     )
 
 
-def _has_label(items: list[Item], joined: list[list[Item]]) -> bool:
+def _has_label(items: list[Token], joined: list[list[Token]]) -> bool:
     """Whether two pieces are two numbers, not a pair of them and its label as in `1,2 0`."""
     strong = any(item.gap in (Gap.TAB, Gap.SEMICOLON) for item in items[1:])
     return len(joined) == 2 or strong or _numbers(items) < len(items)
 
 
-def as_label(items: list[Item]) -> str | None:
+def as_label(items: list[Token]) -> str | None:
     if len(items) == 1 and items[0].is_flat:
         items = items[0].items
-    if not items or items[0].kind in (Kind.GROUP, Kind.ARROW):
+    if not items or items[0].kind in (TokenKind.GROUP, TokenKind.ARROW):
         return None
     whole = label_size(items, [item.gap for item in items[1:]]) == len(items)
     return one_row(items).cells[0] if whole else None
@@ -191,12 +196,12 @@ def labelled(rows: list[Row], label: str) -> list[Row]:
     return rows
 
 
-def label_size(items: list[Item], gaps: list[Gap]) -> int:
+def label_size(items: list[Token], gaps: list[Gap]) -> int:
     """How many items at the start are one label: a value, or words with spaces between."""
     size = 1
     while (
         size < len(items)
-        and items[size].kind is items[0].kind is Kind.WORD
+        and items[size].kind is items[0].kind is TokenKind.WORD
         and gaps[size - 1] is Gap.SPACE
     ):
         size += 1

@@ -30,9 +30,9 @@ def as_table(rows: list[Row], header: list[str]) -> Table:
     header = header or (names + [""] * marked if names else [])
     if header and len(header) != width:
         raise UserError(f"There are {count(len(header), 'name')} for {count(width, 'column')}.")
-    doubts = tuple(row.doubt for row in rows[:1] if all(each.doubt for each in rows))
+    remarks = tuple(row.remark for row in rows[:1] if all(each.remark for each in rows))
     columns = list(zip(*cells, strict=True))
-    return Table(columns, tuple(header), width - 1 if marked else None, "", True, (), doubts)
+    return Table(columns, tuple(header), width - 1 if marked else None, "", True, (), remarks)
 
 
 def _move_labels_last(rows: list[Row]) -> None:

@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 
 from bot import limits
 from bot.data.cells import is_missing, is_number, is_word, value_of
-from bot.data.table import SAMPLE, Irregular, Rows, Table, check_size
+from bot.data.table import SAMPLE, NotATable, Rows, Table, check_size
 from bot.errors import UserError
 from bot.text import clean, count, quote
 
@@ -37,20 +37,20 @@ def from_sheet(sheet: Rows, *, mark: str = "", typed: bool = False) -> Table:
     ]
     rows = [sheet[n - 1] for n in lines]
     if not rows:
-        raise Irregular("I found no rows in that.")
+        raise NotATable("I found no rows in that.")
     check_size(len(rows) - SAMPLE, len(rows[len(rows) // 2]))
-    shape = _Shape(rows[:SAMPLE])
+    shape = _TableShape(rows[:SAMPLE])
     start = next((n for n, row in enumerate(rows[:SAMPLE]) if shape.is_data(row)), 0)
     header, titles, start = shape.top(rows, lines, start, typed)
     end = len(rows)
     while end - 1 > start and shape.is_note(rows[end - 1], rows[start : min(end - 1, SAMPLE)]):
         end -= 1
-    remarks = [f"I skipped {_told(titles)} above the table."] if titles else []
-    remarks += [f"I skipped {_told(rows[end:])} below the table."] if rows[end:] else []
+    remarks = [f"I skipped {_describe(titles)} above the table."] if titles else []
+    remarks += [f"I skipped {_describe(rows[end:])} below the table."] if rows[end:] else []
     width = max(shape.width, len(header))
     check_size(end - start, width)
     body = [
-        row if len(row) == width else _fitted(row, width, line, pad=bool(header) and not typed)
+        row if len(row) == width else _to_width(row, width, line, pad=bool(header) and not typed)
         for row, line in zip(rows[start:end], lines[start:end], strict=True)
     ]
     names = tuple(header) + ("",) * (width - len(header)) if header else ()
@@ -66,21 +66,21 @@ def _is_comment(row: Sequence[str]) -> bool:
     return row[0][:2] in ("--", ":-", "==", "+-") and not "".join(row).strip("-:=+ ")
 
 
-def _told(rows: Rows) -> str:
+def _describe(rows: Rows) -> str:
     first = quote(" ".join(rows[0]), 30)
     return first if len(rows) == 1 else f"{first} and {count(len(rows) - 1, 'more line')}"
 
 
-def _fitted(row: Sequence[str], width: int, line: int, *, pad: bool) -> Sequence[str]:
+def _to_width(row: Sequence[str], width: int, line: int, *, pad: bool) -> Sequence[str]:
     if any(row[width:]) or (len(row) < width and not pad and any(map(is_number, row))):
-        raise Irregular(
+        raise NotATable(
             f"Line {line} ({quote(', '.join(row))}) has {count(len(row), 'value')} and the others "
             f"have {width}."
         )
     return [*row, *[""] * width][:width]
 
 
-class _Shape:
+class _TableShape:
     """What a table's first rows show: how wide it is, and which columns hold numbers."""
 
     def __init__(self, sample: Rows) -> None:
@@ -103,10 +103,10 @@ class _Shape:
         return sum(map(bool, row)) * 2 > len(self.used)
 
     def is_data(self, row: Sequence[str]) -> bool:
-        found, words = self._counts(row)
+        numbers, words = self._counts(row)
         if words and all(re.fullmatch(r"(19|20)\d\d", cell) for cell in filter(is_number, row)):
             return False  # years as the names of columns
-        return self._is_full(row) and (found > words or not self.numeric)
+        return self._is_full(row) and (numbers > words or not self.numeric)
 
     def is_note(self, row: Sequence[str], above: Rows) -> bool:
         opening, first = next(filter(None, row)), above[0]

@@ -13,7 +13,7 @@ FORMATS = "I read CSV, TSV, columns of text, xlsx and JSON rows."
 SAMPLE = 60  # rows that are enough to see a table's shape
 
 
-class Irregular(UserError):
+class NotATable(UserError):
     """The lines are no table, though they may be points in another notation."""
 
 

@@ -79,37 +79,39 @@ _THOUSANDS = re.compile(r"(?<![^\s(\[;|])[1-9]\d{0,2}(?:,\d{3})+(?!,?[^\s.,)\];|
 
 def tidy(text: str) -> str:
     """The text without markup, comments, courtesies and the trimmings of program code."""
-    text = _without_code(_SPEAKER.sub(_said, _without_markup(text.translate(PLAIN_SIGNS))))
+    text = _without_code(
+        _SPEAKER.sub(_without_speaker, _without_markup(text.translate(PLAIN_SIGNS)))
+    )
     return _without_index(_without_bullets(_without_chat(text)))
 
 
-def _said(line: re.Match[str]) -> str:
+def _without_speaker(line: re.Match[str]) -> str:
     """A chat log's line without its speaker, who might be a label if only numbers follow."""
-    time, speaker, said = line.groups()
-    if not (time or any(map(str.isalpha, said))):
+    time, speaker, message = line.groups()
+    if not (time or any(map(str.isalpha, message))):
         raise UserError(
             f"Is {quote(speaker)} a speaker or a label? Please leave a speaker out, and write a "
             "label without < and >."
         )
-    return said
+    return message
 
 
 def column_names(text: str) -> list[str]:
     """The names in a data frame's `columns=[…]`."""
-    found = _COLUMNS.search(text.translate(PLAIN_SIGNS))
-    return [name.strip(" \n\"'") for name in found[1].split(",") if name.strip()] if found else []
+    match = _COLUMNS.search(text.translate(PLAIN_SIGNS))
+    return [name.strip(" \n\"'") for name in match[1].split(",") if name.strip()] if match else []
 
 
 def without_units(text: str) -> tuple[str, list[str]]:
     """The text with bare numbers, and the units that they had, in order."""
     units = []
 
-    def bare(found: re.Match[str]) -> str:
-        units.append(found["sign"] or found["unit"].strip().removesuffix("s"))
-        return found["number"] or found["sum"].replace(",", "")
+    def bare(match: re.Match[str]) -> str:
+        units.append(match["sign"] or match["unit"].strip().removesuffix("s"))
+        return match["number"] or match["sum"].replace(",", "")
 
     if re.search(r"[$£]\d{1,3},\d{3}\b", text):  # so this writer's commas mark thousands
-        text = _THOUSANDS.sub(lambda found: found[0].replace(",", ""), text)
+        text = _THOUSANDS.sub(lambda match: match[0].replace(",", ""), text)
     return _UNIT.sub(bare, text), units
 
 

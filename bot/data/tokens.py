@@ -24,7 +24,7 @@ class Gap(IntEnum):
     LINE = auto()
 
 
-class Kind(Enum):
+class TokenKind(Enum):
     NUMBER = auto()
     WORD = auto()
     QUOTED = auto()
@@ -33,22 +33,22 @@ class Kind(Enum):
 
 
 @dataclass(slots=True)
-class Item:
-    kind: Kind
+class Token:
+    kind: TokenKind
     text: str  # a group's is all of it, with its brackets
     gap: Gap
     before: str = ""  # the gap as it was typed
-    items: list["Item"] = field(default_factory=list)
+    items: list["Token"] = field(default_factory=list)
 
     @property
     def is_text(self) -> bool:
-        return self.kind in (Kind.WORD, Kind.QUOTED)
+        return self.kind in (TokenKind.WORD, TokenKind.QUOTED)
 
     @property
     def is_flat(self) -> bool:
         """Whether it is a pair of brackets around plain values."""
-        return self.kind is Kind.GROUP and all(
-            item.kind not in (Kind.GROUP, Kind.ARROW) for item in self.items
+        return self.kind is TokenKind.GROUP and all(
+            item.kind not in (TokenKind.GROUP, TokenKind.ARROW) for item in self.items
         )
 
 
@@ -74,10 +74,10 @@ _CLOSER = {"(": ")", "[": "]", "{": "}"}
 _GAPS = {"\n": Gap.LINE, "|": Gap.BAR, "/": Gap.BAR, ";": Gap.SEMICOLON, "\t": Gap.TAB}
 
 
-def tokenize(text: str) -> list[Item]:
+def tokenize(text: str) -> list[Token]:
     """The items of tidied text, with those in brackets gathered into groups."""
-    items: list[Item] = []
-    outer: list[tuple[list[Item], Item, int]] = []
+    items: list[Token] = []
+    outer: list[tuple[list[Token], Token, int]] = []
     before = ""
     for token in _TOKEN.finditer(text):
         kind = token.lastgroup or ""
@@ -93,7 +93,7 @@ def tokenize(text: str) -> list[Item]:
         elif kind == "open":
             if len(outer) == limits.BRACKET_DEPTH:
                 raise UserError(f"The brackets in {quote(near)} go too deep for me.")
-            group = Item(Kind.GROUP, token[0], _gap(before, near), before)
+            group = Token(TokenKind.GROUP, token[0], _gap(before, near), before)
             items.append(group)
             outer.append((items, group, token.start()))
             items = group.items
@@ -114,7 +114,7 @@ def tokenize(text: str) -> list[Item]:
     return items
 
 
-def _time_at(text: str, colon: int, outer: list[tuple[list[Item], Item, int]]) -> str:
+def _time_at(text: str, colon: int, outer: list[tuple[list[Token], Token, int]]) -> str:
     """The 1:30 or 16:9 that this colon is part of. In `1:0` and `{1:30}` it is an arrow."""
     before = re.search(r"(?<![\w.])[\d.]+\Z", text[max(0, colon - 20) : colon])
     after = _AFTER_COLON.match(text, colon)
@@ -122,19 +122,19 @@ def _time_at(text: str, colon: int, outer: list[tuple[list[Item], Item, int]]) -
     return before[0] + after[0] if before and after and not in_braces else ""
 
 
-def _value(kind: str, text: str, before: str, near: str) -> Item:
+def _value(kind: str, text: str, before: str, near: str) -> Token:
     gap = _gap(before, near)
     if kind == "number" and gap is Gap.SPACE and re.fullmatch(r"0\d\d", text):
         raise UserError(f"Is {quote(text)} in {quote(near)} a number, or the thousands of one?")
     if kind == "number":
-        return Item(Kind.NUMBER, text.replace("_", ""), gap, before)
+        return Token(TokenKind.NUMBER, text.replace("_", ""), gap, before)
     if kind == "word" and re.match(r"[-+$€£]?\.?\d(?!\ufe0f?\u20e3|\d*(?:st|nd|rd|th)\b)", text):
         raise UserError(f"{quote(text)} in {quote(near)} is not a plain number.")
     if kind == "quoted" and "\\u" in text:
         with suppress(ValueError):
             text = clean(json.loads(f'"{text}"'))
-    kinds = {"word": Kind.WORD, "name": Kind.WORD, "arrow": Kind.ARROW}
-    return Item(kinds.get(kind, Kind.QUOTED), text.strip(), gap, before)
+    kinds = {"word": TokenKind.WORD, "name": TokenKind.WORD, "arrow": TokenKind.ARROW}
+    return Token(kinds.get(kind, TokenKind.QUOTED), text.strip(), gap, before)
 
 
 def _gap(typed: str, near: str) -> Gap:
@@ -146,11 +146,11 @@ def _gap(typed: str, near: str) -> Gap:
     return next(strong, Gap.COMMA if typed.strip() else Gap.SPACE)
 
 
-def spelled(items: list[Item]) -> str:
+def spelled(items: list[Token]) -> str:
     """The items as they were typed."""
     return "".join(item.before * bool(n) + item.text for n, item in enumerate(items))
 
 
-def source(items: list[Item]) -> str:
+def source(items: list[Token]) -> str:
     """The same, to quote in a message."""
     return quote(spelled(items[:60]))

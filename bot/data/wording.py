@@ -54,8 +54,8 @@ def _fills_cell(label: str, text: str) -> bool:
 
 
 def _untitled(label: str, text: str) -> str:
-    found = _TITLED.fullmatch(label)
-    return found[1] or found[2] if found and not _fills_cell(label, text) else label
+    match = _TITLED.fullmatch(label)
+    return match[1] or match[2] if match and not _fills_cell(label, text) else label
 
 
 def _check(label: str, sizes: Counter[str], *, at_end: bool) -> None:

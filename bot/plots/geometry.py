@@ -69,5 +69,5 @@ def contours(values: Floats, left: float, top: float, width: float, height: floa
 
 def areas(traced: Any, level: float) -> list[Outline | None]:
     """The area where the `contours` are above the level, and the line where they meet it."""
-    found = traced.filled(level, np.inf), traced.lines(level)
-    return [None if points is None else (points, codes) for (points,), (codes,) in found]
+    outlines = traced.filled(level, np.inf), traced.lines(level)
+    return [None if points is None else (points, codes) for (points,), (codes,) in outlines]

@@ -14,8 +14,17 @@ from matplotlib.path import Path
 
 from bot.plots import geometry
 from bot.plots.axes import Floats, share
-from bot.plots.inks import BLACK, GREY, WHITE, Inks, Look, height_colour, marker, ring, tint
-from bot.plots.labels import drawable, font
+from bot.plots.palette import (
+    BLACK,
+    GREY,
+    WHITE,
+    ArtistStyle,
+    Palette,
+    height_colour,
+    marker,
+    ring,
+    tint,
+)
 from bot.plots.points import FEW, MANY, MOST_RINGS, draw_points
 from bot.plots.scene import (
     Boundary,
@@ -29,12 +38,13 @@ from bot.plots.scene import (
     Residuals,
     Surface,
 )
+from bot.plots.text_fitting import drawable, font
 
 _BANDS = 12
 _TINT = 0.17  # the strength of a region's colour
 
 
-def key_entries(layer: Layer, inks: Inks) -> Iterator[tuple[str, Look]]:
+def key_entries(layer: Layer, palette: Palette) -> Iterator[tuple[str, ArtistStyle]]:
     """The labels that a layer adds to the key, beside the classes, each with its sample."""
     match layer:
         case Points(wrong=wrong) if wrong is not None and (mistakes := np.count_nonzero(wrong)):
@@ -42,37 +52,37 @@ def key_entries(layer: Layer, inks: Inks) -> Iterator[tuple[str, Look]]:
             yield ("wrong", ring(6)) if ringed else ("(too many mistakes to ring)", {"ls": ""})
         case Marks() if layer.label:
             index = _mark_classes(layer)[0] if len(layer.x) == 1 else -1
-            yield layer.label, inks.mark(layer.kind, index, scale=0.8)
+            yield layer.label, palette.mark(layer.kind, index, scale=0.8)
         case Curve() | Guide() | Boundary() if layer.label:
-            yield layer.label, inks.line(layer)
+            yield layer.label, palette.line(layer)
         case Surface():
             yield "low cost", marker("square", 10, height_colour(0), GREY, 1)
             yield "high cost", marker("square", 10, height_colour(1), GREY, 1)
 
 
-def draw_layers(ax: Axes, panel: Panel, inks: Inks) -> None:
+def draw_layers(ax: Axes, panel: Panel, palette: Palette) -> None:
     _shade_squeezed(ax, panel)
     for layer in sorted(panel.layers, key=lambda it: not isinstance(it, Regions | Surface)):
         match layer:
             case Points():
-                draw_points(ax, panel, layer, inks)
+                draw_points(ax, panel, layer, palette)
             case Marks():
-                _marks(ax, panel, layer, inks)
+                _marks(ax, panel, layer, palette)
             case Curve():
-                _curve(ax, panel, layer, inks)
+                _curve(ax, panel, layer, palette)
             case Guide():
                 at = share(getattr(panel, layer.axis), layer.at).clip(-1, 2)
                 ends = ([at, at], [0, 1]) if layer.axis == "x" else ([0, 1], [1 - at, 1 - at])
-                ax.plot(*ends, **inks.line(layer))
+                ax.plot(*ends, **palette.line(layer))
             case Residuals():
                 _residuals(ax, panel, layer)
             case Regions():
-                _regions(ax, layer, inks)
+                _regions(ax, layer, palette)
             case Boundary():
-                _above_zero(ax, geometry.square(layer.scores), inks.line(layer))
+                _above_zero(ax, geometry.square(layer.scores), palette.line(layer))
             case Surface():
                 _surface(ax, layer)
-    _uncover_boundary(ax, panel)
+    _redraw_boundary(ax, panel)
 
 
 def _shade_squeezed(ax: Axes, panel: Panel) -> None:
@@ -88,11 +98,11 @@ def _mark_classes(marks: Marks) -> list[int]:
     return [-1] * len(marks.x) if marks.classes is None else [int(c) for c in marks.classes]
 
 
-def _marks(ax: Axes, panel: Panel, marks: Marks, inks: Inks) -> None:
+def _marks(ax: Axes, panel: Panel, marks: Marks, palette: Palette) -> None:
     at, classes = geometry.shares(panel, marks.x, marks.y), np.array(_mark_classes(marks))
     keep = geometry.inside(at)
     for index in np.unique(classes[keep]).tolist():
-        ax.plot(*at[keep & (classes == index)].T, **inks.mark(marks.kind, index), clip_on=False)
+        ax.plot(*at[keep & (classes == index)].T, **palette.mark(marks.kind, index), clip_on=False)
     for x, y in at[keep] if marks.note else ():
         ax.annotate(
             drawable(marks.note, face := font(21, "bold")),
@@ -107,10 +117,10 @@ def _marks(ax: Axes, panel: Panel, marks: Marks, inks: Inks) -> None:
         )
 
 
-def _curve(ax: Axes, panel: Panel, curve: Curve, inks: Inks) -> None:
+def _curve(ax: Axes, panel: Panel, curve: Curve, palette: Palette) -> None:
     at = geometry.shares(panel, curve.x, curve.y)
     dots, size = "o" if curve.dots else "", 12 if len(at) <= 25 else 7
-    ax.plot(*at.T, **inks.line(curve), marker=dots, ms=size, mew=0)
+    ax.plot(*at.T, **palette.line(curve), marker=dots, ms=size, mew=0)
 
 
 def _residuals(ax: Axes, panel: Panel, layer: Residuals) -> None:
@@ -128,19 +138,19 @@ def _surface(ax: Axes, surface: Surface) -> None:
     ax.contour(steps, steps, heights, levels[1:-1], colors=WHITE, linewidths=0.8)
 
 
-def _regions(ax: Axes, regions: Regions, inks: Inks) -> None:
+def _regions(ax: Axes, regions: Regions, palette: Palette) -> None:
     """Each class paints over those before it wherever it beats them all, leaving no gaps."""
     if scores := geometry.class_scores(regions):
-        ax.add_artist(Rectangle((0, 0), 1, 1, color=tint(inks.colour(0), _TINT), lw=0))
+        ax.add_artist(Rectangle((0, 0), 1, 1, color=tint(palette.colour(0), _TINT), lw=0))
         line = {"color": BLACK, "lw": 3 if len(scores) == 2 else 2}
         for n in range(1, len(scores)):
             lead = scores[n] - np.max(scores[:n], axis=0)
-            _above_zero(ax, lead, line, tint(inks.colour(n), _TINT))
+            _above_zero(ax, lead, line, tint(palette.colour(n), _TINT))
         # The tints cover the inner half of the panel's frame.
         ax.add_artist(Rectangle((0, 0), 1, 1, fill=False, ec=rcParams["axes.edgecolor"], lw=2))
 
 
-def _uncover_boundary(ax: Axes, panel: Panel) -> None:
+def _redraw_boundary(ax: Axes, panel: Panel) -> None:
     """Draw the regions' outlines again, over a crowd of points that would hide them."""
     if any(isinstance(layer, Points) and len(layer.x) > MANY for layer in panel.layers):
         for regions in (layer for layer in panel.layers if isinstance(layer, Regions)):
@@ -150,7 +160,7 @@ def _uncover_boundary(ax: Axes, panel: Panel) -> None:
                 _above_zero(ax, lead, {"color": BLACK, "lw": 2})
 
 
-def _above_zero(ax: Axes, values: Floats, line: Look, fill: str = "") -> None:
+def _above_zero(ax: Axes, values: Floats, line: ArtistStyle, fill: str = "") -> None:
     """Outline, and perhaps fill, the area where the values are positive."""
     area, outline = geometry.areas(geometry.contours(values, 0, 0, 1, 1), 0)
     if area and fill:

@@ -9,10 +9,10 @@ from matplotlib.colors import to_rgb
 from matplotlib.transforms import Bbox
 
 from bot.plots.axes import share, span
-from bot.plots.inks import BLACK, GREY, WHITE, Inks, tint
-from bot.plots.labels import distinct, font, shorten, width
 from bot.plots.layers import draw_layers
+from bot.plots.palette import BLACK, GREY, WHITE, Palette, tint
 from bot.plots.scene import Axis, Bars, Matrix, Panel
+from bot.plots.text_fitting import distinct, font, shorten, width
 from bot.plots.ticks import ticks
 from bot.text import number
 
@@ -78,26 +78,26 @@ def set_up(ax: Axes, x: Axis, y: Axis, cell: Bbox, *, grid: bool) -> None:
 
 def _ticks(axis: Axis, length: float, most: int, room: float, *, across: bool) -> dict[float, str]:
     """Labels by their share of the axis, as many as stay clear of each other."""
-    found = ticks(axis, most)
-    places = share(axis, [at for at, _ in found]).clip(0, 1).tolist()
-    labels = distinct([label for _, label in found], _TICK, room)
+    all_ticks = ticks(axis, most)
+    places = share(axis, [at for at, _ in all_ticks]).clip(0, 1).tolist()
+    labels = distinct([label for _, label in all_ticks], _TICK, room)
     reaches = [width(label, _TICK) / 2 + 7 if across else 10 for label in labels]
 
     def is_clear(stride: int) -> bool:
         neighbours = pairwise(zip(places[::stride], reaches[::stride], strict=True))
         return all(abs(b - a) * length >= one + other for (a, one), (b, other) in neighbours)
 
-    stride = next(filter(is_clear, range(1, len(found) + 2)))
+    stride = next(filter(is_clear, range(1, len(all_ticks) + 2)))
     return dict(zip(places[::stride], labels[::stride], strict=True))
 
 
-def draw_panel(ax: Axes, panel: AnyPanel, inks: Inks) -> None:
+def draw_panel(ax: Axes, panel: AnyPanel, palette: Palette) -> None:
     if isinstance(panel, Matrix):
         _matrix(ax, panel)
     elif isinstance(panel, Bars):
-        _bars(ax, panel, inks)
+        _bars(ax, panel, palette)
     else:
-        draw_layers(ax, panel, inks)
+        draw_layers(ax, panel, palette)
 
 
 def _matrix(ax: Axes, matrix: Matrix) -> None:
@@ -118,14 +118,14 @@ def _matrix(ax: Axes, matrix: Matrix) -> None:
         ax.text(*at, str(counts[row, column]), style, va="center_baseline")
 
 
-def _bars(ax: Axes, bars: Bars, inks: Inks) -> None:
+def _bars(ax: Axes, bars: Bars, palette: Palette) -> None:
     values, n = np.asarray(bars.values, float), max(len(bars.names), 1)
     figures = [number(value).replace("-", "−") for value in values]
     room = 1 - (max((width(it, _TICK) for it in figures), default=0) + 14) / ax.bbox.width
     lengths = np.where(np.isfinite(values), values, 0)
     zero, *ends = room * share(span("", lengths, 0, pad=0), np.append(0, lengths))
     by_sign = ["#0072b2" if value >= 0 else "#d55e00" for value in values]
-    colours = by_sign if bars.inks is None else [inks.colour(ink) for ink in bars.inks]
+    colours = by_sign if bars.inks is None else [palette.colour(ink) for ink in bars.inks]
     rows = (np.arange(len(values)) + 0.5) / n
     for y, end, colour, figure in zip(rows, ends, colours, figures, strict=True):
         thickness = min(0.68 * ax.bbox.height / n, 57)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from bot.plots import geometry
 from bot.plots.axes import Floats
-from bot.plots.inks import GREY, Inks, ring
+from bot.plots.palette import GREY, Palette, ring
 from bot.plots.scene import Panel, Points
 
 Integers = NDArray[np.intp]
@@ -24,7 +24,7 @@ MOST_RINGS = 150
 _THINNEST = 0.06  # the share of a pie that even the rarest class gets
 
 
-def draw_points(ax: Axes, panel: Panel, points: Points, inks: Inks) -> None:
+def draw_points(ax: Axes, panel: Panel, points: Points, palette: Palette) -> None:
     at, classes, wrong = geometry.visible(panel, points)
     if not len(at):
         return
@@ -47,9 +47,11 @@ def draw_points(ax: Axes, panel: Panel, points: Points, inks: Inks) -> None:
     others = np.setdiff1d(places[main[places]], leaders)
     for rows, size in ((others, 0.6 * radius if crowd else radius), (leaders[~mixed], radius)):
         for index in np.unique(classes[rows]).tolist():
-            ax.plot(*at[rows[classes[rows] == index]].T, **inks.point(index, size), clip_on=False)
+            ax.plot(
+                *at[rows[classes[rows] == index]].T, **palette.point(index, size), clip_on=False
+            )
     if mixed.any():
-        colours = [inks.colour(index) for index in [*range(classes.max() + 1), -1]]
+        colours = [palette.colour(index) for index in [*range(classes.max() + 1), -1]]
         _pies(ax, pixels[leaders[mixed]], counts[mixed], pie * radius, colours)
     if 0 < wrong.sum() <= MOST_RINGS:
         ax.plot(*at[wrong].T, **ring(radius), clip_on=False)

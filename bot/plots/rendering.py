@@ -18,10 +18,10 @@ class Picture:
 
 def render(shown: Scene | Animation) -> Picture:
     """A PNG, or a GIF whose alt text and text form are those of its last frame."""
-    from bot.plots import encoding, page
+    from bot.plots import encoding, figure
 
     frames = [shown] if isinstance(shown, Scene) else shown.frames
-    images, last = page.draw(frames), frames[-1]
+    images, last = figure.draw(frames), frames[-1]
     alt = plain(last.alt or ". ".join(part.rstrip(".") for part in (last.title, last.note) if part))
     if isinstance(shown, Scene) or len(frames) == 1:
         return Picture(encoding.png(*images), alt, sketch(last))

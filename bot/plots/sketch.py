@@ -12,7 +12,7 @@ from bot.plots.scene import (
     Panel,
     Scene,
 )
-from bot.plots.sheet import BLANK, ROWS, SHADES, Sheet, letters, short
+from bot.plots.text_panel import BLANK, ROWS, SHADES, TextPanel, letters, short
 from bot.text import count, listing, number
 
 LINES = ROWS + 2
@@ -46,8 +46,10 @@ def _names(classes: Sequence[str]) -> list[str]:
 
 def _plots(panels: Sequence[Panel], scene: Scene) -> list[str]:
     key: dict[str, str] = {}
-    sheets = [Sheet(panel, _COLUMNS[len(panels)], scene.classes, key) for panel in panels]
-    rows = ["│" + "│".join(parts) + "│" for parts in zip(*(s.rows() for s in sheets), strict=True)]
+    drawings = [TextPanel(panel, _COLUMNS[len(panels)], scene.classes, key) for panel in panels]
+    rows = [
+        "│" + "│".join(parts) + "│" for parts in zip(*(s.rows() for s in drawings), strict=True)
+    ]
     ranges = [f"→ {_range(panel.x)}, ↑ {_range(panel.y)}" for panel in panels]
     if len(panels) == 1:
         caption = ranges[0]
@@ -60,12 +62,12 @@ def _plots(panels: Sequence[Panel], scene: Scene) -> list[str]:
         caption = "; ".join(parts)
     if more := len(scene.panels) - len(panels):
         caption += f" (the picture has {count(more, 'more panel')})"
-    signs, shaded = letters(scene.classes), any(sheet.shaded for sheet in sheets)
+    signs, shaded = letters(scene.classes), any(drawing.shaded for drawing in drawings)
     names = _names(scene.classes)
     classes = [
         f"{sign}{SHADES[n] if shaded else ''} {name}"
         for n, (sign, name) in enumerate(zip(signs, names, strict=True))
-        if shaded or any(n in sheet.seen for sheet in sheets)
+        if shaded or any(n in drawing.seen for drawing in drawings)
     ]
     return [
         *rows,

@@ -80,8 +80,8 @@ def _named_colour(name: str) -> str | None:
     """The colour of `red`, `Red wine` or 🔴, but not of `not red`."""
     words = name.casefold().replace("_", " ").replace("-", " ").split()
     words += [word for word, signs in _EMOJI.items() if any(sign in name for sign in signs)]
-    found = {_NAMED[word] for word in words if word in _NAMED}
-    return found.pop() if len(found) == 1 and not {"not", "non", "no"} & set(words) else None
+    colours = {_NAMED[word] for word in words if word in _NAMED}
+    return colours.pop() if len(colours) == 1 and not {"not", "non", "no"} & set(words) else None
 
 
 def _alike(one: str, other: str) -> bool:

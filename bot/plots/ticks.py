@@ -30,8 +30,8 @@ def ticks(axis: Axis, most: int) -> list[tuple[float, str]]:
         step, size = values[1] - values[0], max(abs(axis.low), abs(axis.high))
         labels = [_label(float(value), step, size).replace("-", "−") for value in values]
     slack = 0 if axis.log else (axis.high - axis.low) * 1e-9
-    found = zip(map(float, values), labels, strict=True)
-    return [(at, label) for at, label in found if axis.low - slack <= at <= axis.high + slack]
+    pairs = zip(map(float, values), labels, strict=True)
+    return [(at, label) for at, label in pairs if axis.low - slack <= at <= axis.high + slack]
 
 
 def _as_power(value: float) -> str:

@@ -23,15 +23,15 @@ from bot.plots import (
     Regions,
     Scene,
     Surface,
+    figure,
     grid,
-    page,
     render,
     span,
     styles,
 )
-from bot.plots.inks import tint
-from bot.plots.labels import distinct, font
+from bot.plots.palette import tint
 from bot.plots.styles import rgb
+from bot.plots.text_fitting import distinct, font
 from bot.plots.ticks import ticks
 from tests.plots.gallery import clusters, gallery
 
@@ -54,7 +54,7 @@ def painted(image, code, strength=1.0):
 @pytest.mark.parametrize("scene", GALLERY.values(), ids=GALLERY)
 def test_every_kind_fits_its_page_and_survives_the_palette(scene):
     image = pixels(render(scene))
-    drawn = np.asarray(next(page.draw([scene])))
+    drawn = np.asarray(next(figure.draw([scene])))
     assert np.abs(image - drawn).mean() < 0.6
     assert (image < 250).any(axis=2).mean() > 0.03
     for edge in (image[:3], image[-3:], image[:, :3], image[:, -3:]):
@@ -194,7 +194,7 @@ def test_a_gif_shows_each_frame():
         0,
         500,
     )
-    for shown, drawn in zip(ImageSequence.Iterator(gif), page.draw(frames), strict=True):
+    for shown, drawn in zip(ImageSequence.Iterator(gif), figure.draw(frames), strict=True):
         assert np.abs(np.asarray(shown.convert("RGB")).astype(int) - drawn).mean() < 0.5
 
 

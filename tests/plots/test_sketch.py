@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from bot.plots import Axis, Bars, Curve, Matrix, Panel, Points, Regions, Scene, grid
-from bot.plots.sheet import SHADES
 from bot.plots.sketch import sketch
+from bot.plots.text_panel import SHADES
 from tests.plots.gallery import gallery
 
 GALLERY = gallery()

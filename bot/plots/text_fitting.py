@@ -18,7 +18,7 @@ _FALLBACKS = (
 )  # fmt: skip
 FAMILIES = ["DejaVu Sans", *sorted(it for it in get_font_names() if it.startswith(_FALLBACKS))]
 _LONGEST = 400  # characters; more never fit
-_RULER = RendererAgg(1, 1, dpi=72)
+_RENDERER = RendererAgg(1, 1, dpi=72)
 
 
 @cache
@@ -29,7 +29,9 @@ def font(size: int, weight: str = "normal") -> FontProperties:
 @lru_cache(maxsize=1024)
 def width(text: str, face: FontProperties) -> float:
     """The width of its longest line, in pixels."""
-    sizes = (_RULER.get_text_width_height_descent(line, face, False) for line in text.split("\n"))
+    sizes = (
+        _RENDERER.get_text_width_height_descent(line, face, False) for line in text.split("\n")
+    )
     return float(max(size[0] for size in sizes))
 
 

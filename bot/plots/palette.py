@@ -1,4 +1,4 @@
-"""The look of markers and lines in panels and the key, as keywords for matplotlib's `plot`."""
+"""The style of markers and lines in panels and the key, as keywords for matplotlib's `plot`."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -10,7 +10,7 @@ from matplotlib.path import Path
 from bot.plots.scene import Boundary, Curve, Guide, Ink
 from bot.plots.styles import MARKERS, Style, rgb, styles
 
-Look = dict[str, Any]
+ArtistStyle = dict[str, Any]
 
 BLACK, GREY, WHITE = "#1c2128", "#4d5560", "#ffffff"
 _INKS = {"main": BLACK, "second": "#8e3fb0", "third": "#00876c", "faint": "#7a828c"}
@@ -32,19 +32,19 @@ def _outline(shape: str) -> Path:
     return Path([*MARKERS[shape], (0, 0)], closed=True)
 
 
-def marker(shape: str, radius: float, fill: str, edge: str = BLACK, line: float = 0) -> Look:
+def marker(shape: str, radius: float, fill: str, edge: str = BLACK, line: float = 0) -> ArtistStyle:
     """matplotlib scales a shape to fill its size, which would make the pointed ones look small."""
     size = 2 * radius * float(np.abs(MARKERS[shape]).max())
     return {"ls": "", "marker": _outline(shape), "ms": size, "mfc": fill, "mec": edge, "mew": line}
 
 
-def ring(radius: float) -> Look:
+def ring(radius: float) -> ArtistStyle:
     """The ring around a point that the model gets wrong."""
     return marker("circle", radius * 1.5 + 3, "none", BLACK, min(2.4, radius / 3))
 
 
-class Inks:
-    """The looks that depend on a scene's classes."""
+class Palette:
+    """The styles that depend on a scene's classes."""
 
     def __init__(self, classes: Sequence[str]) -> None:
         self._styles = styles(classes)
@@ -57,18 +57,18 @@ class Inks:
         colour = _INKS[ink] if isinstance(ink, str) else self._style(ink).colour
         return "#aab0b8" if colour == WHITE else colour
 
-    def point(self, index: int, radius: float) -> Look:
+    def point(self, index: int, radius: float) -> ArtistStyle:
         style = self._style(index)
         pale = sum(rgb(style.colour)) > 530
         line = radius / 7 if pale or radius > 4 else 0
         return marker(style.marker, radius, style.colour, GREY if pale else WHITE, line)
 
-    def mark(self, kind: str, index: int = -1, scale: float = 1) -> Look:
+    def mark(self, kind: str, index: int = -1, scale: float = 1) -> ArtistStyle:
         fill = self.colour(index) if index >= 0 else "#ffd83d" if kind == "query" else WHITE
         shape, radius = {"query": ("star", 13), "centre": ("cross", 14)}.get(kind, ("circle", 8))
         return marker(shape, radius * scale, fill, BLACK, 2.5)
 
-    def line(self, layer: Curve | Guide | Boundary) -> Look:
+    def line(self, layer: Curve | Guide | Boundary) -> ArtistStyle:
         dashes = (0, (3, 5)) if isinstance(layer, Guide) else (0, (11, 7)) if layer.dashed else "-"
         thickness = 3.5 if isinstance(layer, Curve) else 2.5
         return {"color": self.colour(layer.ink), "lw": thickness, "ls": dashes}

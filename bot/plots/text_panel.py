@@ -39,7 +39,7 @@ def letters(classes: Sequence[str]) -> list[str]:
     return chosen
 
 
-class Sheet:
+class TextPanel:
     """One panel as cells. Signs lie over dots, and dots over shades. It adds to the shared key."""
 
     def __init__(self, panel: Panel, columns: int, classes: Sequence[str], key: dict[str, str]):

@@ -1,7 +1,7 @@
 """Lays scenes out on a matplotlib `Figure`: title, note and key, then the panels, two to a row.
 
 Making a figure and its axes takes longer than drawing them, so each process keeps one. It also
-keeps the pixels of the last background, which a redraw or a film's next frame seldom changes.
+keeps the pixels of the last background, which a redraw or an animation's next frame seldom changes.
 """
 
 import math
@@ -21,11 +21,11 @@ from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 from PIL import Image
 
-from bot.plots.inks import BLACK, GREY, Inks, Look
-from bot.plots.labels import FAMILIES, distinct, drawable, font, shorten, width, wrap
 from bot.plots.layers import key_entries
+from bot.plots.palette import BLACK, GREY, ArtistStyle, Palette
 from bot.plots.panels import axes_of, draw_panel, least_height, set_up
 from bot.plots.scene import Axis, Bars, Panel, Points, Regions, Scene
+from bot.plots.text_fitting import FAMILIES, distinct, drawable, font, shorten, width, wrap
 
 matplotlib.rc_file(Path(__file__).with_name("pictures.mplstyle"))
 matplotlib.rcParams["font.family"] = FAMILIES
@@ -35,7 +35,7 @@ _NOTE, _KEY = font(21), font(22)
 _MARGIN, _GAP = 18, 26
 _KEY_ROW, _KEY_SAMPLE = 33, 60  # pixels for a row of the key, and beside each label
 
-Entry = tuple[str, Look]  # a label in the key, and its sample
+Entry = tuple[str, ArtistStyle]  # a label in the key, and its sample
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +51,13 @@ class _Layout:
 
 def draw(frames: Sequence[Scene]) -> Iterator[Image.Image]:
     """An image of each scene. They have one layout and one key."""
-    inks = Inks(frames[-1].classes)
-    layout = _lay_out(frames, inks)
+    palette = Palette(frames[-1].classes)
+    layout = _lay_out(frames, palette)
     for scene in frames:
-        yield _page().draw(scene, layout, inks)
+        yield _reused_figure().draw(scene, layout, palette)
 
 
-def _lay_out(frames: Sequence[Scene], inks: Inks) -> _Layout:
+def _lay_out(frames: Sequence[Scene], palette: Palette) -> _Layout:
     panels = [panel for scene in frames for panel in scene.panels]
     longest = max((scene.panels for scene in frames), key=len)
     columns, rows = min(len(longest), 2), math.ceil(len(longest) / 2)
@@ -65,7 +65,7 @@ def _lay_out(frames: Sequence[Scene], inks: Inks) -> _Layout:
     room = across - 2 * _MARGIN
     cell_width = (room - _GAP * (columns - 1)) // columns
 
-    key = _key(panels, frames[-1].classes, inks, room)
+    key = _key(panels, frames[-1].classes, palette, room)
     key_columns = _key_columns(key, room)
     heading = max(sum(_height(text, face) for text, face, _ in _heading(it, room)) for it in frames)
     key_top = 18 + max(heading, _height("title", _TITLE))
@@ -102,7 +102,9 @@ def _height(text: str, face: FontProperties) -> int:
     return len(text.splitlines()) * round(face.get_size_in_points() * 1.3)
 
 
-def _key(panels: Sequence[object], classes: Sequence[str], inks: Inks, room: int) -> list[Entry]:
+def _key(
+    panels: Sequence[object], classes: Sequence[str], palette: Palette, room: int
+) -> list[Entry]:
     layers = [layer for panel in panels if isinstance(panel, Panel) for layer in panel.layers]
     shown: set[int] = set()
     for layer in layers:
@@ -112,10 +114,10 @@ def _key(panels: Sequence[object], classes: Sequence[str], inks: Inks, room: int
             shown.update(np.unique(np.asarray(layer.classes, int)).tolist())
     each = room / (2 if len(classes) <= 4 else 3 if len(classes) <= 12 else 4)
     names = distinct(classes, _KEY, each - _KEY_SAMPLE)
-    others = dict(entry for layer in layers for entry in key_entries(layer, inks))
+    others = dict(entry for layer in layers for entry in key_entries(layer, palette))
     return [
-        *((name, inks.point(n, 10)) for n, name in enumerate(names) if n in shown),
-        *((shorten(label, _KEY, room - _KEY_SAMPLE), look) for label, look in others.items()),
+        *((name, palette.point(n, 10)) for n, name in enumerate(names) if n in shown),
+        *((shorten(label, _KEY, room - _KEY_SAMPLE), style) for label, style in others.items()),
     ]
 
 
@@ -126,14 +128,14 @@ def _key_columns(key: list[Entry], room: int) -> int:
     return next((n for n in counts if sum(map(max, np.array_split(widths, n))) <= room + _GAP), 1)
 
 
-class _Page:
+class _ReusedFigure:
     def __init__(self) -> None:
         self._figure = Figure()
         self._canvas = FigureCanvasAgg(self._figure)
         self._background: object = None
         self._background_of: object = None
 
-    def draw(self, scene: Scene, layout: _Layout, inks: Inks) -> Image.Image:
+    def draw(self, scene: Scene, layout: _Layout, palette: Palette) -> Image.Image:
         placed = list(zip(scene.panels, layout.cells, strict=False))
         axes = [
             (*axes_of(it, scene.classes, cell[2]), isinstance(it, Panel)) for it, cell in placed
@@ -146,7 +148,7 @@ class _Page:
 
         for ax, (panel, _) in zip(self._figure.axes, placed, strict=False):
             with self._drawn_once(ax):
-                draw_panel(ax, panel, inks)
+                draw_panel(ax, panel, palette)
         with self._drawn_once(self._figure):
             write, y = partial(self._figure.text, transform=None), layout.size[1] - 18
             for text, face, colour in _heading(scene, layout.size[0] - 2 * _MARGIN):
@@ -171,7 +173,7 @@ class _Page:
         self._canvas.draw()
         with self._drawn_once(figure):
             figure.legend(
-                [Line2D([], [], **look) for _, look in layout.key],
+                [Line2D([], [], **style) for _, style in layout.key],
                 [label for label, _ in layout.key],
                 ncols=layout.key_columns,
                 loc="upper left",
@@ -193,4 +195,4 @@ class _Page:
                 artist.remove()
 
 
-_page = cache(_Page)
+_reused_figure = cache(_ReusedFigure)
