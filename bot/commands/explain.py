@@ -6,7 +6,7 @@ import numpy as np
 
 from bot.chat import Result
 from bot.commands.current import latest
-from bot.data.query import read_query
+from bot.data.typed.query import read_query
 from bot.errors import UserError
 from bot.models import notebook as notebooks
 from bot.models import predicting

@@ -12,9 +12,9 @@ from bot.chat import Attachment, Result
 from bot.commands.options import Degree, Features, Label, Multi, Scale
 from bot.commands.train import fit_board
 from bot.data.board import Board, Point
-from bot.data.cells import is_number
 from bot.data.columns import Choice
 from bot.data.given import points_of
+from bot.data.tables.cells import is_number
 from bot.data.tuning import AUTO
 from bot.errors import UserError
 from bot.models import showing

@@ -5,9 +5,9 @@ from typing import Annotated
 from bot.chat import Result
 from bot.commands.current import latest
 from bot.data import Dataset
+from bot.data.files.query import Query, read_query_file
 from bot.data.given import File
-from bot.data.query import read_query
-from bot.data.query_file import Query, read_query_file
+from bot.data.typed.query import read_query
 from bot.errors import UserError
 from bot.models import predicting, training
 from bot.options import Option

@@ -11,8 +11,8 @@ from bot.data.columns import Choice, select, to_dataset
 from bot.data.dataset import Dataset, Origin
 from bot.data.fields import Field
 from bot.data.label import option
-from bot.data.packed import NumberColumn
-from bot.data.table import Table
+from bot.data.tables.arrays import NumberColumn
+from bot.data.tables.table import Table
 from bot.data.tuning import Tuning
 from bot.errors import UserError
 from bot.text import code, count, listing, vector

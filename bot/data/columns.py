@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from bot import limits
 from bot.data import classes, label
-from bot.data.cells import is_missing, is_word
 from bot.data.dataset import Column, Dataset, Origin, Task
 from bot.data.fields import TIMES, Field, check_numbers, find, read_fields
-from bot.data.packed import Categorical
-from bot.data.table import Table
+from bot.data.tables.arrays import Categorical
+from bot.data.tables.cells import is_missing, is_word
+from bot.data.tables.table import Table
 from bot.errors import UserError
 from bot.text import code, count, listing, quote
 

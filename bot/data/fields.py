@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot import limits
-from bot.data.cells import PLAIN_SIGNS, is_date, is_missing
-from bot.data.numeric import ParsedCells, read_column, table_mark
-from bot.data.packed import Categorical, NumberColumn, categorical
-from bot.data.table import SAMPLE, Table
+from bot.data.tables.arrays import Categorical, NumberColumn, categorical
+from bot.data.tables.cells import PLAIN_SIGNS, is_date, is_missing
+from bot.data.tables.numeric import ParsedCells, read_column, table_mark
+from bot.data.tables.table import SAMPLE, Table
 from bot.errors import UserError
 from bot.text import exact, listing, one_line, quote
 

@@ -9,9 +9,9 @@ from bot.data.classes import Continuous
 from bot.data.columns import Choice, to_dataset
 from bot.data.dataset import Dataset, Origin, Task
 from bot.data.files import check_bytes, read_file
-from bot.data.points import read_points
-from bot.data.sideways import transpose_if_needed
-from bot.data.table import Table
+from bot.data.tables.table import Table
+from bot.data.tables.transposed import transpose_if_needed
+from bot.data.typed.points import read_points
 from bot.errors import UserError
 from bot.text import quote
 

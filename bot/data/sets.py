@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from bot.data.columns import Choice, to_dataset
 from bot.data.dataset import Dataset, Origin, Task
-from bot.data.table import Table
+from bot.data.tables.table import Table
 
 
 @dataclass(frozen=True, slots=True)

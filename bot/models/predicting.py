@@ -6,7 +6,7 @@ import numpy as np
 
 from bot.chat import Attachment, Button, Call, Result
 from bot.data import Dataset, Task
-from bot.data.query_file import Query
+from bot.data.files.query import Query
 from bot.errors import UserError
 from bot.ml.functions import Array, sigmoid
 from bot.models import report, views

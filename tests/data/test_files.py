@@ -19,8 +19,8 @@ from bot import limits
 from bot.data import Dataset, Task
 from bot.data.columns import Choice
 from bot.data.given import File, dataset_of
-from bot.data.query import read_query
 from bot.data.sets import SETS
+from bot.data.typed.query import read_query
 from bot.errors import UserError
 from bot.text import plain
 from tests.support.sets import builtin

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from bot.data import Task
 from bot.data.columns import Choice, to_dataset
-from bot.data.points import read_points
+from bot.data.typed.points import read_points
 from bot.errors import UserError
 from bot.text import plain
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from bot.data import Column, Task
-from bot.data.bulk import read_long
 from bot.data.columns import Choice, to_dataset
 from bot.data.given import File, Text, dataset_of, table_of
-from bot.data.grid import read_grid
-from bot.data.query import read_query
+from bot.data.tables.bulk import read_long
+from bot.data.tables.grid import read_grid
+from bot.data.typed.query import read_query
 from bot.errors import UserError
 from bot.store.boards import load_points
 from tests.support.chat import CLASS, chatting

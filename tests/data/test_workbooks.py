@@ -9,7 +9,7 @@ import pytest
 
 from bot.data import Task
 from bot.data.columns import Choice
-from bot.data.extent import check_extent
+from bot.data.files.extent import check_extent
 from bot.data.given import File, dataset_of
 from bot.errors import UserError
 

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from bot.data.cells import is_number, is_word
 from bot.data.dataset import Task
-from bot.data.table import Table
+from bot.data.tables.cells import is_number, is_word
+from bot.data.tables.table import Table
 from bot.text import count
 
 _VARIABLE = re.compile(r"[xyz]\d?|labels?|target|class", re.I)

@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from bot.data.sheet import from_sheet
-from bot.data.table import Table, as_cell, check_size
+from bot.data.tables.sheet import from_sheet
+from bot.data.tables.table import Table, as_cell, check_size
 from bot.text import one_line
 
 

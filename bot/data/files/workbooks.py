@@ -8,10 +8,10 @@ from itertools import islice
 from typing import Any
 
 from bot import limits
-from bot.data.cells import is_number
-from bot.data.extent import check_extent
-from bot.data.sheet import from_sheet
-from bot.data.table import FORMATS, SAMPLE, Table, as_cell, check_size
+from bot.data.files.extent import check_extent
+from bot.data.tables.cells import is_number
+from bot.data.tables.sheet import from_sheet
+from bot.data.tables.table import FORMATS, SAMPLE, Table, as_cell, check_size
 from bot.errors import UserError
 from bot.text import count, quote
 

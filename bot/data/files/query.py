@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot import limits
-from bot.data.cells import is_missing
 from bot.data.dataset import Column
 from bot.data.fields import Field, check_numbers, find, label_key, read_fields, words_of
 from bot.data.given import File, table_of
-from bot.data.table import Table
+from bot.data.tables.cells import is_missing
+from bot.data.tables.table import Table
 from bot.errors import UserError
 from bot.text import count, listing, quote
 

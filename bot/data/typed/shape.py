@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from bot.data.cells import is_missing, is_number
-from bot.data.rows import Row
-from bot.data.table import Table, check_size
-from bot.data.tokens import source
+from bot.data.tables.cells import is_missing, is_number
+from bot.data.tables.table import Table, check_size
+from bot.data.typed.rows import Row
+from bot.data.typed.tokens import source
 from bot.errors import UserError
 from bot.text import count
 

@@ -2,12 +2,12 @@
 
 import re
 
-from bot.data.cells import is_number, is_word
 from bot.data.classes import Continuous
 from bot.data.dataset import Task
-from bot.data.named import COLOURS
-from bot.data.table import Rows, Table
-from bot.data.wording import NEGATION, is_quoted
+from bot.data.tables.cells import is_number, is_word
+from bot.data.tables.table import Rows, Table
+from bot.data.typed.labels import NEGATION, is_quoted
+from bot.data.typed.named import COLOURS
 from bot.errors import UserError
 from bot.text import code, quote
 

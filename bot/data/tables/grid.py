@@ -9,9 +9,9 @@ from dataclasses import replace
 from itertools import islice, pairwise
 
 from bot import limits
-from bot.data.cells import is_number, is_word, split_unit
-from bot.data.sheet import from_sheet, usual_width
-from bot.data.table import FORMATS, SAMPLE, NotATable, Rows, Table, check_size
+from bot.data.tables.cells import is_number, is_word, split_unit
+from bot.data.tables.sheet import from_sheet, usual_width
+from bot.data.tables.table import FORMATS, SAMPLE, NotATable, Rows, Table, check_size
 from bot.errors import UserError
 
 _HEAD_CHARACTERS = 100_000

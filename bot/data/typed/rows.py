@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-from bot.data.cells import is_number
-from bot.data.tokens import Gap, Token, TokenKind, source, spelled
-from bot.data.wording import NEGATION
+from bot.data.tables.cells import is_number
+from bot.data.typed.labels import NEGATION
+from bot.data.typed.tokens import Gap, Token, TokenKind, source, spelled
 from bot.errors import UserError
 from bot.text import quote
 

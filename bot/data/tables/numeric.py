@@ -10,8 +10,16 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.data.cells import is_missing, is_number, is_plain, marks_of, split_unit, unit_of, value_of
-from bot.data.packed import Categorical, NumberColumn, categorical
+from bot.data.tables.arrays import Categorical, NumberColumn, categorical
+from bot.data.tables.cells import (
+    is_missing,
+    is_number,
+    is_plain,
+    marks_of,
+    split_unit,
+    unit_of,
+    value_of,
+)
 from bot.text import quote
 
 _SAMPLE = 200  # cells

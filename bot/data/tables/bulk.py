@@ -11,10 +11,10 @@ from dataclasses import replace
 import numpy as np
 
 from bot import limits
-from bot.data.cells import is_plain
-from bot.data.numeric import decimal_mark
-from bot.data.packed import Categorical, NumberColumn, numbering
-from bot.data.table import Table, check_size
+from bot.data.tables.arrays import Categorical, NumberColumn, numbering
+from bot.data.tables.cells import is_plain
+from bot.data.tables.numeric import decimal_mark
+from bot.data.tables.table import Table, check_size
 from bot.errors import UserError
 
 _LONG = 200  # lines

@@ -14,13 +14,16 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from bot.data.ambiguity import check_one_reading
-from bot.data.bulk import read_long
-from bot.data.cells import is_number, is_word
 from bot.data.dataset import Task
-from bot.data.grid import read_grid
-from bot.data.named import NO_LABEL, NamedValues, named_rows, side_by_side
-from bot.data.rows import (
+from bot.data.tables.bulk import read_long
+from bot.data.tables.cells import is_number, is_word
+from bot.data.tables.grid import read_grid
+from bot.data.tables.table import NotATable, Table
+from bot.data.tables.transposed import transpose_if_needed
+from bot.data.typed.ambiguity import check_one_reading
+from bot.data.typed.labels import with_plain_labels
+from bot.data.typed.named import NO_LABEL, NamedValues, named_rows, side_by_side
+from bot.data.typed.rows import (
     Row,
     are_values,
     as_label,
@@ -31,12 +34,9 @@ from bot.data.rows import (
     labelled,
     one_row,
 )
-from bot.data.shape import as_table
-from bot.data.sideways import transpose_if_needed
-from bot.data.table import NotATable, Table
-from bot.data.tidy import OPENING, are_alike, column_names, tidy, without_units
-from bot.data.tokens import Gap, Token, TokenKind, source, spelled, tokenize
-from bot.data.wording import with_plain_labels
+from bot.data.typed.shape import as_table
+from bot.data.typed.tidy import OPENING, are_alike, column_names, tidy, without_units
+from bot.data.typed.tokens import Gap, Token, TokenKind, source, spelled, tokenize
 from bot.errors import UserError
 from bot.text import code, quote
 

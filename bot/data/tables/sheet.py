@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import chain, pairwise
 
 from bot import limits
-from bot.data.cells import is_missing, is_number, is_word, value_of
-from bot.data.table import SAMPLE, NotATable, Rows, Table, check_size
+from bot.data.tables.cells import is_missing, is_number, is_word, value_of
+from bot.data.tables.table import SAMPLE, NotATable, Rows, Table, check_size
 from bot.errors import UserError
 from bot.text import clean, count, quote
 

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.data.cells import PLAIN_SIGNS
+from bot.data.tables.cells import PLAIN_SIGNS
 from bot.errors import UserError
 from bot.text import quote
 

@@ -1,13 +1,13 @@
 """Files as people save them."""
 
 from bot import limits
-from bot.data.bulk import read_long
 from bot.data.dataset import Task
-from bot.data.grid import read_grid
-from bot.data.json_rows import read_json
-from bot.data.points import read_points
-from bot.data.table import FORMATS, Table
-from bot.data.workbooks import is_workbook, read_workbook
+from bot.data.files.json_rows import read_json
+from bot.data.files.workbooks import is_workbook, read_workbook
+from bot.data.tables.bulk import read_long
+from bot.data.tables.grid import read_grid
+from bot.data.tables.table import FORMATS, Table
+from bot.data.typed.points import read_points
 from bot.errors import UserError
 from bot.text import clean, quote
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.data.cells import is_number
 from bot.data.label import Y
-from bot.data.rows import Row, as_label, flat_rows, have_labels, labelled, one_row
-from bot.data.tokens import Gap, Token, TokenKind, source
+from bot.data.tables.cells import is_number
+from bot.data.typed.rows import Row, as_label, flat_rows, have_labels, labelled, one_row
+from bot.data.typed.tokens import Gap, Token, TokenKind, source
 from bot.errors import UserError
 from bot.text import count, listing, quote
 

@@ -8,8 +8,8 @@ from collections import Counter
 from dataclasses import replace
 
 from bot import limits
-from bot.data.cells import is_word
-from bot.data.table import Table
+from bot.data.tables.cells import is_word
+from bot.data.tables.table import Table
 from bot.errors import UserError
 from bot.text import quote
 

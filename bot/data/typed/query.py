@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot import limits
-from bot.data.cells import is_number, number
 from bot.data.dataset import Column
 from bot.data.fields import Field, find, words_of
-from bot.data.numeric import ParsedCells
-from bot.data.rows import Row, cut, one_row
-from bot.data.tidy import are_alike, tidy, without_units
-from bot.data.tokens import Gap, Token, TokenKind, source, spelled, tokenize
+from bot.data.tables.cells import is_number, number
+from bot.data.tables.numeric import ParsedCells
+from bot.data.typed.rows import Row, cut, one_row
+from bot.data.typed.tidy import are_alike, tidy, without_units
+from bot.data.typed.tokens import Gap, Token, TokenKind, source, spelled, tokenize
 from bot.errors import UserError
 from bot.text import code, count, listing, quote
 

@@ -1,0 +1,1 @@
+"""Points as people type them."""
