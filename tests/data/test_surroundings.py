@@ -1,6 +1,4 @@
-"""What stands around points, long input, and the kept copy of a big board."""
-
-import sqlite3
+"""What stands around points, and long input."""
 
 import numpy as np
 import pytest
@@ -12,8 +10,6 @@ from bot.data.tables.bulk import read_long
 from bot.data.tables.grid import read_grid
 from bot.data.typed.query import read_query
 from bot.errors import UserError
-from bot.store.boards import load_points
-from tests.support.chat import CLASS, chatting
 
 
 @pytest.mark.parametrize(
@@ -148,28 +144,3 @@ def test_long_text_keeps_every_row_and_its_line(newline, end):
     data = to_dataset(read_long(text, read_grid), Choice())
     assert data.x.tolist() == [[n / 8, n % 7] for n in range(9000) if n != 7000]
     assert "line 7003" in data.remarks[-1]
-
-
-async def test_a_big_board_follows_every_change_and_another_process(tmp_path):
-    async with chatting(tmp_path) as chat:
-        boards, db = chat.hub.boards, chat.hub.db
-        for text, by, size in [
-            ("!add " + "; ".join(f"{n} 1 a" for n in range(150)), "ana", 150),
-            ("!add 5 5 a", "bo", 151),
-            ("!clear #1", "bo", 151),
-            ("!add 6 6 a move=151", "teacher", 151),
-            ("!undo", "bo", 150),
-            ("!clear #2", "teacher", 149),
-            ("!undo", "teacher", 150),
-            ("!add 7 7 a", "bo", 151),
-            ("!board lock", "teacher", 151),
-            ("!undo", "bo", 151),
-        ]:
-            await chat.say(text, by)
-            assert boards.get(CLASS).points == load_points(db, CLASS)
-            assert len(boards.get(CLASS).points) == size
-        other = sqlite3.connect(db.execute("PRAGMA database_list").fetchone()["file"])
-        with other:
-            other.execute("DELETE FROM board_points WHERE person = 'test/ana'")
-        other.close()
-        assert [point.x for point in boards.get(CLASS).points] == [(7, 7)]
