@@ -1,24 +1,20 @@
 """`mentorbot backup`: the home as one zip file, safe to take while the bot runs."""
 
-import json
-import re
 import sqlite3
 import sys
 import tempfile
-import tomllib
 import zipfile
 from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
+import tomlkit
 import typer
 
 from bot.cli.common import config_path, locate, require_database
-from bot.config import Config, Home
+from bot.config import Home
 from bot.errors import UserError
-
-_FILE_SETTING = re.compile(r"""(_file["']?\s*=\s*)("(?:[^"\\\n]|\\.)+"|'[^'\n]+')""")
 
 
 def backup(
@@ -38,13 +34,13 @@ def backup(
             raise UserError(f"{target} exists already. Give a new name.")
         # Made beside the target and then renamed, so that a backup is either whole or absent.
         with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-            _pack(config, home, config_path(ctx), Path(scratch)).replace(target)
+            _pack(home, config_path(ctx), Path(scratch)).replace(target)
     except (OSError, sqlite3.Error) as error:
         raise UserError(f"The backup failed: {error}.") from None
     print(f"Wrote {target}")
 
 
-def _pack(config: Config, home: Home, config_file: Path | None, scratch: Path) -> Path:
+def _pack(home: Home, config_file: Path | None, scratch: Path) -> Path:
     snapshot, packed = scratch / home.database.name, scratch / "backup.zip"
     with closing(sqlite3.connect(home.database)) as live:
         live.execute("VACUUM INTO ?", (str(snapshot),))
@@ -58,35 +54,20 @@ def _pack(config: Config, home: Home, config_file: Path | None, scratch: Path) -
                     with suppress(FileNotFoundError):  # erased just now
                         archive.write(file, file.relative_to(folder.parent))
         if config_file:
-            names = _add_named_files(archive, config, home)
             entry = zipfile.ZipInfo.from_file(config_file, "config.toml", strict_timestamps=False)
-            archive.writestr(entry, _repointed(config_file.read_text("utf-8-sig"), names))
+            archive.writestr(entry, _add_certificates(archive, home, config_file))
     return packed
 
 
-def _add_named_files(archive: zipfile.ZipFile, config: Config, home: Home) -> dict[Path, str]:
-    """Add the files that the config names, and give each one's name in the archive."""
-    names = {}
-    for number, named in enumerate(sorted(config.files()), start=1):
-        file = home.root / named.expanduser()
-        if not file.is_file():
-            print(f"The config names {file}, which is missing from this backup.", file=sys.stderr)
-            continue
-        inside = file.is_relative_to(home.root) and ".." not in named.parts
-        name = file.relative_to(home.root).as_posix() if inside else f"file{number}-{file.name}"
-        if name not in archive.namelist():
+def _add_certificates(archive: zipfile.ZipFile, home: Home, config_file: Path) -> str:
+    """Add each `ca_file`, and give a config that finds it in the restored home, on any machine."""
+    settings = tomlkit.parse(config_file.read_text("utf-8-sig"))
+    networks = (table for table in settings.get("irc", ()) if "ca_file" in table)
+    for number, table in enumerate(networks, start=1):
+        file = home.root / Path(table["ca_file"]).expanduser()
+        if file.is_file():
+            table["ca_file"] = name = f"ca{number}.pem"
             archive.write(file, name)
-        names[named] = name
-    return names
-
-
-def _repointed(config_text: str, names: dict[Path, str]) -> str:
-    """The config with each file under its new name, so that it works on another machine."""
-
-    def repoint(setting: re.Match[str]) -> str:
-        with suppress(tomllib.TOMLDecodeError, KeyError):  # it stands in a comment, or is missing
-            name = names[Path(tomllib.loads(f"path = {setting[2]}")["path"])]
-            return setting[1] + json.dumps(name, ensure_ascii=False)
-        return setting[0]
-
-    return _FILE_SETTING.sub(repoint, config_text)
+        else:
+            print(f"The config names {file}, which is missing from this backup.", file=sys.stderr)
+    return settings.as_string()

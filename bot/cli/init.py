@@ -1,6 +1,5 @@
 """`mentorbot init`: a working config from a few questions."""
 
-import json
 import re
 import sys
 from collections.abc import Callable
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import available_timezones
 
+import tomlkit
 import typer
 from dotenv import set_key
 from pydantic import ValidationError
@@ -29,21 +29,21 @@ def init(ctx: typer.Context) -> None:
     if _has_settings(path):
         typer.confirm(f"Replace {path}? The old one is kept as {path.name}.old", abort=True)
     secrets: dict[str, str] = {}
-    tables: dict[str, Table] = {}
+    tables: Table = {}
     platform = _ask("Where does the class meet: irc, discord or both", _platform, "irc")
     if platform != "discord":
-        tables["[[irc]]"] = _irc(secrets)
+        tables["irc"] = [_irc(secrets)]
     if platform != "irc":
-        tables["[discord]"] = _discord(secrets)
+        tables["discord"] = _discord(secrets)
     zone = _ask("The group's time zone", _zone, str(Config().timezone))
     print(f"Times will be in {zone}.")
     public_url = _ask(
         "The public address of the bot's pages, if you have one",
         lambda text: WebSettings(public_url=text and _with_scheme("https", text)).public_url,
     )
-    tables["[web]"] = {"listen": WebSettings().listen, "public_url": public_url}
+    tables["web"] = _answered({"listen": WebSettings().listen, "public_url": public_url})
     try:
-        _write(path, {"": {"prefix": "!", "timezone": zone}} | tables, secrets)
+        _write(path, {"prefix": "!", "timezone": zone} | tables, secrets)
     except OSError as error:
         raise UserError(f"Cannot write {error.filename}: {error.strerror}.") from None
     where = "" if path == Path("config.toml") else f" --config {path}"
@@ -72,7 +72,7 @@ def _irc(secrets: dict[str, str]) -> Table:
     if password := _secret("The password of the bot's account, if it has one"):
         sasl = typer.confirm("Log in by SASL? (No uses NickServ, as OFTC needs)", default=True)
         secrets[IrcSettings(**table).secret_name("SASL" if sasl else "NICKSERV")] = password
-    return table
+    return _answered(table)
 
 
 def _discord(secrets: dict[str, str]) -> Table:
@@ -126,6 +126,10 @@ def _with_scheme(scheme: str, address: str) -> str:
     return f"{scheme}://{address}"
 
 
+def _answered(table: Table) -> Table:
+    return {key: value for key, value in table.items() if value}
+
+
 def _items(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
@@ -136,15 +140,12 @@ def _has_settings(path: Path) -> bool:
     return path.is_file() and bool(setting.search(path.read_bytes()))
 
 
-def _write(path: Path, tables: dict[str, Table], secrets: dict[str, str]) -> None:
-    rows = ["# Secrets are in .env beside this file. Every setting is in docs/operators.md."]
-    for heading, table in tables.items():
-        rows += ["", heading] if heading else []
-        rows += (f"{k} = {json.dumps(v, ensure_ascii=False)}" for k, v in table.items() if v)
+def _write(path: Path, settings: Table, secrets: dict[str, str]) -> None:
+    heading = "# Secrets are in .env beside this file. Every setting is in docs/operators.md.\n"
     path.parent.mkdir(parents=True, exist_ok=True)
     if _has_settings(path):
         path.replace(path.with_name(f"{path.name}.old"))
-    path.write_text("\n".join([*rows, ""]), "utf-8")
+    path.write_text(heading + tomlkit.dumps(settings), "utf-8")
     for name, value in secrets.items():
         dotenv = path.with_name(".env")
         dotenv.touch(mode=0o600)

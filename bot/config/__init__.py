@@ -35,11 +35,6 @@ class Config(Section):
 
     _dotenv: dict[str, str | None] = PrivateAttr(default_factory=dict)
 
-    def files(self) -> set[Path]:
-        """The files that the settings name, as written. A relative one is in the home."""
-        tables = (self, *self.irc, *(value for _, value in self if isinstance(value, Section)))
-        return {value for table in tables for _, value in table if isinstance(value, Path)}
-
     def networks(self, platform: str) -> tuple[Section, ...]:
         """A platform's settings for each network that it is to serve."""
         tables = getattr(self, platform) or ()
