@@ -2,25 +2,34 @@
 
 import re
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import unquote, urlsplit
 
 from pydantic import Field, field_validator, model_validator
 
-from bot.config.section import Section
+from bot.config.section import Section, matching
 
 _PORTS = {"irc": 6667, "ircs": 6697}
-_CHANNEL = re.compile(r"[#&][^\x00-\x20,]{0,99}")
-_NICK = re.compile(r"(?![\d-])[\w\[\]\\`^{|}-]{1,50}")
+_NAME = matching(
+    r"(?!console$|discord(-\d+)?$)[\w.-]*",
+    'use one word, such as "libera", other than "console" and "discord".',
+)
+_NICK = matching(
+    r"(?![\d-])[\w\[\]\\`^{|}-]{1,50}", "use letters, digits, - and _, and begin with a letter."
+)
+_CHANNEL = matching(
+    r"[#&][^\x00-\x20,]{0,99}",
+    'write each like "#class", with no space or comma. A key goes in keys = { "#class" = "…" }.',
+)
 
 
 class IrcSettings(Section):
     url: str
-    name: str = ""  # of the network, in logs/ and in the names of its secrets
-    nick: str = "mentor"
+    name: Annotated[str, _NAME] = ""  # of the network, in logs/ and in the names of its secrets
+    nick: Annotated[str, _NICK] = "mentor"
     account: str = ""  # the bot's services account, if that is not its nick
     owner: str = Field(default="", max_length=150)  # how to reach whoever runs the bot
-    channels: tuple[str, ...] = ()
+    channels: tuple[Annotated[str, _CHANNEL], ...] = ()
     keys: dict[str, str] = Field(default_factory=dict, repr=False)  # by channel
     mentors: tuple[str, ...] = ()  # services accounts
     bridges: tuple[str, ...] = ()  # nicks, services accounts or nick!user@host masks
@@ -73,29 +82,9 @@ class IrcSettings(Section):
             table["keys"] = dict.fromkeys(channels if key else (), key) | keys
         return table
 
-    @field_validator("name")
-    @classmethod
-    def _check_name(cls, name: str) -> str:
-        if not re.fullmatch(r"(?!console$|discord(-\d+)?$)[\w.-]*", name):
-            raise ValueError('use one word, such as "libera", other than "console" and "discord".')
-        return name
-
-    @field_validator("nick")
-    @classmethod
-    def _check_nick(cls, nick: str) -> str:
-        if not _NICK.fullmatch(nick):
-            raise ValueError("use letters, digits, - and _, and begin with a letter.")
-        return nick
-
     @field_validator("channels")
     @classmethod
-    def _check_channels(cls, channels: tuple[str, ...]) -> tuple[str, ...]:
-        for channel in channels:
-            if not _CHANNEL.fullmatch(channel):
-                raise ValueError(
-                    'write each like "#class", with no space or comma. '
-                    'A key goes in keys = { "#class" = "…" }.'
-                )
+    def _drop_repeats(cls, channels: tuple[str, ...]) -> tuple[str, ...]:
         return tuple({channel.lower(): channel for channel in channels}.values())
 
     @model_validator(mode="after")

@@ -1,9 +1,8 @@
 """The `[web]` table."""
 
 import re
-from urllib.parse import urlsplit
 
-from pydantic import field_validator
+from pydantic import HttpUrl, field_validator
 
 from bot.config.section import Section
 
@@ -40,7 +39,4 @@ class WebSettings(Section):
                 'write an address such as "https://class.example.net" or '
                 '"https://example.net/class", in ASCII and with no ? or #'
             )
-        url = urlsplit(text)
-        usual_port = 443 if url.scheme == "https" else 80
-        place = url.netloc.rpartition(":")[0] if url.port == usual_port else url.netloc
-        return f"{url.scheme}://{place.lower()}{url.path.rstrip('/')}"
+        return str(HttpUrl(text)).rstrip("/")
