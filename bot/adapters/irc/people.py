@@ -19,7 +19,6 @@ from bot.store.database import is_full
 
 log = logging.getLogger(__name__)
 
-_SAVE_SECONDS = 60
 _RELAYED_KEPT = 1000
 
 
@@ -37,8 +36,7 @@ class People:
             peer.is_new &= peer.since is None
             peer.since = now
             self._acting[peer.person] = peer
-        if abs(now - peer.saved) > _SAVE_SECONDS:
-            self.save(peer)
+        self.save(peer)
         return Person(
             peer.person, peer.nick, mentor, peer.account_since if peer.account else peer.since
         )
@@ -68,16 +66,13 @@ class People:
         return peer
 
     def save(self, peer: Peer) -> None:
-        db, peer.saved = self._hub.db, self._hub.now()
+        db, now = self._hub.db, self._hub.now()
         try:
-            irc_people.save_name(
-                db, self._network, peer.userhost, peer.nick, peer.person, peer.saved
-            )
+            irc_people.save_name(db, self._network, peer.userhost, peer.nick, peer.person, now)
             if peer.account:
                 owner = (peer.person, peer.account_since)
-                irc_people.save_account(db, self._network, peer.account, owner, peer.saved)
-        except sqlite3.Error as error:
-            peer.saved = 0  # again at their next line, or a restart would make them a stranger
+                irc_people.save_account(db, self._network, peer.account, owner, now)
+        except sqlite3.Error as error:  # their next line tries again
             if not is_full(error):
                 log.error("%s: cannot save who is who: %s", self._network, error)
 
@@ -88,7 +83,6 @@ class People:
         if peer.account and peer.account != peer.person_account:
             self._log_in(peer)
             peer.person_account, peer.is_new = peer.account, False
-            self.save(peer)
 
     def _log_in(self, peer: Peer) -> None:
         db = self._hub.db

@@ -29,7 +29,6 @@ class Peer:
     is_new: bool = False  # nobody else has ever been `person`
     since: float | None = None
     account_since: float = 0.0
-    saved: float = float("-inf")
 
     def is_operator(self, channel: str | None) -> bool:
         """In private, someone is an operator only if they are one wherever the bot sees them."""

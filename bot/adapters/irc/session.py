@@ -78,10 +78,10 @@ class Session:
     def handle(self, event: Event) -> None:
         if "!" in event.source:
             self._from_user(event)
-        elif event.command == "MODE" or event.command == "KICK":
-            self._from_anyone(event, None)
         elif event.command.isdigit():
             self._from_server(event)
+        else:
+            self._from_anyone(event, None)
 
     def _from_server(self, event: Event) -> None:
         words = event.arguments[1:]
