@@ -124,9 +124,7 @@ class Client(discord.Client):
         for server in self.guilds:
             self._add_network(server.id)
 
-    async def on_resumed(self) -> None:
-        self.connected = True
-        self._outage.end()
+    on_resumed = on_connect
 
     async def on_disconnect(self) -> None:
         self.connected = False

@@ -52,7 +52,7 @@ class Outbox:
             # An interaction cannot wait behind the channel's rate limit, and is not under it.
             task = self._hub.spawn(self._settle(parcel, partial(self._answer, origin)))
             if outgoing.room.private or not outgoing.private:
-                self._queues.hold(outgoing.room, task)
+                self._queues.add(outgoing.room, lambda: task)  # later replies wait for it
         else:
             self._queues.add(parcel.destination, partial(self._settle, parcel, self._send))
         return parcel.delivered
