@@ -13,12 +13,10 @@ import re
 import shutil
 import signal
 import socket
-import sqlite3
 import subprocess
 import sys
 import tempfile
-import time
-from contextlib import ExitStack, asynccontextmanager, closing, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
 from tests.support.debian import require
@@ -319,22 +317,10 @@ class Bot(Process):
 
 
 def read_logs(bot, folder):
-    """A room's files. A running bot writes them just after its answer, so this waits for that."""
-    query = "SELECT count(*) FROM lines JOIN rooms USING (room) WHERE folder GLOB ?"
-    address, deadline = f"{bot.home.as_uri()}/mentorbot.db?mode=ro", time.monotonic() + 2
-    while True:
-        rows = 0
-        with (
-            suppress(sqlite3.Error),
-            closing(sqlite3.connect(address, uri=True)) as db,
-        ):
-            (rows,) = db.execute(query, (folder,)).fetchone()
-        files = sorted(bot.home.glob(f"logs/{folder}/*.log"))
-        text = "".join(file.read_text("utf-8") for file in files)
-        whole = len(re.findall(r"^\d", text, re.M)) >= rows
-        if whole or bot.process.poll() is not None or time.monotonic() > deadline:
-            return text
-        time.sleep(0.005)
+    """A room's transcript files, as one text."""
+    return "".join(
+        file.read_text("utf-8") for file in sorted(bot.home.glob(f"logs/{folder}/*.log"))
+    )
 
 
 @asynccontextmanager
