@@ -1,7 +1,9 @@
 """What the operator is told, at start-up and by the check."""
 
 import asyncio
+import re
 
+import aiohttp
 import pytest
 from pydantic import ValidationError
 
@@ -12,7 +14,7 @@ from bot.config.discord import DiscordSettings
 from tests.support.discord import bot_process, stand_in
 from tests.support.discord.launch import addresses
 from tests.support.discord.world import TOKEN
-from tests.support.irc import ngircd, until
+from tests.support.irc import free_ports, ngircd, until
 
 
 def irc_table(url):
@@ -164,3 +166,20 @@ async def test_the_waits_grow_until_the_outage_ends(caplog):
     outage.end()
     assert await waited() == 1
     assert len(caplog.records) == 2
+
+
+async def test_a_link_loses_its_powers_with_the_mentors_role(tmp_path):
+    (port,) = free_ports(1)
+    config = f'[web]\nlisten = "127.0.0.1:{port}"\npublic_url = "http://127.0.0.1:{port}"'
+    async with (
+        stand_in() as world,
+        bot_process(tmp_path, world, config=config),
+        aiohttp.ClientSession() as http,
+    ):
+        for demoted in (False, True):
+            mentor = world.server.join(f"mentor{demoted}", "Mentor")
+            answer = await mentor.type_slash(world.channel, "/log report").answer()
+            if demoted:
+                mentor.roles.clear()
+            async with http.get(re.search("<(http.*?)>", answer["content"])[1]) as response:
+                assert response.ok != demoted

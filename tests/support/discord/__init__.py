@@ -77,7 +77,7 @@ async def bot_process(home, world, *, config="", env=None, probes=True, wait=Tru
     """
     table = {"channels": [each.id for each in world.channels.values() if each.logged], **settings}
     rows = [f"{key} = {json.dumps(value)}" for key, value in table.items()]
-    pages = f'[web]\nlisten = "127.0.0.1:{free_ports(1)[0]}"'
+    pages = "" if "[web]" in config else f'[web]\nlisten = "127.0.0.1:{free_ports(1)[0]}"'
     home.mkdir(parents=True, exist_ok=True)
     text = "\n".join(['timezone = "UTC"', config, pages, "[discord]", *rows, ""])
     (home / "config.toml").write_text(text, "utf-8")
