@@ -3,7 +3,7 @@
 A file that could not be written is stale, and is built again from the rows.
 """
 
-import asyncio
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
@@ -15,16 +15,12 @@ from bot.services.hub import Hub
 from bot.store import lines
 from bot.store.lines import Line
 
-SORT_SECONDS = 30.0
-_QUICK_BYTES = 8000  # a file this small is sorted at once
-
 
 class DayFiles:
     def __init__(self, hub: Hub, on_failure: Callable[[OSError], None]) -> None:
         self._hub, self._on_failure = hub, on_failure
-        self._ends: dict[RoomId, tuple[date, Path, float]] = {}  # the file in use, its last time
+        self._latest: dict[Path, float] = {}  # the time of each file's last line
         self._stale: set[tuple[RoomId, date]] = set()
-        self._unsorted: set[tuple[RoomId, date]] = set()
 
     @property
     def is_behind(self) -> bool:
@@ -63,38 +59,29 @@ class DayFiles:
     def _text(self, found: list[Line]) -> bytes:
         return "".join(logfiles.as_text(line, self._hub.config.timezone) for line in found).encode()
 
-    def _append(self, line: Line, day: date) -> None:
-        room = line.room
-        in_use, path, end = self._ends.get(room, (None, None, 0))
-        if day != in_use or not (path and path.exists()):
-            return self._build(room, day)
-        if line.at < end:  # as for a while after the clock was set back
-            if path.stat().st_size < _QUICK_BYTES:
-                return self._build(room, day)
-            if (room, day) not in self._unsorted:
-                self._unsorted.add((room, day))
-                self._hub.spawn(self._sort_later(room, day))
-        self._ends[room] = (day, path, max(end, line.at))
-        with path.open("ab") as file:
-            file.write(self._text([line]))
-        return None
+    def _path(self, room: RoomId, day: date) -> Path:
+        return logfiles.folder(self._hub, room) / f"{day}.log"
 
-    async def _sort_later(self, room: RoomId, day: date) -> None:
-        await asyncio.sleep(SORT_SECONDS)
-        self._unsorted.remove((room, day))
-        with suppress(OSError):
-            self._build(room, day)
+    def _append(self, line: Line, day: date) -> None:
+        """A line that is out of order, as after the clock was set back, means building the file."""
+        path = self._path(line.room, day)
+        if path.exists() and line.at >= self._latest.get(path, math.inf):
+            with path.open("ab") as file:
+                file.write(self._text([line]))
+            self._latest[path] = line.at
+        else:
+            self._build(line.room, day)
 
     def _build(self, room: RoomId, day: date) -> None:
         """Write a file from the rows."""
         start = datetime.combine(day, time.min, self._hub.config.timezone)
         end = start + timedelta(days=1)
         found = lines.between(self._hub.db, room, start.timestamp(), end.timestamp())
-        path = logfiles.folder(self._hub, room) / f"{day}.log"
+        path = self._path(room, day)
         try:
             if found:
                 logfiles.write_whole(path, self._text(found))
-                self._ends[room] = (day, path, found[-1].at)
+                self._latest[path] = found[-1].at
             else:
                 path.unlink(missing_ok=True)
         except OSError as error:
