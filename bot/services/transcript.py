@@ -36,8 +36,8 @@ class Transcript:
         self.on_line: list[Callable[[Line], None]] = []
         self.on_rewrite: list[Callable[[RoomId], None]] = []  # earlier lines changed or went
         self.on_withdrawn: list[Callable[[RoomId, str], None]] = []  # a message was deleted
-        self._open: dict[RoomId, tuple[Path, str]] = {}  # each room's folder, and the bot's name
         self.on_saving: list[Callable[[RoomId, bool], None]] = []  # it stopped, or goes on again
+        self._open: dict[RoomId, str] = {}  # with the bot's name in each
         self.files = DayFiles(hub, self._retry_later)
         self._waiting: deque[tuple[Line, Sequence[Quotation]]] = deque()
         self._told: set[RoomId] = set()
@@ -52,10 +52,9 @@ class Transcript:
         """Start or go on recording a room. Nothing is recorded of rooms that were not opened."""
         folder = f"{logfiles.safe_name(room.network)}/{logfiles.safe_name(title)}"
         lines.name_room(self.hub.db, room, title, folder)
-        reopened = room in self._open
-        self._open[room] = (self.folder(room), bot_name)
-        if not reopened:
+        if room not in self._open:
             self.files.check(room)
+        self._open[room] = bot_name
 
     def is_open(self, room: RoomId) -> bool:
         return room in self._open
@@ -81,13 +80,13 @@ class Transcript:
         reply, to = outgoing.reply, outgoing.to
         if not self._keeps(outgoing.room, to.id if to else ""):
             return outgoing
-        folder, bot_name = self._open[outgoing.room]
+        folder = self.folder(outgoing.room)
         line = Line(
             outgoing.room,
             self.hub.now(),
             Kind.REPLY,
             reply.text if reply.logged_as is None else reply.logged_as,
-            bot_name,
+            self._open[outgoing.room],
             person=to.id if to else "",
             recipient=clean(to.name) if to else "",
             ref=outgoing.answers.ref if outgoing.answers else "",
@@ -146,9 +145,8 @@ class Transcript:
         self.files.rebuild(changed)
         for room in {line.room for line in changed}:
             names = {n for line in changed if line.room == room for n in (line.picture, line.file)}
-            for name in names - {""}:
-                if not lines.shows_file(self.hub.db, room, name):
-                    (self.folder(room) / name).unlink(missing_ok=True)
+            for name in names - {""} - lines.files_in_use(self.hub.db, room):
+                (self.folder(room) / name).unlink(missing_ok=True)
             for notify in self.on_rewrite:
                 notify(room)
 

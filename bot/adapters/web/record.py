@@ -23,7 +23,6 @@ from bot.store.lines import Line
 ROOM_LINES = 200
 CLASS_LINES = 1000  # so that a whole class is one page
 OPEN_LINES = 2000  # that a page which stays open keeps
-_KEPT_MESSAGES = 8
 _CLASS = r"{class:[0-9]{1,18}}"
 _KEPT_FILE = re.compile(r"[0-9a-f]{16}[\w#&+.%-]{1,150}")
 _RELOAD = json.dumps({"reload": True})
@@ -36,8 +35,6 @@ class _Feed:
     # Changes when earlier lines do, so that a page which shows another edition loads itself again.
     edition: str = field(default_factory=lambda: secrets.token_hex(4))
     latest: float = 0.0
-    # The latest few messages, by class and by the last line that a page has.
-    rendered: dict[tuple[int, int], tuple[int, str]] = field(default_factory=dict)
 
 
 class RecordPages:
@@ -111,12 +108,7 @@ class RecordPages:
             feed = self._feeds.get(site.room)
             if feed is None or feed.edition != request.query.get("edition"):
                 return _RELOAD
-            key = (lesson.id if lesson else 0, sent)
-            if key not in feed.rendered:
-                if len(feed.rendered) >= _KEPT_MESSAGES:
-                    feed.rendered.clear()
-                feed.rendered[key] = self._since(site, *key)
-            sent, text = feed.rendered[key]
+            sent, text = self._since(site, lesson.id if lesson else 0, sent)
             return text
 
         return await self._sockets.serve(request, site.room, "log", allowed, news)
@@ -143,7 +135,6 @@ class RecordPages:
                 self.on_rewrite(line.room)
                 return
             feed.latest = line.at
-            feed.rendered.clear()
             self._sockets.wake(line.room, "log")
 
     def on_rewrite(self, room: RoomId) -> None:

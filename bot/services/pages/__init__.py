@@ -19,7 +19,7 @@ _ADDRESS = re.compile(r"(https?://(?!\S*…)[\w.~:/?#@!$&*+,;=%-]*[\w/])", re.AS
 
 def render(template: str, **values: Any) -> str:
     """Fill in a file of `templates/`. Every value is escaped."""
-    return _environment().get_template(template).render(values)
+    return _ENVIRONMENT.get_template(template).render(values)
 
 
 @cache
@@ -43,15 +43,12 @@ def _linked(words: str) -> Markup:
     return Markup().join(link.format(piece) if n % 2 else escape(piece) for n, piece in pieces)
 
 
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader(__name__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    environment.filters.update(rich=rich, counted=text.count)
-    return environment
+_ENVIRONMENT = Environment(
+    loader=PackageLoader(__name__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_ENVIRONMENT.filters.update(rich=rich, counted=text.count)

@@ -49,7 +49,6 @@ class Publisher:
         self._settings = hub.config.record
         self._scratch = hub.home.state / "publishing"
         self._waiting = 0
-        self._as_set: set[RoomId] = set()  # known to be public or private, as the config has it
         self._outdated = False  # the site that is being built may show what has since been erased
         self._quiet: asyncio.TimerHandle | None = None
         self._due = asyncio.Event()
@@ -109,14 +108,11 @@ class Publisher:
     def _follow_notice(self, line: Line) -> None:
         """A room is public from its notice, or a thread's channel's, until publishing is off."""
         db, room = self.hub.db, line.room
-        if room in self._as_set:
-            return
         try:
-            if (record.public_since(db, room) is not None) == bool(self._settings.publish):
-                self._as_set.add(room)
-            elif not self._settings.publish:
+            is_public = record.public_since(db, room) is not None
+            if is_public and not self._settings.publish:
                 record.go_private(db, room, line.at)
-            elif told := self._told_at(line):
+            elif self._settings.publish and not is_public and (told := self._told_at(line)):
                 record.go_public(db, room, told)
         except sqlite3.Error as error:
             log.error("Cannot note whether the record is public: %s", error)
