@@ -19,7 +19,7 @@ from bot.errors import UserError
 from bot.services.hub import Hub
 from bot.services.record import site
 from bot.services.record.export import FORMS, lines_in
-from bot.store import classes, lines, record
+from bot.store import classes, lines
 from bot.store.lines import Line
 from bot.store.record import Period
 
@@ -45,7 +45,7 @@ def list_rooms(ctx: typer.Context) -> None:
     with stored(ctx) as hub:
         rows: list[list[str | int]] = [["room", "lines", "classes", "from", "to"]]
         for room in rooms_named(hub, ""):
-            size, *ends = record.extent(hub.db, room)
+            size, *ends = lines.extent(hub.db, room)
             days = (people.day(hub, at) if at else "" for at in ends)
             held = len(classes.lessons_in(hub.db, room))
             rows.append([lines.folder(hub.db, room) or "", size, held, *days])

@@ -43,7 +43,12 @@ class Line(NamedTuple):
         return f"{self.recipient}: {self.text}" if self.recipient else self.text
 
 
-def from_row(row: sqlite3.Row) -> Line:
+def select(db: Database, clauses: str, *values: object) -> list[Line]:
+    """The lines that the SQL after WHERE picks."""
+    return [_line(row) for row in db.execute(f"SELECT * FROM lines WHERE {clauses}", values)]
+
+
+def _line(row: sqlite3.Row) -> Line:
     values = dict(row)
     values.update(room=RoomId.from_key(row["room"]), kind=Kind(row["kind"]))
     return Line(**values)
@@ -60,18 +65,18 @@ def insert(db: Database, line: Line, quoted: Sequence[Quotation] = ()) -> Line:
 
 
 def between(db: Database, room: RoomId, start: float, end: float) -> list[Line]:
-    rows = db.execute(
-        "SELECT * FROM lines WHERE room = ? AND at >= ? AND at < ? ORDER BY at, id",
-        (room.key, start, end),
-    )
-    return [from_row(row) for row in rows]
+    return select(db, "room = ? AND at >= ? AND at < ? ORDER BY at, id", room.key, start, end)
 
 
 def latest(db: Database, room: RoomId) -> Line | None:
-    row = db.execute(
-        "SELECT * FROM lines WHERE room = ? ORDER BY at DESC, id DESC LIMIT 1", (room.key,)
-    ).fetchone()
-    return from_row(row) if row else None
+    return next(iter(select(db, "room = ? ORDER BY at DESC, id DESC LIMIT 1", room.key)), None)
+
+
+def extent(db: Database, room: RoomId) -> tuple[int, float | None, float | None]:
+    """How many lines a room has, and the times of its first and its last."""
+    query = "SELECT count(*), min(at), max(at) FROM lines WHERE room = ?"
+    size, first, last = db.execute(query, (room.key,)).fetchone()
+    return size, first, last
 
 
 def bot_name(db: Database, room: RoomId) -> str:
@@ -90,14 +95,11 @@ def last_written(db: Database, room: RoomId, most: int) -> list[float]:
 
 def with_ref(db: Database, room: RoomId, ref: str) -> list[Line]:
     """A message and the replies to it."""
-    rows = db.execute(
-        "SELECT * FROM lines WHERE room = ? AND ref = ? AND ref != '' ORDER BY id", (room.key, ref)
-    )
-    return [from_row(row) for row in rows]
+    return select(db, "room = ? AND ref = ? AND ref != '' ORDER BY id", room.key, ref)
 
 
 def with_id(db: Database, line_id: int) -> list[Line]:
-    return [from_row(row) for row in db.execute("SELECT * FROM lines WHERE id = ?", (line_id,))]
+    return select(db, "id = ?", line_id)
 
 
 def reword(db: Database, line: Line) -> None:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from bot.chat import RoomId
 from bot.store.database import Database
-from bot.store.lines import Line, from_row
+from bot.store.lines import Line, select
 
 Place = tuple[float, int]  # a line's time and id, which is the order of the transcript
 FIRST: Place = (-math.inf, 0)
 LAST: Place = (math.inf, 0)
+_BETWEEN = "room = ? AND (at, id) >= (?, ?) AND (at, id) <= (?, ?)"
 
 
 def place(line: Line) -> Place:
@@ -33,8 +34,7 @@ class Page:
 
 
 def find(db: Database, room: RoomId, line_id: int) -> Line | None:
-    row = db.execute("SELECT * FROM lines WHERE id = ? AND room = ?", (line_id, room.key))
-    return next(map(from_row, row), None)
+    return next(iter(select(db, "id = ? AND room = ?", line_id, room.key)), None)
 
 
 def page(db: Database, stretch: Stretch, at: Place, *, before: int, onward: int) -> Page:
@@ -45,21 +45,13 @@ def page(db: Database, stretch: Stretch, at: Place, *, before: int, onward: int)
 
 
 def headings(db: Database, stretch: Stretch) -> list[Line]:
-    rows = db.execute(
-        "SELECT * FROM lines WHERE room = ? AND (at, id) >= (?, ?) AND (at, id) <= (?, ?)"
-        " AND kind IN ('lesson', 'section') ORDER BY at, id",
-        (stretch.room.key, *stretch.start, *stretch.end),
-    )
-    return [from_row(row) for row in rows]
+    clauses = f"{_BETWEEN} AND kind IN ('lesson', 'section') ORDER BY at, id"
+    return select(db, clauses, stretch.room.key, *stretch.start, *stretch.end)
 
 
 def _rows(
     db: Database, room: RoomId, start: Place, end: Place, wanted: int, order: str = "DESC"
 ) -> list[Line]:
     """One more line than wanted, if there is one."""
-    rows = db.execute(
-        "SELECT * FROM lines WHERE room = ? AND (at, id) >= (?, ?) AND (at, id) <= (?, ?)"
-        f" ORDER BY at {order}, id {order} LIMIT ?",
-        (room.key, *start, *end, wanted + 1),
-    )
-    return [from_row(row) for row in rows]
+    clauses = f"{_BETWEEN} ORDER BY at {order}, id {order} LIMIT ?"
+    return select(db, clauses, room.key, *start, *end, wanted + 1)

@@ -72,10 +72,3 @@ def go_private(db: Database, room: RoomId, at: float) -> None:
 
 def mark(db: Database) -> str:
     return str(db.execute("SELECT mark FROM publisher").fetchone()[0])
-
-
-def extent(db: Database, room: RoomId) -> tuple[int, float | None, float | None]:
-    """How many lines a room has, and the times of its first and its last."""
-    query = "SELECT count(*), min(at), max(at) FROM lines WHERE room = ?"
-    lines, first, last = db.execute(query, (room.key,)).fetchone()
-    return lines, first, last
