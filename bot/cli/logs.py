@@ -21,7 +21,7 @@ from bot.services.record import site
 from bot.services.record.export import FORMS, lines_in
 from bot.store import classes, lines
 from bot.store.lines import Line
-from bot.store.record import Period
+from bot.store.publishing import Period
 
 app = typer.Typer(help="Transcripts as files, and the people in them.", no_args_is_help=True)
 

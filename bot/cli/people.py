@@ -14,7 +14,7 @@ from bot.cli.reading import print_table, stored
 from bot.errors import UserError
 from bot.services.hub import Hub
 from bot.services.record import dossier
-from bot.store import personal, record
+from bot.store import erasures, personal
 from bot.store.personal import Known
 from bot.text import clean, count, listing, quote
 
@@ -51,14 +51,14 @@ def erase(
         if not yes:
             typer.confirm("Erase all that is stored about them? It cannot be undone.", abort=True)
         for person in found:
-            record.request_erasure(hub.db, person.id)
+            erasures.request_erasure(hub.db, person.id)
         _see_through(hub, f"Erased {count(len(found), 'person', 'people')}.")
 
 
 def _see_through(hub: Hub, done: str) -> None:
     """Only whoever holds the home writes its files: a running bot, or else this process."""
     deadline = time.monotonic() + PATIENCE_SECONDS
-    while record.is_erasing(hub.db):
+    while erasures.is_erasing(hub.db):
         if time.monotonic() > deadline:
             raise UserError(
                 "The erasure is not finished, as another program is holding the home or reading "
@@ -75,7 +75,7 @@ def _see_through(hub: Hub, done: str) -> None:
 async def _erase_here(hub: Hub, done: str) -> bool:
     bot = build(hub)
     await bot.eraser.catch_up()
-    if record.is_erasing(hub.db):
+    if erasures.is_erasing(hub.db):
         return False
     print(done)
     try:

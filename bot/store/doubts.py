@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from bot.chat import Message, Person, Quotation, RoomId
-from bot.store import record
+from bot.store import erasures
 from bot.store.database import Database
 from bot.text import count, quote
 
@@ -96,7 +96,7 @@ def mark_delivered(db: Database, doubt: Doubt) -> None:
 def drop(db: Database, doubt: Doubt) -> None:
     with db.transaction():
         db.execute("DELETE FROM doubts WHERE id = ?", (doubt.id,))
-        record.mark_stale(db, doubt.room.key, doubt.at)  # the minutes may list it
+        erasures.mark_stale(db, doubt.room.key, doubt.at)  # the minutes may list it
 
 
 def withdraw(db: Database, room: RoomId, ref: str) -> None:

@@ -3,7 +3,7 @@
 import sqlite3
 from dataclasses import dataclass
 
-from bot.store import quotations, record
+from bot.store import erasures, quotations
 from bot.store.database import Database
 from bot.store.tables import ABOUT_ROOMS, PERSONAL, PersonalTable
 
@@ -82,7 +82,7 @@ def _delete(
     for table, condition in conditions.items():
         db.execute(f"DELETE FROM {table.name} WHERE {condition}", values)
     if db.total_changes != changes:
-        record.mark_stale(db, "", 0)
+        erasures.mark_stale(db, "", 0)
 
 
 def everyone(db: Database) -> list[Known]:

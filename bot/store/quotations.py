@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 
 from bot.chat import Quotation, RoomId
-from bot.store import record
+from bot.store import erasures
 from bot.store.database import Database
 
 ERASED = "(erased)"
@@ -67,5 +67,5 @@ def _erase(db: Database, where: str, *values: str | float) -> None:
             (json.dumps(text, ensure_ascii=False)[1:-1], ERASED, class_id),
         )
         for room, at in db.execute("SELECT room, at FROM lines WHERE id = ?", (line,)).fetchall():
-            record.mark_stale(db, room, at)
+            erasures.mark_stale(db, room, at)
     db.execute(f"DELETE FROM quotations WHERE {where}", values)

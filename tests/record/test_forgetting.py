@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 from bot.chat import Attachment, Person, RoomId
-from bot.store import personal, record, tables
+from bot.store import erasures, personal, tables
 from bot.store.lines import Kind
 from tests.record.traces import (
     announce,
@@ -196,9 +196,9 @@ async def test_a_reader_of_the_database_only_puts_it_off(chat, tmp_path):
     with closing(sqlite3.connect(chat.hub.home.database)) as reader:
         reader.execute("BEGIN").execute("SELECT * FROM lines").fetchall()
         await forget(chat, ZELDA)
-        assert record.is_erasing(chat.hub.db)
+        assert erasures.is_erasing(chat.hub.db)
     await chat.hub.eraser.catch_up()
-    assert not traces(tmp_path, "secretqx") and not record.is_erasing(chat.hub.db)
+    assert not traces(tmp_path, "secretqx") and not erasures.is_erasing(chat.hub.db)
 
 
 @pytest.mark.looptime

@@ -12,7 +12,7 @@ import pytest
 from bot import commands
 from bot.chat import Attachment, Person, RoomId
 from bot.services.record import export, site
-from bot.store.record import ALWAYS
+from bot.store.publishing import ALWAYS
 from tests.record.traces import sit_through, traces
 from tests.support.chat import CLASS, chatting
 from tests.support.web import served

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from bot.chat import Person, RoomId
 from bot.cli.common import alone_in
 from bot.services.record import eraser, export, site
-from bot.store.record import ALWAYS
+from bot.store.publishing import ALWAYS
 from tests.record.traces import announce, bare, published, pushed, sit_through, traces
 from tests.support.chat import CLASS, chatting
 from tests.support.shell import mentorbot

@@ -18,7 +18,7 @@ from bot.services.dispatcher import Listener
 from bot.services.hub import Hub
 from bot.services.search import Scrubber
 from bot.services.transcript import Transcript
-from bot.store import classes, lines, personal, record
+from bot.store import classes, erasures, lines, personal
 from bot.store.lines import Kind, Line
 
 CONFIRM_SECONDS = 300
@@ -87,8 +87,8 @@ class Eraser(Listener):
 
     async def catch_up(self) -> None:
         """Do what the shell asked for, and finish what was cut short."""
-        if record.is_erasing(self.hub.db):
-            for person in record.requested(self.hub.db):
+        if erasures.is_erasing(self.hub.db):
+            for person in erasures.requested(self.hub.db):
                 await self.forget(person)
             await self.tidy()
 
@@ -99,12 +99,12 @@ class Eraser(Listener):
 
     async def tidy(self) -> None:
         async with self._turn:
-            for stale in record.stale(self.hub.db):
+            for stale in erasures.stale(self.hub.db):
                 if stale.room:
                     await self._rewrite(RoomId.from_key(stale.room), stale.first, stale.last)
                 elif not await self._scrub():
                     continue
-                record.mark_fresh(self.hub.db, stale)
+                erasures.mark_fresh(self.hub.db, stale)
 
     async def _scrub(self) -> bool:
         """False if a reader, such as a backup, kept the write-ahead log from being emptied."""

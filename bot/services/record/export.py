@@ -14,7 +14,7 @@ from bot.services import logfiles
 from bot.store import paging
 from bot.store.database import Database
 from bot.store.lines import Kind, Line
-from bot.store.record import Period
+from bot.store.publishing import Period
 from bot.teaching.minutes import escape
 from bot.text import plain
 

@@ -21,10 +21,10 @@ from bot.errors import UserError
 from bot.services.hub import Hub
 from bot.services.platform import Platforms
 from bot.services.record.git import Branch
-from bot.store import database, lines, record
+from bot.store import database, lines, publishing
 from bot.store.database import Database
 from bot.store.lines import Kind, Line
-from bot.store.record import Period
+from bot.store.publishing import Period
 from bot.workers import Pool
 
 log = logging.getLogger(__name__)
@@ -73,7 +73,7 @@ class Publisher:
         """Push the site as it is now. False if nothing is public, or another push is due."""
         db, earlier = self.hub.db, self._settings.publish_earlier
         periods = {
-            room: [record.ALWAYS] if earlier else record.public_periods(db, room)
+            room: [publishing.ALWAYS] if earlier else publishing.public_periods(db, room)
             for room in filter(_is_shared, lines.titles(db))
         }
         if not any(periods.values()):
@@ -109,18 +109,18 @@ class Publisher:
         """A room is public from its notice, or a thread's channel's, until publishing is off."""
         db, room = self.hub.db, line.room
         try:
-            is_public = record.public_since(db, room) is not None
+            is_public = publishing.public_since(db, room) is not None
             if is_public and not self._settings.publish:
-                record.go_private(db, room, line.at)
+                publishing.go_private(db, room, line.at)
             elif self._settings.publish and not is_public and (told := self._told_at(line)):
-                record.go_public(db, room, told)
+                publishing.go_public(db, room, told)
         except sqlite3.Error as error:
             log.error("Cannot note whether the record is public: %s", error)
 
     def _told_at(self, line: Line) -> float | None:
         if line.kind is Kind.REPLY and not line.person and self._settings.notice() in line.text:
             return line.at
-        return record.public_since(self.hub.db, self._platforms.class_of(line.room))
+        return publishing.public_since(self.hub.db, self._platforms.class_of(line.room))
 
     def _count(self, line: Line) -> None:
         self._waiting += line.kind in _SPOKEN
@@ -167,7 +167,7 @@ async def check(config: Config, home: Home) -> list[str]:
 
 def _branch_of(config: Config, home: Home, db: Database) -> Branch:
     remote, name = config.record.publish, config.record.branch
-    return Branch(remote, name, record.mark(db), config.secret(TOKEN), home.root)
+    return Branch(remote, name, publishing.mark(db), config.secret(TOKEN), home.root)
 
 
 def _give_way() -> None:

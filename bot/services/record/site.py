@@ -17,7 +17,7 @@ from bot.store import lines, quotations
 from bot.store.classes import Class
 from bot.store.doubts import for_the_record
 from bot.store.lines import Line
-from bot.store.record import Period
+from bot.store.publishing import Period
 
 PAGE_LINES = 1000
 _ASSETS = ("style.css", "icon.svg")

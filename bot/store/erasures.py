@@ -1,13 +1,8 @@
-"""The record's own bookkeeping: erasures under way, and what may be published."""
+"""Erasures under way: those that the shell asks for, and the files that they leave stale."""
 
-import math
 from dataclasses import dataclass
 
-from bot.chat import RoomId
 from bot.store.database import Database
-
-Period = tuple[float, float]  # from a time until just before another
-ALWAYS: Period = (-math.inf, math.inf)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,25 +45,3 @@ def mark_fresh(db: Database, done: Stale) -> None:
 
 def is_erasing(db: Database) -> bool:
     return any(db.execute("SELECT 1 FROM erasures UNION ALL SELECT 1 FROM stale_files LIMIT 1"))
-
-
-def public_periods(db: Database, room: RoomId) -> list[Period]:
-    query = "SELECT start, end FROM public_periods WHERE room = ? ORDER BY rowid"
-    rows = db.execute(query, (room.key,))
-    return [(start, math.inf if end is None else end) for start, end in rows]
-
-
-def public_since(db: Database, room: RoomId) -> float | None:
-    return next((start for start, end in public_periods(db, room) if end == math.inf), None)
-
-
-def go_public(db: Database, room: RoomId, at: float) -> None:
-    db.execute("INSERT INTO public_periods VALUES (?, ?, NULL)", (room.key, at))
-
-
-def go_private(db: Database, room: RoomId, at: float) -> None:
-    db.execute("UPDATE public_periods SET end = ? WHERE room = ? AND end IS NULL", (at, room.key))
-
-
-def mark(db: Database) -> str:
-    return str(db.execute("SELECT mark FROM publisher").fetchone()[0])
