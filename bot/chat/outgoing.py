@@ -32,6 +32,7 @@ class Quotation:
     at: float  # when they gave it
     text: str = ""  # as it stands in the reply; empty if the whole reply rests on it
     ref: str = ""  # the message that it came in
+    is_question: bool = False  # as against points or a model
 
 
 class Audience(Enum):

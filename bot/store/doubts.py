@@ -23,7 +23,8 @@ class Doubt:
     ref: str
 
     def quoted(self, width: int) -> Quotation:
-        return Quotation(self.asker.id, self.at, quote(self.question, width), self.ref)
+        text = quote(self.question, width)
+        return Quotation(self.asker.id, self.at, text, self.ref, is_question=True)
 
     @property
     def private(self) -> bool:
@@ -113,7 +114,11 @@ def latest_attended(db: Database, person: Person, rooms: list[RoomId]) -> RoomId
 def for_the_record(db: Database, room: RoomId, before: float) -> list[Quotation]:
     """The open doubts for a class's opening and minutes. Private ones are only counted."""
     doubts = waiting(db, room, before)
-    shown = [Quotation(d.asker.id, d.at, d.question, d.ref) for d in doubts if d.on_record]
+    shown = [
+        Quotation(d.asker.id, d.at, d.question, d.ref, is_question=True)
+        for d in doubts
+        if d.on_record
+    ]
     if private := len(doubts) - len(shown):
         shown.append(Quotation("", 0, f"{count(private, 'question')} asked in private"))
     return shown

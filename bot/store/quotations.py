@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import astuple
 
 from bot.chat import Quotation, RoomId
 from bot.store import erasures
 from bot.store.database import Database
 
 ERASED = "(erased)"
+_FIELDS = "person, at, text, ref, is_question"  # those of a Quotation, in order
 
 
 def add(
@@ -19,21 +21,20 @@ def add(
     class_id: int | None = None,
 ) -> None:
     db.executemany(
-        "INSERT INTO quotations VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [(line, class_id, room.key, each.person, each.at, each.ref, each.text) for each in quoted],
+        f"INSERT INTO quotations (line, class, room, {_FIELDS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        [(line, class_id, room.key, *astuple(each)) for each in quoted],
     )
 
 
 def in_class(db: Database, class_id: int) -> tuple[Quotation, ...]:
-    rows = db.execute("SELECT person, at, text, ref FROM quotations WHERE class = ?", (class_id,))
+    rows = db.execute(f"SELECT {_FIELDS} FROM quotations WHERE class = ?", (class_id,))
     return tuple(Quotation(*row) for row in rows)
 
 
 def questions_in(db: Database, room: RoomId) -> list[tuple[int, Quotation]]:
     """Each line of a room that quotes a question, with that quotation."""
     rows = db.execute(
-        "SELECT line, person, at, text, ref FROM quotations "
-        "WHERE room = ? AND line IS NOT NULL AND text GLOB '\"*'",
+        f"SELECT line, {_FIELDS} FROM quotations WHERE room = ? AND line NOT NULL AND is_question",
         (room.key,),
     )
     return [(line, Quotation(*rest)) for line, *rest in rows]

@@ -6,7 +6,8 @@ CREATE TABLE quotations (
     person TEXT NOT NULL,  -- who said it,
     at REAL NOT NULL,  -- when,
     ref TEXT NOT NULL,  -- and in which message
-    text TEXT NOT NULL  -- as it is repeated; empty if the whole line rests on it
+    text TEXT NOT NULL,  -- as it is repeated; empty if the whole line rests on it
+    is_question INTEGER NOT NULL  -- as against points or a model
 );
 CREATE INDEX quotations_by_line ON quotations (line);
 CREATE INDEX quotations_by_class ON quotations (class);
@@ -43,18 +44,19 @@ WHERE kind = 'reply' AND (
 );
 
 INSERT INTO quotations
-SELECT quoting.id, NULL, room, worded.person, worded.at, ref, worded.text
+SELECT quoting.id, NULL, room, worded.person, worded.at, ref, worded.text, true
 FROM worded JOIN quoting USING (room)
 WHERE quoting.at >= worded.at AND instr(quoting.text, worded.text);
 
 INSERT INTO quotations
-SELECT NULL, classes.id, room, worded.person, worded.at, ref, worded.text
+SELECT NULL, classes.id, room, worded.person, worded.at, ref, worded.text, true
 FROM worded JOIN classes USING (room)
 WHERE coalesce(ended, worded.at) >= worded.at
 AND instr(state, substr(json_quote(worded.text), 2, length(json_quote(worded.text)) - 2));
 
 INSERT INTO quotations
-SELECT DISTINCT id, NULL, room, person, at, '', substr(rest, 1, instr(rest, ') ') + 1) || label
+SELECT DISTINCT id, NULL, room, person, at, '', substr(rest, 1, instr(rest, ') ') + 1) || label,
+    false
 FROM (
     SELECT quoting.id, room, point.person, point.at, label,
         substr(text, instr(text, '#' || number || ' (')) AS rest
