@@ -236,6 +236,7 @@ async def test_bad_requests_get_an_error_and_change_nothing(site):
     before = page.board
     for deed, fields in [
         ("lesson stop", {}),
+        *((deed, {}) for deed in ("add", "type", "move", "remove", "clear", "lock", "penalty")),
         ("add", {"at": [float("nan"), 1], "label": "red"}),
         ("add", {"at": [1, 1], "label": " "}),
         ("type", {"x": [1, 2, 3], "label": "red"}),

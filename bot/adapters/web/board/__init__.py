@@ -49,15 +49,10 @@ class BoardPages:
         return responses.html(text)
 
     async def live(self, request: web.Request) -> web.WebSocketResponse:
-        grant = await self._grant(request)
+        token, grant = request.match_info["token"], await self._grant(request)
         with self.easels.at(grant.room) as easel:
             visit = Visit(
-                request.match_info["token"],
-                grant,
-                easel,
-                self.links,
-                self.dispatcher,
-                self.summaries,
+                token, grant.room, grant.person, easel, self.links, self.dispatcher, self.summaries
             )
             controls = self.hub.spawn(visit.keep_controls_true())
             try:

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from bot.adapters.web.board.requests import Request
 from bot.adapters.web.board.view import View
 from bot.adapters.web.sockets import Sockets
 from bot.chat import RoomId
@@ -43,7 +44,14 @@ class Easel:
     def close(self) -> None:
         self._fitter.cancel()
 
-    def scores(self, x: Sequence[float]) -> list[dict[str, Any]]:
+    def scores(self, request: Request) -> dict[str, Any]:
+        """The answer to a page that asks about a point, or about a place."""
+        view = self.view
+        point = view.points.get(request.id) if request.id else None
+        x = point.x if point else view.features_at(request.at or (0, 0))
+        return {"x": x, "title": view.describe(point or x), "scores": self._scores_at(x)}
+
+    def _scores_at(self, x: Sequence[float]) -> list[dict[str, Any]]:
         """Each class's score for a point, under the fit that is on show."""
         if self._sketch is None:
             return []

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass, field
 
-from bot.adapters.web.board import requests
+from bot.adapters.web.board.requests import Request
 from bot.chat import Person, Reply, RoomId
 from bot.services.hub import Hub
 from bot.services.post import Post
@@ -24,7 +24,7 @@ _OTHER_DEEDS = {
 class _Tally:
     people: set[str] = field(default_factory=set)
     added: int = 0
-    moved: set[int] = field(default_factory=set)
+    moved: set[int | None] = field(default_factory=set)
     removed: int = 0
     other: dict[str, str] = field(default_factory=dict)
 
@@ -39,7 +39,7 @@ class Summaries:
         self.hub, self._post = hub, post
         self._tallies: dict[RoomId, _Tally] = {}
 
-    def note(self, room: RoomId, person: Person, change: requests.Change) -> None:
+    def note(self, room: RoomId, person: Person, change: Request) -> None:
         if room.private:
             return
         if room not in self._tallies:
@@ -47,14 +47,14 @@ class Summaries:
             self.hub.spawn(self._report(room))
         tally = self._tallies[room]
         tally.people.add(person.id)
-        match change:
-            case requests.Add() | requests.Type():
+        match change.do:
+            case "add" | "type":
                 tally.added += 1
-            case requests.Move():
+            case "move":
                 tally.moved.add(change.id)
-            case requests.Remove():
+            case "remove":
                 tally.removed += 1
-            case requests.Lock():
+            case "lock":
                 tally.other["lock"] = "locked it" if change.locked else "unlocked it"
             case _:
                 tally.other[change.do] = _OTHER_DEEDS[change.do]
