@@ -22,11 +22,13 @@ MESSAGE_BYTES = 16 * 1024
 @dataclass(eq=False)
 class Socket:
     wire: web.WebSocketResponse
+    room: RoomId
+    page: str  # its kind
     allowed: Callable[[], bool]  # whether its link still works
-    news: Callable[[], str | None]  # what it has not been sent yet
+    news: Callable[[], str]  # what it has not been sent yet
     due: asyncio.Event = field(default_factory=asyncio.Event)
 
-    async def send(self, text: str | None) -> None:
+    async def send(self, text: str) -> None:
         if text:
             with suppress(ConnectionError):  # the page has gone, and its reader will find that out
                 await self.wire.send_str(text)
@@ -55,12 +57,12 @@ class Socket:
 class Sockets:
     def __init__(self, hub: Hub) -> None:
         self.hub = hub
-        self._open: dict[RoomId, dict[Socket, str]] = {}  # with the kind of page
+        self._open: set[Socket] = set()
 
     def wake(self, room: RoomId, page: str | None = None) -> None:
         """Have a room's pages of one kind, or all of them, look for news."""
-        for socket, kind in self._open.get(room, {}).items():
-            if page in (None, kind):
+        for socket in self._open:
+            if socket.room == room and page in (None, socket.page):
                 socket.due.set()
 
     async def serve(
@@ -69,26 +71,24 @@ class Sockets:
         room: RoomId,
         page: str,
         allowed: Callable[[], bool],
-        news: Callable[[], str | None],
+        news: Callable[[], str],
         answer: Callable[[str], Awaitable[str]] | None = None,
     ) -> web.WebSocketResponse:
         """Keep a page up to date, and `answer` its requests in order, until it goes."""
-        if len(self._open.get(room, ())) >= MOST_PER_ROOM:
+        if sum(socket.room == room for socket in self._open) >= MOST_PER_ROOM:
             raise web.HTTPServiceUnavailable(text=f"This room has {MOST_PER_ROOM} pages open.")
         # Compressing a message once for each browser would cost more than sending it.
         wire = web.WebSocketResponse(
             timeout=1, heartbeat=HEARTBEAT_SECONDS, max_msg_size=MESSAGE_BYTES, compress=False
         )
         await wire.prepare(request)
-        socket = Socket(wire, allowed, news)
-        self._open.setdefault(room, {})[socket] = page
+        socket = Socket(wire, room, page, allowed, news)
+        self._open.add(socket)
         sender = self.hub.spawn(socket.keep_sending())
         try:
             await self._listen(socket, answer)
         finally:
-            del self._open[room][socket]
-            if not self._open[room]:
-                del self._open[room]
+            self._open.remove(socket)
             sender.cancel()
         return wire
 
@@ -106,7 +106,6 @@ class Sockets:
         await asyncio.gather(*running)
 
     async def close_all(self, _: web.Application) -> None:
-        wires = [socket.wire for sockets in self._open.values() for socket in sockets]
         await asyncio.gather(
-            *(wire.close(code=WSCloseCode.GOING_AWAY, drain=False) for wire in wires)
+            *(each.wire.close(code=WSCloseCode.GOING_AWAY, drain=False) for each in self._open)
         )

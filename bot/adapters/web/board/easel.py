@@ -3,7 +3,7 @@
 import asyncio
 import json
 import logging
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -32,6 +32,7 @@ class Easel:
         self._hub, self._room = hub, room
         self.wake_pages = partial(sockets.wake, room, "board")
         self.turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)  # by person
+        self.pages = 0  # how many have it open
         self._due = asyncio.Event()
         self._sketch: Sketch | None = None
         self.view = self._read(None)
@@ -112,20 +113,19 @@ class Easels:
     def __init__(self, hub: Hub, sockets: Sockets) -> None:
         self._hub, self._sockets = hub, sockets
         self._up: dict[RoomId, Easel] = {}
-        self._pages: Counter[RoomId] = Counter()
 
     @contextmanager
     def at(self, room: RoomId) -> Iterator[Easel]:
         """A room's easel, which stays up while anyone has it."""
         if room not in self._up:
             self._up[room] = Easel(self._hub, self._sockets, room)
-        self._pages[room] += 1
+        easel = self._up[room]
+        easel.pages += 1
         try:
-            yield self._up[room]
+            yield easel
         finally:
-            self._pages[room] -= 1
-            if not self._pages[room]:
-                del self._pages[room]
+            easel.pages -= 1
+            if not easel.pages:
                 self._up.pop(room).close()
 
     def changed(self, room: RoomId) -> None:
