@@ -119,9 +119,26 @@ def test_a_few_true_minus_signs_are_utf_8(seed):
     assert dataset_of(File("f", content), Choice()).x.tolist() == x
 
 
-def test_cyrillic_code_page():
-    text = "высота;класс\n1,5;красный\n2,5;синий\n3;красный\n4;синий\n"
-    assert dataset_of(File("f", text.encode("cp1251")), Choice()).classes == ("красный", "синий")
+@pytest.mark.parametrize("unicode", ["", "utf-8", "utf-16"])
+@pytest.mark.parametrize("rows", [4, 400])
+@pytest.mark.parametrize(
+    ("code_page", "words"),
+    [
+        ("cp1252", "größe état sûr été"),
+        ("cp1251", "высота класс красный синий"),
+        ("cp1253", "ύψος κλάση κόκκινο μπλε"),
+        ("cp1256", "الطول الفئة أحمر أزرق"),
+        ("gbk", "身高 类别 红色 蓝色"),
+        ("cp932", "身長 種類 赤 青"),
+        ("cp949", "공부시간 결과 불합격 합격"),
+    ],
+)
+def test_each_encoding_keeps_its_letters(code_page, words, rows, unicode):
+    name, label, *classes = words.split()
+    text = f"{name};{label}\n" + "".join(f"{n},5;{classes[n % 2]}\n" for n in range(rows))
+    data = dataset_of(File("f", text.encode(unicode or code_page)), Choice())
+    assert (data.names, data.label, set(data.classes)) == ((name,), label, set(classes))
+    assert data.x[:, 0].tolist() == [n + 0.5 for n in range(rows)]
 
 
 @pytest.mark.parametrize("odd", ["1,2,A", "nan,2,a", "1,2,", "1e3,2,c", "", "NA,2,a", "h,w,k"])

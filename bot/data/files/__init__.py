@@ -12,10 +12,11 @@ from bot.errors import UserError
 from bot.text import clean, quote
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xls", ".ods", ".json", ".jsonl")
-# Without "ascii", the library would weigh valid UTF-8 against the code pages.
-_USUAL = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-# Other scripts. Other Latin pages are left out: a few words of French would pass for Czech.
-_ENCODINGS = [*_USUAL, "cp1251", "cp1253", "cp1256", "gb18030", "cp932", "cp949"]
+# Other Latin code pages are left out, as a few words of French would pass for Czech.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1251", "cp1253", "cp1256", "gb18030", "cp932", "cp949"),
+)
 
 
 def check_bytes(name: str, size: int) -> None:
@@ -40,12 +41,11 @@ def read_file(name: str, data: bytes, task: Task = Task.CLASSIFY) -> Table:
 
 
 def _text(name: str, data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5)
-    # Among numbers, a lone € or £ would do as well for a letter of another script.
-    usual = (each for each in matches if set(each.could_be_from_charset) & set(_USUAL))
-    found = next(usual, matches.best())
-    if found is None:
+    encoding = chardet.detect(
+        data, max_bytes=limits.FILE_BYTES, include_encodings=_ENCODINGS, no_match_encoding=None
+    )["encoding"]
+    if encoding is None:
         raise UserError(f"{quote(name)} is not text that I can read. {FORMATS}")
-    return str(found)
+    return data.decode(encoding, errors="replace")
