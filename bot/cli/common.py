@@ -72,11 +72,11 @@ def workers(size: int = 1, *, warm: bool = False) -> Iterator[Pool]:
 
 
 @contextmanager
-def alone_in(home: "Home") -> Iterator[None]:
+def lock_home(home: "Home") -> Iterator[None]:
     """Hold the home, so that no second bot runs on it. The system lets go if this one dies."""
     try:
         home.state.mkdir(parents=True, exist_ok=True)
-        held = FileLock(home.state / "mentorbot.db-lock").acquire(blocking=False)
+        lock = FileLock(home.state / "mentorbot.db-lock").acquire(blocking=False)
     except Timeout:
         raise HomeInUse(
             f"Another mentorbot is running on {home.state}. Stop it, or give this one its own "
@@ -84,7 +84,7 @@ def alone_in(home: "Home") -> Iterator[None]:
         ) from None
     except OSError as error:
         raise UserError(f"Cannot use {home.state} as the home: {error.strerror}.") from None
-    with held:
+    with lock:
         yield
 
 

@@ -14,9 +14,9 @@ import typer
 
 from bot import app
 from bot.adapters import local
-from bot.adapters.irc import checkup
+from bot.adapters.irc import checks
 from bot.chat import Call
-from bot.cli.common import alone_in, config_path, locate, workers
+from bot.cli.common import config_path, locate, lock_home, workers
 from bot.config import Config, Home
 from bot.config.home import is_exposed, make_private
 from bot.errors import UserError
@@ -34,22 +34,22 @@ def doctor(ctx: typer.Context) -> None:
     config, home = locate(ctx)
     file = config_path(ctx)
     print(f"Config: {file or 'none'}\nHome: {home.root}")
-    found, running = 0, _is_running(home)
+    problem_count, running = 0, _is_running(home)
 
     def report(subject: str, problems: list[str]) -> None:
-        nonlocal found
-        found += len(problems)
+        nonlocal problem_count
+        problem_count += len(problems)
         print("\n".join(f"PROBLEM  {plain(each)}" for each in problems) or f"ok       {subject}")
 
     report("the home and its database", _storage(home))
     report("only their owner can read the database and .env", _privacy(home, file))
-    for note in _left_out(config):
+    for note in _missing_extras(config):
         print(f"note     {note}")
     inner, pages = asyncio.run(_trial_run(config, home, running=running))
     report("fitting, drawing and the lesson files", inner)
     report(f"the pages at {config.web.public_url or config.web.listen}", pages)
     for settings in config.irc:
-        problems = asyncio.run(checkup.check(config, home, settings, running=running))
+        problems = asyncio.run(checks.check(config, home, settings, running=running))
         report(f"IRC: {settings.network}", problems)
     if config.discord:
         from bot.adapters import discord
@@ -59,13 +59,13 @@ def doctor(ctx: typer.Context) -> None:
         report("the git remote", asyncio.run(publisher.check(config, home)))
     if not (config.irc or config.discord):
         report("", ["The config names no network: run `mentorbot init`."])
-    print(f"{count(found, 'problem')} to mend." if found else "All is well.")
-    raise typer.Exit(1 if found else 0)
+    print(f"{count(problem_count, 'problem')} to mend." if problem_count else "All is well.")
+    raise typer.Exit(1 if problem_count else 0)
 
 
 def _is_running(home: Home) -> bool:
     try:
-        with alone_in(home):
+        with lock_home(home):
             return False
     except UserError:
         return True
@@ -97,7 +97,7 @@ def _privacy(home: Home, config_file: Path | None) -> list[str]:
     return [f"Other users can read {f}: run chmod 600 on it." for f in files if is_exposed(f)]
 
 
-def _left_out(config: Config) -> list[str]:
+def _missing_extras(config: Config) -> list[str]:
     """What the bot does without, on a machine that some packages are not built for."""
     notes = []
     if config.ask.embeddings and not embedder.is_installed():
@@ -111,10 +111,12 @@ async def _trial_run(config: Config, home: Home, *, running: bool) -> tuple[list
     """The problems of a throwaway bot's work, and those of the pages."""
     with workers() as pool:
         async with app.throwaway(config, home, pool) as hub:
-            return await _work(hub), await (_public_url(config) if running else _pages(hub))
+            return await _fitting_and_lessons(hub), await (
+                _public_url(config) if running else _pages(hub)
+            )
 
 
-async def _work(hub: app.Bot) -> list[str]:
+async def _fitting_and_lessons(hub: app.Bot) -> list[str]:
     reply = await hub.runner.run(local.message(""), Call("train", "flowers"))
     reply = await draw(hub.workers, reply)
     broken = hub.course.files().keys() - hub.course.lessons().keys()

@@ -111,10 +111,10 @@ def _platform(text: str) -> str:
 def _zone(text: str) -> str:
     """A zone's name in any case, or only its city."""
     wanted = f"/{text.lower().replace(' ', '_')}"
-    found = [zone for zone in available_timezones() if f"/{zone.lower()}".endswith(wanted)]
-    if not found:
+    matches = [zone for zone in available_timezones() if f"/{zone.lower()}".endswith(wanted)]
+    if not matches:
         raise UserError("Type a zone such as Europe/Berlin, or the city that it is named after.")
-    return min(found, key=lambda zone: (len(zone), zone))
+    return min(matches, key=lambda zone: (len(zone), zone))
 
 
 def _with_scheme(scheme: str, address: str) -> str:

@@ -11,7 +11,7 @@ import typer
 
 from bot.app import Bot, throwaway
 from bot.cli.common import locate, workers
-from bot.cli.script import script
+from bot.cli.preview import preview_lines
 from bot.config import SHIPPED_LESSONS
 from bot.errors import UserError
 from bot.services.classroom.course import name_of, source_of
@@ -67,13 +67,13 @@ def check(
 
     async def check_all(hub: Bot) -> bool:
         paths = [_path(hub, name) for name in names or hub.course.files()]
-        sound = True
+        all_fine = True
         for path in paths:
-            done = await _rehearse(hub, path)
-            fine = f"{path}: fine, about {count(done.minutes, 'minute')}"
-            print("\n".join(map(str, done.faults)) or fine)
-            sound &= not done.faults
-        return sound
+            rehearsal = await _rehearse(hub, path)
+            fine = f"{path}: fine, about {count(rehearsal.minutes, 'minute')}"
+            print("\n".join(map(str, rehearsal.faults)) or fine)
+            all_fine &= not rehearsal.faults
+        return all_fine
 
     _with_bot(ctx, check_all)
 
@@ -83,10 +83,10 @@ def preview(ctx: typer.Context, name: Name) -> None:
     """Print the whole class at once, with its length in minutes."""
 
     async def show(hub: Bot) -> bool:
-        done = await _rehearse(hub, _path(hub, name))
-        for line in (*script(done), *map(str, done.faults)):
+        rehearsal = await _rehearse(hub, _path(hub, name))
+        for line in (*preview_lines(rehearsal), *map(str, rehearsal.faults)):
             print(plain(with_prefix(line, hub.config.prefix)))
-        return not done.faults
+        return not rehearsal.faults
 
     _with_bot(ctx, show)
 

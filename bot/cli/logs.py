@@ -14,7 +14,7 @@ import typer
 
 from bot.chat import RoomId
 from bot.cli import people
-from bot.cli.reading import RoomArgument, print_table, rooms_named, stored
+from bot.cli.records import RoomArgument, open_records, print_table, rooms_named
 from bot.errors import UserError
 from bot.services.hub import Hub
 from bot.services.record import site
@@ -42,13 +42,13 @@ Day = Annotated[
 @app.command("list")
 def list_rooms(ctx: typer.Context) -> None:
     """The rooms that have a transcript."""
-    with stored(ctx) as hub:
+    with open_records(ctx) as hub:
         rows: list[list[str | int]] = [["room", "lines", "classes", "from", "to"]]
         for room in rooms_named(hub, ""):
             size, *ends = lines.extent(hub.db, room)
             days = (people.day(hub, at) if at else "" for at in ends)
-            held = len(classes.lessons_in(hub.db, room))
-            rows.append([lines.folder(hub.db, room) or "", size, held, *days])
+            class_count = len(classes.lessons_in(hub.db, room))
+            rows.append([lines.folder(hub.db, room) or "", size, class_count, *days])
         print_table(rows)
 
 
@@ -70,7 +70,7 @@ def export(
     form = form or _BY_SUFFIX.get(out.suffix.lower() if out else "", Format.TEXT)
     if since and until and since > until:
         raise UserError("--since is later than --until.")
-    with stored(ctx) as hub:
+    with open_records(ctx) as hub:
         zone, rooms = hub.config.timezone, rooms_named(hub, room)
         start = since.replace(tzinfo=zone).timestamp() if since else -math.inf
         end = (until.replace(tzinfo=zone) + timedelta(days=1)).timestamp() if until else math.inf
@@ -98,12 +98,14 @@ def _write_lines(
     titles = lines.titles(hub.db)
     with out.open("x", encoding="utf-8") if out else nullcontext(sys.stdout) as file:
         for room in rooms:
-            said = lines_in(hub.db, room, [period])
-            said = _with_files(said, hub.home.logs / (lines.folder(hub.db, room) or ""), out)
-            file.writelines(FORMS[form](titles[room], said, hub.config.timezone))
+            transcript = lines_in(hub.db, room, [period])
+            transcript = _with_files(
+                transcript, hub.home.logs / (lines.folder(hub.db, room) or ""), out
+            )
+            file.writelines(FORMS[form](titles[room], transcript, hub.config.timezone))
 
 
-def _with_files(said: Iterable[Line], source: Path, out: Path | None) -> Iterator[Line]:
+def _with_files(transcript: Iterable[Line], source: Path, out: Path | None) -> Iterator[Line]:
     """Plots and files are copied to a folder beside `out`. With no `out`, they stay in logs/."""
 
     def placed(name: str) -> str:
@@ -115,7 +117,7 @@ def _with_files(said: Iterable[Line], source: Path, out: Path | None) -> Iterato
             shutil.copyfile(source / name, out.parent / copy)
         return copy.as_posix()
 
-    for line in said:
+    for line in transcript:
         picture, file = (name and placed(name) for name in (line.picture, line.file))
         yield line._replace(picture=picture, file=file) if picture or file else line
 

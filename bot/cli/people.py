@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from bot.app import build
-from bot.cli.common import HomeInUse, alone_in
-from bot.cli.reading import print_table, stored
+from bot.cli.common import HomeInUse, lock_home
+from bot.cli.records import open_records, print_table
 from bot.errors import UserError
 from bot.services.hub import Hub
 from bot.services.record import dossier
@@ -18,7 +18,7 @@ from bot.store import erasures, personal
 from bot.store.personal import Known
 from bot.text import clean, count, listing, quote
 
-PATIENCE_SECONDS = 120
+TIMEOUT_SECONDS = 120
 _WHO = "A nick, an account, a Discord user id, or an id from 'mentorbot logs people'."
 
 
@@ -28,13 +28,13 @@ def day(hub: Hub, at: float) -> str:
 
 def people(ctx: typer.Context) -> None:
     """Everyone about whom anything is stored."""
-    with stored(ctx) as hub:
+    with open_records(ctx) as hub:
         _show(hub, personal.everyone(hub.db))
 
 
 def data(ctx: typer.Context, who: Annotated[str, typer.Argument(help=_WHO)]) -> None:
     """Print all that is stored about a person, as JSON."""
-    with stored(ctx) as hub:
+    with open_records(ctx) as hub:
         person = _find(hub, who).id
         print(dossier.as_json(person, dossier.of(hub, person)), end="")
 
@@ -45,39 +45,39 @@ def erase(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
 ) -> None:
     """Erase people from the database, logs/ and the published site. The bot may be running."""
-    with stored(ctx) as hub:
-        found = [_find(hub, name) for name in who]
-        _show(hub, found)
+    with open_records(ctx) as hub:
+        matches = [_find(hub, name) for name in who]
+        _show(hub, matches)
         if not yes:
             typer.confirm("Erase all that is stored about them? It cannot be undone.", abort=True)
-        for person in found:
+        for person in matches:
             erasures.request_erasure(hub.db, person.id)
-        _see_through(hub, f"Erased {count(len(found), 'person', 'people')}.")
+        _wait_for_erasure(hub, f"Erased {count(len(matches), 'person', 'people')}.")
 
 
-def _see_through(hub: Hub, done: str) -> None:
+def _wait_for_erasure(hub: Hub, message: str) -> None:
     """Only whoever holds the home writes its files: a running bot, or else this process."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + TIMEOUT_SECONDS
     while erasures.is_erasing(hub.db):
         if time.monotonic() > deadline:
             raise UserError(
                 "The erasure is not finished, as another program is holding the home or reading "
                 "the database. It is saved, and the bot finishes it as soon as it can."
             )
-        with suppress(HomeInUse), alone_in(hub.home):
-            if asyncio.run(_erase_here(hub, done)):
+        with suppress(HomeInUse), lock_home(hub.home):
+            if asyncio.run(_erase_here(hub, message)):
                 return
         time.sleep(0.2)
     pushing = " The running bot takes them off the published site with its next push."
-    print(done + (pushing if hub.config.record.publish else ""))
+    print(message + (pushing if hub.config.record.publish else ""))
 
 
-async def _erase_here(hub: Hub, done: str) -> bool:
+async def _erase_here(hub: Hub, message: str) -> bool:
     bot = build(hub)
     await bot.eraser.catch_up()
     if erasures.is_erasing(hub.db):
         return False
-    print(done)
+    print(message)
     try:
         with closing(bot.publisher) as publisher:
             if hub.config.record.publish and await publisher.publish():
@@ -89,16 +89,16 @@ async def _erase_here(hub: Hub, done: str) -> bool:
 
 def _find(hub: Hub, who: str) -> Known:
     everyone, wanted = personal.everyone(hub.db), who.casefold()
-    found = [each for each in everyone if each.id in (who, f"discord/{who}")]
-    found = found or [each for each in everyone if wanted in map(str.casefold, each.names)]
-    if not found:
+    matches = [each for each in everyone if each.id in (who, f"discord/{who}")]
+    matches = matches or [each for each in everyone if wanted in map(str.casefold, each.names)]
+    if not matches:
         raise UserError(f"Nothing is stored about {quote(who)}. See 'mentorbot logs people'.")
-    if len(found) > 1:
-        ids = (f"{clean(each.id)} (last seen {day(hub, each.last)})" for each in found)
+    if len(matches) > 1:
+        ids = (f"{clean(each.id)} (last seen {day(hub, each.last)})" for each in matches)
         raise UserError(f"Several people went by {quote(who)}. Name the id: {listing(ids, 'or')}.")
-    return found[0]
+    return matches[0]
 
 
-def _show(hub: Hub, found: list[Known]) -> None:
-    rows = ((each.id, ", ".join(each.names), each.lines, day(hub, each.last)) for each in found)
+def _show(hub: Hub, matches: list[Known]) -> None:
+    rows = ((each.id, ", ".join(each.names), each.lines, day(hub, each.last)) for each in matches)
     print_table([("id", "names", "lines", "last seen"), *rows])

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.reading import RoomArgument, print_table, rooms_named, stored
+from bot.cli.records import RoomArgument, open_records, print_table, rooms_named
 from bot.errors import UserError
 from bot.services import report as reports
 from bot.services.report import TABLES, Report
@@ -32,35 +32,37 @@ def report(
     ] = None,
 ) -> None:
     """Attendance, each learner's progress by topic, and the commonest misconceptions."""
-    with stored(ctx) as hub:
-        every = [reports.of(hub, each) for each in rooms_named(hub, room)]
-        found = [each for each in every if each.classes or each.learners] or every[:1]
+    with open_records(ctx) as hub:
+        all_reports = [reports.of(hub, each) for each in rooms_named(hub, room)]
+        active = [each for each in all_reports if each.classes or each.learners] or all_reports[:1]
         if not (csv or out):
-            for each in found:
+            for each in active:
                 _print(each)
-        elif len(found) > 1:
+        elif len(active) > 1:
             raise UserError("A CSV file holds one room. Name one from 'mentorbot logs list'.")
         elif out:
             files = {csv: out} if csv else {table: out / f"{table}.csv" for table in Table}
             for table, path in files.items():
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with path.open("xb") as file:
-                    file.write(reports.as_csv(found[0], table))
+                    file.write(reports.as_csv(active[0], table))
                 print(f"Wrote {path}")
         elif csv:
-            sys.stdout.buffer.write(reports.as_csv(found[0], csv))
+            sys.stdout.buffer.write(reports.as_csv(active[0], csv))
 
 
 def _print(report: Report) -> None:
     """Lists, where the CSV has a column for each class: a term does not fit across a terminal."""
-    learners, held = report.learners, report.classes
-    print(f"{clean(report.title)}: {count(len(held), 'class')}, {count(len(learners), 'learner')}")
-    if held:
+    learners, classes = report.learners, report.classes
+    print(
+        f"{clean(report.title)}: {count(len(classes), 'class')}, {count(len(learners), 'learner')}"
+    )
+    if classes:
         print("\nAttendance")
-        came = [[who.name for who in learners if each.id in who.attended] for each in held]
+        came = [[who.name for who in learners if each.id in who.attended] for each in classes]
         rows = (
             (str(each.day), each.title, len(names), ", ".join(names))
-            for each, names in zip(held, came, strict=True)
+            for each, names in zip(classes, came, strict=True)
         )
         print_table([("day", "class", "came", "who"), *rows])
     if learners:
@@ -68,7 +70,7 @@ def _print(report: Report) -> None:
         progress = (
             (
                 who.name,
-                f"{len(who.attended)} of {len(held)}",
+                f"{len(who.attended)} of {len(classes)}",
                 ", ".join(f"{topic} {s.right}/{s.answered}" for topic, s in who.progress.items()),
             )
             for who in learners

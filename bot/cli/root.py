@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.common import alone_in, config_path, locate, shared_option, until_stopped, workers
+from bot.cli.common import config_path, locate, lock_home, shared_option, until_stopped, workers
 from bot.cli.diagnostics import start_logging
 from bot.cli.group import RootGroup
 from bot.errors import UserError
@@ -33,7 +33,7 @@ def classroom(
         return
     config, home = locate(ctx)
     start_logging(config.secrets(), logging.WARNING)
-    with alone_in(home), workers(config.workers, warm=True) as pool:
+    with lock_home(home), workers(config.workers, warm=True) as pool:
         from bot import app
 
         async def talk() -> None:
@@ -96,7 +96,7 @@ def run(
     start_logging(config.secrets(), logging.INFO)
     if file := config_path(ctx):
         make_private(file.with_name(".env"))
-    with alone_in(home), workers(config.workers, warm=True) as pool:
+    with lock_home(home), workers(config.workers, warm=True) as pool:
         from bot import app
 
         async def serve() -> None:

@@ -12,13 +12,13 @@ TOKEN = "MENTORBOT_DISCORD_TOKEN"
 
 def _channel_id(given: object) -> int:
     """An id, bare or at the end of the channel's link."""
-    found = re.fullmatch(r"(?:https://\S+/channels/\d+/)?(\d{15,20})", str(given).strip())
-    if not found:
+    match = re.fullmatch(r"(?:https://\S+/channels/\d+/)?(\d{15,20})", str(given).strip())
+    if not match:
         raise ValueError(
             f'"{given}" is not a channel. In Discord, right-click or hold the channel, '
             "choose Copy Link, and paste that here, in quotation marks"
         )
-    return int(found[1])
+    return int(match[1])
 
 
 class DiscordSettings(Section):

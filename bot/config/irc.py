@@ -99,19 +99,19 @@ class IrcSettings(Section):
 
 def _split(url: str) -> tuple[str, list[str], str]:
     """The server's address, the channels, and their key."""
-    found = re.fullmatch(r"(?i)(ircs?://[^/#?\s]+)/?([^?]*)(?:\?(?:key=)?(.*))?", url)
+    match = re.fullmatch(r"(?i)(ircs?://[^/#?\s]+)/?([^?]*)(?:\?(?:key=)?(.*))?", url)
     try:
-        parts = urlsplit(found[1] if found else "")
+        parts = urlsplit(match[1] if match else "")
         valid = bool((parts.hostname or "").encode("idna")) and parts.port != 0
     except ValueError:
         valid = False
-    if not (found and valid):
+    if not (match and valid):
         raise ValueError(
             "write the address like 'ircs://irc.example.net/#class', or for plain text "
             "'irc://host:6667/#class'."
         )
     if parts.username is not None:
         raise ValueError("names and passwords do not go in the address: see docs/irc.md.")
-    names = filter(None, unquote(found[2]).split(","))
+    names = filter(None, unquote(match[2]).split(","))
     channels = [name if name[0] in "#&" else f"#{name}" for name in names]
-    return found[1].lower(), channels, unquote(found[3] or "")
+    return match[1].lower(), channels, unquote(match[3] or "")

@@ -24,8 +24,8 @@ class WebSettings(Section):
     @field_validator("listen")
     @classmethod
     def _host_and_port(cls, text: str) -> str:
-        found = re.fullmatch(rf"{_HOST}:(\d{{1,5}})", text, re.ASCII)
-        if not found or int(found[1]) > 65535:
+        match = re.fullmatch(rf"{_HOST}:(\d{{1,5}})", text, re.ASCII)
+        if not match or int(match[1]) > 65535:
             raise ValueError('write an address and a port, as in "127.0.0.1:8737"')
         return text
 

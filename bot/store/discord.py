@@ -152,9 +152,9 @@ def place_prompt(db: Database, key: int, channel: int, message: int, content: st
 def mark_prompts(db: Database, room: RoomId, prompt: str, status: str, closed: bool) -> list[int]:
     """Note what the open messages of a prompt should show, and give their ids."""
     where, key = "WHERE room = ? AND prompt = ? AND NOT closed", (room.key, prompt)
-    found = [row["id"] for row in db.execute(f"SELECT id FROM discord_prompts {where}", key)]
+    ids = [row["id"] for row in db.execute(f"SELECT id FROM discord_prompts {where}", key)]
     db.execute(f"UPDATE discord_prompts SET status = ?, closed = ? {where}", (status, closed, *key))
-    return found
+    return ids
 
 
 def prompt(db: Database, key: int) -> Prompt | None:

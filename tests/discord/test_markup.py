@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from bot.adapters.discord.drafts import draft
 from bot.adapters.discord.markup import markdown, with_slashes
+from bot.adapters.discord.payload import build_payload
 from bot.chat import Picture, Reply
 from bot.text import code
 
@@ -47,5 +47,5 @@ def test_only_commands_are_respelled():
 )
 def test_any_reply_fits(piece, times, can_attach):
     reply = Reply(piece * times, picture=Picture(b"", "alt", "`" * 900), prompt="q")
-    made = draft(reply, None, opening="<@123456789012345678> ", can_attach=can_attach)
+    made = build_payload(reply, None, opening="<@123456789012345678> ", can_attach=can_attach)
     assert len(made.content.encode("utf-16-le")) // 2 <= 1800

@@ -17,7 +17,7 @@ async def test_a_latin_1_byte_is_read(bot, teacher):
 
 async def test_a_failing_handler_costs_one_line_only(bot, teacher, monkeypatch, caplog):
     with monkeypatch.context() as patch:
-        patch.setattr(Session, "_said", lambda *_: 1 / 0)
+        patch.setattr(Session, "_message", lambda *_: 1 / 0)
         teacher.say("a secret")
         await until(lambda: "ZeroDivisionError" in caplog.text)
     assert "!help" in await teacher.ask("!help")

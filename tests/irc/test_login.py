@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from pydantic import ValidationError
 
-from bot.adapters.irc.checkup import check
+from bot.adapters.irc.checks import check
 from bot.config import Config, Home, explain
 from bot.config.irc import IrcSettings
 from bot.errors import UserError
@@ -120,7 +120,7 @@ async def test_it_never_goes_on_logged_out(tmp_path, ng, monkeypatch, kind, said
 
 async def test_an_accounts_password_needs_tls_beyond_loopback(tmp_path, ng, monkeypatch):
     monkeypatch.setenv("MENTORBOT_LAB_SASL_PASSWORD", "sesame")
-    monkeypatch.setattr("bot.adapters.irc.link.Link.open", None)  # it must not even connect
+    monkeypatch.setattr("bot.adapters.irc.connection.Connection.open", None)  # never called
     assert "plain text" in await problems(tmp_path, ng, url="irc://irc.example.net")
 
 
@@ -140,7 +140,7 @@ async def test_channel_keys(tmp_path, ng, teacher, caplog):
         await teacher.hear("logged")
 
 
-async def test_the_checkup_lists_every_problem_and_says_nothing(tmp_path, ng, teacher):
+async def test_the_check_lists_every_problem_and_says_nothing(tmp_path, ng, teacher):
     await teacher.join("#shut")
     teacher.send("MODE #shut +i", "MODE #class +m")
     await asyncio.gather(teacher.sync(), ng.client("mentor"))

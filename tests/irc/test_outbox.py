@@ -5,9 +5,9 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.adapters.irc.outbox import Budget, Delivery, Outbox
-from bot.adapters.irc.outbox.desk import LANE_LIMIT
+from bot.adapters.irc.outbox import Delivery, Outbox, TokenBucket
 from bot.adapters.irc.outbox.layout import cut, one_row, size
+from bot.adapters.irc.outbox.target_queue import PER_PERSON_LIMIT
 from bot.chat import Attachment, Message, Outgoing, Picture, Reply
 from tests.support.chat import CLASS, person
 
@@ -20,29 +20,29 @@ def plot(name, format="png"):
 
 class Wire:
     def __init__(self, burst=4, rate=0.5):
-        self.outbox, self.budget, self.now = Outbox(), Budget(burst, rate, burst, 0), 0.0
+        self.outbox, self.bucket, self.now = Outbox(), TokenBucket(burst, rate, burst, 0), 0.0
         self.sent, self.results, self.closed = [], [], set()
 
     @property
     def lines(self):
         return [line for _, _, line in self.sent]
 
-    def add(self, text, to=None, place="#class", links=None, **fields):
+    def add(self, text, to=None, target="#class", links=None, **fields):
         who = to and person(to)
         asked = who and Message(CLASS, who, f"command {len(self.results)} at {self.now} {text}")
         outgoing = Outgoing(CLASS, Reply(text, **fields), who, asked, **links or {})
-        self.outbox.add(place, outgoing, Delivery(outgoing, self.results.append))
+        self.outbox.add(target, outgoing, Delivery(outgoing, self.results.append))
         self.flush()
 
     def flush(self):
-        while self.budget.spare(self.now) >= 1:
-            place = self.outbox.due(self.now, self.budget, lambda p: p not in self.closed)
-            if place is None:
+        while self.bucket.available(self.now) >= 1:
+            target = self.outbox.due(self.now, self.bucket, lambda p: p not in self.closed)
+            if target is None:
                 return
-            line = self.outbox.take(place, WIDTH, self.now, self.budget)
-            self.sent.append((self.now, place, line.text))
+            line = self.outbox.take(target, WIDTH, self.now, self.bucket)
+            self.sent.append((self.now, target, line.text))
             line.confirm()
-            self.budget.spend(self.now)
+            self.bucket.spend(self.now)
 
     def run(self, seconds=None):
         """For that long, or until all is out."""
@@ -128,11 +128,11 @@ def test_a_lesson_keeps_its_order_words_and_pictures_beside_a_flood():
     wire = Wire()
     for n in range(5000):
         wire.add(f"{n} " + "x" * 400, "flooder")
-    assert wire.outbox.answers == LANE_LIMIT + 1
+    assert wire.outbox.answers == PER_PERSON_LIMIT + 1
     wire.add("look", short="no", picture=plot("lesson"))
     wire.add("as you saw")
     wire.add("yours", "ana")
-    wire.add("elsewhere", "bo", place="#other")
+    wire.add("elsewhere", "bo", target="#other")
     wire.run()
     lesson = [line for line in wire.lines if ":" not in line]
     assert lesson == ["look", *plot("lesson").text.split("\n"), "as you saw"]
@@ -144,7 +144,7 @@ def test_a_lesson_keeps_its_order_words_and_pictures_beside_a_flood():
 def test_many_private_conversations_leave_the_channel_every_other_line():
     wire = Wire(burst=1)
     for n in range(30):
-        wire.add("psst", f"p{n}", place=person(f"p{n}"))
+        wire.add("psst", f"p{n}", target=person(f"p{n}"))
     for n in range(3):
         wire.add(f"step {n}")
     wire.run()
@@ -191,15 +191,15 @@ replies = st.tuples(
 @given(st.lists(replies, max_size=12))
 def test_every_reply_goes_out_once_in_order_and_within_the_budget(queued):
     wire = Wire()
-    for n, (to, place, text, times, picture, pause) in enumerate(queued):
-        wire.add(f"<{n}> {text * times}", to, place, short=f"<{n}>", picture=picture)
+    for n, (to, target, text, times, picture, pause) in enumerate(queued):
+        wire.add(f"<{n}> {text * times}", to, target, short=f"<{n}>", picture=picture)
         wire.run(pause)
     wire.run()
     assert wire.results == [True] * len(queued)
     for index, (at, _, line) in enumerate(wire.sent):
         assert 0 < size(line) <= WIDTH and not re.search("[\0\r\n]", line)
         assert index + 1 <= 4 + at * 0.5 + 1e-6
-    said = [(int(n), place) for _, place, line in wire.sent for n in re.findall(r"<(\d+)>", line)]
+    said = [(int(n), target) for _, target, line in wire.sent for n in re.findall(r"<(\d+)>", line)]
     assert sorted(said) == [(n, each[1]) for n, each in enumerate(queued)]
     for lane in {each[:2] for each in queued}:
         order = [n for n, _ in said if queued[n][:2] == lane]

@@ -177,7 +177,7 @@ async def test_a_server_that_demands_sasl(tmp_path, ng):
                 await bot.serving
 
 
-async def test_the_checkup_asks_for_voice_until_the_bot_has_it(tmp_path, bot, script, ana):
+async def test_the_check_asks_for_voice_until_the_bot_has_it(tmp_path, bot, script, ana):
     async def found():
         return await problems(tmp_path, script, running=True)
 

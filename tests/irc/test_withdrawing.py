@@ -41,13 +41,13 @@ def test_the_lines_ahead_of_a_private_reply_are_those_that_go_before_it(people, 
     wire, ana = Wire(burst=1), person("ana")
     wire.add("takes the burst")
     for n in range(people):
-        wire.add("psst", f"p{n}", place=person(f"p{n}"))
+        wire.add("psst", f"p{n}", target=person(f"p{n}"))
     for n in range(steps):
         wire.add(f"step {n}")
     for _ in range(own):
-        wire.add("x" * 420, "ana", place=ana)
+        wire.add("x" * 420, "ana", target=ana)
     estimate = sum(wire.outbox.lines_ahead(ana).values())
-    wire.add("the new one " + "x" * 400, "ana", place=ana)
+    wire.add("the new one " + "x" * 400, "ana", target=ana)
     wire.run()
     before = next(n for n, line in enumerate(wire.lines[1:]) if "the new one" in line)
     assert abs(estimate - before) <= 1

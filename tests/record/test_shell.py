@@ -10,7 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from bot.chat import Person, RoomId
-from bot.cli.common import alone_in
+from bot.cli.common import lock_home
 from bot.services.record import eraser, export, site
 from bot.store.publishing import ALWAYS
 from tests.record.traces import announce, bare, published, pushed, sit_through, traces
@@ -122,7 +122,7 @@ async def test_erasing(home, tmp_path, monkeypatch, running):
         await pushed(chat)
         assert "antqx" in published(remote)
         if running:
-            with alone_in(chat.hub.home):
+            with lock_home(chat.hub.home):
                 await erase()
             await pushed(chat)
     if not running:

@@ -12,7 +12,7 @@ from bot.chat import Button, Outgoing
 from bot.store import discord as store
 from bot.text import clip, plain
 
-MOST = 25
+MAX_BUTTONS = 25
 LABEL = 80
 FORM_LABEL = 45
 
@@ -21,9 +21,9 @@ def save(hub: Host, outgoing: Outgoing) -> list[str]:
     """Store a reply's buttons, and give the ids by which Discord will name them."""
     reply, person = outgoing.reply, outgoing.to.id if outgoing.to else ""
     keys = []
-    for button in reply.buttons[:MOST]:
-        whole = (button, reply.prompt, person)
-        keys.append(hashlib.sha256(repr(whole).encode()).hexdigest()[:32])
+    for button in reply.buttons[:MAX_BUTTONS]:
+        identity = (button, reply.prompt, person)
+        keys.append(hashlib.sha256(repr(identity).encode()).hexdigest()[:32])
         store.add_button(hub.db, keys[-1], button, reply.prompt, person, hub.now())
     return list(dict.fromkeys(keys))
 
@@ -31,8 +31,8 @@ def save(hub: Host, outgoing: Outgoing) -> list[str]:
 def view(hub: Host, keys: list[str], *, closed: bool = False) -> discord.ui.View | None:
     shown = discord.ui.View(timeout=None)
     for key in keys:
-        if found := store.button(hub.db, key):
-            button, prompt = found
+        if stored := store.button(hub.db, key):
+            button, prompt = stored
             style = discord.ButtonStyle.primary if prompt else discord.ButtonStyle.secondary
             label = clip(plain(button.label), LABEL)
             shown.add_item(

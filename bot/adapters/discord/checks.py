@@ -46,12 +46,12 @@ discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
 def token(config: Config) -> str:
-    if not (found := config.secret(TOKEN)):
+    if not (secret := config.secret(TOKEN)):
         raise UserError(
             f"Discord needs a token: copy it from {_PORTAL}, and put {TOKEN}=… in the .env file "
             "beside the config."
         )
-    return found.strip().removeprefix("Bot ")
+    return secret.strip().removeprefix("Bot ")
 
 
 def connector() -> aiohttp.TCPConnector:
@@ -82,13 +82,15 @@ def no_channel(channel: int) -> str:
     )
 
 
-def lacking(channel: Channel, me: discord.Member, needed: Iterable[str] = _NEEDED) -> str | None:
+def permission_problem(
+    channel: Channel, me: discord.Member, needed: Iterable[str] = _NEEDED
+) -> str | None:
     """What stands in the bot's way in a channel, if anything does."""
     where = f"#{channel.name} on {channel.guild.name}"
     if isinstance(channel, discord.CategoryChannel):
         return f"{where} is a category: put its channels in channels under [discord]."
-    held = channel.permissions_for(me)
-    if missing := [_NEEDED[name] for name in needed if not getattr(held, name)]:
+    permissions = channel.permissions_for(me)
+    if missing := [_NEEDED[name] for name in needed if not getattr(permissions, name)]:
         return (
             f"The bot lacks {listing(missing)} in {where}: allow that for its role under "
             "Edit Channel, Permissions."
@@ -96,10 +98,10 @@ def lacking(channel: Channel, me: discord.Member, needed: Iterable[str] = _NEEDE
     return None
 
 
-def silenced(channel: Channel) -> str | None:
+def cannot_send(channel: Channel) -> str | None:
     """Why the bot cannot speak in a channel, if it cannot. Threads have their own permission."""
     speak = "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages"
-    return lacking(channel, channel.guild.me, ["view_channel", speak])
+    return permission_problem(channel, channel.guild.me, ["view_channel", speak])
 
 
 async def check(config: Config, settings: DiscordSettings) -> list[str]:
@@ -136,12 +138,14 @@ async def _application_problems(
 async def _channel_problem(client: discord.Client, channel_id: int) -> str | None:
     assert client.user
     try:
-        found = await client.fetch_channel(channel_id)
+        channel = await client.fetch_channel(channel_id)
     except (discord.NotFound, discord.Forbidden):
         return no_channel(channel_id)
-    if isinstance(found, discord.abc.PrivateChannel):
+    if isinstance(channel, discord.abc.PrivateChannel):
         return no_channel(channel_id)
     # Permissions are worked out from the server's roles, and a thread's from its channel.
-    server = await client.fetch_guild(found.guild.id)
-    ruling = found.parent_id if isinstance(found, discord.Thread) else found.id
-    return lacking(await server.fetch_channel(ruling), await server.fetch_member(client.user.id))
+    server = await client.fetch_guild(channel.guild.id)
+    ruling = channel.parent_id if isinstance(channel, discord.Thread) else channel.id
+    return permission_problem(
+        await server.fetch_channel(ruling), await server.fetch_member(client.user.id)
+    )

@@ -77,12 +77,14 @@ class Client(discord.Client):
             dm_messages=not settings.slash_only,
             message_content=content,
         )
-        quiet = discord.AllowedMentions.none()
-        super().__init__(intents=intents, allowed_mentions=quiet, connector=checks.connector())
+        no_mentions = discord.AllowedMentions.none()
+        super().__init__(
+            intents=intents, allowed_mentions=no_mentions, connector=checks.connector()
+        )
         self.connected = False
         self.directory = Directory(hub, settings, self)
         self.outbox = Outbox(hub, self)
-        self.inbox = Inbox(hub, self, self.directory, self.outbox, deaf=settings.slash_only)
+        self.inbox = Inbox(hub, self, self.directory, self.outbox, slash_only=settings.slash_only)
         self._interactions = Interactions(hub, self.directory, self.inbox)
         self._hub = hub
         self._channels = settings.channels
@@ -140,7 +142,7 @@ class Client(discord.Client):
     async def on_guild_available(self, server: discord.Guild) -> None:
         self._add_network(server.id)
         for channel in (*server.channels, *server.threads):
-            self._look_at(channel)
+            self._check_channel(channel)
 
     on_guild_join = on_guild_available
 
@@ -150,9 +152,11 @@ class Client(discord.Client):
     on_guild_remove = on_guild_unavailable
 
     async def on_guild_channel_update(self, old: checks.Channel, channel: checks.Channel) -> None:
-        if checks.silenced(old) and not checks.silenced(channel):  # it may owe the notice, too
+        if checks.cannot_send(old) and not checks.cannot_send(
+            channel
+        ):  # it may owe the notice, too
             self.inbox.history.forget(channel.guild.id, channel.id)
-        self._look_at(channel)
+        self._check_channel(channel)
 
     async def on_guild_channel_delete(self, channel: checks.Channel) -> None:
         if channel.id in self._channels:
@@ -180,8 +184,10 @@ class Client(discord.Client):
         network = network_of(server)
         self._hub.platforms[network] = Network(self, network)
 
-    def _look_at(self, channel: checks.Channel) -> None:
-        if channel.id in self._channels and (problem := checks.lacking(channel, channel.guild.me)):
+    def _check_channel(self, channel: checks.Channel) -> None:
+        if channel.id in self._channels and (
+            problem := checks.permission_problem(channel, channel.guild.me)
+        ):
             self.outbox.warn(problem)
         self.inbox.history.enter(channel)
 
@@ -214,7 +220,7 @@ class Network(Platform):
         if not client.connected or room.private:
             return client.connected
         channel = client.get_channel(int(room.name))
-        if not isinstance(channel, checks.Channel) or checks.silenced(channel):
+        if not isinstance(channel, checks.Channel) or checks.cannot_send(channel):
             return False
         client.inbox.history.enter(channel)
         return not client.inbox.history.is_behind(room)

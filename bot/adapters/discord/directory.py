@@ -36,8 +36,8 @@ def user_id(person: str) -> int:
     return int(person.rpartition("/")[2])
 
 
-def _forget_soon(memory: dict[Any, Any], key: object) -> None:
-    asyncio.get_running_loop().call_later(MEMBERSHIP_SECONDS, memory.pop, key, None)
+def _expire_later(cache: dict[Any, Any], key: object) -> None:
+    asyncio.get_running_loop().call_later(MEMBERSHIP_SECONDS, cache.pop, key, None)
 
 
 class Directory:
@@ -97,13 +97,13 @@ class Directory:
         """Find the classes of someone who writes in private."""
         if (user := user_id(person.id)) in self._memberships:
             return
-        met = {room.network for room in self._visited(person)}
+        visited_networks = {room.network for room in self._visited(person)}
         servers = [g for g in self._client.guilds if any(map(g.get_channel, self._channels))]
-        servers.sort(key=lambda server: network_of(server.id) not in met)
+        servers.sort(key=lambda server: network_of(server.id) not in visited_networks)
         with suppress(*FAILURES):
             asking = (self._member(server, user) for server in servers[:SERVERS_ASKED])
             self._memberships[user] = list(filter(None, await asyncio.gather(*asking)))
-            _forget_soon(self._memberships, user)
+            _expire_later(self._memberships, user)
 
     async def is_mentor(self, room: RoomId, person: Person) -> bool:
         """By the roles that Discord reports now. What it does not confirm is false."""
@@ -126,7 +126,7 @@ class Directory:
                     self._members[key] = await server.fetch_member(user)
             except discord.NotFound:
                 self._members[key] = None
-            _forget_soon(self._members, key)
+            _expire_later(self._members, key)
         return self._members[key]
 
     def _visited(self, person: Person) -> list[RoomId]:
@@ -136,7 +136,7 @@ class Directory:
         return bool(members) and all(map(self._has_mentor_role, members or ()))
 
     def _has_mentor_role(self, member: discord.Member) -> bool:
-        held = {key for role in member.roles for key in (role.name.casefold(), str(role.id))}
+        roles = {key for role in member.roles for key in (role.name.casefold(), str(role.id))}
         # An interaction brings the permissions along, even from a server whose roles are unknown.
         permissions = member.resolved_permissions or member.guild_permissions
-        return permissions.manage_guild or not held.isdisjoint(self._roles)
+        return permissions.manage_guild or not roles.isdisjoint(self._roles)

@@ -12,10 +12,10 @@ from typing import Any
 import discord
 
 from bot.adapters import Host
-from bot.adapters.discord import checks, reading
+from bot.adapters.discord import checks, incoming
 from bot.adapters.discord.directory import Directory, channel_room
 from bot.adapters.discord.origins import REF
-from bot.adapters.discord.queues import Queues
+from bot.adapters.discord.queues import RoomQueues
 from bot.chat import Reply, RoomId
 from bot.store import discord as store
 from bot.store import lines
@@ -23,7 +23,7 @@ from bot.text import code, count
 
 log = logging.getLogger(__name__)
 
-MOST_MISSED = 5000
+MAX_BACKFILL = 5000
 RECHECKED = 100  # messages from before an outage, for edits and deletions during it
 
 Channel = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | discord.Thread
@@ -31,25 +31,25 @@ Channel = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | di
 
 class History:
     def __init__(
-        self, hub: Host, client: discord.Client, directory: Directory, queues: Queues
+        self, hub: Host, client: discord.Client, directory: Directory, queues: RoomQueues
     ) -> None:
         self._hub = hub
         self._client = client
         self._directory = directory
         self._queues = queues
         self._transcript = hub.transcript
-        self._ends: dict[RoomId, int] = {}  # each room's last message from before this session
-        self._current: set[RoomId] = set()
+        self._last_ids: dict[RoomId, int] = {}  # each room's last message from before this session
+        self._caught_up: set[RoomId] = set()
 
     def forget(self, server: int, channel: int | None = None) -> None:
         """Events may have been missed in a server, or in one channel, so it must catch up again."""
-        for room in list(self._ends):
+        for room in list(self._last_ids):
             if room == channel_room(server, channel or int(room.name)):
-                del self._ends[room]
-        self._current &= self._ends.keys()
+                del self._last_ids[room]
+        self._caught_up &= self._last_ids.keys()
 
     def is_behind(self, room: RoomId) -> bool:
-        return room in self._ends and room not in self._current
+        return room in self._last_ids and room not in self._caught_up
 
     def enter(self, channel: Any) -> RoomId | None:
         """If a channel is logged, give its room, and see that it is open and catching up."""
@@ -58,22 +58,22 @@ class History:
         ):
             return None
         room = channel_room(channel.guild.id, channel.id)
-        if room not in self._ends:
+        if room not in self._last_ids:
             title = f"#{channel.name}"
             if isinstance(channel, discord.Thread) and channel.parent:
                 title = f"#{channel.parent.name}.{channel.name}"
             self._transcript.open(room, title, channel.guild.me.display_name)
-            self._ends[room] = channel.last_message_id or channel.id
+            self._last_ids[room] = channel.last_message_id or channel.id
             self._queues.add(room, lambda: self._catch_up(channel, room, parent))
         return room
 
     def follow(self, room: RoomId, message: discord.Message, *, edited: bool) -> None:
         """Note a message that came live, so that it is never filled in as well."""
         if not edited:
-            self._ends[room] = min(self._ends[room], message.id - 1)
+            self._last_ids[room] = min(self._last_ids[room], message.id - 1)
 
         async def move() -> None:
-            self._move(room, message)
+            self._advance(room, message)
 
         self._queues.add(room, move)
 
@@ -92,12 +92,12 @@ class History:
             if not (mark := store.bookmark(db, room)):
                 # Nothing from before the notice is logged. A thread has its channel's notice.
                 above = store.bookmark(db, channel_room(channel.guild.id, parent))
-                first = above.first if above else self._ends[room]
+                first = above.first if above else self._last_ids[room]
                 mark = store.Bookmark(room.key, parent, first, first, heard=0)
                 store.add_bookmark(db, mark)
             await self._fill_gap(channel, room, mark)
         finally:
-            self._current.add(room)
+            self._caught_up.add(room)
         if parent == channel.id or isinstance(
             self._client.get_channel(parent), discord.ForumChannel
         ):
@@ -106,7 +106,7 @@ class History:
     async def _fill_gap(self, channel: Channel, room: RoomId, mark: store.Bookmark) -> None:
         latest = lines.latest(self._hub.db, room)
         outcome = "nothing was said meanwhile"
-        missed = self._ends[room] > max(mark.last, channel.id)
+        missed = self._last_ids[room] > max(mark.last, channel.id)
         readable = channel.permissions_for(channel.guild.me).read_message_history
         try:
             if latest and readable:
@@ -122,47 +122,47 @@ class History:
             back = datetime.fromtimestamp(self._hub.now(), self._hub.config.timezone)
             text = f"the bot was away until {back:%Y-%m-%d %H:%M}; {outcome}"
             self._transcript.add(lines.Line(room, latest.at, lines.Kind.GAP, text))
-        store.move_bookmark(self._hub.db, room, self._ends[room], 0)
+        store.move_bookmark(self._hub.db, room, self._last_ids[room], 0)
 
     async def _backfill(self, channel: Channel, room: RoomId, last: int, gap: float) -> str:
         """Nothing is put before the `gap`, even if this clock is ahead of Discord's."""
         read = filled = 0
-        async for message in channel.history(limit=MOST_MISSED, after=discord.Object(last)):
-            if message.id > self._ends[room]:
+        async for message in channel.history(limit=MAX_BACKFILL, after=discord.Object(last)):
+            if message.id > self._last_ids[room]:
                 break
             read += 1
             if not lines.with_ref(self._hub.db, room, str(message.id)):
                 filled += self._recall(message, not_before=gap + 0.001)
-            self._move(room, message)
-        rest = ", and any later ones are missing" if read == MOST_MISSED else ""
+            self._advance(room, message)
+        rest = ", and any later ones are missing" if read == MAX_BACKFILL else ""
         return f"{count(filled, 'message')} filled in from Discord's history{rest}"
 
     async def _recheck(self, channel: Channel, room: RoomId, mark: store.Bookmark) -> None:
         end = discord.Object(mark.last + 1)
-        found = [message async for message in channel.history(limit=RECHECKED, before=end)]
-        if not found:  # which is also how Discord answers those who may not read it
+        messages = [message async for message in channel.history(limit=RECHECKED, before=end)]
+        if not messages:  # which is also how Discord answers those who may not read it
             return
-        first = found[-1].id if len(found) == RECHECKED else 1
+        first = messages[-1].id if len(messages) == RECHECKED else 1
         logged = store.logged_refs(self._hub.db, room, first, mark.last)
-        for gone in logged - {message.id for message in found}:
+        for gone in logged - {message.id for message in messages}:
             self.erase(room, gone)
-        for message in found if self._client.intents.message_content else ():
+        for message in messages if self._client.intents.message_content else ():
             edited = message.edited_at.timestamp() if message.edited_at else 0
             if message.id in logged and edited > mark.heard:
                 self._recall(message, edited=True)
-                self._move(room, message)
+                self._advance(room, message)
 
     def _recall(
         self, posted: discord.Message, *, edited: bool = False, not_before: float = 0
     ) -> bool:
         assert self._client.user
-        if not reading.is_spoken(posted, self._client.user):
+        if not incoming.is_user_message(posted, self._client.user):
             return False
-        message = reading.read(posted, self._directory, self._client.user.id)
+        message = incoming.read(posted, self._directory, self._client.user.id)
         at = max(posted.created_at.timestamp(), not_before)
         return self._hub.dispatcher.recall(replace(message, edited=edited), at).logged
 
-    def _move(self, room: RoomId, message: discord.Message) -> None:
+    def _advance(self, room: RoomId, message: discord.Message) -> None:
         heard = (message.edited_at or message.created_at).timestamp()
         store.move_bookmark(self._hub.db, room, message.id, heard)
 
@@ -174,7 +174,9 @@ class History:
         )
         if notice == mark.notice:
             return
-        if problem := checks.silenced(channel):  # a notice in the transcript would count as given
+        if problem := checks.cannot_send(
+            channel
+        ):  # a notice in the transcript would count as given
             log.warning("%s", problem)
         elif await self._hub.post.send(room, reply):
             store.note_notice(self._hub.db, room, notice)

@@ -11,12 +11,12 @@ from dataclasses import replace
 import discord
 
 from bot.adapters import Host
-from bot.adapters.discord import reading
+from bot.adapters.discord import incoming
 from bot.adapters.discord.directory import Directory, User, direct_room
 from bot.adapters.discord.history import History
-from bot.adapters.discord.origins import Typed
+from bot.adapters.discord.origins import TypedMessage
 from bot.adapters.discord.outbox import Outbox
-from bot.adapters.discord.queues import Queues
+from bot.adapters.discord.queues import RoomQueues
 from bot.chat import Audience, Call, Message, Reply, RoomId, Via
 from bot.errors import UserError
 from bot.services.reading import tidy
@@ -27,29 +27,35 @@ Running = asyncio.Task[list[Reply]] | None
 
 class Inbox:
     def __init__(
-        self, hub: Host, client: discord.Client, directory: Directory, outbox: Outbox, *, deaf: bool
+        self,
+        hub: Host,
+        client: discord.Client,
+        directory: Directory,
+        outbox: Outbox,
+        *,
+        slash_only: bool,
     ) -> None:
         self._hub = hub
         self._client = client
         self._directory = directory
         self._outbox = outbox
-        self._deaf = deaf
+        self._slash_only = slash_only
         self._dispatcher = hub.dispatcher
-        self._queues = Queues(hub)
+        self._queues = RoomQueues(hub)
         self._started = discord.utils.utcnow()
         self.history = History(hub, client, directory, self._queues)
 
     def message(self, posted: discord.Message, *, edited: bool = False) -> None:
         room = None if posted.flags.ephemeral else self.history.enter(posted.channel)
-        if not self._deaf and reading.is_spoken(posted, self._client.user):
-            self._take(posted, edited)
+        if not self._slash_only and incoming.is_user_message(posted, self._client.user):
+            self._receive(posted, edited)
         if room:
             self.history.follow(room, posted, edited=edited)
 
-    def _take(self, posted: discord.Message, edited: bool) -> None:
+    def _receive(self, posted: discord.Message, edited: bool) -> None:
         assert self._client.user
-        me, typed = self._client.user.id, Typed(posted, edited)
-        message = replace(reading.read(posted, self._directory, me), edited=edited, origin=typed)
+        me, typed = self._client.user.id, TypedMessage(posted, edited)
+        message = replace(incoming.read(posted, self._directory, me), edited=edited, origin=typed)
         if posted.author.bot:  # recorded but never answered, or two bots could talk for ever
             self._queues.add(message.room, lambda: self._record(message))
             return
@@ -61,11 +67,13 @@ class Inbox:
         async def complete() -> Message:
             if not (command and command.takes_file):
                 return message
-            quoted, files = ("", []) if posted.attachments else await reading.replied_to(posted, me)
-            attachments = await reading.download(posted.attachments or files)
+            quoted, files = (
+                ("", []) if posted.attachments else await incoming.replied_to(posted, me)
+            )
+            attachments = await incoming.download(posted.attachments or files)
             return replace(message, quoted=quoted, attachments=attachments)
 
-        async def see_through(entering: Awaitable[Running]) -> None:
+        async def finish(entering: Awaitable[Running]) -> None:
             try:
                 if running := await entering:
                     await asyncio.wait([running])
@@ -74,7 +82,7 @@ class Inbox:
             if edited and typed.reruns:
                 self._outbox.withdraw(message.room, typed)
 
-        self._hub.spawn(see_through(self.enter(message, posted.author, complete)))
+        self._hub.spawn(finish(self.enter(message, posted.author, complete)))
 
     def edit(self, event: discord.RawMessageUpdateEvent) -> None:
         """Discord also reports a link's preview, a pin or a new thread as an update."""
@@ -110,7 +118,7 @@ class Inbox:
             except UserError as error:
                 return error
 
-        async def hand_in() -> Running:
+        async def dispatch() -> Running:
             if isinstance(ready := await preparing, UserError):
                 self._refuse(message, ready)
                 return None
@@ -125,7 +133,7 @@ class Inbox:
             return running
 
         preparing = self._hub.spawn(prepare())
-        return self._queues.add(message.room, hand_in)
+        return self._queues.add(message.room, dispatch)
 
     async def _record(self, message: Message) -> None:
         self._dispatcher.recall(message, self._hub.now())

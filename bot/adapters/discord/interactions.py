@@ -10,11 +10,11 @@ from typing import Any, cast
 import discord
 
 from bot.adapters import Host
-from bot.adapters.discord import buttons, reading, slash
+from bot.adapters.discord import buttons, incoming, slash
 from bot.adapters.discord.checks import FAILURES
 from bot.adapters.discord.directory import Directory
 from bot.adapters.discord.inbox import Inbox, Running
-from bot.adapters.discord.origins import REF, Exchange
+from bot.adapters.discord.origins import REF, Responder
 from bot.chat import OFF_RECORD, Call, Message, Via
 from bot.services.declaration import Command
 from bot.store import discord as store
@@ -60,7 +60,7 @@ class Interactions:
         self, interaction: discord.Interaction, command: Command, data: dict[str, Any]
     ) -> None:
         given = {option["name"]: str(option["value"]) for option in data.get("options", ())}
-        text = reading.as_seen(given.get(command.text.name, "")).strip() if command.text else ""
+        text = incoming.plain_text(given.get(command.text.name, "")).strip() if command.text else ""
         text, off = OFF_RECORD.subn("", text)
         if text == slash.NO_TEXT and slash.takes_dash(command):
             text = ""
@@ -74,10 +74,10 @@ class Interactions:
         await self._run(replace(message, off_record=bool(off)), files, call)
 
     async def _button(self, interaction: discord.Interaction, data: dict[str, Any]) -> None:
-        if not (found := store.button(self._hub.db, data["custom_id"])):
+        if not (stored := store.button(self._hub.db, data["custom_id"])):
             await interaction.response.send_message(_GONE, ephemeral=True)
             return
-        button, prompt = found
+        button, prompt = stored
         call, prefix = button.call, self._hub.config.prefix
         if interaction.type is discord.InteractionType.modal_submit:
             value = data["components"][0]["component"]["value"].strip()
@@ -96,8 +96,8 @@ class Interactions:
     ) -> Message:
         server, user = interaction.guild_id, interaction.user
         private = bool(command and command.private)
-        disguised = bool(command and command.logged_as is not None)
-        exchange = Exchange(interaction, secret=bool(server) and (private or disguised))
+        redacted = bool(command and command.logged_as is not None)
+        responder = Responder(interaction, secret=bool(server) and (private or redacted))
         in_class = interaction.channel and self._directory.class_channel(interaction.channel)
         return Message(
             self._directory.room(server, interaction.channel_id or 0, user),
@@ -105,9 +105,9 @@ class Interactions:
             line,
             via,
             # The transcript shows no more than the room saw, or than the command allows it.
-            logged=bool(in_class) and not exchange.aside and (disguised or not private),
+            logged=bool(in_class) and not responder.on_ephemeral and (redacted or not private),
             ref=f"{REF}{interaction.id}",
-            origin=exchange,
+            origin=responder,
         )
 
     async def _run(
@@ -116,16 +116,16 @@ class Interactions:
         files: list[discord.Attachment],
         call: Call | None = None,
     ) -> None:
-        exchange = cast(Exchange, message.origin)
+        responder = cast(Responder, message.origin)
 
         async def complete() -> Message:
-            return replace(message, attachments=await reading.download(files))
+            return replace(message, attachments=await incoming.download(files))
 
-        entering = self._inbox.enter(message, exchange.interaction.user, complete, call)
-        await asyncio.gather(exchange.acknowledge(), _finish(exchange, entering))
+        entering = self._inbox.enter(message, responder.interaction.user, complete, call)
+        await asyncio.gather(responder.acknowledge(), _finish(responder, entering))
 
 
-async def _finish(exchange: Exchange, entering: Awaitable[Running]) -> None:
+async def _finish(responder: Responder, entering: Awaitable[Running]) -> None:
     if running := await entering:
         await asyncio.wait([running])
-    await exchange.finish()
+    await responder.finish()

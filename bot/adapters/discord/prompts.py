@@ -12,8 +12,8 @@ import discord
 from bot.adapters import Host
 from bot.adapters.discord import buttons
 from bot.adapters.discord.checks import NETWORK_ERRORS
-from bot.adapters.discord.drafts import STATUS
 from bot.adapters.discord.markup import markdown
+from bot.adapters.discord.payload import STATUS
 from bot.chat import RoomId
 from bot.store import discord as store
 from bot.text import clip, one_line

@@ -12,7 +12,7 @@ from bot.chat import RoomId
 T = TypeVar("T")
 
 
-class Queues:
+class RoomQueues:
     def __init__(self, hub: Host) -> None:
         self.waiting: Counter[RoomId] = Counter()  # work that has not started
         self._hub = hub

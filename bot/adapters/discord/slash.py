@@ -38,10 +38,10 @@ def suggest(
     if command.text and name == command.text.name and takes_dash(command):
         known.insert(0, NO_TEXT)
     typed = typed.strip().casefold()
-    found = [value for value in known if typed in value.casefold() and 0 < len(value) <= CHOICE]
-    found.sort(key=lambda value: not value.casefold().startswith(typed))
+    matches = [value for value in known if typed in value.casefold() and 0 < len(value) <= CHOICE]
+    matches.sort(key=lambda value: not value.casefold().startswith(typed))
     labels = {NO_TEXT: f"{NO_TEXT} (none)"}
-    return [app_commands.Choice(name=labels.get(v, v), value=v) for v in found[:CHOICES]]
+    return [app_commands.Choice(name=labels.get(v, v), value=v) for v in matches[:CHOICES]]
 
 
 def takes_dash(command: Command) -> bool:

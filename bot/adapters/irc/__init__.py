@@ -1,7 +1,7 @@
 """IRC."""
 
 from bot.adapters import Host
-from bot.adapters.irc.checkup import require_own_name
+from bot.adapters.irc.checks import require_own_name
 from bot.adapters.irc.network import Network
 from bot.config.irc import IrcSettings
 from bot.errors import UserError

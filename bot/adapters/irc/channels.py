@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bot.adapters import Host
-from bot.adapters.irc.link import Event
+from bot.adapters.irc.connection import Event
 from bot.adapters.irc.refusals import ACCOUNT
 from bot.chat import Reply, RoomId
 from bot.config.irc import IrcSettings
@@ -64,13 +64,13 @@ class Channel:
     name: str
     room: RoomId
     joined: bool = False
-    barred: bool = False  # the server refused to let the bot in, so nothing waits for it
+    shut_out: bool = False  # the server refused to let the bot in, so nothing waits for it
     kicked: bool = False
     muted: bool = False
     _announced: float | None = None
 
     def enter(self, nick: str) -> None:
-        self.joined, self.barred, self.kicked, self.muted = True, False, False, False
+        self.joined, self.shut_out, self.kicked, self.muted = True, False, False, False
         log.info("%s: joined %s as %s", self.room.network, self.name, nick)
         transcript = self.hub.transcript
         transcript.open(self.room, self.name, nick)

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from bot.adapters.irc.link import Event
+from bot.adapters.irc.connection import Event
 
 THROTTLE_SECONDS = 5.0
 NEW_TARGET_SECONDS = 61.0  # Solanum allows one more person a minute
@@ -27,7 +27,7 @@ class Refusal(NamedTuple):
 def refused_target(event: Event) -> str | None:
     """The nick or channel that an error names. It is a refusal if a message to it is under way."""
     if event.command == "NOTICE" and "!" not in event.source:
-        return found[1] if (found := _THROTTLED.search(event.text)) else None
+        return match[1] if (match := _THROTTLED.search(event.text)) else None
     is_error = re.fullmatch(r"[459]\d\d|707|716", event.command)
     return event.arguments[1] if is_error and len(event.arguments) > 2 else None
 

@@ -23,7 +23,7 @@ class Peer:
     channels: dict[str, set[str]] = field(default_factory=dict)  # its modes in each
     seen: float = float("-inf")
     gone: bool = False
-    # The rest is kept by `People`.
+    # The rest is kept by `Identities`.
     person: str = ""
     person_account: str = ""  # the account that `person` was found by
     is_new: bool = False  # nobody else has ever been `person`
@@ -55,7 +55,7 @@ class Roster:
     def get(self, nick: str) -> Peer | None:
         return self._peers.get(self.fold(nick))
 
-    def meet(self, mask: str, account: str | None, now: float) -> Peer:
+    def observe(self, mask: str, account: str | None, now: float) -> Peer:
         """Whoever is behind a line. `account` is None where the line does not say."""
         nick, _, userhost = mask.partition("!")
         peer = self.get(nick)
@@ -115,7 +115,7 @@ class Roster:
         for peer in self._peers.values():
             peer.channels.pop(channel, None)
 
-    def tidy(self, now: float) -> None:
+    def prune(self, now: float) -> None:
         """Forget those who share no channel and have long been silent."""
         self._peers = {
             nick: peer

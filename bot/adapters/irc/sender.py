@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping
 
 from bot.adapters import Host
 from bot.adapters.irc.channels import Channel
-from bot.adapters.irc.link import COSTS, LINE_BYTES, Event
+from bot.adapters.irc.connection import COSTS, LINE_BYTES, Event
 from bot.adapters.irc.outbox import Delivery, Outbox
 from bot.adapters.irc.outbox.layout import clip, size
 from bot.adapters.irc.refusals import Refusal, explain, refused_target
 from bot.adapters.irc.roster import Peer
 from bot.adapters.irc.session import Session
-from bot.adapters.irc.unconfirmed import Attempt, Place, Unconfirmed
+from bot.adapters.irc.unconfirmed import Attempt, Target, Unconfirmed
 from bot.chat import Outgoing
 
 # How long the nick of someone who shares no channel is taken to be still theirs.
@@ -28,57 +28,57 @@ class Sender:
         """`on_refused` is also given the server's own words."""
         self.outbox: Outbox[Peer] = Outbox(hub.config.prefix)
         self._hub, self._channels, self._on_refused = hub, channels, on_refused
-        self._again: list[Attempt] = []
-        self._held_until: dict[Place, float] = {}
+        self._resend: list[Attempt] = []
+        self._held_until: dict[Target, float] = {}
         self._session: Session | None = None
         self._unconfirmed: Unconfirmed
         self._looking_up: asyncio.Task[None] | None = None
         self._clock = asyncio.get_running_loop().time
 
     def connect(self, session: Session) -> None:
-        self._session, session.link.on_spare = session, self.flush
-        self._unconfirmed = Unconfirmed(session.link, self._accepted)
+        self._session, session.conn.on_writable = session, self.flush
+        self._unconfirmed = Unconfirmed(session.conn, self._accepted)
 
     def disconnect(self) -> None:
         if self._session is None:
             return
-        if self._session.link.closed_by_server:  # it may be because of one of these lines
+        if self._session.conn.closed_by_server:  # it may be because of one of these lines
             for attempt in self._unconfirmed.attempts:
                 attempt.line.fail()
         else:
-            self._again[:0] = self._unconfirmed.attempts
+            self._resend[:0] = self._unconfirmed.attempts
         if self._looking_up:
             self._looking_up.cancel()
         self._session = self._looking_up = None
         self._held_until.clear()
 
-    def send(self, place: Place, outgoing: Outgoing, delivery: Delivery) -> None:
-        self.outbox.add(place, outgoing, delivery)
+    def send(self, target: Target, outgoing: Outgoing, delivery: Delivery) -> None:
+        self.outbox.add(target, outgoing, delivery)
         self.flush()
 
-    def drop(self, *places: Place) -> None:
-        """Give up what waits for these places, or for all."""
-        self.outbox.abandon(*places)
-        for attempt in self._again:
-            if not places or attempt.place in places:
+    def drop(self, *targets: Target) -> None:
+        """Give up what waits for these targets, or for all."""
+        self.outbox.fail_all(*targets)
+        for attempt in self._resend:
+            if not targets or attempt.target in targets:
                 attempt.line.fail()
 
-    def lines_until_sent(self, place: Place | None) -> int:
-        """About how many lines the connection spends until a new reply to the place is out."""
-        again = [(each.place, 1) for each in self._again if self._is_open(each.place)]
-        ahead = [*again, *self.outbox.lines_ahead(place).items()]
-        return _cost(place) + sum(
-            lines * _cost(to) for to, lines in ahead if to == place or not self.held_for(to)
+    def lines_until_sent(self, target: Target | None) -> int:
+        """About how many lines the connection spends until a new reply to the target is out."""
+        resend = [(each.target, 1) for each in self._resend if self._is_open(each.target)]
+        ahead = [*resend, *self.outbox.lines_ahead(target).items()]
+        return _cost(target) + sum(
+            lines * _cost(to) for to, lines in ahead if to == target or not self.held_for(to)
         )
 
-    def held_for(self, place: Place | None) -> float:
-        """The seconds for which the server wants no message to this place."""
-        return max(0.0, self._held_until.get(place or "", 0.0) - self._clock())
+    def held_for(self, target: Target | None) -> float:
+        """The seconds for which the server wants no message to this target."""
+        return max(0.0, self._held_until.get(target or "", 0.0) - self._clock())
 
-    def hear(self, session: Session, event: Event) -> None:
+    def handle(self, session: Session, event: Event) -> None:
         fold, me = session.roster.fold, session.roster.fold(session.nick)
-        if target := refused_target(event):
-            for attempt in self._unconfirmed.refused(fold(target)):
+        if name := refused_target(event):
+            for attempt in self._unconfirmed.refused(fold(name)):
                 self._refused(attempt, event)
         elif event.command == "PRIVMSG" and fold(event.nick) == me:
             self._unconfirmed.echoed(fold(event.arguments[0]))
@@ -92,33 +92,33 @@ class Sender:
     def flush(self) -> None:
         if (session := self._session) is None:
             return
-        link = session.link
-        while link.has_room() and not self._looking_up:
-            now = link.clock()
-            again = next(
-                (each.place for each in self._retries() if self._is_open(each.place)), None
+        conn = session.conn
+        while conn.can_write() and not self._looking_up:
+            now = conn.clock()
+            resend = next(
+                (each.target for each in self._retries() if self._is_open(each.target)), None
             )
-            if (place := again or self.outbox.due(now, link.budget, self._is_open)) is None:
+            if (target := resend or self.outbox.due(now, conn.bucket, self._is_open)) is None:
                 break
-            drawing = not again and self.outbox.drawing(place)
+            drawing = not resend and self.outbox.drawing(target)
             trust = _TRUST_SECONDS_IN_A_PLOT if drawing else _TRUST_SECONDS
-            if isinstance(place, str) or session.roster.confirms(place, now - trust):
-                self._speak(session, place)
-            elif place.gone:
-                self.drop(place)
+            if isinstance(target, str) or session.roster.confirms(target, now - trust):
+                self._send_line(session, target)
+            elif target.gone:
+                self.drop(target)
             else:
-                self._looking_up = self._hub.spawn(self._look_up(session, place))
+                self._looking_up = self._hub.spawn(self._look_up(session, target))
         self._unconfirmed.ask()
         if self.outbox or self._retries() or self._unconfirmed.attempts:
-            link.flush_later()
+            conn.flush_later()
 
     def _retries(self) -> list[Attempt]:
-        self._again = [a for a in self._again if any(each.wanted for each in a.line.deliveries)]
-        return self._again
+        self._resend = [a for a in self._resend if any(each.wanted for each in a.line.deliveries)]
+        return self._resend
 
-    def _is_open(self, place: Place) -> bool:
-        is_there = not isinstance(place, str) or self._channels[place].joined
-        return is_there and not self.held_for(place)
+    def _is_open(self, target: Target) -> bool:
+        is_there = not isinstance(target, str) or self._channels[target].joined
+        return is_there and not self.held_for(target)
 
     async def _look_up(self, session: Session, peer: Peer) -> None:
         """Ask who has the nick. The line follows the answer at once, on credit if need be."""
@@ -128,46 +128,46 @@ class Sender:
         if not session.roster.confirms(peer, asked):
             self.drop(peer)
         elif self._is_open(peer):
-            self._speak(session, peer)
+            self._send_line(session, peer)
         self.flush()
 
-    def _speak(self, session: Session, place: Place) -> None:
-        target = self._channels[place].name if isinstance(place, str) else place.nick
-        start, now = f"PRIVMSG {target} :", self._clock()
+    def _send_line(self, session: Session, target: Target) -> None:
+        name = self._channels[target].name if isinstance(target, str) else target.nick
+        start, now = f"PRIVMSG {name} :", self._clock()
         width = LINE_BYTES - size(f":{session.nick}!{session.userhost} {start}")
-        if attempt := next((each for each in self._retries() if each.place == place), None):
-            self._again.remove(attempt)
-        elif self.outbox.has(place):
-            attempt = Attempt(place, self.outbox.take(place, width, now, session.link.budget))
+        if attempt := next((each for each in self._retries() if each.target == target), None):
+            self._resend.remove(attempt)
+        elif self.outbox.has(target):
+            attempt = Attempt(target, self.outbox.take(target, width, now, session.conn.bucket))
         else:
             return
-        attempt.target, attempt.at = session.roster.fold(target), now
+        attempt.name, attempt.at = session.roster.fold(name), now
         self._unconfirmed.attempts.append(attempt)
-        session.link.say(start + clip(attempt.line.text, width))
+        session.conn.say(start + clip(attempt.line.text, width))
 
     def _accepted(self, attempt: Attempt) -> None:
         attempt.line.confirm()
-        if isinstance(attempt.place, str):
-            self._channels[attempt.place].unmute()
+        if isinstance(attempt.target, str):
+            self._channels[attempt.target].unmute()
 
     def _refused(self, attempt: Attempt, event: Event) -> None:
-        place, now = attempt.place, self._clock()
-        refusal = explain(event, private=isinstance(place, Peer))
+        target, now = attempt.target, self._clock()
+        refusal = explain(event, private=isinstance(target, Peer))
         if refusal.wait:
-            self._again.append(attempt)
-            if not self.held_for(place):
+            self._resend.append(attempt)
+            if not self.held_for(target):
                 self._held_until = {to: end for to, end in self._held_until.items() if end > now}
                 start = max(self._held_until.values(), default=now) if refusal.in_turn else now
-                self._held_until[place] = start + refusal.wait
+                self._held_until[target] = start + refusal.wait
         else:
             attempt.line.fail()
-            if isinstance(place, str):
-                self._channels[place].mute()
+            if isinstance(target, str):
+                self._channels[target].mute()
         if not (refusal.wait and attempt.delayed):
             attempt.delayed = True
             self._on_refused(attempt, refusal, event.text)
 
 
-def _cost(place: Place | None) -> int:
+def _cost(target: Target | None) -> int:
     """Someone who shares no channel must be looked up before each line."""
-    return 1 + COSTS["WHOIS"] if isinstance(place, Peer) and not place.channels else 1
+    return 1 + COSTS["WHOIS"] if isinstance(target, Peer) and not target.channels else 1

@@ -7,11 +7,11 @@ from math import inf
 
 from bot.adapters import Host
 from bot.adapters.irc.channels import HOUR, Channel, join_lines, join_problem
-from bot.adapters.irc.history import History
-from bot.adapters.irc.link import Event, Link
-from bot.adapters.irc.people import People
+from bot.adapters.irc.connection import Connection, Event
+from bot.adapters.irc.identities import Identities
+from bot.adapters.irc.inbox import Inbox, strip_formatting
+from bot.adapters.irc.replay import ReplayFilter
 from bot.adapters.irc.roster import Peer, Roster
-from bot.adapters.irc.speech import Speech, unstyled
 from bot.chat import RoomId
 from bot.store.lines import Kind
 
@@ -22,29 +22,29 @@ class Session:
     def __init__(
         self,
         hub: Host,
-        link: Link,
-        people: People,
+        conn: Connection,
+        identities: Identities,
         channels: Iterable[Channel],
-        on_barred: Callable[[str], None],
+        on_shut_out: Callable[[str], None],
     ) -> None:
-        self.link, self.roster = link, Roster(vars(link.features))
-        self.history = History(link)
+        self.conn, self.roster = conn, Roster(vars(conn.features))
+        self.replay_filter = ReplayFilter(conn)
         self.userhost = "x" * 75  # the longest there is, until the server shows the real one
-        self._people, self._on_barred = people, on_barred
-        self._settings, self._fold = link.settings, self.roster.fold
+        self._identities, self._on_shut_out = identities, on_shut_out
+        self._settings, self._fold = conn.settings, self.roster.fold
         self._transcript = hub.transcript
-        self._speech = Speech(hub, link.settings, people, self._fold)
+        self._inbox = Inbox(hub, conn.settings, identities, self._fold)
         self._channels = {self._fold(channel.name): channel for channel in channels}
         self._whois: dict[tuple[str, str], list[str]] = {}  # by nick and numeric
         self._lookups: dict[str, asyncio.Future[None]] = {}
 
     @property
     def nick(self) -> str:
-        return self.link.real_nickname
+        return self.conn.real_nickname
 
     def begin(self) -> None:
-        if bot_mode := getattr(self.link.features, "bot", ""):
-            self.link.send_raw(f"MODE {self.nick} +{bot_mode}")
+        if bot_mode := getattr(self.conn.features, "bot", ""):
+            self.conn.send_raw(f"MODE {self.nick} +{bot_mode}")
         self._join(each for each in self._channels.values() if not (each.kicked or each.joined))
 
     def rooms_of(self, peer: Peer) -> list[RoomId]:
@@ -71,8 +71,8 @@ class Session:
         """Ask the server who holds a nick now, and wait until the roster has the answer."""
         if (name := self._fold(nick)) not in self._lookups:
             self._lookups[name] = asyncio.get_running_loop().create_future()
-            self.link.send_raw(f"WHOIS {nick}")
-        await self.link.wait_for(self._lookups[name], self._settings.timeout)
+            self.conn.send_raw(f"WHOIS {nick}")
+        await self.conn.wait_for(self._lookups[name], self._settings.timeout)
         self._lookups.pop(name, None)
 
     def handle(self, event: Event) -> None:
@@ -81,7 +81,7 @@ class Session:
         elif event.command.isdigit():
             self._from_server(event)
         else:
-            self._from_anyone(event, None)
+            self._in_channel(event, None)
 
     def _from_server(self, event: Event) -> None:
         words = event.arguments[1:]
@@ -95,8 +95,8 @@ class Session:
             case "318":
                 name = self._fold(words[0])
                 account = self._whois.pop((name, "330"), ["", ""])[1]
-                if found := self._whois.pop((name, "311"), None):
-                    self.roster.meet("{}!{}@{}".format(*found), account, self.link.clock())
+                if mask := self._whois.pop((name, "311"), None):
+                    self.roster.observe("{}!{}@{}".format(*mask), account, self.conn.clock())
                 if lookup := self._lookups.pop(name, None):
                     lookup.set_result(None)
             case "396":
@@ -105,31 +105,31 @@ class Session:
             case _ if words and (channel := self._channels.get(self._fold(words[0]))):
                 if not channel.joined and (problem := join_problem(event)):
                     log.error("%s: %s", self._settings.network, problem)
-                    self._bar(channel)
+                    self._shut_out(channel)
 
     def _from_user(self, event: Event) -> None:
-        nick = event.text if event.command == "NICK" else event.nick  # the link has renamed us
+        nick = event.text if event.command == "NICK" else event.nick  # already renamed
         if self._fold(nick) == self._fold(self.nick):
             return self._from_myself(event)
-        peer = self.roster.meet(event.source, self._account(event), self.link.clock())
+        peer = self.roster.observe(event.source, self._account(event), self.conn.clock())
         match event.command:
             case "PRIVMSG" | "NOTICE":
-                self._said(event, peer)
+                self._message(event, peer)
             case "QUIT":
                 self._note(peer.channels, f"{peer.nick} quit{_reason(event, 0)}", peer)
                 self.roster.remove(peer)
-                self._regain(event.nick)
+                self._reclaim_nick(event.nick)
             case "NICK":
                 self._note(peer.channels, f"{peer.nick} is now known as {event.text}", peer)
                 self.roster.rename(peer, event.text)
-                self._people.save(peer)
-                self._regain(event.nick)
+                self._identities.save(peer)
+                self._reclaim_nick(event.nick)
             case "CHGHOST":
                 peer.userhost = "@".join(event.arguments)
             case "INVITE" if channel := self._channels.get(self._fold(event.arguments[1])):
-                self._join([channel] if channel.barred else [])
+                self._join([channel] if channel.shut_out else [])
             case _:
-                self._from_anyone(event, peer)
+                self._in_channel(event, peer)
         return None
 
     def _from_myself(self, event: Event) -> None:
@@ -138,14 +138,14 @@ class Session:
         match event.command:
             case "JOIN" if name in self._channels:
                 self.roster.empty(name)
-                self.history.joined(event)
+                self.replay_filter.joined(event)
                 self._channels[name].enter(self.nick)
-                notify = self.link.capabilities & {"account-notify", "account-tag"}
+                notify = self.conn.capabilities & {"account-notify", "account-tag"}
                 if notify == {"account-notify"}:  # no line will name the account, so ask once
-                    self.link.send_raw(f"WHO {name} %na")
-                self.link.flush()
+                    self.conn.send_raw(f"WHO {name} %na")
+                self.conn.flush()
             case "PART" if name in self._channels:
-                self._thrown_out(name, "the server")
+                self._kicked(name, "the server")
             case "CHGHOST":
                 self.userhost = "@".join(event.arguments)
             case "NICK":
@@ -154,9 +154,9 @@ class Session:
                 for channel in self._channels.values():
                     self._transcript.open(channel.room, channel.name, self.nick)
             case "MODE" | "KICK":
-                self._from_anyone(event, None)
+                self._in_channel(event, None)
 
-    def _from_anyone(self, event: Event, peer: Peer | None) -> None:
+    def _in_channel(self, event: Event, peer: Peer | None) -> None:
         """Events in a channel. A server, too, may set modes and kick."""
         name = self._fold(event.arguments[0]) if event.arguments else ""
         if name not in self._channels:
@@ -164,7 +164,7 @@ class Session:
         match event.command:
             case "JOIN" if peer:
                 peer.channels[name] = set()
-                person = self._people.acting(peer)
+                person = self._identities.active_person(peer)
                 channel = self._channels[name]
                 self._transcript.note(channel.room, Kind.EVENT, f"{peer.nick} joined", person)
                 if peer.is_new:
@@ -173,7 +173,7 @@ class Session:
                 self._note([name], f"{peer.nick} left{_reason(event, 1)}", peer)
                 peer.channels.pop(name, None)
             case "KICK" if self._fold(event.arguments[1]) == self._fold(self.nick):
-                self._thrown_out(name, event.nick + _reason(event, 2))
+                self._kicked(name, event.nick + _reason(event, 2))
             case "KICK" if victim := self.roster.get(event.arguments[1]):
                 text = f"{victim.nick} was kicked by {event.nick}{_reason(event, 2)}"
                 self._note([name], text, victim)
@@ -181,12 +181,12 @@ class Session:
             case "MODE":
                 self.roster.change_modes(name, event.arguments[1], event.arguments[2:])
 
-    def _said(self, event: Event, peer: Peer) -> None:
+    def _message(self, event: Event, peer: Peer) -> None:
         name = self._fold(event.arguments[0])
         if channel := self._channels.get(name):
-            self._speech.hear(event, peer, channel.room, self.nick)
+            self._inbox.receive(event, peer, channel.room, self.nick)
         elif name == self._fold(self.nick):
-            self._speech.hear(event, peer, None, self.nick)
+            self._inbox.receive(event, peer, None, self.nick)
 
     def _account(self, event: Event) -> str | None:
         """The speaker's account, "" for none, and None where the line does not say."""
@@ -194,41 +194,41 @@ class Session:
             return event.text.strip("*")
         if event.command == "JOIN" and len(event.arguments) == 3:
             return event.arguments[1].strip("*")
-        if event.command == "PRIVMSG" and "account-tag" in self.link.capabilities:
+        if event.command == "PRIVMSG" and "account-tag" in self.conn.capabilities:
             return event.tags.get("account") or ""
         return event.tags.get("account")
 
     def _note(self, channels: Iterable[str], text: str, peer: Peer) -> None:
-        person = self._people.passing(peer)
+        person = self._identities.departing_person(peer)
         for name in channels:
             self._transcript.note(self._channels[name].room, Kind.EVENT, text, person)
 
     def _join(self, channels: Iterable[Channel]) -> None:
         names = []
         for channel in channels:
-            channel.barred = False
+            channel.shut_out = False
             names.append(channel.name)
         for line in join_lines(self._settings, names):
-            self.link.send_raw(line)
+            self.conn.send_raw(line)
 
-    def _thrown_out(self, name: str, by: str) -> None:
+    def _kicked(self, name: str, by: str) -> None:
         channel = self._channels[name]
         channel.kicked = True
         channel.leave(f"{self.nick} was kicked by {by}")
         self.roster.empty(name)
-        self._bar(channel)
+        self._shut_out(channel)
         remedy = "/invite me, or restart me, to bring me back"
         log.error("%s: kicked from %s by %s: %s.", self._settings.network, name, by, remedy)
 
-    def _bar(self, channel: Channel) -> None:
-        channel.barred = True
-        self._on_barred(channel.room.name)
+    def _shut_out(self, channel: Channel) -> None:
+        channel.shut_out = True
+        self._on_shut_out(channel.room.name)
 
-    def _regain(self, freed: str) -> None:
+    def _reclaim_nick(self, freed: str) -> None:
         if self._fold(freed) == self._fold(self._settings.nick):
-            self.link.send_raw(f"NICK {self._settings.nick}")
+            self.conn.send_raw(f"NICK {self._settings.nick}")
 
 
 def _reason(event: Event, index: int) -> str:
-    reason = unstyled("".join(event.arguments[index:]))
+    reason = strip_formatting("".join(event.arguments[index:]))
     return f" ({reason})" if reason and "[off]" not in reason.lower() else ""

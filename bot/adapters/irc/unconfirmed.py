@@ -7,11 +7,11 @@ well, so a line counts as accepted once the server has been heard from after it,
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.adapters.irc.link import Link
-from bot.adapters.irc.outbox import PLENTY, Line
+from bot.adapters.irc.connection import Connection
+from bot.adapters.irc.outbox import SPARE_LINES, Line
 from bot.adapters.irc.roster import Peer
 
-Place = str | Peer  # a class channel's name, or one person
+Target = str | Peer  # a class channel's name, or one person
 
 # A refusal may come from a distant server, or through a bouncer, after the answer to a PING.
 REFUSAL_SECONDS = 2.0
@@ -20,26 +20,26 @@ _ECHO_SECONDS = 10.0
 
 @dataclass(eq=False, slots=True)
 class Attempt:
-    place: Place
+    target: Target
     line: Line
-    target: str = ""  # the folded nick or channel that it was written to
+    name: str = ""  # the folded nick or channel that it was written to
     at: float = 0.0
     delayed: bool = False  # the server has refused it before
 
 
 class Unconfirmed:
-    def __init__(self, link: Link, on_accepted: Callable[[Attempt], None]) -> None:
+    def __init__(self, conn: Connection, on_accepted: Callable[[Attempt], None]) -> None:
         self.attempts: list[Attempt] = []
-        self._link, self._on_accepted = link, on_accepted
-        self._echoes = "echo-message" in link.capabilities
+        self._conn, self._on_accepted = conn, on_accepted
+        self._echoes = "echo-message" in conn.capabilities
         self._asking = False
 
-    def echoed(self, target: str) -> None:
-        self._accept(self._to(target)[:1])
+    def echoed(self, name: str) -> None:
+        self._accept(self._to(name)[:1])
 
-    def refused(self, target: str) -> list[Attempt]:
+    def refused(self, name: str) -> list[Attempt]:
         """Take out what a refusal is about. With no echoes, that may be any line to its target."""
-        refused = self._to(target)[: 1 if self._echoes else None]
+        refused = self._to(name)[: 1 if self._echoes else None]
         self.attempts = [each for each in self.attempts if each not in refused]
         return refused
 
@@ -49,11 +49,11 @@ class Unconfirmed:
 
     def ask(self) -> None:
         """Ask a silent server for a sign of life, if a line can be spared for that."""
-        link = self._link
-        spare = link.budget.spare(link.clock())
-        if self._asking or spare < min(2, link.budget.burst):
+        conn = self._conn
+        available = conn.bucket.available(conn.clock())
+        if self._asking or available < min(2, conn.bucket.burst):
             return
-        at_once = spare >= PLENTY and not (self._echoes or link.is_bouncer)
+        at_once = available >= SPARE_LINES and not (self._echoes or conn.is_bouncer)
         if attempts := list(self.attempts) if at_once else self._overdue():
 
             def answered() -> None:
@@ -62,13 +62,13 @@ class Unconfirmed:
                 self.ask()
 
             self._asking = True
-            link.ping(answered)
+            conn.ping(answered)
 
-    def _to(self, target: str) -> list[Attempt]:
-        return [each for each in self.attempts if each.target == target]
+    def _to(self, name: str) -> list[Attempt]:
+        return [each for each in self.attempts if each.name == name]
 
     def _overdue(self) -> list[Attempt]:
-        before = self._link.clock() - (_ECHO_SECONDS if self._echoes else REFUSAL_SECONDS)
+        before = self._conn.clock() - (_ECHO_SECONDS if self._echoes else REFUSAL_SECONDS)
         return [each for each in self.attempts if each.at < before]
 
     def _accept(self, attempts: list[Attempt]) -> None:

@@ -1,4 +1,4 @@
-"""One connection to a server: its lines in both directions, its budget, and its watchdog."""
+"""One connection to a server: its lines in both directions, its rate limit, and its watchdog."""
 
 import asyncio
 import logging
@@ -17,7 +17,7 @@ from irc.connection import AioFactory
 from irc.message import Arguments, Tag
 from jaraco.stream.buffer import LenientDecodingLineBuffer
 
-from bot.adapters.irc.outbox import Budget
+from bot.adapters.irc.outbox import TokenBucket
 from bot.config.irc import IrcSettings
 from bot.errors import UserError
 from bot.text import clean, one_line
@@ -29,14 +29,14 @@ REGISTRATION_LINES = 9  # what the strictest server lets a new connection send a
 COSTS = {"WHOIS": 2}  # servers count some commands double
 # How long to write on into silence before asking for a sign of life. A server that echoes shows
 # one for each line, and is also the strict kind, which would take a longer pile-up for a flood.
-_BLIND_SECONDS, _BLIND_SECONDS_WITH_ECHO = 20.0, 4.0
+_UNANSWERED_SECONDS, _UNANSWERED_SECONDS_WITH_ECHO = 20.0, 4.0
 
 
-class Trouble(Exception):
+class ConnectionFailed(Exception):
     """The connection failed, and another try may work."""
 
 
-class Unsuitable(Trouble):
+class Misconfigured(ConnectionFailed):
     """The settings are wrong, unless they have worked before."""
 
 
@@ -64,7 +64,7 @@ class _Protocol(IrcProtocol):  # type: ignore[misc]
         self.connection.lost(error)
 
 
-class Link(AioConnection):  # type: ignore[misc]
+class Connection(AioConnection):  # type: ignore[misc]
     """The library's connection, with every line guarded on the way in and paced on the way out."""
 
     buffer_class = LenientDecodingLineBuffer
@@ -77,12 +77,14 @@ class Link(AioConnection):  # type: ignore[misc]
         super().__init__(reactor)
         self.settings = settings
         self.on_event: Callable[[Event], None] = lambda _: None
-        self.on_spare: Callable[[], None] = lambda: None  # called when a line could go
+        self.on_writable: Callable[[], None] = lambda: None  # called when a line could go
         self.capabilities: set[str] = set()
         self.transport: asyncio.Transport | None = None
         self.closed: asyncio.Future[str] = asyncio.get_running_loop().create_future()  # why
         allowance = max(settings.burst, REGISTRATION_LINES)
-        self.budget = Budget(settings.burst, settings.lines_per_second, allowance, self.clock())
+        self.bucket = TokenBucket(
+            settings.burst, settings.lines_per_second, allowance, self.clock()
+        )
         self.closed_by_server = False  # in good order, so that it had read all that was sent
         self.is_bouncer = self.logged_in = False
         self.software = ""  # the server's name for its own program and version
@@ -91,9 +93,9 @@ class Link(AioConnection):  # type: ignore[misc]
         self._tokens = count()
         self._timer: asyncio.TimerHandle | None = None
         self._heard_at = self.clock()
-        self._blind_since: float | None = None
+        self._unanswered_since: float | None = None
         self._pinged_at: float | None = None
-        self._farewell = ""
+        self._error_text = ""
 
     async def open(self, folder: Path, password: str | None) -> None:
         """Connect, and begin to register. A relative `ca_file` is looked for in `folder`."""
@@ -108,17 +110,17 @@ class Link(AioConnection):  # type: ignore[misc]
             )
         except ssl.SSLCertVerificationError as error:
             ca = "that ca_file holds its CA" if settings.ca_file else "name your own CA in ca_file"
-            raise Unsuitable(
+            raise Misconfigured(
                 f"the certificate of {settings.host} is not trusted ({error.verify_message}): "
                 f"check that it is in date and was issued for this host name, and {ca}."
             ) from None
         except (ssl.SSLError, ConnectionResetError):
-            raise Trouble(
+            raise ConnectionFailed(
                 f"port {settings.port} did not answer in TLS: use the server's TLS port (usually "
                 "6697), or irc:// for plain text."
             ) from None
         except OSError as error:
-            raise Trouble(
+            raise ConnectionFailed(
                 f"cannot reach {settings.host} on port {settings.port} ({error.strerror or error}):"
                 " check the address in url, and that the server is up."
             ) from None
@@ -132,21 +134,21 @@ class Link(AioConnection):  # type: ignore[misc]
         self._queue.append(string)
         self.flush()
 
-    def has_room(self) -> bool:
+    def can_write(self) -> bool:
         """Whether a line can be written now."""
-        if self._queue or self.closed.done() or self._is_blind():
+        if self._queue or self.closed.done() or self._needs_sign_of_life():
             return False
-        return self.budget.spare(self.clock()) >= 1
+        return self.bucket.available(self.clock()) >= 1
 
     def write(self, line: str) -> None:
         """Send a line at once, and pay for it."""
         if self.transport and not self.closed.done():
-            self.budget.spend(self.clock(), COSTS.get(line.partition(" ")[0], 1))
+            self.bucket.spend(self.clock(), COSTS.get(line.partition(" ")[0], 1))
             self.transport.write(self._prep_message(line))  # the library would log passwords
 
     def say(self, line: str) -> None:
         """Write a line that would be missed if the connection were dead."""
-        self._blind_since = self._blind_since or self.clock()
+        self._unanswered_since = self._unanswered_since or self.clock()
         self.write(line)
 
     def ping(self, then: Callable[[], None]) -> None:
@@ -156,56 +158,58 @@ class Link(AioConnection):  # type: ignore[misc]
         self.send_raw(f"PING :{token}")
 
     def flush(self) -> None:
-        while self._queue and self.budget.spare(self.clock()) >= 1:
+        while self._queue and self.bucket.available(self.clock()) >= 1:
             self.write(self._queue.popleft())
         if self._queue:
             self.flush_later()
         else:
-            self.on_spare()
+            self.on_writable()
 
     def flush_later(self) -> None:
         """Flush again when the next line has been earned, or else in a moment."""
         if self._timer:
             self._timer.cancel()
         if not self.closed.done():
-            delay = self.budget.wait(self.clock()) or 0.05
+            delay = self.bucket.wait(self.clock()) or 0.05
             self._timer = asyncio.get_running_loop().call_later(delay, self.flush)
 
-    def watch(self) -> None:
+    def check_alive(self) -> None:
         """Ping a silent server, and hang up on one that stays silent. Call it often."""
         now, timeout = self.clock(), self.settings.timeout
         if self._pinged_at is not None:
             if now - self._pinged_at > timeout / 2:
-                self.hang_up("the server stopped answering")
-        elif (now - self._heard_at > timeout or self._is_blind()) and self.budget.spare(now) >= 1:
+                self.terminate("the server stopped answering")
+        elif (
+            now - self._heard_at > timeout or self._needs_sign_of_life()
+        ) and self.bucket.available(now) >= 1:
             self._pinged_at = now
             self.write("PING :mentorbot")
 
-    def hang_up(self, why: str, farewell: str = "") -> None:
+    def terminate(self, why: str, quit_message: str = "") -> None:
         if self.closed.done():
             return
-        if farewell:
-            self.write(f"QUIT :{farewell}")
+        if quit_message:
+            self.write(f"QUIT :{quit_message}")
         self.closed.set_result(why)
         if self._timer:
             self._timer.cancel()
-        if self.transport and farewell:
+        if self.transport and quit_message:
             self.transport.close()
         elif self.transport:
             self.transport.abort()
 
     def lost(self, error: Exception | None) -> None:
         self.closed_by_server = error is None and not self.closed.done()
-        said = f" ({clean(self._farewell)})" if self._farewell else ""
-        self.hang_up(f"the server closed the connection{said}")
+        reason = f" ({clean(self._error_text)})" if self._error_text else ""
+        self.terminate(f"the server closed the connection{reason}")
 
-    def _is_blind(self) -> bool:
+    def _needs_sign_of_life(self) -> bool:
         echo = "echo-message" in self.capabilities
-        limit = _BLIND_SECONDS_WITH_ECHO if echo else _BLIND_SECONDS
-        return self._blind_since is not None and self.clock() - self._blind_since > limit
+        limit = _UNANSWERED_SECONDS_WITH_ECHO if echo else _UNANSWERED_SECONDS
+        return self._unanswered_since is not None and self.clock() - self._unanswered_since > limit
 
     def process_data(self, new_data: bytes) -> None:
-        self._heard_at, self._pinged_at, self._blind_since = self.clock(), None, None
+        self._heard_at, self._pinged_at, self._unanswered_since = self.clock(), None, None
         self.buffer.feed(new_data)
         for line in filter(None, self.buffer):
             with self._guard():
@@ -234,10 +238,10 @@ class Link(AioConnection):  # type: ignore[misc]
             case "PRIVMSG" | "NOTICE" if event.nick.startswith("*") and "!" in event.source:
                 # ZNC's own messages are no learner's. It stays up when its server goes away.
                 if re.search("Reconnecting|Disconnected from IRC|not connected", event.text):
-                    self.hang_up("the bouncer is not connected to its server")
+                    self.terminate("the bouncer is not connected to its server")
                 return
             case "ERROR":
-                self._farewell = event.text
+                self._error_text = event.text
             case "001":
                 self.real_nickname = event.arguments[0]
             case "NICK" if event.nick == self.real_nickname:

@@ -1,13 +1,13 @@
 """Servers and bouncers replay old messages to whoever joins. Those must not count a second time."""
 
-from bot.adapters.irc.link import Event, Link
+from bot.adapters.irc.connection import Connection, Event
 
 
-class History:
+class ReplayFilter:
     """Only the server's own times are compared, since its clock may differ from ours."""
 
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, conn: Connection) -> None:
+        self._conn = conn
         self._joined_at = ""  # the server's times all have one form, which sorts as text
         self._joining = self._replaying = False
 
@@ -16,7 +16,7 @@ class History:
         self._joined_at = event.tags.get("time") or self._joined_at
         if not self._joining:
             self._joining = True
-            self._link.ping(self._end)
+            self._conn.ping(self._end)
 
     def is_replayed(self, event: Event) -> bool:
         """Call this for every event, in order."""

@@ -25,7 +25,7 @@ class Upload:
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class Payload:
     content: str
     uploads: tuple[Upload, ...] = ()
     view: discord.ui.View | None = None
@@ -46,9 +46,9 @@ class Draft:
         ]
 
 
-def draft(
+def build_payload(
     reply: Reply, view: discord.ui.View | None, *, opening: str = "", can_attach: bool = True
-) -> Draft:
+) -> Payload:
     """`opening` is Markdown to put first. A long text becomes a summary and a file."""
     uploads, notes = [], []
     for upload in _uploads(reply):
@@ -63,24 +63,24 @@ def draft(
         refusal = [_CANNOT_ATTACH] if uploads and not can_attach else []
         return opening + markdown("\n".join([text, *notes, *refusal]))
 
-    room = CONTENT - (STATUS if reply.prompt else 0)
+    limit = CONTENT - (STATUS if reply.prompt else 0)
     text = reply.text
-    if _length(content(text)) > room:
+    if _length(content(text)) > limit:
         uploads.append(Upload("result.txt", plain(text).encode()))
-        text = clip(reply.short or text, room // 2)
-        while len(text) > 1 and _length(content(text)) > room:
+        text = clip(reply.short or text, limit // 2)
+        while len(text) > 1 and _length(content(text)) > limit:
             text = clip(text, len(text) // 2)
-    return Draft(content(text), tuple(uploads) if can_attach else (), view)
+    return Payload(content(text), tuple(uploads) if can_attach else (), view)
 
 
 def _uploads(reply: Reply) -> list[Upload]:
-    found = []
+    uploads = []
     if picture := reply.picture:
         alt = clip(plain(picture.alt), ALT_TEXT)
-        found.append(Upload(f"plot.{picture.format}", picture.data, alt))
+        uploads.append(Upload(f"plot.{picture.format}", picture.data, alt))
     if reply.file:
-        found.append(Upload(reply.file.name, reply.file.data))
-    return found
+        uploads.append(Upload(reply.file.name, reply.file.data))
+    return uploads
 
 
 def _length(text: str) -> int:

@@ -15,12 +15,14 @@ from bot.data.files import check_bytes
 from bot.errors import UserError
 
 DOWNLOAD_SECONDS = 30
-_SPOKEN = (discord.MessageType.default, discord.MessageType.reply)
+_USER_MESSAGE_TYPES = (discord.MessageType.default, discord.MessageType.reply)
 
 
-def is_spoken(message: discord.Message, me: discord.ClientUser | None) -> bool:
+def is_user_message(message: discord.Message, me: discord.ClientUser | None) -> bool:
     """False for Discord's own notes, and for the bot's messages, which it recorded as it sent."""
-    return message.type in _SPOKEN and not message.flags.ephemeral and message.author != me
+    return (
+        message.type in _USER_MESSAGE_TYPES and not message.flags.ephemeral and message.author != me
+    )
 
 
 def read(message: discord.Message, directory: Directory, me: int) -> Message:
@@ -29,7 +31,7 @@ def read(message: discord.Message, directory: Directory, me: int) -> Message:
     return Message(
         directory.room(server, message.channel.id, message.author),
         directory.person(message.author),
-        as_seen(message.clean_content),
+        plain_text(message.clean_content),
         addressed=_addressed(message, me),
         attachments=tuple(Attachment(file.filename, b"") for file in message.attachments),
         logged=directory.class_channel(message.channel) is not None,
@@ -54,7 +56,7 @@ async def replied_to(message: discord.Message, me: int) -> tuple[str, list[disco
             "command itself."
         )
     files = [f for f in earlier.attachments if not (f.content_type or "").startswith("image/")]
-    text = "" if earlier.author.id == me else as_seen(earlier.content)
+    text = "" if earlier.author.id == me else plain_text(earlier.content)
     return f"[off] {text}" if earlier.flags.ephemeral else text, files
 
 
@@ -75,16 +77,16 @@ def _addressed(message: discord.Message, me: int) -> str | None:
     start = re.match(rf"\s*(?:\[off\]\s*)?{name}[:,]?\s*", message.content, re.I)
     end = re.search(rf"{name}([?!.]*)\Z", message.content.rstrip())
     if start:
-        return as_seen(message.content[start.end() :])
-    return as_seen(message.content[: end.start()].rstrip(" ,") + end[1]) if end else None
+        return plain_text(message.content[start.end() :])
+    return plain_text(message.content[: end.start()].rstrip(" ,") + end[1]) if end else None
 
 
-def as_seen(text: str) -> str:
+def plain_text(text: str) -> str:
     r"""Without Discord's notation for emoji and times, or the backslash that guards `2\*3`."""
     text = re.sub(r"<a?(:\w+:)\d+>", r"\1", text)
     text = re.sub(
         r"<t:(\d{1,10})(?::[a-zA-Z])?>",
-        lambda found: f"{datetime.fromtimestamp(int(found[1]), UTC):%Y-%m-%d %H:%M} UTC",
+        lambda match: f"{datetime.fromtimestamp(int(match[1]), UTC):%Y-%m-%d %H:%M} UTC",
         text,
     )
     return re.sub(r"\\([*_~|])", r"\1", text)

@@ -22,33 +22,33 @@ log = logging.getLogger(__name__)
 _RELAYED_KEPT = 1000
 
 
-class People:
+class Identities:
     def __init__(self, hub: Host, network: str) -> None:
         self._hub, self._network = hub, network
-        self._acting: WeakValueDictionary[str, Peer] = WeakValueDictionary()  # by person
+        self._active: WeakValueDictionary[str, Peer] = WeakValueDictionary()  # by person
         self.relayed: dict[str, tuple[RoomId, Person]] = {}  # who lately spoke over a bridge
 
-    def acting(self, peer: Peer, *, mentor: bool = False) -> Person:
+    def active_person(self, peer: Peer, *, mentor: bool = False) -> Person:
         """The person, for a connection that says or does something now."""
         now = self._hub.now()
         self._identify(peer)
-        if peer.since is None or self._acting.get(peer.person) is not peer:
+        if peer.since is None or self._active.get(peer.person) is not peer:
             peer.is_new &= peer.since is None
             peer.since = now
-            self._acting[peer.person] = peer
+            self._active[peer.person] = peer
         self.save(peer)
         return Person(
             peer.person, peer.nick, mentor, peer.account_since if peer.account else peer.since
         )
 
-    def passing(self, peer: Peer) -> Person:
+    def departing_person(self, peer: Peer) -> Person:
         """The person, for a connection that only leaves. A ghost's end disturbs nobody."""
         if peer.userhost:
             self._identify(peer)
             self.save(peer)
         return Person(peer.person, peer.nick, proven_since=self._hub.now())
 
-    def behind_bridge(self, bridge: Person, name: str, room: RoomId) -> Person:
+    def bridged_person(self, bridge: Person, name: str, room: RoomId) -> Person:
         """Their id hangs on the bridge's, so whoever takes its nick speaks for nobody known."""
         digest = hashlib.sha256(name.casefold().encode()).hexdigest()[:12]
         person = Person(f"{bridge.id}/{digest}", name, proven_since=self._hub.now())
@@ -59,10 +59,10 @@ class People:
 
     def peer_of(self, person_id: str) -> Peer | None:
         """Where someone was last seen. `Roster.confirms` tells whether they are still there."""
-        if peer := self._acting.get(person_id):
+        if peer := self._active.get(person_id):
             return peer
-        if found := irc_people.last_seen(self._hub.db, person_id):
-            peer = self._acting[person_id] = Peer(*found, person=person_id)
+        if last_seen := irc_people.last_seen(self._hub.db, person_id):
+            peer = self._active[person_id] = Peer(*last_seen, person=person_id)
         return peer
 
     def save(self, peer: Peer) -> None:
@@ -95,7 +95,7 @@ class People:
         elif peer.is_new:
             peer.account_since = 0.0
         else:  # a new account proves nothing about the guests who had this nick before
-            alone = self._acting.get(peer.person) is peer
+            alone = self._active.get(peer.person) is peer
             peer.account_since = peer.since if alone and peer.since else self._hub.now()
 
     def _new_id(self) -> str:

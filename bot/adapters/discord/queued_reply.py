@@ -6,12 +6,12 @@ import secrets
 from bot.adapters import Host
 from bot.adapters.discord import buttons
 from bot.adapters.discord.directory import DIRECT, user_id
-from bot.adapters.discord.drafts import Draft, draft
+from bot.adapters.discord.payload import Payload, build_payload
 from bot.chat import Audience, Outgoing, RoomId
 from bot.store import discord as store
 
 
-class Parcel:
+class QueuedReply:
     """A reply, with what was stored about it when it was queued."""
 
     def __init__(self, hub: Host, outgoing: Outgoing) -> None:
@@ -29,10 +29,12 @@ class Parcel:
             room = outgoing.room
             self.prompt = store.add_prompt(hub.db, room, prompt, keys, self.person, hub.now())
 
-    def draft(self, *, by_name: bool, can_attach: bool = True) -> Draft:
+    def build_payload(self, *, by_name: bool, can_attach: bool = True) -> Payload:
         named = by_name and self.person.startswith(f"{DIRECT}/") and not self.outgoing.private
         opening = f"<@{user_id(self.person)}> " if named else ""
-        return draft(self.outgoing.reply, self._view, opening=opening, can_attach=can_attach)
+        return build_payload(
+            self.outgoing.reply, self._view, opening=opening, can_attach=can_attach
+        )
 
     @property
     def destination(self) -> RoomId:

@@ -8,32 +8,32 @@ from bot.teaching.lesson import ACTIVITIES, QUESTIONS, Kind
 from bot.text import count, number
 
 
-def script(done: Rehearsal) -> Iterator[str]:
+def preview_lines(rehearsal: Rehearsal) -> Iterator[str]:
     """What the class hears, by the minute, and under it what it may hear."""
     seconds = 0.0
     explained: set[str] = set()
-    for scene in done.scenes:
+    for scene in rehearsal.scenes:
         if scene.card.heading:
             yield ""
-        yield f"{seconds // 60:2.0f}:{seconds % 60 // 1:02.0f}  {_said(scene)}"
+        yield f"{seconds // 60:2.0f}:{seconds % 60 // 1:02.0f}  {_spoken_text(scene)}"
         yield from _indented(scene, explained)
         seconds += scene.seconds
-    if done.extras:
+    if rehearsal.extras:
         yield "\nExtra questions"
-    for scene in done.extras:
-        yield f"       {_said(scene)}"
+    for scene in rehearsal.extras:
+        yield f"       {_spoken_text(scene)}"
         yield from _indented(scene, explained)
-    if done.scenes:
-        kinds = [scene.card.kind for scene in done.scenes]
+    if rehearsal.scenes:
+        kinds = [scene.card.kind for scene in rehearsal.scenes]
         questions = count(sum(kind in QUESTIONS for kind in kinds), "question")
         exercises = count(kinds.count(Kind.EXERCISE), "exercise")
-        yield f"\nAbout {count(done.minutes, 'minute')}, with {questions} and {exercises}."
+        yield f"\nAbout {count(rehearsal.minutes, 'minute')}, with {questions} and {exercises}."
 
 
-def _said(scene: Scene) -> str:
+def _spoken_text(scene: Scene) -> str:
     card = scene.card
-    told = f"{card.heading} {card.text}".strip()
-    text = wording.asking(card, solo=False) if card.kind in ACTIVITIES else told
+    narration = f"{card.heading} {card.text}".strip()
+    text = wording.asking(card, solo=False) if card.kind in ACTIVITIES else narration
     return text.replace("\n", "\n       ")
 
 

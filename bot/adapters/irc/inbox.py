@@ -5,8 +5,8 @@ from collections.abc import Callable
 from fnmatch import fnmatchcase
 
 from bot.adapters import Host
-from bot.adapters.irc.link import Event
-from bot.adapters.irc.people import People
+from bot.adapters.irc.connection import Event
+from bot.adapters.irc.identities import Identities
 from bot.adapters.irc.roster import Peer
 from bot.chat import OFF_RECORD, Message, RoomId
 from bot.config.irc import IrcSettings
@@ -20,35 +20,35 @@ _CALLED = re.compile(r"\s*(@?)([^\s:,]+)\s*([:,]?)\s*(.*)")
 _ACTION = "\x01ACTION "
 
 
-def unstyled(text: str) -> str:
+def strip_formatting(text: str) -> str:
     return clean(_COLOUR.sub("", text))
 
 
-class Speech:
+class Inbox:
     def __init__(
-        self, hub: Host, settings: IrcSettings, people: People, fold: Callable[[str], str]
+        self, hub: Host, settings: IrcSettings, identities: Identities, fold: Callable[[str], str]
     ) -> None:
-        self._hub, self._settings, self._people, self._fold = hub, settings, people, fold
+        self._hub, self._settings, self._identities, self._fold = hub, settings, identities, fold
         self._mentors = set(map(fold, settings.mentors))
         self._dispatcher = hub.dispatcher
 
-    def hear(self, event: Event, peer: Peer, room: RoomId | None, my_nick: str) -> None:
+    def receive(self, event: Event, peer: Peer, room: RoomId | None, my_nick: str) -> None:
         """A PRIVMSG or NOTICE in a class channel, or with no `room`, in private."""
         is_action = (text := event.text).startswith(_ACTION)
         if text.startswith("\x01") and not is_action:
             return
-        text = unstyled(text.removeprefix(_ACTION))
+        text = strip_formatting(text.removeprefix(_ACTION))
         is_message = event.command == "PRIVMSG" and not is_action
         is_bot, is_bridge = "bot" in event.tags or "draft/bot" in event.tags, self._is_bridge(peer)
         if room is None and (is_bridge or not is_message):
             return
-        person = self._people.acting(peer, mentor=self._is_mentor(peer, room))
+        person = self._identities.active_person(peer, mentor=self._is_mentor(peer, room))
         room = room or RoomId(self._settings.network, person.id, private=True)
         if is_bridge:
             relayed = _RELAYED.fullmatch(text.replace("\u200b", ""))  # bridges break up names
             is_bot = not relayed
             if relayed:
-                person, text = self._people.behind_bridge(person, relayed[1], room), relayed[2]
+                person, text = self._identities.bridged_person(person, relayed[1], room), relayed[2]
         if is_message and not is_bot:
             rest, cut = self._addressed(text, my_nick), event.at_limit
             origin = None if is_bridge else peer  # private answers go there

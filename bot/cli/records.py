@@ -25,7 +25,7 @@ RoomArgument = Annotated[
 
 
 @contextmanager
-def stored(ctx: typer.Context) -> Iterator[Hub]:
+def open_records(ctx: typer.Context) -> Iterator[Hub]:
     """The home's database, whether or not a bot is running on it."""
     config, home = locate(ctx)
     require_database(home)
@@ -54,11 +54,11 @@ def rooms_named(hub: Hub, name: str) -> list[RoomId]:
         lambda room: (titles[room], room.name),
         lambda room: (titles[room].lstrip("#&"), folders[room].replace("#", "")),
     ):
-        found = [room for room in titles if wanted in map(str.casefold, names(room))]
-        if len(found) == 1:
-            return found
-        if found:
-            choice = listing((f"'{folders[room]}'" for room in found), "or")
+        matches = [room for room in titles if wanted in map(str.casefold, names(room))]
+        if len(matches) == 1:
+            return matches
+        if matches:
+            choice = listing((f"'{folders[room]}'" for room in matches), "or")
             raise UserError(f"Several rooms are called {quote(name)}. Write {choice}.")
     raise UserError(f"There is no room {quote(name)}. I have {listing(folders.values(), most=12)}.")
 

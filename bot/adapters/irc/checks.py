@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from bot.adapters.irc.channels import join_lines, join_problem
-from bot.adapters.irc.link import Event, Link, Trouble
+from bot.adapters.irc.connection import Connection, ConnectionFailed, Event
 from bot.adapters.irc.login import log_in
 from bot.adapters.irc.refusals import ACCOUNT, VOICE
 from bot.adapters.irc.roster import Roster
@@ -24,24 +24,24 @@ async def check(
 
     `running` says that the bot is up, and so has the nick itself.
     """
-    link = Link(settings)
+    conn = Connection(settings)
     try:
         require_own_name(config, settings)
-        missed = await log_in(link, config, home.root)
-        problems = await _visit_channels(link, missed, running=running)
-        if link.real_nickname != settings.nick and not running:
+        missed = await log_in(conn, config, home.root)
+        problems = await _check_channels(conn, missed, running=running)
+        if conn.real_nickname != settings.nick and not running:
             problems.append(
                 f"the nick {settings.nick} is in use: unless that is this bot, set another in nick."
             )
-        if settings.mentors and not link.capabilities & {"account-tag", "account-notify"}:
+        if settings.mentors and not conn.capabilities & {"account-tag", "account-notify"}:
             problems.append(
                 "this server names no accounts, so the list in mentors has no effect: make your "
                 "mentors channel operators."
             )
-    except (UserError, Trouble) as error:
+    except (UserError, ConnectionFailed) as error:
         problems = [str(error)]
     finally:
-        link.hang_up("done", farewell="Settings checked")
+        conn.terminate("done", quit_message="Settings checked")
     return [f"{settings.network}: {problem}" for problem in problems]
 
 
@@ -55,8 +55,8 @@ def require_own_name(config: Config, settings: IrcSettings) -> None:
         )
 
 
-async def _visit_channels(link: Link, missed: list[Event], *, running: bool) -> list[str]:
-    settings, roster = link.settings, Roster(vars(link.features))
+async def _check_channels(conn: Connection, missed: list[Event], *, running: bool) -> list[str]:
+    settings, roster = conn.settings, Roster(vars(conn.features))
     if not settings.channels:
         return ['there is no class channel: add one, as in channels = ["#class"].']
     names = {roster.fold(name): name for name in settings.channels}
@@ -64,7 +64,7 @@ async def _visit_channels(link: Link, missed: list[Event], *, running: bool) -> 
     modes: dict[str, str] = {}
     answered = asyncio.get_running_loop().create_future()
 
-    def hear(event: Event) -> None:
+    def handle(event: Event) -> None:
         words = event.arguments
         if problem := join_problem(event):
             refused.setdefault(roster.fold(words[1]), problem)
@@ -77,27 +77,27 @@ async def _visit_channels(link: Link, missed: list[Event], *, running: bool) -> 
         if names.keys() <= refused.keys() | modes.keys() and not answered.done():
             answered.set_result(None)
 
-    link.listen(hear, missed)
+    conn.listen(handle, missed)
     lines = [*join_lines(settings, settings.channels), *(f"MODE {c}" for c in settings.channels)]
     for line in lines:
-        link.send_raw(line)
-    await link.wait_for(answered, settings.timeout + len(lines) / settings.lines_per_second)
-    await asyncio.sleep(_CHANSERV_SECONDS if link.logged_in else 0)
+        conn.send_raw(line)
+    await conn.wait_for(answered, settings.timeout + len(lines) / settings.lines_per_second)
+    await asyncio.sleep(_CHANSERV_SECONDS if conn.logged_in else 0)
     problems = list(refused.values())
-    me = (running and roster.get(settings.nick)) or roster.get(link.real_nickname)
+    me = (running and roster.get(settings.nick)) or roster.get(conn.real_nickname)
     for name, channel in names.items():
         if me and me.channels.get(name) == set():
-            problems += _without_voice(link, channel, modes.get(name, ""))
+            problems += _without_voice(conn, channel, modes.get(name, ""))
     if not answered.done():
         problems.append("the server did not answer about the channels: try again later.")
     return problems
 
 
-def _without_voice(link: Link, channel: str, modes: str) -> Iterator[str]:
-    voice = VOICE.format(channel=channel, me=link.settings.nick)
+def _without_voice(conn: Connection, channel: str, modes: str) -> Iterator[str]:
+    voice = VOICE.format(channel=channel, me=conn.settings.nick)
     if "m" in modes:
         yield f"I may not speak in {channel}: {voice}."
-    elif not _NO_LIMITS.match(link.software):
+    elif not _NO_LIMITS.match(conn.software):
         yield f"without voice, this server may hold back my answers to a class: {voice}."
-    if set("RM") & set(modes) and not (link.logged_in or link.is_bouncer):
+    if set("RM") & set(modes) and not (conn.logged_in or conn.is_bouncer):
         yield f"only people with an account may speak in {channel}: {ACCOUNT}."
