@@ -118,10 +118,8 @@ async def board_of(ctx: Context, saved: Saved) -> Dataset:
     """The board as it is now, read the way that this model read it."""
     message = replace(ctx.message, attachments=(), quoted="")
     bare = replace(ctx, message=message)
-    task, label, features = saved.task, saved.settings.label, saved.settings.features
-    positive = saved.settings.positive if task is Task.CLASSIFY else ""
     try:
-        return await get_data(bare, "", task, label=label, features=features, positive=positive)
+        return await get_data(bare, "", saved.task, **saved.settings.columns)
     except UserError as error:
         raise UserError(f"The model follows the board, which has changed. {error}") from None
 

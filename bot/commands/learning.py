@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from bot.chat import Result
 from bot.commands import current
-from bot.commands.options import Data, Features, Label, Positive, model_options
+from bot.commands.options import Data, Features, model_options
 from bot.data import Task
 from bot.errors import UserError
 from bot.models import fitting
@@ -30,23 +30,15 @@ from bot.text import code
 async def neuron(
     ctx: Context,
     data: Data = "",
-    *,
-    label: Label = "",
-    features: Features = (),
-    positive: Positive = "",
-    **options: Annotated[Any, model_options("lr steps seed scale")],
+    **options: Annotated[Any, model_options("lr steps seed scale label features positive")],
 ) -> Result:
     """Train one neuron on squared error, one random point at a time.
 
     With no data it learns the flowers. It takes 50,000 steps at rate 0.2 from small random
     weights, so runs differ a little unless you give a `seed=`. `!step` shows one update.
     """
-    points = await get_data(
-        ctx, data, Task.CLASSIFY, label=label, features=features, positive=positive,
-        default="flowers",
-    )  # fmt: skip
-    options.setdefault("seed", random.randrange(1, 100))
-    settings = Settings.of("neuron", label=label, features=features, positive=positive, **options)
+    settings = Settings.of("neuron", **{"seed": random.randrange(1, 100)} | options)
+    points = await get_data(ctx, data, Task.CLASSIFY, default="flowers", **settings.columns)
     return await current.train(ctx, points, settings)
 
 

@@ -30,19 +30,17 @@ def _name(text: str) -> str:
 Data = Annotated[str, Option("Points, or the name of a data set", suggest=set_names)]
 Degree = Annotated[int | None, DEGREE]
 Scale = Annotated[bool | None, SCALE]
-Lr = Annotated[float | None, LR]
-Steps = Annotated[int | None, STEPS]
 Seed = Annotated[int | None, SEED]
-Label = Annotated[str, Option("The column to predict, by name or number", _name)]
-Features = Annotated[
-    tuple[str, ...],
-    Option("The columns to learn from, by name or number", several(_name), many=True),
-]
+_LABEL = Option("The column to predict, by name or number", _name)
+_FEATURES = Option("The columns to learn from, by name or number", several(_name), many=True)
+_POSITIVE = Option("Which of two classes the probability is of", _name)
+Label = Annotated[str, _LABEL]
+Features = Annotated[tuple[str, ...], _FEATURES]
 Test = Annotated[float | None, Option("The share of points to hold out, such as 0.3", _share)]
 Threshold = Annotated[
     float | None, Option("The probability from which a point counts as positive", _share)
 ]
-Positive = Annotated[str, Option("Which of two classes the probability is of", _name)]
+Positive = Annotated[str, _POSITIVE]
 _MULTI = Option(
     "For three classes or more: `ova` (one-vs-all) or `softmax`",
     one_of("ova", "ovr", "one-vs-all", "softmax"),
@@ -51,6 +49,7 @@ _MULTI = Option(
 Multi = Annotated[str | None, _MULTI]
 _SHARED = {"degree": DEGREE, "l2": L2, "scale": SCALE, "solver": SOLVER, "lr": LR, "steps": STEPS}
 _SHARED |= {"seed": SEED, "multi": _MULTI, "k": K}
+_SHARED |= {"label": _LABEL, "features": _FEATURES, "positive": _POSITIVE}
 
 
 def model_options(names: str, *tasks: Task) -> dict[str, Option]:
@@ -65,4 +64,4 @@ def model_options(names: str, *tasks: Task) -> dict[str, Option]:
                 own[name] = replace(first, models=(*first.models, model))
     about = f"The kind of model: {listing((f'`{name}`' for name in offered), 'or')}"
     choice = Option(about, one_of(*families.load()), suggest=lambda _: offered)
-    return options | ({"model": choice} if offered else {}) | own
+    return ({"model": choice} if offered else {}) | options | own

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from bot.chat import Result
 from bot.commands import current
-from bot.commands.options import Data, Features, Label, Lr, Steps, model_options
+from bot.commands.options import Data, model_options
 from bot.data import Dataset, Task
 from bot.errors import UserError
 from bot.models import families, fitting
@@ -21,12 +21,13 @@ from bot.services.sources import get_data, is_given
 from bot.store.models import digest
 from bot.text import code
 
-_OPTIONS = model_options("k degree l2 scale seed", *Task)
-W = Annotated[
-    tuple[float, ...] | None,
-    Option("The weights to start from", several(number(-1e15, 1e15)), many=True),
-]
-B = Annotated[float | None, Option("The bias to start from", number(-1e15, 1e15))]
+_WEIGHT = number(-1e15, 1e15)
+_DESCENT = model_options("lr steps") | {
+    "w": Option("The weights to start from", several(_WEIGHT), many=True),
+    "b": Option("The bias to start from", _WEIGHT),
+}
+Options = Annotated[Any, _DESCENT | model_options("k degree l2 scale seed label features", *Task)]
+SurfaceOptions = Annotated[Any, _DESCENT | model_options("label features", *Task)]
 
 
 @command(
@@ -41,18 +42,7 @@ B = Annotated[float | None, Option("The bias to start from", number(-1e15, 1e15)
     takes_file=True,
     reruns=False,
 )
-async def step(
-    ctx: Context,
-    data: Data = "",
-    *,
-    lr: Lr = None,
-    steps: Steps = None,
-    w: W = None,
-    b: B = None,
-    label: Label = "",
-    features: Features = (),
-    **typed: Annotated[Any, _OPTIONS],
-) -> Result:
+async def step(ctx: Context, data: Data = "", **typed: Options) -> Result:
     """One update of your model, with each factor of the chain rule. Repeat it for the next.
 
     It retraces the learning from its start, or from `w=` and `b=`, and leaves your fit as it is.
@@ -64,10 +54,10 @@ async def step(
         data = ""
     elif data.isdecimal():
         raise UserError(f"For several steps at once, type {code(f'!step steps={data[:7]}')}.")
-    subject, remarks = await _subject(ctx, data, label, features, typed, fitting.with_steps)
+    subject, options, remarks = await _subject(ctx, data, typed, fitting.with_steps)
     subject = replace(subject, walk={}) if reset else subject
     job = fitting.with_steps(subject.family).step
-    result, walk = await ctx.hub.workers.run(job, subject, DescentOptions(lr, steps, w, b))
+    result, walk = await ctx.hub.workers.run(job, subject, options)
     await current.save(ctx, replace(subject, walk=walk))
     return _with(result, remarks)
 
@@ -82,26 +72,15 @@ async def step(
     uses=Uses.DATA,
     takes_file=True,
 )
-async def surface(
-    ctx: Context,
-    data: Data = "",
-    *,
-    w: W = None,
-    b: B = None,
-    lr: Lr = None,
-    steps: Steps = None,
-    label: Label = "",
-    features: Features = (),
-    **typed: Annotated[Any, model_options("", *Task)],
-) -> Result:
+async def surface(ctx: Context, data: Data = "", **typed: SurfaceOptions) -> Result:
     """Squared error beside log loss over the weights, with descent's path on each.
 
     Only log loss is convex. Descent starts sure and wrong, or at `w=` and `b=`. With more than
     one feature you see a slice, and for a regression, its bowl.
     """
-    subject, remarks = await _subject(ctx, data, label, features, typed, fitting.with_weights)
+    subject, options, remarks = await _subject(ctx, data, typed, fitting.with_weights)
     job = fitting.with_weights(subject.family).surface
-    return _with(await ctx.hub.workers.run(job, subject, DescentOptions(lr, steps, w, b)), remarks)
+    return _with(await ctx.hub.workers.run(job, subject, options), remarks)
 
 
 @command(
@@ -114,39 +93,25 @@ async def surface(
     uses=Uses.DATA,
     takes_file=True,
 )
-async def animate(
-    ctx: Context,
-    data: Data = "",
-    *,
-    lr: Lr = None,
-    steps: Steps = None,
-    w: W = None,
-    b: B = None,
-    label: Label = "",
-    features: Features = (),
-    **typed: Annotated[Any, _OPTIONS],
-) -> Result:
+async def animate(ctx: Context, data: Data = "", **typed: Options) -> Result:
     """A GIF of your model learning, beside its falling cost.
 
     It shows the boundary, the line or the centres moving. Try a large `lr=` to see it overshoot.
     """
-    subject, remarks = await _subject(ctx, data, label, features, typed, fitting.with_steps)
+    subject, options, remarks = await _subject(ctx, data, typed, fitting.with_steps)
     job = fitting.with_steps(subject.family).animate
-    return _with(await ctx.hub.workers.run(job, subject, DescentOptions(lr, steps, w, b)), remarks)
+    return _with(await ctx.hub.workers.run(job, subject, options), remarks)
 
 
 async def _subject(
-    ctx: Context,
-    text: str,
-    label: str,
-    features: tuple[str, ...],
-    typed: Values,
-    check: Callable[[Family], object],
-) -> tuple[Model, tuple[str, ...]]:
-    """The model to show, and the remarks on its data if that has just been read.
+    ctx: Context, text: str, typed: Values, check: Callable[[Family], object]
+) -> tuple[Model, DescentOptions, tuple[str, ...]]:
+    """The model to show, how it is to descend, and the remarks on data that has just been read.
 
     Other data or other settings than those of the speaker's model make a new model, and save it.
     """
+    options = DescentOptions(**{key: typed.pop(key, None) for key in _DESCENT})
+    label, features = typed.get("label", ""), typed.get("features", ())
     name = typed.pop("model", USUAL[Task.CLUSTER] if "k" in typed else "")
     family = families.named(name) if name else None
     mine = await (current.peek if is_given(ctx, text) else current.find)(ctx)
@@ -158,7 +123,7 @@ async def _subject(
         task = min(family.tasks) if family and len(family.tasks) == 1 else None
         data = await get_data(ctx, text, task, label=label, features=features)
         settings = Settings.of(name) if name else current.usual_settings(ctx, data)
-        settings, remarks = settings.changed(label=label, features=features), data.remarks
+        remarks = data.remarks
     settings = settings.changed(settings.model, **typed)
     check(settings.family)
     if not (mine and (mine.own or not is_given(ctx, text)) and _same(data, mine.data)):
@@ -167,7 +132,7 @@ async def _subject(
         model = await ctx.hub.workers.run(fitting.fit_model, data, settings)
         if not mine or model.settings != mine.settings:  # a fit may fill options in, such as k
             await current.save(ctx, mine := model)
-    return mine, remarks
+    return mine, options, remarks
 
 
 def _recast(data: Dataset, family: Family) -> Dataset:

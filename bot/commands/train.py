@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from bot.chat import Result
 from bot.commands import current
-from bot.commands.options import Data, Features, Label, Positive, model_options
+from bot.commands.options import Data, model_options
 from bot.data import Dataset, Origin, Task
 from bot.data.sets import SETS
 from bot.errors import UserError
@@ -21,7 +21,7 @@ from bot.services.sources import get_data, is_given, named_sets
 from bot.store import models
 from bot.store.boards import load
 
-_FIT = "degree l2 scale solver lr steps seed"
+_FIT = "degree l2 scale solver lr steps seed label features"
 
 
 @command(
@@ -40,11 +40,7 @@ async def train(
     ctx: Context,
     boards: Boards,
     data: Data = "",
-    *,
-    label: Label = "",
-    features: Features = (),
-    positive: Positive = "",
-    **options: Annotated[Any, model_options(f"{_FIT} multi", Task.CLASSIFY)],
+    **options: Annotated[Any, model_options(f"{_FIT} multi positive", Task.CLASSIFY)],
 ) -> Result:
     """Fit logistic regression to points, a file or a data set, and draw it.
 
@@ -52,18 +48,18 @@ async def train(
     `model=` fits another kind of classifier. With no data it fits the room's board, and `degree=`,
     `l2=`, `scale=` and `multi=` then stay set for the board.
     """
-    settings = _settings(Task.CLASSIFY, options, label=label, features=features, positive=positive)
+    settings = _settings(Task.CLASSIFY, options)
     given = await _own_data(ctx, data, Task.CLASSIFY, settings) or await get_data_or_board(
-        ctx, boards, data, label=label, features=features, positive=positive
+        ctx, boards, data, **settings.columns
     )
     if isinstance(given, Dataset) and given.origin is not Origin.BOARD:
         return await current.train(ctx, given, settings)
     if isinstance(given, Dataset):
         return await _train_board(ctx, boards, given, settings, options)
     # The points went on the board, as with !add.
-    if isinstance(points := await board_data(ctx, positive), str):
+    if isinstance(points := await board_data(ctx, settings.positive), str):
         return replace(given, text=f"{given.text} {points}")
-    if not (options or label or features or positive):
+    if not options:
         return await after_change(given, fit_board(ctx, points, keep=True))
     return await after_change(given, _train_board(ctx, boards, points, settings, options))
 
@@ -104,9 +100,6 @@ async def _train_board(
 async def regress(
     ctx: Context,
     data: Data = "",
-    *,
-    label: Label = "",
-    features: Features = (),
     **options: Annotated[Any, model_options(_FIT, Task.REGRESS)],
 ) -> Result:
     """Fit linear regression, which predicts a number, and draw it with its residuals.
@@ -114,9 +107,9 @@ async def regress(
     Each point ends in the number to predict. Alone, it fits the room's board. `model=` fits another
     kind of model.
     """
-    settings = _settings(Task.REGRESS, options, label=label, features=features)
+    settings = _settings(Task.REGRESS, options)
     given = await _own_data(ctx, data, Task.REGRESS, settings) or await get_data(
-        ctx, data, Task.REGRESS, label=label, features=features
+        ctx, data, Task.REGRESS, **settings.columns
     )
     return await current.train(ctx, given, settings)
 
@@ -132,8 +125,8 @@ async def fit_board(ctx: Context, data: Dataset, *, keep: bool) -> Result:
     return await current.train(ctx, data, current.usual_settings(ctx, data))
 
 
-def _settings(task: Task, typed: Values, **columns: Any) -> Settings:
-    settings = Settings.of(USUAL[task]).changed(**typed, **columns)
+def _settings(task: Task, typed: Values) -> Settings:
+    settings = Settings.of(USUAL[task]).changed(**typed)
     fitting.check_task(settings.family, task)
     return settings
 
@@ -147,7 +140,7 @@ async def _own_data(ctx: Context, text: str, task: Task, settings: Settings) -> 
         return None
     own = models.find(ctx.hub.db, ctx.room, ctx.person.id)
     data = current.data_of(ctx, own) if own and not own.on_board else None
-    if data is None or not (settings.label or settings.features or settings.positive):
+    if data is None or not any(settings.columns.values()):
         return replace(data, remarks=()) if data and data.task is task else None
     # Only the chosen columns were kept, so others have to come from where those did.
     names = [
@@ -160,11 +153,4 @@ async def _own_data(ctx: Context, text: str, task: Task, settings: Settings) -> 
             f"I kept only what I used of {data.source}. To choose other columns or classes, send "
             "the data again with those options."
         )
-    return await get_data(
-        ctx,
-        names[0],
-        task,
-        label=settings.label,
-        features=settings.features,
-        positive=settings.positive,
-    )
+    return await get_data(ctx, names[0], task, **settings.columns)

@@ -11,7 +11,6 @@ import numpy as np
 from bot import limits
 from bot.errors import UserError
 from bot.ml.functions import Array, Labels
-from bot.text import count
 
 RESTARTS = 10
 MOVES = 300  # the best restart may take this many
@@ -160,11 +159,6 @@ def _seconds_per_move(X: Array, k: int) -> float:
 
 
 def _check(X: Array, k: int) -> None:
-    if seconds(X, k) > limits.WORK_SECONDS:
-        raise UserError(
-            f"{count(k, 'cluster')} on {count(len(X), 'point')} with {count(X.shape[1], 'feature')}"
-            f" is over my limit of {limits.WORK_SECONDS:.0f} seconds of work. Try fewer features."
-        )
     if 0 < X.max() - X.min() < 1e-100:
         raise UserError("These values are too small to work with. Try them in other units.")
     if (different := distinct(X, k)) < k:

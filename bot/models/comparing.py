@@ -87,7 +87,7 @@ def compare(data: Dataset, option: str, trials: Sequence[Trial], own: bool) -> R
     return Result(
         " ".join(filter(None, said)),
         short=short,
-        scene=(_scene(option, results, short)),
+        scene=_scene(option, results, short),
         values={"option": option, "source": data.source, "fits": [it.values for it in results]},
     )
 

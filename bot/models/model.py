@@ -29,7 +29,7 @@ class Settings:
 
     @classmethod
     def of(cls, model: str, **typed: Any) -> Self:
-        return cls(model, families.named(model).Options()).changed(model=model, **typed)
+        return cls(model, families.named(model).Options()).changed(model, **typed)
 
     @classmethod
     def of_board(cls, tuning: Tuning, data: Dataset, own: Self | None = None) -> Self:
@@ -45,8 +45,8 @@ class Settings:
 
     def changed(self, model: str = "", varied: str = "", **typed: Any) -> Self:
         """With another family, or with the options that were typed."""
-        model = chosen_family({"model": model} | typed)
-        typed.pop("multi", None)
+        if "multi" in typed and model in ("", *MULTI.values()):
+            model = MULTI.get(typed.pop("multi"), MULTI["ova"])
         family = families.named(model or self.model)
         columns = {name: typed.pop(name) for name in _names(Settings) & typed.keys()}
         if odd := sorted(typed.keys() - _names(family.Options)):
@@ -61,6 +61,11 @@ class Settings:
         flat = asdict(self)
         return dict(flat.pop("options")) | flat
 
+    @property
+    def columns(self) -> Values:
+        """The arguments with which to read its data."""
+        return {"label": self.label, "features": self.features, "positive": self.positive}
+
     @classmethod
     def restore(cls, stored: Values) -> Self:
         """Format 1 stored the options of all families, with None for those that were not given."""
@@ -70,16 +75,6 @@ class Settings:
         Options = families.named(stored["model"]).Options
         options = {key: given[key] for key in _names(Options) if given.get(key) is not None}
         return cls(options=Options(**options), **{k: given[k] for k in _names(cls) & given.keys()})
-
-
-def chosen_family(typed: Values) -> str:
-    """The name of the family that `model=` or `multi=` asks for, if either was typed."""
-    model: str = typed.get("model", "")
-    if "multi" not in typed:
-        return model
-    if model and model not in MULTI.values():
-        raise UserError(f"{capitalised(families.named(model).called)} has no {code('multi=')}.")
-    return MULTI.get(typed["multi"], MULTI["ova"])
 
 
 def _names(declared: Any) -> set[str]:

@@ -19,9 +19,8 @@ def values(model: Model) -> Values:
         "features": list(data.names),
     }
     if data.task is Task.CLUSTER:
-        values["sizes"] = np.bincount(
-            predicted.answers, minlength=predicted.scores.shape[1]
-        ).tolist()
+        sizes = np.bincount(predicted.answers, minlength=predicted.scores.shape[1])
+        values["sizes"] = sizes.tolist()
         values["inertia"] = float(-predicted.scores.max(axis=1).sum())
     elif data.task is Task.REGRESS:
         mse = float(((predicted.answers - data.y) ** 2).mean())

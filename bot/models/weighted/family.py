@@ -15,6 +15,7 @@ from bot.ml.fit import Fit
 from bot.ml.functions import Array
 from bot.ml.prediction import Prediction
 from bot.ml.scaling import Scaler
+from bot.models import outliers
 from bot.models.family import Cost, Explanation, Family, Fitted, Values
 from bot.models.model import Model
 from bot.models.options import DEGREE, L2, LR, SCALE, SEED, SOLVER, STEPS
@@ -25,8 +26,6 @@ from bot.models.weighted import (
     explaining,
     formula,
     notebook,
-    outliers,
-    remarks,
     step,
     surface,
     trying,
@@ -92,7 +91,7 @@ class Weighted(Fitted):
         return [*formula.formulas(model), *filter(None, [self.family.footnote])]
 
     def warning(self, model: Model) -> str:
-        return remarks.idle_penalty(model)
+        return describing.idle_penalty(model)
 
 
 class WeightedFamily(Family):

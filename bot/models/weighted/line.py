@@ -20,6 +20,7 @@ from bot.models.model import Settings, points, source
 from bot.models.outliers import far_out, without
 from bot.models.weighted import fit_of
 from bot.models.weighted.family import Weighted
+from bot.models.weighted.formula import weight_values
 from bot.plots import Axis, Curve, Guide, Layer, Panel, Points, Scene, along, span
 from bot.text import count, number
 
@@ -52,14 +53,10 @@ class _Pair:
     def values(self, suffix: str = "") -> dict[str, Any]:
         values: dict[str, Any] = {}
         for name, rule, lift in (("linear", self.line, 0.5), ("logistic", self.logistic, 0)):
-            weights = rule.fit.equation.weights.T
-            one = 0 if len(weights) == 1 else slice(None)
-            values |= {
-                f"{name}_errors{suffix}": rule.errors,
-                f"{name}_cut{suffix}": rule.cut,
-                f"{name}_bias{suffix}": (weights[one, 0] + lift).tolist(),
-                f"{name}_weights{suffix}": weights[one, 1:].tolist(),
-            }
+            W = rule.fit.equation.weights
+            W[0] += lift
+            own = {"errors": rule.errors, "cut": rule.cut} | weight_values(W)
+            values |= {f"{name}_{key}{suffix}": value for key, value in own.items()}
         return values
 
 
@@ -97,11 +94,9 @@ def compare(data: Dataset, own: bool) -> Result:
     outliers = where if where and len(data.names) <= 4 else count(int(far.sum()), "outlier")
     broken = before is not None and now.line.errors > max(before.line.errors, now.logistic.errors)
 
-    line = (
-        "a straight line with a threshold of 0.5"
-        if len(data.classes) == 2
-        else ("a straight line for each class, where the highest wins,")
-    )
+    line = "a straight line with a threshold of 0.5"
+    if len(data.classes) > 2:
+        line = "a straight line for each class, where the highest wins,"
     penalised = (
         " (lightly penalised, as classes separate)"
         if any(now.logistic.fit.equation.penalties)

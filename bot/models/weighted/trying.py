@@ -1,7 +1,6 @@
 """`!try`: someone's own weights, beside the best fit."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -13,17 +12,13 @@ from bot.ml.functions import Array
 from bot.models import fitting, report, views
 from bot.models.family import USUAL
 from bot.models.model import Model, Settings
-from bot.models.weighted import costs, equation_of
+from bot.models.weighted import costs, equation_of, family_of
 from bot.plots import Scene
 from bot.text import code, count, exact, listing
 
-if TYPE_CHECKING:
-    from bot.models.weighted.family import WeightedFamily
 
-
-def _by_hand(data: Dataset, settings: Settings, w: Array, b: Array) -> Model:
-    degree = settings.options.degree
-    fitting.check(data, settings)
+def _by_hand(best: Model, w: Array, b: Array) -> Model:
+    data, settings, degree = best.data, best.settings, equation_of(best).degree
     names = terms.names(data.names, degree)
     outputs = costs.outputs(data)
     in_turn = f", for {listing(data.classes, most=4)} in turn" if outputs > 1 else ""
@@ -39,10 +34,10 @@ def _by_hand(data: Dataset, settings: Settings, w: Array, b: Array) -> Model:
             f"and you gave {len(b)}."
         )
     W = np.vstack([b if len(b) else np.zeros(outputs), np.reshape(w, (outputs, -1)).T])
-    fit = cast("WeightedFamily", settings.family).with_weights(W, data, settings.options)
+    fit = family_of(best).with_weights(W, data, settings.options)
     if not np.abs(fit.equation.scores(data.x)).max() < 1e150:
         raise UserError("Those weights give scores that are too large for me. Try smaller ones.")
-    return Model(fit, data, settings)
+    return replace(best, fit=fit)
 
 
 def judge(data: Dataset, model: Model | None, degree: int | None, w: Array, b: Array) -> Result:
@@ -50,11 +45,10 @@ def judge(data: Dataset, model: Model | None, degree: int | None, w: Array, b: A
     if degree is None:  # the model's own, unless the weights are too few for that
         degree = equation_of(model).degree if model else 1
         degree = degree if len(w) >= terms.count(len(data.names), degree) else 1
-    yours = _by_hand(data, Settings.of(name, degree=degree), w, b)
-    yours = replace(yours, own=not model or model.own)
+    best = fitting.fit_model(data, Settings.of(name, degree=degree))
+    yours = replace(_by_hand(best, w, b), own=not model or model.own)
     # `!step` starts from the same weights if it has the same model in hand.
     can_step = model and (model.family.name, equation_of(model).degree) == (name, degree)
-    best = fitting.fit_model(data, yours.settings)
     mine, its = report.values(yours), report.values(best)
     verdict = f"Yours: {report.headline(yours, mine)}. Best fit: {report.headline(best, its)}"
     said = [

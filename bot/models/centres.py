@@ -1,7 +1,7 @@
-"""`!step` and `!animate` for k-means."""
+"""`!step` and `!animate` for k-means: its centres as they move."""
 
 from dataclasses import replace
-from typing import cast
+from typing import Any
 
 import numpy as np
 
@@ -10,33 +10,30 @@ from bot.errors import UserError
 from bot.ml import kmeans
 from bot.ml.functions import Array
 from bot.models import views
-from bot.models.clustering.fitted import SHOWN, Clusters
 from bot.models.curves import CostCurve
 from bot.models.family import Values
 from bot.models.model import Model
 from bot.models.options import DescentOptions
 from bot.models.views import FRAMES, drawn_points
 from bot.models.wording import change, coordinates
-from bot.plots import Curve, Layer
+from bot.plots import Curve, Panel
 from bot.text import code, count, listing, number
 
-
-def _clusters(model: Model, options: DescentOptions) -> Clusters:
-    if options != DescentOptions():
-        raise UserError(
-            "k-means has no weights and no rate: its centres go straight to their points' means, "
-            "until they stop. Leave those options out."
-        )
-    return cast(Clusters, model.fit)
+SHOWN = 6  # clusters, or terms of a distance, that are spelled out
 
 
-def _history(model: Model, fit: Clusters) -> kmeans.Clustering:
+def _history(model: Model, options: DescentOptions) -> kmeans.Clustering:
     """A run that ends at this model's centres.
 
     k-means++ often starts so well that there is nothing to watch, so a longer way from random
     points is taken where one is found.
     """
-    X, k, seed = model.data.x, len(fit.centres), fit.options.seed
+    if options != DescentOptions():
+        raise UserError(
+            "k-means has no weights and no rate: its centres go straight to their points' means, "
+            "until they stop. Leave those options out."
+        )
+    X, k, seed = model.data.x, model.fit.options.k, model.fit.options.seed
     best, rng = kmeans.cluster(X, k, seed), np.random.default_rng(seed)
     if len(best.moves) > 3 or len(X) > kmeans.TRIAL_POINTS:
         return best
@@ -45,16 +42,16 @@ def _history(model: Model, fit: Clusters) -> kmeans.Clustering:
     return max([best, *alike], key=lambda run: len(run.moves))
 
 
-def _trails(view: views.View, moves: Array) -> list[Layer]:
-    """The way that each centre has come. `moves` is (h, k, features)."""
+def _panel(view: views.View, fit: Any, moves: Array) -> Panel:
+    """The centres after their `moves`, (h, k, features), and the way that each has come."""
+    panel = view.panel(replace(fit, centres=moves[-1]))
     places = (view.place(moves[:, index]) for index in range(moves.shape[1]))
-    return [Curve(x, y, ink="main") for x, y in places]
+    return replace(panel, layers=[*panel.layers, *(Curve(x, y) for x, y in places)])
 
 
 def step(model: Model, options: DescentOptions) -> tuple[Result, Values]:
     """One assign-and-move, and the `Model.walk` from which the next goes on."""
-    fit = _clusters(model, replace(options, steps=None))
-    X, run = model.data.x, _history(model, fit)
+    X, run = model.data.x, _history(model, replace(options, steps=None))
     last = len(run.moves) - 1
     at = model.walk.get("step", 0) + (options.steps or 1)
     before, after = run.moves[min(at - 1, last)], run.moves[min(at, last)]
@@ -88,7 +85,7 @@ def step(model: Model, options: DescentOptions) -> tuple[Result, Values]:
     ]
     values = {
         "step": at,
-        "model": fit.family.name,
+        "model": model.family.name,
         "point": X[index].tolist(),
         "distances": distances.tolist(),
         "sizes": sizes,
@@ -99,9 +96,8 @@ def step(model: Model, options: DescentOptions) -> tuple[Result, Values]:
         "switching": switching,
         "done": not switching,
     }
-    view, title = views.View(model.data), f"Step {at:,}: cost {change(*costs)}"
-    panel = view.panel(replace(fit, centres=after))
-    panel = replace(panel, layers=[*panel.layers, *_trails(view, run.moves[: at + 1])])
+    title = f"Step {at:,}: cost {change(*costs)}"
+    panel = _panel(views.View(model.data), model.fit, run.moves[: at + 1])
     alt = f"{title}. The centres moved: {listing(moves, most=4)}."
     scene = replace(views.scene(model), title=title, panels=[panel], alt=alt)
     first = (
@@ -115,7 +111,7 @@ def step(model: Model, options: DescentOptions) -> tuple[Result, Values]:
 
 
 def animate(model: Model, options: DescentOptions) -> Result:
-    run = _history(model, fit := _clusters(model, options))
+    run = _history(model, options)
     steps, k, moves = len(run.moves) - 1, len(run.centres), run.moves
     view = views.View(drawn_points(model.data))
     # k-means jumps, and needs few steps. The frames in between slide each centre along its jump.
@@ -125,16 +121,14 @@ def animate(model: Model, options: DescentOptions) -> Result:
     for index, time in enumerate(times):
         done, part = int(time), time % 1
         centres = (1 - part) * moves[done] + part * moves[min(done + 1, steps)]
-        panel = view.panel(replace(fit, centres=centres))
-        paths = _trails(view, np.array([*moves[: done + 1], centres]))
-        title = f"Step {done}: cost {number(run.costs[done])}"
-        frames.append((title, [replace(panel, layers=[*panel.layers, *paths]), curve.panel(index)]))
+        panel = _panel(view, model.fit, np.array([*moves[: done + 1], centres]))
+        frames.append((f"Step {done}: cost {number(run.costs[done])}", [panel, curve.panel(index)]))
     result = (
         f"k-means on {model.source}: with k = {k}, in {count(steps, 'step')} the "
         f"cost (the sum of squared distances) goes {change(run.costs[0], run.costs[-1])}."
     )
     values = {
-        "model": fit.family.name,
+        "model": model.family.name,
         "frames": len(frames),
         "steps": steps,
         "cost_before": float(run.costs[0]),
