@@ -16,11 +16,13 @@ from bot.text import code, count, listing, number
 
 _INKS: tuple[Ink, ...] = ("main", "second", "third")
 _UNSEEN = f"{code('!eval test=0.3')} scores a model on unseen points."
+_CLUSTERS_MORAL = (
+    "More clusters lower the inertia by themselves, so look for where it stops falling fast."
+)
 _MORALS = dict.fromkeys(("lr", "steps", "solver", "seed"), "") | {
     "degree": f"On training data a higher degree nearly always looks better; {_UNSEEN}",
     "l2": "A larger λ gives smaller weights and a looser fit to the training data.",
     "scale": "Scaling makes the penalty, and the steps of descent, treat all terms alike.",
-    "k": "More clusters lower the inertia by themselves, so look for where it stops falling fast.",
     "multi": "One-vs-all scores come from separate models, while softmax scores add up to 1, so "
     "their log losses measure different things.",
 }
@@ -105,6 +107,8 @@ def _warning(results: Sequence[_Outcome]) -> str:
 def _moral(option: str, results: Sequence[_Outcome]) -> str:
     if option == "multi" and len(results[0].model.data.classes) == 2:
         return "With two classes, one-vs-all and softmax are the same model."
+    if option == "k" and "inertia" in results[0].values:
+        return _CLUSTERS_MORAL
     runs = [result.run for result in results if result.run]
     if option == "lr" and (wild := [run for run in runs if run.overshoots]):
         return (
@@ -133,7 +137,7 @@ def _moral(option: str, results: Sequence[_Outcome]) -> str:
 def _scene(option: str, results: Sequence[_Outcome], alt: str) -> Scene:
     view = views.View(results[0].model.data)
     title = _title(option, results)
-    if option == "k":  # the most clusters always "win", which is no finding
+    if option == "k" and "inertia" in results[0].values:  # the most clusters always "win"
         ends = [number(result.values["inertia"]) for result in (results[0], results[-1])]
         title = f"Inertia goes from {ends[0]} to {ends[1]}"
     if option in ("lr", "solver") and all(result.run for result in results):

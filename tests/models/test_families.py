@@ -13,6 +13,7 @@ from bot.models import families
 from bot.models.family import TakesSteps, TakesWeights
 from bot.models.fitting import fit_model
 from bot.models.model import Settings
+from bot.options import options_of
 from bot.plots import Axis
 from bot.text import plain
 from tests.support.chat import CLASS, chatting
@@ -100,6 +101,14 @@ async def test_a_classifier_follows_the_board_and_can_be_drawn_on_it(chat, name,
     assert (values["model"], values["points"]) == (model.family.name, 9)
     assert len(drawn.wrong) == values["errors"]
     assert all(path["d"] for path in drawn.paths)
+
+
+@pytest.mark.parametrize(("name", "task"), CASES)
+async def test_each_of_its_options_can_be_compared(chat, name, task):
+    for option, declared in options_of(FAMILIES[name].Options).items():
+        values = ",".join(declared.suggest(None)) if declared.suggest else "2,3"
+        reply = await chat.reply(f"!compare {points(task)} model={name} {option}={values}")
+        assert "not random" in reply.text or len(reply.values["fits"]) == values.count(",") + 1
 
 
 async def test_families_are_compared_side_by_side(chat):
