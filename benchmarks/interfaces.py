@@ -119,15 +119,15 @@ async def web(cases, folder, quiet):
                 yield await _CONTROLS[case.name](site)
 
 
-async def _do(page, deed, fields):
-    if error := (await page.do(deed, **fields)).get("error"):
+async def _do(page, action, fields):
+    if error := (await page.do(action, **fields)).get("error"):
         raise RuntimeError(error)
 
 
-def _button(deed, **fields):
+def _button(action, **fields):
     async def press(site):
         page = await site.whiteboard("teacher")
-        return await timed(_do, page, deed, fields)
+        return await timed(_do, page, action, fields)
 
     return press
 

@@ -10,7 +10,7 @@ from bot.errors import UserError
 from bot.models import fitting, training
 from bot.models.family import USUAL
 from bot.models.model import MULTI, Model, Settings
-from bot.services.adding import board_data
+from bot.services.board_replies import board_data
 from bot.services.context import Context
 from bot.services.sources import get_data
 from bot.store import boards, models

@@ -20,7 +20,14 @@ from bot.errors import UserError
 from bot.models import showing
 from bot.options import Option, number, whole
 from bot.services.access import SHARED
-from bot.services.adding import after_change, board_data, in_brief, now_tuned, put_on_board, quoted
+from bot.services.board_replies import (
+    after_change,
+    board_data,
+    in_brief,
+    now_tuned,
+    put_on_board,
+    quoted,
+)
 from bot.services.boards import Boards, in_charge
 from bot.services.context import Context
 from bot.services.declaration import Example, Uses, command
@@ -75,14 +82,16 @@ async def add(
     given, tuned = brought(ctx, points), {degree, l2, scale, multi} != {None}
     tuning = before.tuning.changed(degree, l2, scale, multi)
     if given:
-        found, remarks = await read(ctx, points_of, given, Choice(label=label, features=features))
+        new_points, remarks = await read(
+            ctx, points_of, given, Choice(label=label, features=features)
+        )
         if move is None:
-            reply = put_on_board(ctx, boards, found, remarks)
-        elif len(found) == 1:
-            moved = boards.move(ctx.message, move, found[0])
+            reply = put_on_board(ctx, boards, new_points, remarks)
+        elif len(new_points) == 1:
+            moved = boards.move(ctx.message, move, new_points[0])
             reply = Result(f"Point #{move} is now {moved}.", values={"ids": [move]})
         else:
-            raise UserError(f"{code('move=')} takes one point, and that is {len(found)}.")
+            raise UserError(f"{code('move=')} takes one point, and that is {len(new_points)}.")
     elif tuned and move is None:
         reply = Result(now_tuned(tuning))
     else:
@@ -192,11 +201,11 @@ async def clear(
         raise UserError("None of the points are yours. Only a mentor can clear other people's.")
     boards.clear(ctx.message, ids)
     wanted = set(ids)
-    gone = [point for point in board.points if point.id in wanted]
+    cleared = [point for point in board.points if point.id in wanted]
     some_left = not word and len(ids) < len(board.points)
     yours = " (only a mentor can clear other people's)" if some_left else ""
-    done = f"Cleared {in_brief(gone)}{yours}; {code('!undo')} takes that back."
-    return _with_size(boards.get(ctx.room), done, gone)
+    done = f"Cleared {in_brief(cleared)}{yours}; {code('!undo')} takes that back."
+    return _with_size(boards.get(ctx.room), done, cleared)
 
 
 def _with_size(board: Board, done: str, named: Sequence[Point] = ()) -> Result:

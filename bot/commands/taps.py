@@ -13,7 +13,7 @@ from bot.data.board import Point
 from bot.errors import UserError
 from bot.options import Option, number, several
 from bot.services.access import SHARED
-from bot.services.adding import board_data
+from bot.services.board_replies import board_data
 from bot.services.boards import Boards
 from bot.services.context import Context
 from bot.services.declaration import Uses, command

@@ -13,7 +13,7 @@ from bot.models import fitting
 from bot.models.family import USUAL, Values
 from bot.models.model import MULTI, Settings
 from bot.services.access import OWN
-from bot.services.adding import after_change, board_data, get_data_or_board, now_tuned
+from bot.services.board_replies import after_change, board_data, get_data_or_board, now_tuned
 from bot.services.boards import Boards
 from bot.services.context import Context
 from bot.services.declaration import Example, Uses, command

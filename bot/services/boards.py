@@ -77,7 +77,7 @@ class Boards:
         """Change a point's values. Moves of one point in a row, as in a drag, are undone as one."""
         _check_on_record(message)
         with self._changing(message) as board:
-            (old,) = self._own(message, board, [number], "move")
+            (old,) = self._changeable_points(message, board, [number], "move")
             replace(board, points=(old,)).check_fit([to])
             last = boards.last_change(self._db, message.room, message.person.id)
             again = last and last.kind == "move" and last.added == (old,)
@@ -88,7 +88,7 @@ class Boards:
 
     def clear(self, message: Message, numbers: Sequence[int]) -> None:
         with self._changing(message) as board:
-            points = self._own(message, board, numbers, "clear")
+            points = self._changeable_points(message, board, numbers, "clear")
             boards.remove(self._db, message.room, self._begin(message, "clear"), points)
 
     def undo(self, message: Message) -> boards.Change:
@@ -101,11 +101,11 @@ class Boards:
             boards.revert(self._db, message.room, change)
         return change
 
-    def _begin(self, message: Message, kind: boards.Kind) -> int:
+    def _begin(self, message: Message, kind: boards.ChangeKind) -> int:
         return boards.begin(self._db, message.room, message.person.id, self.hub.now(), kind)
 
-    def _own(
-        self, message: Message, board: Board, numbers: Sequence[int], deed: str
+    def _changeable_points(
+        self, message: Message, board: Board, numbers: Sequence[int], verb: str
     ) -> list[Point]:
         by_id = {point.id: point for point in board.points}
         if absent := [f"#{number}" for number in numbers if number not in by_id]:
@@ -115,7 +115,7 @@ class Boards:
             )
         points = [by_id[number] for number in numbers]
         if not in_charge(message) and any(point.person != message.person.id for point in points):
-            raise UserError(f"Only a mentor can {deed} other people's points.")
+            raise UserError(f"Only a mentor can {verb} other people's points.")
         return points
 
     @contextmanager

@@ -11,13 +11,13 @@ from bot.data.board import Board, Point
 from bot.data.tuning import Tuning
 from bot.store.database import Database
 
-Kind = Literal["add", "move", "clear"]
+ChangeKind = Literal["add", "move", "clear"]
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
     id: int
-    kind: Kind
+    kind: ChangeKind
     added: tuple[Point, ...]  # those that are still on the board
     removed: tuple[Point, ...]
 
@@ -50,7 +50,7 @@ def save_settings(db: Database, room: RoomId, board: Board) -> None:
     )
 
 
-def begin(db: Database, room: RoomId, person: str, at: float, kind: Kind) -> int:
+def begin(db: Database, room: RoomId, person: str, at: float, kind: ChangeKind) -> int:
     """Open a change, and let the person's oldest go."""
     db.execute(
         "DELETE FROM board_changes WHERE id IN (SELECT id FROM board_changes "

@@ -8,7 +8,7 @@ import pytest
 from bot.data import Task
 from bot.data.columns import Choice
 from bot.errors import UserError
-from bot.lab.whiteboard import Frame, sketch_of
+from bot.lab.board_fit import Viewport, draw_model
 from bot.models import families
 from bot.models.family import TakesSteps, TakesWeights
 from bot.models.fitting import fit_model
@@ -97,7 +97,7 @@ async def test_a_classifier_follows_the_board_and_can_be_drawn_on_it(chat, name,
     await chat.say(f"!add {'7 ' * features}b", by="bo")
     values, board = (await chat.reply("!plot")).values, chat.hub.boards.get(CLASS)
     model = fit_model(board.dataset(Choice()), Settings.of(name))
-    drawn = sketch_of(model, board, Frame(Axis("", 0, 8), Axis("", 0, 8), features))
+    drawn = draw_model(model, board, Viewport(Axis("", 0, 8), Axis("", 0, 8), features))
     assert (values["model"], values["points"]) == (model.family.name, 9)
     assert len(drawn.wrong) == values["errors"]
     assert all(path["d"] for path in drawn.paths)

@@ -77,10 +77,10 @@ class Whiteboard:
     async def shows(self, verdict):
         await self.until(lambda: self.fit["verdict"].startswith(verdict))
 
-    async def do(self, deed, **fields):
+    async def do(self, action, **fields):
         """Send a request, and give its answer."""
         self.answer = None
-        await self.socket.send_json({"do": deed, **fields})
+        await self.socket.send_json({"do": action, **fields})
         await self.until(lambda: self.answer is not None)
         return self.answer
 

@@ -49,7 +49,7 @@ async def visit(browser):
 
 async def spot(page, across, down):
     await expect(page.locator("#tools label").first).to_be_visible()
-    box = await page.locator("#field").bounding_box()
+    box = await page.locator("#plot-area").bounding_box()
     return box["x"] + across * box["width"], box["y"] + down * box["height"]
 
 
@@ -116,7 +116,7 @@ async def test_the_whiteboard_by_keyboard(tmp_path, visit):
     async with served(tmp_path) as site:
         page = await visit(await site.link("!board"))
         await expect(page.locator("#invitation")).to_be_visible()
-        await page.locator("#field").focus()
+        await page.locator("#plot-area").focus()
         for key in ("Enter", "2", "Shift+ArrowRight", "Shift+ArrowUp", "Enter"):
             await page.keyboard.press(key)
         await expect(point(page, 2)).to_have_accessible_name("#2 (6, 6) red")
@@ -125,7 +125,7 @@ async def test_the_whiteboard_by_keyboard(tmp_path, visit):
         await expect(point(page, 1)).to_have_accessible_name("#1 (4, 4.8) blue")
         await page.keyboard.press("Delete")
         await expect(page.locator(".point")).to_have_count(1)
-        await expect(page.locator("#field")).to_be_focused()
+        await expect(page.locator("#plot-area")).to_be_focused()
 
 
 async def test_a_finger_drags_its_own_point_and_not_anothers(tmp_path, visit):

@@ -10,9 +10,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from bot.adapters.web.board.view import PENALTIES, View
+from bot.adapters.web.board.view import PENALTIES, BoardView
 from bot.data.tuning import Tuning
-from bot.lab.whiteboard import sketch
+from bot.lab.board_fit import draw_fit
 from bot.store import boards, database
 from bot.text import spans
 from tests.support.chat import CLASS
@@ -27,7 +27,7 @@ def tuning(site):
 async def on_page(site, at):
     """A place's features and scores, on a page that has caught up."""
     page = await site.whiteboard("onlooker")
-    drawn = sketch(board := site.hub.boards.get(CLASS), View(board, None).frame)
+    drawn = draw_fit(board := site.hub.boards.get(CLASS), BoardView(board, None).viewport)
     working = [list(map(list, spans(line))) for line in drawn.working]
     await page.until(lambda: page.fit["working"] == working)
     answer = await page.do("scores", at=at)
@@ -69,13 +69,13 @@ async def test_page_and_chat_agree_after_any_changes(site, seed):
     for _ in range(12):
         name, at = chance.choice(names[:2]), [chance.uniform(1, 8) for _ in "xy"]
         page = await site.whiteboard(name)
-        deed = chance.choice(["add", "degree", "penalty", "!add", "!train"])
+        action = chance.choice(["add", "degree", "penalty", "!add", "!train"])
         option = chance.choice(["degree=2", "l2=3", "scale=yes", "multi=softmax", "multi=ova"])
-        if deed.startswith("!"):
-            assert not (await site.reply(f"{deed} {option}", name)).refused
+        if action.startswith("!"):
+            assert not (await site.reply(f"{action} {option}", name)).refused
         else:
             values = {"degree": chance.randint(1, 4), "step": chance.randrange(len(PENALTIES))}
-            assert "error" not in await page.do(deed, at=at, label=chance.choice("abc"), **values)
+            assert "error" not in await page.do(action, at=at, label=chance.choice("abc"), **values)
         await page.socket.close()
         await check_agreement(site, names, at)
 

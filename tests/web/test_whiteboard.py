@@ -62,8 +62,8 @@ async def test_the_lock_holds_and_a_mentors_link_loses_its_powers(site, clock):
         "degree": {"degree": 2},
         "penalty": {"step": 2},
     }
-    for deed, fields in changes.items():
-        assert "locked" in (await ana.do(deed, **fields))["error"]
+    for action, fields in changes.items():
+        assert "locked" in (await ana.do(action, **fields))["error"]
     assert "error" not in await teacher.do("move", id=1, at=[4, 4])
     clock.time += 3 * HOUR + 1
     assert "Only a mentor" in (await teacher.do("lock", locked=False))["error"]
@@ -127,10 +127,10 @@ async def test_each_change_is_made_once_however_often_and_wherever_it_comes(site
     sent, expected = [], []
     for n in range(1, 16):
         if expected and chance.random() < 0.3:
-            sent.append({"deed": "undo", "ref": f"p-{n}"})
+            sent.append({"action": "undo", "ref": f"p-{n}"})
             expected.pop()
         else:
-            sent.append({"deed": "type", "ref": f"p-{n}", "x": [n, 1], "label": "red"})
+            sent.append({"action": "type", "ref": f"p-{n}", "x": [n, 1], "label": "red"})
             expected.append(n)
         copies = [sent[-1], sent[-1], chance.choice(sent)]
         chance.shuffle(connections)
@@ -185,13 +185,13 @@ async def test_links_lose_a_mentors_powers_with_their_owner_and_get_them_back(si
     page, report = await site.whiteboard("teacher"), await site.link("!log report", "teacher")
     is_mentor = AsyncMock(return_value=False)
     monkeypatch.setattr(site, "is_mentor", is_mentor)
-    for deed, fields in [
+    for action, fields in [
         ("lock", {"locked": True}),
         ("move", {"id": 1, "at": [2, 2]}),
         ("remove", {"id": 1}),
         ("clear", {"all": True}),
     ]:
-        assert "Only a mentor" in (await page.do(deed, **fields))["error"]
+        assert "Only a mentor" in (await page.do(action, **fields))["error"]
     assert not page.you["mentor"] and page.points == ["#1 (1, 1) blue"]
     assert [await site.status(report + end) for end in ("", "progress.csv")] == [404, 404]
     assert await page.do("add", at=[3, 3], label="red") == {"id": 2}
@@ -234,9 +234,9 @@ async def test_bad_requests_get_an_error_and_change_nothing(site):
     page = await site.whiteboard()
     await page.do("add", at=[2, 1], label="blue")
     before = page.board
-    for deed, fields in [
+    for action, fields in [
         ("lesson stop", {}),
-        *((deed, {}) for deed in ("add", "type", "move", "remove", "clear", "lock", "penalty")),
+        *((action, {}) for action in ("add", "type", "move", "remove", "clear", "lock", "penalty")),
         ("add", {"at": [float("nan"), 1], "label": "red"}),
         ("add", {"at": [1, 1], "label": " "}),
         ("type", {"x": [1, 2, 3], "label": "red"}),
@@ -244,7 +244,7 @@ async def test_bad_requests_get_an_error_and_change_nothing(site):
         ("degree", {"degree": 11}),
         ("penalty", {"step": -1}),
     ]:
-        assert (await page.do(deed, **fields))["error"]
+        assert (await page.do(action, **fields))["error"]
     assert page.board == before
 
 

@@ -21,17 +21,17 @@ MESSAGE_BYTES = 16 * 1024
 
 @dataclass(eq=False)
 class Socket:
-    wire: web.WebSocketResponse
+    websocket: web.WebSocketResponse
     room: RoomId
     page: str  # its kind
     allowed: Callable[[], bool]  # whether its link still works
-    news: Callable[[], str]  # what it has not been sent yet
-    due: asyncio.Event = field(default_factory=asyncio.Event)
+    update: Callable[[], str]  # what it has not been sent yet
+    woken: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def send(self, text: str) -> None:
         if text:
             with suppress(ConnectionError):  # the page has gone, and its reader will find that out
-                await self.wire.send_str(text)
+                await self.websocket.send_str(text)
 
     async def reply(self, answer: Callable[[str], Awaitable[str]], request: str) -> None:
         """With no answer the connection ends, so that the page does not wait for ever."""
@@ -39,19 +39,19 @@ class Socket:
         try:
             text = await answer(request)
         finally:
-            await (self.send(text) if text else self.wire.close(drain=False))
+            await (self.send(text) if text else self.websocket.close(drain=False))
 
     async def keep_sending(self) -> None:
         """Any end of this closes the connection, and the page then asks why by loading again."""
-        pace = AsyncLimiter(UPDATES_PER_SECOND / 2, 0.5)
+        limiter = AsyncLimiter(UPDATES_PER_SECOND / 2, 0.5)
         try:
             while self.allowed():
-                self.due.clear()
-                await self.send(self.news())
-                await self.due.wait()
-                await pace.acquire()
+                self.woken.clear()
+                await self.send(self.update())
+                await self.woken.wait()
+                await limiter.acquire()
         finally:
-            await self.wire.close(drain=False)
+            await self.websocket.close(drain=False)
 
 
 class Sockets:
@@ -60,10 +60,10 @@ class Sockets:
         self._open: set[Socket] = set()
 
     def wake(self, room: RoomId, page: str | None = None) -> None:
-        """Have a room's pages of one kind, or all of them, look for news."""
+        """Have a room's pages of one kind, or all of them, look for updates."""
         for socket in self._open:
             if socket.room == room and page in (None, socket.page):
-                socket.due.set()
+                socket.woken.set()
 
     async def serve(
         self,
@@ -71,18 +71,18 @@ class Sockets:
         room: RoomId,
         page: str,
         allowed: Callable[[], bool],
-        news: Callable[[], str],
+        update: Callable[[], str],
         answer: Callable[[str], Awaitable[str]] | None = None,
     ) -> web.WebSocketResponse:
         """Keep a page up to date, and `answer` its requests in order, until it goes."""
         if sum(socket.room == room for socket in self._open) >= MOST_PER_ROOM:
             raise web.HTTPServiceUnavailable(text=f"This room has {MOST_PER_ROOM} pages open.")
         # Compressing a message once for each browser would cost more than sending it.
-        wire = web.WebSocketResponse(
+        websocket = web.WebSocketResponse(
             timeout=1, heartbeat=HEARTBEAT_SECONDS, max_msg_size=MESSAGE_BYTES, compress=False
         )
-        await wire.prepare(request)
-        socket = Socket(wire, room, page, allowed, news)
+        await websocket.prepare(request)
+        socket = Socket(websocket, room, page, allowed, update)
         self._open.add(socket)
         sender = self.hub.spawn(socket.keep_sending())
         try:
@@ -90,14 +90,14 @@ class Sockets:
         finally:
             self._open.remove(socket)
             sender.cancel()
-        return wire
+        return websocket
 
     async def _listen(self, socket: Socket, answer: Callable[[str], Awaitable[str]] | None) -> None:
         """A request runs beside this loop, so that a slow one does not look like a stall."""
-        pace = AsyncLimiter(REQUESTS_PER_SECOND / 2, 0.5)
+        limiter = AsyncLimiter(REQUESTS_PER_SECOND / 2, 0.5)
         running: list[asyncio.Task[None]] = []
-        async for message in socket.wire:
-            await pace.acquire()
+        async for message in socket.websocket:
+            await limiter.acquire()
             if message.data == PING:
                 await socket.send(PING)
             elif answer and message.type is WSMsgType.TEXT:
@@ -107,5 +107,5 @@ class Sockets:
 
     async def close_all(self, _: web.Application) -> None:
         await asyncio.gather(
-            *(each.wire.close(code=WSCloseCode.GOING_AWAY, drain=False) for each in self._open)
+            *(each.websocket.close(code=WSCloseCode.GOING_AWAY, drain=False) for each in self._open)
         )

@@ -7,10 +7,10 @@ from aiohttp.typedefs import Handler
 
 from bot import limits
 from bot.adapters.web import responses
-from bot.adapters.web.board.easel import Easels
-from bot.adapters.web.board.summary import Summaries
+from bot.adapters.web.board.connection import BoardConnection
+from bot.adapters.web.board.live_board import LiveBoards
+from bot.adapters.web.board.summary import ActivitySummaries
 from bot.adapters.web.board.view import PENALTIES
-from bot.adapters.web.board.visit import Visit
 from bot.adapters.web.routes import TOKEN
 from bot.adapters.web.sockets import Sockets
 from bot.services import pages
@@ -27,8 +27,8 @@ class BoardPages:
     links: Links
     dispatcher: Dispatcher
     sockets: Sockets
-    easels: Easels
-    summaries: Summaries
+    live_boards: LiveBoards
+    summaries: ActivitySummaries
 
     def routes(self) -> dict[str, Handler]:
         return {f"/board/{TOKEN}/": self.page, f"/board/{TOKEN}/live": self.live}
@@ -50,17 +50,28 @@ class BoardPages:
 
     async def live(self, request: web.Request) -> web.WebSocketResponse:
         token, grant = request.match_info["token"], await self._grant(request)
-        with self.easels.at(grant.room) as easel:
-            visit = Visit(
-                token, grant.room, grant.person, easel, self.links, self.dispatcher, self.summaries
+        with self.live_boards.at(grant.room) as live_board:
+            connection = BoardConnection(
+                token,
+                grant.room,
+                grant.person,
+                live_board,
+                self.links,
+                self.dispatcher,
+                self.summaries,
             )
-            controls = self.hub.spawn(visit.keep_controls_true())
+            polling = self.hub.spawn(connection.poll_permissions())
             try:
                 return await self.sockets.serve(
-                    request, grant.room, "board", visit.allowed, visit.news, visit.answer
+                    request,
+                    grant.room,
+                    "board",
+                    connection.allowed,
+                    connection.update,
+                    connection.answer,
                 )
             finally:
-                controls.cancel()
+                polling.cancel()
 
     async def _grant(self, request: web.Request) -> Grant:
         if grant := await self.links.grant("board", request.match_info["token"]):

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field, FiniteFloat
 
-from bot.adapters.web.board.view import PENALTIES, View
+from bot.adapters.web.board.view import PENALTIES, BoardView
 from bot.chat import Call
 from bot.errors import UserError
 
@@ -23,7 +23,7 @@ class Request(BaseModel):
     degree: int | None = None
     step: int | None = Field(None, ge=0, lt=len(PENALTIES))  # of the penalty's slider
 
-    def call(self, view: View) -> Call:
+    def call(self, view: BoardView) -> Call:
         match self.do:
             case "add" if self.at:
                 return Call("place", options={"x": view.features_at(self.at), "label": self.label})

@@ -12,7 +12,7 @@ from bot.text import code, count, listing
 
 GATHER_SECONDS = 30
 REST_SECONDS = 180  # the least time between two summaries
-_OTHER_DEEDS = {
+_OTHER_ACTIONS = {
     "clear": "cleared points",
     "undo": "took a change back",
     "degree": "changed the degree",
@@ -28,18 +28,18 @@ class _Tally:
     removed: int = 0
     other: dict[str, str] = field(default_factory=dict)
 
-    def deeds(self) -> list[str]:
+    def actions(self) -> list[str]:
         counts = {"added": self.added, "moved": len(self.moved), "removed": self.removed}
         counted = [f"{verb} {count(n, 'point')}" for verb, n in counts.items() if n]
         return [*counted, *self.other.values()]
 
 
-class Summaries:
+class ActivitySummaries:
     def __init__(self, hub: Hub, post: Post) -> None:
         self.hub, self._post = hub, post
         self._tallies: dict[RoomId, _Tally] = {}
 
-    def note(self, room: RoomId, person: Person, change: Request) -> None:
+    def add(self, room: RoomId, person: Person, change: Request) -> None:
         if room.private:
             return
         if room not in self._tallies:
@@ -57,7 +57,7 @@ class Summaries:
             case "lock":
                 tally.other["lock"] = "locked it" if change.locked else "unlocked it"
             case _:
-                tally.other[change.do] = _OTHER_DEEDS[change.do]
+                tally.other[change.do] = _OTHER_ACTIONS[change.do]
 
     async def _report(self, room: RoomId) -> None:
         try:
@@ -67,7 +67,7 @@ class Summaries:
                 size = count(len(boards.load(self.hub.db, room).points), "point")
                 who = count(len(tally.people), "person", "people")
                 text = (
-                    f"On the whiteboard, {who} {listing(tally.deeds())}. It now has {size}. "
+                    f"On the whiteboard, {who} {listing(tally.actions())}. It now has {size}. "
                     f"{code('!board')} lets you join in."
                 )
                 self._post.send(room, Reply(text))

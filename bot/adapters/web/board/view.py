@@ -1,4 +1,4 @@
-"""A board as the whiteboard shows it: axes, classes, and each point's place on the field."""
+"""A board as the whiteboard shows it: axes, classes, and each point's place on the plot."""
 
 import json
 import math
@@ -15,7 +15,7 @@ from bot.data.classes import in_order
 from bot.data.fields import spellings
 from bot.data.tuning import Tuning
 from bot.errors import UserError
-from bot.lab.whiteboard import Frame
+from bot.lab.board_fit import Viewport
 from bot.ml.functions import Array
 from bot.models.views import TICKS
 from bot.plots import MARKERS, Axis, Style, span, styles
@@ -25,30 +25,30 @@ from bot.text import exact, listing, number, vector
 
 PENALTIES = ("auto", "0.001", "0.01", "0.1", "1", "10", "100", "1000")
 MOST_DRAWN = 1000
-FEW = 3  # so few points never rescale a field that holds them
-_OFFERED = ("blue", "red", "green")
-_BLANK = Axis("", 0, 10)
+FEW_POINTS = 3  # so few points never rescale a plot that holds them
+_DEFAULT_CLASSES = ("blue", "red", "green")
+_DEFAULT_AXIS = Axis("", 0, 10)
 _PROBABILITY = Axis("score", -0.2, 1.2, ticks=TICKS)
 _UNSTYLED = Style("#8a919a", "circle")
 
 
-class View:
+class BoardView:
     """The axes of `earlier` stay if they still hold every point and the change was small.
 
-    A field that rescaled under a finger could not be drawn on.
+    A plot that rescaled under a finger could not be drawn on.
     """
 
-    def __init__(self, board: Board, earlier: "View | None") -> None:
+    def __init__(self, board: Board, earlier: "BoardView | None") -> None:
         self.board = board
         self.points = {point.id: point for point in board.points}
         self.names = tuple(board.names) if board.points else ("x1", "x2")
         self._x = np.array([point.x for point in board.points]).reshape(-1, len(self.names))
         self.can_be_fitted = len({point.label.casefold() for point in board.points}) > 1
-        self.frame = self._frame(earlier)
-        self.own: defaultdict[str, list[int]] = defaultdict(list)
+        self.viewport = self._viewport(earlier)
+        self.ids_by_person: defaultdict[str, list[int]] = defaultdict(list)
         for point in board.points[-MOST_DRAWN:]:
-            self.own[point.person].append(point.id)
-        self.json = json.dumps(self._shown())
+            self.ids_by_person[point.person].append(point.id)
+        self.json = json.dumps(self._as_dict())
 
     def point(self, point_id: int) -> Point:
         if point_id not in self.points:
@@ -56,40 +56,44 @@ class View:
         return self.points[point_id]
 
     def features_at(self, at: tuple[float, float]) -> tuple[float, ...]:
-        """The features at a place on the field, with no more digits than a finger can mean."""
-        frame = self.frame
-        place = [_rounded(axis, value) for axis, value in zip((frame.x, frame.y), at, strict=True)]
-        return tuple(frame.rows(np.array([place]))[0].tolist())
+        """The features at a place on the plot, with no more digits than a finger can mean."""
+        viewport = self.viewport
+        place = [
+            _rounded(axis, value) for axis, value in zip((viewport.x, viewport.y), at, strict=True)
+        ]
+        return tuple(viewport.rows(np.array([place]))[0].tolist())
 
-    def describe(self, what: Point | Sequence[float]) -> str:
-        if isinstance(what, Point):
-            return f"#{what.id} {self.describe(what.x)} {what.label}"
-        return vector(what, most=4)
+    def describe(self, point: Point | Sequence[float]) -> str:
+        if isinstance(point, Point):
+            return f"#{point.id} {self.describe(point.x)} {point.label}"
+        return vector(point, most=4)
 
-    def _frame(self, earlier: "View | None") -> Frame:
+    def _viewport(self, earlier: "BoardView | None") -> Viewport:
         small = (
             earlier is not None
             and len(earlier.names) == len(self.names)
-            and len(earlier.points.keys() ^ self.points.keys()) <= FEW
+            and len(earlier.points.keys() ^ self.points.keys()) <= FEW_POINTS
         )
-        kept = (earlier.frame.x, earlier.frame.y) if earlier and small else (None, None)
+        kept = (earlier.viewport.x, earlier.viewport.y) if earlier and small else (None, None)
         axes = [_axis(*each) for each in zip(self.names, self._x.T, kept, strict=False)]
-        rest = tuple(float(f"{column.mean():.6g}") for column in self._x.T[2:])
-        return Frame(axes[0], axes[1] if len(axes) > 1 else _PROBABILITY, len(self.names), rest)
+        fixed_values = tuple(float(f"{column.mean():.6g}") for column in self._x.T[2:])
+        return Viewport(
+            axes[0], axes[1] if len(axes) > 1 else _PROBABILITY, len(self.names), fixed_values
+        )
 
-    def _shown(self) -> dict[str, Any]:
-        board, frame = self.board, self.frame
+    def _as_dict(self) -> dict[str, Any]:
+        board, viewport = self.board, self.viewport
         classes, indices = _classes(board)
         x = self._x[:, 0]
-        y = self._x[:, 1] if frame.features > 1 else _lanes(x.tolist(), indices)
-        across, down = share(frame.x, x), 1 - share(frame.y, y)
+        y = self._x[:, 1] if viewport.features > 1 else _stacked_heights(x.tolist(), indices)
+        across, down = share(viewport.x, x), 1 - share(viewport.y, y)
         rows = zip(board.points, across.round(4), down.round(4), indices, strict=True)
         return {
-            "x": _axis_shown(frame.x, downwards=False),
-            "y": _axis_shown(frame.y, downwards=True),
+            "x": _axis_json(viewport.x, downwards=False),
+            "y": _axis_json(viewport.y, downwards=True),
             "features": self.names,
-            "classes": [{"name": name, **_look(style)} for name, style in classes.items()],
-            "unstyled": _look(_UNSTYLED),
+            "classes": [{"name": name, **_style_json(style)} for name, style in classes.items()],
+            "unstyled": _style_json(_UNSTYLED),
             "points": [
                 {"id": point.id, "across": u, "down": v, "class": n, "text": self.describe(point)}
                 for point, u, v, n in list(rows)[-MOST_DRAWN:]
@@ -106,9 +110,9 @@ class View:
             notes.append(f"Only the newest {MOST_DRAWN:,} points are drawn. The fit uses all.")
         if len(self.names) == 1:
             notes.append("There is one feature, so only left and right matter.")
-        if self.frame.rest:
-            held = zip(self.names[2:], self.frame.rest, strict=True)
-            means = listing((f"{name} = {number(value)}" for name, value in held), most=4)
+        if self.viewport.fixed_values:
+            fixed = zip(self.names[2:], self.viewport.fixed_values, strict=True)
+            means = listing((f"{name} = {number(value)}" for name, value in fixed), most=4)
             notes.append(
                 f"This shows 2 of {len(self.names)} features. The colours are a slice at the "
                 f"average {means}, so a point on another colour may still be right."
@@ -117,7 +121,7 @@ class View:
 
 
 def _axis(name: str, values: Array, kept: Axis | None) -> Axis:
-    axis = kept or (_BLANK if len(values) <= FEW else None)
+    axis = kept or (_DEFAULT_AXIS if len(values) <= FEW_POINTS else None)
     if axis and np.all((axis.low <= values) & (values <= axis.high)):
         return replace(axis, name=name)
     return span(name, values, pad=0.15)
@@ -137,7 +141,7 @@ def _rounded(axis: Axis, value: float) -> float:
     return value + 0.0
 
 
-def _axis_shown(axis: Axis, *, downwards: bool) -> dict[str, Any]:
+def _axis_json(axis: Axis, *, downwards: bool) -> dict[str, Any]:
     along = [(float(share(axis, at)), label) for at, label in ticks(axis, 5)]
     marks = [(1 - part if downwards else part, label) for part, label in along]
     return {"name": axis.name, "low": axis.low, "high": axis.high, "ticks": marks}
@@ -150,16 +154,16 @@ def _classes(board: Board) -> tuple[dict[str, Style], list[int]]:
     names = in_order(list(spelled.values()))
     if len(names) > limits.CLASSES:  # amounts, not classes
         return {}, [-1] * len(board.points)
-    if not set(names) <= set(_OFFERED):
-        looks = dict(zip(names, styles(names), strict=True))
+    if not set(names) <= set(_DEFAULT_CLASSES):
+        by_name = dict(zip(names, styles(names), strict=True))
     else:  # a fresh board's choice, which keeps its order as the classes come into use
-        names = [*dict.fromkeys([*(names if len(names) > 1 else ()), *_OFFERED])]
-        looks = {name: styles(names)[names.index(name)] for name in _OFFERED}
-    index = {name: n for n, name in enumerate(looks)}
-    return looks, [index[spelled[label]] for label in labels]
+        names = [*dict.fromkeys([*(names if len(names) > 1 else ()), *_DEFAULT_CLASSES])]
+        by_name = {name: styles(names)[names.index(name)] for name in _DEFAULT_CLASSES}
+    index = {name: n for n, name in enumerate(by_name)}
+    return by_name, [index[spelled[label]] for label in labels]
 
 
-def _lanes(x: list[float], indices: list[int]) -> list[float]:
+def _stacked_heights(x: list[float], indices: list[int]) -> list[float]:
     """With one feature each class has a height, and equal points are stacked."""
     top = max([*indices, 1])
     seen: Counter[tuple[float, int]] = Counter()
@@ -170,7 +174,7 @@ def _lanes(x: list[float], indices: list[int]) -> list[float]:
     return heights
 
 
-def _look(style: Style) -> dict[str, str]:
+def _style_json(style: Style) -> dict[str, str]:
     corners = " ".join(f"{x},{-y}" for x, y in MARKERS[style.marker])
     return {"colour": style.colour, "shape": corners}
 

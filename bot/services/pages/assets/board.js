@@ -8,18 +8,18 @@ import { outbox } from "./outbox.js";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const PENALTIES = $("penalty").dataset.values.split(" ");
 const DRAG_PIXELS = 4;
-const field = $("field");
+const plotArea = $("plot-area");
 
 const state = {}; // board, fit and you, as the bot last sent them
 let tool; // the class that a tap adds; null to add nothing
 let chosen = null; // the id of the point that Remove would take
-let grip = null; // the pointer that is down on a point
-let looking = null; // the place, or the point, whose scores are shown
+let drag = null; // the pointer that is down on a point
+let scored = null; // the place, or the point, whose scores are shown
 let cursor = { across: 0.5, down: 0.5 };
 let errorTimer;
 
 const requests = outbox((request) => connection.send(request));
-const waitsFor = (deed) => requests.waiting().some((request) => request.do === deed);
+const waitsFor = (action) => requests.waiting().some((request) => request.do === action);
 
 // Asks for a change, and shows it as waiting. Pressing again while it waits adds nothing.
 function change(request, options) {
@@ -32,20 +32,20 @@ const connection = follow({
   address: () => "live",
   opened: requests.sendFirst,
   ended() {
-    if (requests.waiting().length) complain("Your last changes did not reach the board.");
+    if (requests.waiting().length) showError("Your last changes did not reach the board.");
     requests.clear();
     if (state.board) show();
   },
-  received({ answer, ...news }) {
-    Object.assign(state, news);
+  received({ answer, ...update }) {
+    Object.assign(state, update);
     if (answer) {
       const done = requests.answered();
-      if (answer.error) complain(answer.error);
+      if (answer.error) showError(answer.error);
       else done.then?.(answer);
-      if (done.key === "scores" && !Object.keys(news).length) return;
+      if (done.key === "scores" && !Object.keys(update).length) return;
     }
-    if (news.fit) draw.drawFit(news.fit);
-    if (news.fit && looking) look(looking);
+    if (update.fit) draw.drawFit(update.fit);
+    if (update.fit && scored) showScores(scored);
     show();
   },
 });
@@ -67,7 +67,7 @@ function show() {
   const waiting = requests.waiting();
   draw.drawPoints(state, board.points.map(expected), { movable, chosen });
   draw.drawWaiting(board, waiting.filter((request) => request.label).map(newPoint), waiting.length);
-  for (const deed of ["undo", "clear", "lock"]) $(deed).classList.toggle("waiting", waitsFor(deed));
+  for (const action of ["undo", "clear", "lock"]) $(action).classList.toggle("waiting", waitsFor(action));
   $("note").textContent = board.note;
   $("invitation").hidden = board.points.length + waiting.length > 0;
   $("invitation").textContent = canChange() ? "Tap anywhere to add a point." : "Locked by a mentor.";
@@ -94,7 +94,7 @@ function expected(point) {
 
 const newPoint = ({ at, x, label }) => ({ ...placeAt(at ?? x), label });
 
-function complain(text) {
+function showError(text) {
   $("error").textContent = text;
   $("error").hidden = false;
   clearTimeout(errorTimer);
@@ -102,7 +102,7 @@ function complain(text) {
 }
 
 function placeOf(event) {
-  const box = field.getBoundingClientRect();
+  const box = plotArea.getBoundingClientRect();
   return {
     across: within((event.clientX - box.left) / box.width),
     down: within((event.clientY - box.top) / box.height),
@@ -125,30 +125,30 @@ function placeAt([first, second = 0.5]) {
 }
 
 // Shows the scores of a point ({id}) or of a place; null hides them.
-function look(target) {
-  looking = target?.id && !pointOf(target.id) ? null : target;
-  if (!looking) return ($("scores").hidden = true);
+function showScores(target) {
+  scored = target?.id && !pointOf(target.id) ? null : target;
+  if (!scored) return ($("scores").hidden = true);
   const request = target.id ? { id: target.id } : { at: reading(target) };
   const then = (answer) => {
     const at = target.id ? pointOf(target.id) : target;
-    if (looking && at) draw.drawScores(answer, at, state.board.classes);
+    if (scored && at) draw.drawScores(answer, at, state.board.classes);
   };
   requests.add({ do: "scores", ...request }, { key: "scores", then });
 }
 
 function choose(id) {
   chosen = id;
-  look(id && { id });
+  showScores(id && { id });
   show();
 }
 
 function tap(at) {
   if (tool === null || !canChange()) {
     choose(null);
-    return look(at);
+    return showScores(at);
   }
   if (state.board.features.length <= 2) {
-    look(null);
+    showScores(null);
     return change({ do: "add", at: reading(at), label: tool }, { then: ({ id }) => (chosen = id) });
   }
   // A tap gives two of the features. The form asks for the others.
@@ -175,42 +175,42 @@ function on(node, name, handler) {
   node.addEventListener(name, (event) => state.board && handler(event));
 }
 
-on(field, "pointerdown", (event) => {
+on(plotArea, "pointerdown", (event) => {
   $("cursor").hidden = true;
   const id = idOf(event);
   if (id === null || event.button !== 0) return;
   choose(id);
   if (!movable(id)) return;
   event.target.setPointerCapture(event.pointerId);
-  grip = { id, x: event.clientX, y: event.clientY };
+  drag = { id, x: event.clientX, y: event.clientY };
 });
 
-on(field, "pointermove", (event) => {
-  if (grip && pointOf(grip.id)) {
-    grip.moved ||= Math.hypot(event.clientX - grip.x, event.clientY - grip.y) > DRAG_PIXELS;
-    if (grip.moved) move(grip.id, placeOf(event));
+on(plotArea, "pointermove", (event) => {
+  if (drag && pointOf(drag.id)) {
+    drag.moved ||= Math.hypot(event.clientX - drag.x, event.clientY - drag.y) > DRAG_PIXELS;
+    if (drag.moved) move(drag.id, placeOf(event));
   } else if (event.pointerType !== "touch") {
-    look(idOf(event) ? { id: idOf(event) } : placeOf(event));
+    showScores(idOf(event) ? { id: idOf(event) } : placeOf(event));
   }
 });
 
 // Chromium takes a quick drag for a fling, and would spend the next tap on stopping it.
-on(field, "touchmove", (event) => grip && event.cancelable && event.preventDefault());
+on(plotArea, "touchmove", (event) => drag && event.cancelable && event.preventDefault());
 
-for (const name of ["pointerup", "pointercancel"]) on(window, name, () => (grip = null));
-on(field, "pointerleave", (event) => event.pointerType !== "touch" && look(null));
-on(field, "click", (event) => event.target.closest(".point, .pending") || tap(placeOf(event)));
+for (const name of ["pointerup", "pointercancel"]) on(window, name, () => (drag = null));
+on(plotArea, "pointerleave", (event) => event.pointerType !== "touch" && showScores(null));
+on(plotArea, "click", (event) => event.target.closest(".point, .pending") || tap(placeOf(event)));
 
-on(field, "focusin", (event) => {
+on(plotArea, "focusin", (event) => {
   if (idOf(event) !== null) choose(idOf(event));
-  place($("cursor"), cursor).hidden = !field.matches(":focus-visible");
+  place($("cursor"), cursor).hidden = !plotArea.matches(":focus-visible");
 });
-on(field, "focusout", (event) => {
+on(plotArea, "focusout", (event) => {
   $("cursor").hidden = true;
-  if (!field.contains(event.relatedTarget)) look(null);
+  if (!plotArea.contains(event.relatedTarget)) showScores(null);
 });
 
-on(field, "keydown", (event) => {
+on(plotArea, "keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const id = idOf(event);
   if (event.key in ARROWS) {
@@ -219,7 +219,7 @@ on(field, "keydown", (event) => {
     const to = { across: within(from.across + right), down: within(from.down + lower) };
     if (id === null) {
       place($("cursor"), (cursor = to)).hidden = false;
-      look(to);
+      showScores(to);
     } else if (movable(id)) move(id, to);
   } else if (event.key === "Enter" || event.key === " ") {
     if (id === null) tap(cursor);

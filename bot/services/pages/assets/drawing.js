@@ -1,4 +1,4 @@
-// Draws what the bot sends. Places come as shares of the field, from its top left corner.
+// Draws what the bot sends. Places come as shares of the plot area, from its top left corner.
 // Names and labels only ever become text nodes.
 
 export const $ = (id) => document.getElementById(id);
@@ -116,7 +116,7 @@ export function drawPoints({ board, fit, you }, points, { movable, chosen }) {
   }
   spread(points);
   for (const id of left) {
-    if (nodes.get(id) === document.activeElement) $("field").focus({ preventScroll: true });
+    if (nodes.get(id) === document.activeElement) $("plot-area").focus({ preventScroll: true });
     nodes.get(id).remove();
     nodes.delete(id);
   }
@@ -159,7 +159,7 @@ export function drawScores({ title, scores }, at, classes) {
   const box = $("scores");
   box.replaceChildren(html("p", { class: "dim" }, title), ...scores.map(row));
   box.hidden = false;
-  const { clientWidth, clientHeight } = $("field");
+  const { clientWidth, clientHeight } = $("plot-area");
   const left = at.across * clientWidth - box.offsetWidth / 2;
   const above = at.down * clientHeight - box.offsetHeight - 28;
   box.style.left = `${Math.max(0, Math.min(left, clientWidth - box.offsetWidth))}px`;

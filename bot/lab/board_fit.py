@@ -1,4 +1,4 @@
-"""The board's fit as the whiteboard draws it: SVG paths on a field of 1000 × 1000."""
+"""The board's fit as the whiteboard draws it: SVG paths in a plot area of 1000 × 1000."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -18,27 +18,27 @@ from bot.plots.axes import share
 from bot.plots.geometry import areas, contours, square
 from bot.text import code, listing, number
 
-FIELD = 1000
+SIZE = 1000
 _GRID = 96
 _MOVE = 1  # the code of a point at which an outline lifts the pen
 
 
 @dataclass(frozen=True, slots=True)
-class Frame:
-    """What the field shows: the first two features, or one feature and a probability."""
+class Viewport:
+    """What the plot shows: the first two features, or one feature and a probability."""
 
     x: Axis
     y: Axis
     features: int
-    rest: tuple[float, ...] = ()  # the values at which further features are held
+    fixed_values: tuple[float, ...] = ()  # the values at which further features are held
 
     def rows(self, places: Array) -> Array:
-        """The features at each (x, y) of the field."""
-        return np.hstack([places[:, : self.features], np.tile(self.rest, (len(places), 1))])
+        """The features at each (x, y) of the plot."""
+        return np.hstack([places[:, : self.features], np.tile(self.fixed_values, (len(places), 1))])
 
 
 @dataclass(frozen=True, slots=True)
-class Sketch:
+class DrawnFit:
     fit: Fitted
     classes: tuple[str, ...]
     wrong: list[int]  # ids of points
@@ -47,15 +47,15 @@ class Sketch:
     paths: list[dict[str, str]]  # each with its kind, colour and `d`
 
 
-def sketch(board: Board, frame: Frame) -> Sketch:
-    """The fit of a bare `!train`, drawn on the frame."""
+def draw_fit(board: Board, viewport: Viewport) -> DrawnFit:
+    """The fit of a bare `!train`, drawn in the viewport."""
     data = board.dataset(Choice())
-    if data.x.shape != (len(board.points), frame.features):
+    if data.x.shape != (len(board.points), viewport.features):
         raise UserError(" ".join(data.remarks))  # they say what was left out
-    return sketch_of(fit_model(data, Settings.of_board(board.tuning, data)), board, frame)
+    return draw_model(fit_model(data, Settings.of_board(board.tuning, data)), board, viewport)
 
 
-def sketch_of(model: Model, board: Board, frame: Frame) -> Sketch:
+def draw_model(model: Model, board: Board, viewport: Viewport) -> DrawnFit:
     """Any model that classifies the board's points."""
     fit, data, predicted = model.fit, model.data, model.fit.predict(model.data.x)
     wrong = [board.points[row].id for row in np.flatnonzero(predicted.answers != data.labels)]
@@ -64,8 +64,8 @@ def sketch_of(model: Model, board: Board, frame: Frame) -> Sketch:
     if len(losses) == 1:
         verdict += f", log loss {losses[0]}"
     colours = [style.colour for style in styles(data.classes)]
-    paths = list(_paths(fit, frame, colours))
-    return Sketch(fit, tuple(data.classes), wrong, verdict, list(_working(model, losses)), paths)
+    paths = list(_paths(fit, viewport, colours))
+    return DrawnFit(fit, tuple(data.classes), wrong, verdict, list(_working(model, losses)), paths)
 
 
 def _working(model: Model, losses: list[str]) -> Iterator[str]:
@@ -85,15 +85,16 @@ def _working(model: Model, losses: list[str]) -> Iterator[str]:
         yield "A class separates from the rest, so a small penalty keeps the weights finite."
 
 
-def _paths(fit: Fitted, frame: Frame, colours: list[str]) -> Iterator[dict[str, str]]:
+def _paths(fit: Fitted, viewport: Viewport, colours: list[str]) -> Iterator[dict[str, str]]:
     def traced(values: Array) -> list[list[Array]]:
         """The rings around where the values are above 0, and the lines where they are 0."""
-        outlines = areas(contours(square(values), 0, 0, FIELD, FIELD), 0)
+        outlines = areas(contours(square(values), 0, 0, SIZE, SIZE), 0)
         return [
-            np.split(it[0], np.flatnonzero(it[1] == _MOVE)[1:]) if it else [] for it in outlines
+            np.split(outline[0], np.flatnonzero(outline[1] == _MOVE)[1:]) if outline else []
+            for outline in outlines
         ]
 
-    predicted = fit.predict(frame.rows(grid(frame.x, frame.y, _GRID)))
+    predicted = fit.predict(viewport.rows(grid(viewport.x, viewport.y, _GRID)))
     z = predicted.scores
     scores = np.hstack([np.zeros_like(z), z]) if z.shape[1] == 1 else z
     second, best = np.sort(scores, axis=1)[:, -2:].T
@@ -102,14 +103,14 @@ def _paths(fit: Fitted, frame: Frame, colours: list[str]) -> Iterator[dict[str, 
         rings, edges = traced(own - np.where(own == best, second, best))
         yield {"kind": "region", "colour": colour, "d": _path(rings)}
         boundary += edges
-        if predicted.one_vs_all and frame.features > 1:
+        if predicted.one_vs_all and viewport.features > 1:
             yield {"kind": "versus", "colour": colour, "d": _path(traced(own)[1])}
     yield {"kind": "boundary", "colour": "none", "d": _path(boundary)}
-    if frame.features == 1:
-        x = along(frame.x)
+    if viewport.features == 1:
+        x = along(viewport.x)
         curves = sigmoid(fit.predict(x[:, None]).log_odds).T
         for curve, colour in list(zip(curves, colours, strict=True))[len(colours) == 2 :]:
-            points = np.column_stack([share(frame.x, x), 1 - share(frame.y, curve)]) * FIELD
+            points = np.column_stack([share(viewport.x, x), 1 - share(viewport.y, curve)]) * SIZE
             yield {"kind": "curve", "colour": colour, "d": _path([np.nan_to_num(points)])}
 
 

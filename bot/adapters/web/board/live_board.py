@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 
 from bot.adapters.web.board.requests import Request
-from bot.adapters.web.board.view import View
+from bot.adapters.web.board.view import BoardView
 from bot.adapters.web.sockets import Sockets
 from bot.chat import RoomId
 from bot.errors import UserError
-from bot.lab.whiteboard import Sketch, sketch
+from bot.lab.board_fit import DrawnFit, draw_fit
 from bot.models import report
 from bot.services.hub import Hub
 from bot.store import boards
@@ -25,16 +25,16 @@ from bot.text import count, spans, with_prefix
 log = logging.getLogger(__name__)
 
 
-class Easel:
+class LiveBoard:
     """Points go out at once. The fit follows, and skips the changes that came while it ran."""
 
     def __init__(self, hub: Hub, sockets: Sockets, room: RoomId) -> None:
         self._hub, self._room = hub, room
         self.wake_pages = partial(sockets.wake, room, "board")
-        self.turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)  # by person
+        self.locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)  # by person
         self.pages = 0  # how many have it open
-        self._due = asyncio.Event()
-        self._sketch: Sketch | None = None
+        self._needs_fit = asyncio.Event()
+        self._drawn: DrawnFit | None = None
         self.view = self._read(None)
         self._fitter = hub.spawn(self._keep_fitting())
 
@@ -54,32 +54,32 @@ class Easel:
 
     def _scores_at(self, x: Sequence[float]) -> list[dict[str, Any]]:
         """Each class's score for a point, under the fit that is on show."""
-        if self._sketch is None:
+        if self._drawn is None:
             return []
-        predicted = self._sketch.fit.predict(np.array([x]))
+        predicted = self._drawn.fit.predict(np.array([x]))
         texts, winner = report.chances(predicted.log_odds[0]), predicted.answers[0]
         return [
             {"name": name, "score": texts[index], "wins": bool(index == winner)}
-            for index, name in enumerate(self._sketch.classes)
+            for index, name in enumerate(self._drawn.classes)
         ]
 
-    def _read(self, earlier: View | None) -> View:
+    def _read(self, earlier: BoardView | None) -> BoardView:
         board = boards.load(self._hub.db, self._room)
-        view = View(board, earlier)
+        view = BoardView(board, earlier)
         if not view.can_be_fitted:
             self._show_no_fit("Now add another class" if board.points else "The board is empty")
-        elif not (earlier and _same_field(earlier, view)):
+        elif not (earlier and _same_axes(earlier, view)):
             self._show_no_fit(f"Fitting {count(len(board.points), 'point')}…")
-        self._due.set()
+        self._needs_fit.set()
         return view
 
     async def _keep_fitting(self) -> None:
-        while await self._due.wait():
-            self._due.clear()
+        while await self._needs_fit.wait():
+            self._needs_fit.clear()
             if not (view := self.view).can_be_fitted:
                 continue
             try:
-                drawn = await self._hub.workers.run(sketch, view.board, view.frame)
+                drawn = await self._hub.workers.run(draw_fit, view.board, view.viewport)
             except Exception as error:
                 if not isinstance(error, UserError):
                     log.exception("The whiteboard's fit failed")
@@ -87,13 +87,13 @@ class Easel:
                 if view is self.view:
                     self._show_no_fit("I cannot fit this board", str(error))
             else:
-                if self.view.can_be_fitted and _same_field(view, self.view):
-                    self._sketch = drawn
+                if self.view.can_be_fitted and _same_axes(view, self.view):
+                    self._drawn = drawn
                     self._show(drawn.verdict, drawn.working, drawn.paths, drawn.wrong)
             self.wake_pages()
 
     def _show_no_fit(self, verdict: str, *working: str) -> None:
-        self._sketch = None
+        self._drawn = None
         self._show(verdict, working, [], [])
 
     def _show(
@@ -104,30 +104,34 @@ class Easel:
         self.fit_json = json.dumps(shown)
 
 
-def _same_field(one: View, other: View) -> bool:
+def _same_axes(one: BoardView, other: BoardView) -> bool:
     """Whether what was drawn for one view is in the right place on the other."""
-    return (one.frame.x, one.frame.y, one.names) == (other.frame.x, other.frame.y, other.names)
+    return (one.viewport.x, one.viewport.y, one.names) == (
+        other.viewport.x,
+        other.viewport.y,
+        other.names,
+    )
 
 
-class Easels:
+class LiveBoards:
     def __init__(self, hub: Hub, sockets: Sockets) -> None:
         self._hub, self._sockets = hub, sockets
-        self._up: dict[RoomId, Easel] = {}
+        self._by_room: dict[RoomId, LiveBoard] = {}
 
     @contextmanager
-    def at(self, room: RoomId) -> Iterator[Easel]:
-        """A room's easel, which stays up while anyone has it."""
-        if room not in self._up:
-            self._up[room] = Easel(self._hub, self._sockets, room)
-        easel = self._up[room]
-        easel.pages += 1
+    def at(self, room: RoomId) -> Iterator[LiveBoard]:
+        """A room's live board, which is kept while any page has it open."""
+        if room not in self._by_room:
+            self._by_room[room] = LiveBoard(self._hub, self._sockets, room)
+        live_board = self._by_room[room]
+        live_board.pages += 1
         try:
-            yield easel
+            yield live_board
         finally:
-            easel.pages -= 1
-            if not easel.pages:
-                self._up.pop(room).close()
+            live_board.pages -= 1
+            if not live_board.pages:
+                self._by_room.pop(room).close()
 
     def changed(self, room: RoomId) -> None:
-        if easel := self._up.get(room):
-            easel.changed()
+        if live_board := self._by_room.get(room):
+            live_board.changed()
