@@ -149,25 +149,25 @@ def pages(bot: Bot, *, any_port: bool = False) -> AbstractAsyncContextManager[No
     from bot.adapters.web.board import BoardPages
     from bot.adapters.web.board.live_board import LiveBoards
     from bot.adapters.web.board.summary import ActivitySummaries
-    from bot.adapters.web.record import RecordPages
     from bot.adapters.web.report import ReportPages
     from bot.adapters.web.routes import CommonPages, application
     from bot.adapters.web.sockets import Sockets
+    from bot.adapters.web.transcript import TranscriptPages
 
     sockets = Sockets(bot)
     live_boards, summaries = LiveBoards(bot, sockets), ActivitySummaries(bot, bot.post)
-    record = RecordPages(bot, bot.minutes, sockets)
+    transcript = TranscriptPages(bot, bot.minutes, sockets)
     board = BoardPages(bot, bot.links, bot.dispatcher, sockets, live_boards, summaries)
     common = CommonPages(bot, bot.links, lambda: not bot.transcript.is_behind)
 
     bot.links.on_renew += [sockets.wake]
     bot.boards.on_change += [live_boards.changed]
-    bot.transcript.on_line += [record.on_line]
+    bot.transcript.on_line += [transcript.on_line]
     bot.transcript.on_rewrite += [
-        record.on_rewrite,
+        transcript.on_rewrite,
         live_boards.changed,
     ]  # an erasure takes points too
-    site = application(bot.config.web, [common, record, board, ReportPages(bot, bot.links)])
+    site = application(bot.config.web, [common, transcript, board, ReportPages(bot, bot.links)])
     site.on_shutdown.append(sockets.close_all)
     return web.serving(site, bot.config.web, bot.links, any_port=any_port)
 

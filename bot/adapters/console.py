@@ -38,7 +38,7 @@ class Console:
         self._hub = hub
         self._dispatcher = hub.dispatcher
         self._screen = Screen(highlight=False, soft_wrap=not sys.stdout.isatty())
-        self._platform = local.Local(hub, self._show)
+        self._platform = local.LocalPlatform(hub, self._show)
 
     async def run(self) -> None:
         """Talk until the input ends."""

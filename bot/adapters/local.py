@@ -19,7 +19,7 @@ YOU = Person("console/you", "you", mentor=True)
 _ADDRESSED = re.compile(r"\s*(\[off\]\s*)?@?mentor(?:bot)?[:,]\s*(.*)", re.I | re.S)
 
 
-class Local(Platform):
+class LocalPlatform(Platform):
     local = True
 
     def __init__(self, hub: Host, show: Callable[[Outgoing], None]) -> None:
@@ -41,7 +41,7 @@ class Local(Platform):
         off = outgoing.private or (outgoing.answers and not outgoing.answers.logged)
         recorded = self._transcript.is_open(outgoing.room) and not off
         folder = self._transcript.folder(outgoing.room) if recorded else self._scratch
-        return logfiles.keep_files(folder, outgoing.reply)
+        return logfiles.save_files(folder, outgoing.reply)
 
     @cached_property
     def _scratch(self) -> Path:

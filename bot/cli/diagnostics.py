@@ -16,7 +16,7 @@ class RedactingFormatter(logging.Formatter):
         self._secrets = sorted(secrets, key=len, reverse=True)
 
     def format(self, record: logging.LogRecord) -> str:
-        text = tokens.blanked(plain(super().format(record)))
+        text = tokens.redacted(plain(super().format(record)))
         for secret in self._secrets:
             text = text.replace(secret, "[secret]")
         return text

@@ -56,8 +56,10 @@ class DayFiles:
     def _day(self, at: float) -> date:
         return datetime.fromtimestamp(at, self._hub.config.timezone).date()
 
-    def _text(self, found: list[Line]) -> bytes:
-        return "".join(logfiles.as_text(line, self._hub.config.timezone) for line in found).encode()
+    def _text(self, of_day: list[Line]) -> bytes:
+        return "".join(
+            logfiles.as_text(line, self._hub.config.timezone) for line in of_day
+        ).encode()
 
     def _path(self, room: RoomId, day: date) -> Path:
         return logfiles.folder(self._hub, room) / f"{day}.log"
@@ -76,12 +78,12 @@ class DayFiles:
         """Write a file from the rows."""
         start = datetime.combine(day, time.min, self._hub.config.timezone)
         end = start + timedelta(days=1)
-        found = lines.between(self._hub.db, room, start.timestamp(), end.timestamp())
+        of_day = lines.between(self._hub.db, room, start.timestamp(), end.timestamp())
         path = self._path(room, day)
         try:
-            if found:
-                logfiles.write_whole(path, self._text(found))
-                self._latest[path] = found[-1].at
+            if of_day:
+                logfiles.write_atomically(path, self._text(of_day))
+                self._latest[path] = of_day[-1].at
             else:
                 path.unlink(missing_ok=True)
         except OSError as error:

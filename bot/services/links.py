@@ -21,12 +21,12 @@ Page = Literal["board", "report"]
 HOUR = 3600
 LIFETIME: dict[Page, int] = {"board": 7 * 24 * HOUR, "report": HOUR}
 MENTOR_SECONDS = 3 * HOUR  # a class and a bit, as a link may stay behind on a shared screen
-HELD_SECONDS = HOUR
-HELD_BYTES = 48 * 1024 * 1024
+MEMORY_SECONDS = HOUR
+MEMORY_BYTES = 48 * 1024 * 1024
 
 
 @dataclass(frozen=True, slots=True)
-class _Held:
+class _MemoryFile:
     """A picture or file that is in no transcript, and so on no disk."""
 
     file: Attachment
@@ -40,7 +40,7 @@ class Links:
         self.hub, self._platforms = hub, platforms
         self.local_url: str | None = None  # set while the pages are served
         self.on_renew: list[Callable[[RoomId], None]] = []
-        self._held: dict[str, _Held] = {}  # by token, oldest first
+        self._in_memory: dict[str, _MemoryFile] = {}  # by token, oldest first
 
     def base(self, room: RoomId) -> str | None:
         """The address at which a room's people can reach the bot, if there is one."""
@@ -82,33 +82,35 @@ class Links:
 
     async def grant(self, page: Page, token: str) -> Grant | None:
         """Who a personal link stands for, with their powers at this moment. Ask at each use."""
-        found = self._find(page, token)
-        if found is None or not found.person.mentor:
-            return found
-        platform = self._platforms.get(found.room.network)
-        fresh = self.hub.now() - found.at <= MENTOR_SECONDS
-        mentor = bool(fresh and platform and await platform.is_mentor(found.room, found.person))
-        return replace(found, person=replace(found.person, mentor=mentor))
+        grant = self._find(page, token)
+        if grant is None or not grant.person.mentor:
+            return grant
+        platform = self._platforms.get(grant.room.network)
+        fresh = self.hub.now() - grant.at <= MENTOR_SECONDS
+        mentor = bool(fresh and platform and await platform.is_mentor(grant.room, grant.person))
+        return replace(grant, person=replace(grant.person, mentor=mentor))
 
     def is_valid(self, page: Page, token: str) -> bool:
         return self._find(page, token) is not None
 
     def _find(self, page: Page, token: str) -> Grant | None:
-        found = links.personal(self.hub.db, token, page)
-        return found if found and self.hub.now() - found.at <= LIFETIME[page] else None
+        grant = links.personal(self.hub.db, token, page)
+        return grant if grant and self.hub.now() - grant.at <= LIFETIME[page] else None
 
     def renew(self, room: RoomId) -> None:
         """End every link to a room: its record, its board, its report and its plots."""
         links.drop_all(self.hub.db, room)
-        self._held = {token: held for token, held in self._held.items() if held.room != room}
+        self._in_memory = {
+            token: entry for token, entry in self._in_memory.items() if entry.room != room
+        }
         for notify in self.on_renew:
             notify(room)
 
     def forget(self, person_id: str) -> None:
-        """Let go of the off-record pictures and files that were made for someone."""
-        for token, held in list(self._held.items()):
-            if held.person and held.person.id == person_id:
-                del self._held[token]
+        """Drop the off-record pictures and files that were made for someone."""
+        for token, entry in list(self._in_memory.items()):
+            if entry.person and entry.person.id == person_id:
+                del self._in_memory[token]
 
     def add_to(self, outgoing: Outgoing) -> Outgoing:
         """Give a reply's picture and file a link each, which opens nothing else."""
@@ -124,9 +126,9 @@ class Links:
         return outgoing
 
     def file(self, token: str) -> Path | Attachment | None:
-        self._let_go()
-        if held := self._held.get(token):
-            return held.file
+        self._evict()
+        if entry := self._in_memory.get(token):
+            return entry.file
         path = links.file(self.hub.db, token)
         return self.hub.home.logs / path if path else None
 
@@ -140,13 +142,13 @@ class Links:
                 return name
             except sqlite3.Error as error:
                 log.error("Cannot save a plot's link, so it lasts an hour: %s", error)
-        self._held[token] = _Held(file, outgoing.room, outgoing.to, self.hub.now())
-        self._let_go()
+        self._in_memory[token] = _MemoryFile(file, outgoing.room, outgoing.to, self.hub.now())
+        self._evict()
         return name
 
-    def _let_go(self) -> None:
-        size = sum(len(held.file.data) for held in self._held.values())
-        for token, held in list(self._held.items()):
-            if size <= HELD_BYTES and self.hub.now() - held.at <= HELD_SECONDS:
+    def _evict(self) -> None:
+        size = sum(len(entry.file.data) for entry in self._in_memory.values())
+        for token, entry in list(self._in_memory.items()):
+            if size <= MEMORY_BYTES and self.hub.now() - entry.at <= MEMORY_SECONDS:
                 break
-            size -= len(self._held.pop(token).file.data)
+            size -= len(self._in_memory.pop(token).file.data)

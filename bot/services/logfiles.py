@@ -8,19 +8,19 @@ from pathlib import Path
 from bot.chat import Reply, RoomId
 from bot.services.hub import Hub
 from bot.store import lines
-from bot.store.lines import Kind, Line
+from bot.store.lines import Line, LineKind
 from bot.text import plain
 
 _UNSAFE = re.compile(r"[^\w#&+.-]|^\.|\.$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)).", re.I)
-_SHAPES = {
-    Kind.MESSAGE: "<{name}> {text}",
-    Kind.REPLY: "<{name}> {text}",
-    Kind.ACTION: "* {name} {text}",
-    Kind.EVENT: "-- {text}",
-    Kind.GAP: "-- gap: {text}",
-    Kind.LESSON: "== {text} ==",
-    Kind.SECTION: "= {text} =",
-    Kind.DELETED: "-- {name} deleted a message",
+_FORMATS = {
+    LineKind.MESSAGE: "<{name}> {text}",
+    LineKind.REPLY: "<{name}> {text}",
+    LineKind.ACTION: "* {name} {text}",
+    LineKind.EVENT: "-- {text}",
+    LineKind.GAP: "-- gap: {text}",
+    LineKind.LESSON: "== {text} ==",
+    LineKind.SECTION: "= {text} =",
+    LineKind.DELETED: "-- {name} deleted a message",
 }
 
 
@@ -39,7 +39,7 @@ def folder(hub: Hub, room: RoomId) -> Path:
 
 def as_text(line: Line, zone: tzinfo) -> str:
     """A line of the file. Further lines are indented, so that no text can pass for an entry."""
-    parts = plain(_SHAPES[line.kind].format(name=line.name, text=line.addressed_text)).splitlines()
+    parts = plain(_FORMATS[line.kind].format(name=line.name, text=line.addressed_text)).splitlines()
     if line.edited:
         parts[-1] += " (edited)"
     if line.picture:
@@ -50,24 +50,24 @@ def as_text(line: Line, zone: tzinfo) -> str:
     return f"{clock} " + "\n         ".join(parts) + "\n"
 
 
-def keep_files(folder: Path, reply: Reply) -> tuple[Path | None, Path | None]:
+def save_files(folder: Path, reply: Reply) -> tuple[Path | None, Path | None]:
     """Save a reply's picture and its file, where it has them."""
     picture, file = reply.picture, reply.file
     return (
-        _keep(folder / "plots", f"plot.{picture.format}", picture.data) if picture else None,
-        _keep(folder / "files", file.name, file.data) if file else None,
+        _save(folder / "plots", f"plot.{picture.format}", picture.data) if picture else None,
+        _save(folder / "files", file.name, file.data) if file else None,
     )
 
 
-def _keep(folder: Path, name: str, data: bytes) -> Path:
+def _save(folder: Path, name: str, data: bytes) -> Path:
     """The name starts with the content's digest, so that each is kept once."""
     path = folder / (hashlib.sha256(data).hexdigest()[:16] + safe_name(f"-{name}"))
     if not path.exists() or path.stat().st_size != len(data):
-        write_whole(path, data)
+        write_atomically(path, data)
     return path
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes) -> None:
     """After a kill or on a full disk, the file is either as it was or complete."""
     draft = path.with_name(".draft")
     path.parent.mkdir(parents=True, exist_ok=True)

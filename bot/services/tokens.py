@@ -16,6 +16,6 @@ def new(length: int) -> str:
     return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(length))
 
 
-def blanked(text: str) -> str:
+def redacted(text: str) -> str:
     """The text, with the secret taken out of any link to one of the bot's pages."""
     return _IN_LINK.sub(lambda link: f"{link[1]}…", text)

@@ -18,7 +18,7 @@ from bot.services.allowance import Allowance
 from bot.services.dayfiles import DayFiles
 from bot.services.hub import Hub
 from bot.store import lines
-from bot.store.lines import Kind, Line
+from bot.store.lines import Line, LineKind
 from bot.text import clean
 
 log = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ class Transcript:
         self._open: dict[RoomId, str] = {}  # with the bot's name in each
         self.files = DayFiles(hub, self._retry_later)
         self._waiting: deque[tuple[Line, Sequence[Quotation]]] = deque()
-        self._told: set[RoomId] = set()
+        self._warned_rooms: set[RoomId] = set()
         self._retrying: asyncio.Task[None] | None = None
 
     @property
@@ -62,7 +62,7 @@ class Transcript:
     def folder(self, room: RoomId) -> Path:
         return logfiles.folder(self.hub, room)
 
-    def note(self, room: RoomId, kind: Kind, text: str, person: Person | None = None) -> None:
+    def note(self, room: RoomId, kind: LineKind, text: str, person: Person | None = None) -> None:
         """Record an action, an event, a gap or a heading."""
         name, who = (person.name, person.id) if person else ("", "")
         self.add(Line(room, self.hub.now(), kind, clean(text), clean(name), who))
@@ -70,21 +70,21 @@ class Transcript:
     def message(self, message: Message, text: str, at: float | None = None) -> None:
         """Record a message, as `text`. An edit replaces the old words and the replies to them."""
         room, person = message.room, message.person
-        if message.edited and self._replace(room, message.ref, Kind.MESSAGE, text):
+        if message.edited and self._replace(room, message.ref, LineKind.MESSAGE, text):
             return
         now, name = self.hub.now() if at is None else at, clean(person.name)
-        self.add(Line(room, now, Kind.MESSAGE, text, name, person.id, ref=message.ref))
+        self.add(Line(room, now, LineKind.MESSAGE, text, name, person.id, ref=message.ref))
 
     def reply(self, outgoing: Outgoing) -> Outgoing:
         """Record what the bot says, with its picture and file, and note where they are kept."""
         reply, to = outgoing.reply, outgoing.to
-        if not self._keeps(outgoing.room, to.id if to else ""):
+        if not self._is_recorded(outgoing.room, to.id if to else ""):
             return outgoing
         folder = self.folder(outgoing.room)
         line = Line(
             outgoing.room,
             self.hub.now(),
-            Kind.REPLY,
+            LineKind.REPLY,
             reply.text if reply.logged_as is None else reply.logged_as,
             self._open[outgoing.room],
             person=to.id if to else "",
@@ -92,7 +92,7 @@ class Transcript:
             ref=outgoing.answers.ref if outgoing.answers else "",
         )
         try:
-            picture, file = logfiles.keep_files(folder, reply)
+            picture, file = logfiles.save_files(folder, reply)
             if picture and reply.picture:
                 line = line._replace(picture=f"plots/{picture.name}", alt=reply.picture.alt)
             if file:
@@ -109,13 +109,13 @@ class Transcript:
 
         `size` is that of the files that came with it.
         """
-        if not self._keeps(line.room, line.person):
+        if not self._is_recorded(line.room, line.person):
             return None
         self.allowance.charge(line.person, _ROW_BYTES + len(line.text) + size)
-        saved = self._save(line._replace(text=tokens.blanked(line.text)), quoted)
+        saved = self._save(line._replace(text=tokens.redacted(line.text)), quoted)
         if self.allowance.is_spent(line.person):
             gap = f"{line.recipient or line.name} {_SPENT}"
-            self._save(Line(line.room, line.at, Kind.GAP, gap, person=line.person))
+            self._save(Line(line.room, line.at, LineKind.GAP, gap, person=line.person))
         return saved
 
     def catch_up(self) -> None:
@@ -132,13 +132,13 @@ class Transcript:
         """Erase the text of a message that was deleted, and the replies, which may quote it."""
         for notify in self.on_withdrawn:
             notify(room, ref)
-        self._replace(room, ref, Kind.DELETED, "")
+        self._replace(room, ref, LineKind.DELETED, "")
 
     def retract(self, line_id: int) -> None:
         """Erase something that the bot said, which was deleted on the platform."""
-        found = lines.with_id(self.hub.db, line_id)
-        lines.delete(self.hub.db, found)
-        self.refresh(found)
+        stored = lines.with_id(self.hub.db, line_id)
+        lines.delete(self.hub.db, stored)
+        self.refresh(stored)
 
     def refresh(self, changed: list[Line]) -> None:
         """Bring `logs/` up to date after these lines were changed or deleted in the database."""
@@ -150,21 +150,21 @@ class Transcript:
             for notify in self.on_rewrite:
                 notify(room)
 
-    def _replace(self, room: RoomId, ref: str, kind: Kind, text: str) -> bool:
+    def _replace(self, room: RoomId, ref: str, kind: LineKind, text: str) -> bool:
         self.catch_up()
         self._waiting = deque(w for w in self._waiting if (w[0].room, w[0].ref) != (room, ref))
-        found = lines.with_ref(self.hub.db, room, ref)
+        stored = lines.with_ref(self.hub.db, room, ref)
         with self.hub.db.transaction():
-            lines.delete(self.hub.db, [line for line in found if line.kind is Kind.REPLY])
-            for line in found:
+            lines.delete(self.hub.db, [line for line in stored if line.kind is LineKind.REPLY])
+            for line in stored:
                 new = line._replace(
-                    kind=kind, text=tokens.blanked(text), edited=kind is Kind.MESSAGE
+                    kind=kind, text=tokens.redacted(text), edited=kind is LineKind.MESSAGE
                 )
                 lines.reword(self.hub.db, new)
-        self.refresh(found)
-        return bool(found)
+        self.refresh(stored)
+        return bool(stored)
 
-    def _keeps(self, room: RoomId, person: str) -> bool:
+    def _is_recorded(self, room: RoomId, person: str) -> bool:
         return room in self._open and not self.allowance.is_spent(person)
 
     def _save(self, line: Line, quoted: Sequence[Quotation] = ()) -> Line | None:
@@ -177,17 +177,19 @@ class Transcript:
             else:
                 self._publish(saved)
                 return saved
-        self._keep_waiting(line, quoted)
+        self._enqueue(line, quoted)
         return None
 
-    def _keep_waiting(self, line: Line, quoted: Sequence[Quotation]) -> None:
+    def _enqueue(self, line: Line, quoted: Sequence[Quotation]) -> None:
         if len(self._waiting) < MOST_WAITING:
             self._waiting.append((line, quoted))
         elif self._waiting[-1][0].text != _LOST:
-            self._waiting.extend((Line(room, line.at, Kind.GAP, _LOST), ()) for room in self._open)
-        if line.room not in self._told:
-            self._told.add(line.room)
-            self._tell(line.room, saving=False)
+            self._waiting.extend(
+                (Line(room, line.at, LineKind.GAP, _LOST), ()) for room in self._open
+            )
+        if line.room not in self._warned_rooms:
+            self._warned_rooms.add(line.room)
+            self._notify_saving(line.room, saving=False)
 
     def _publish(self, line: Line) -> None:
         self.files.add(line)
@@ -201,19 +203,19 @@ class Transcript:
 
     async def _retry(self) -> None:
         try:
-            while self.is_behind or self._told:
+            while self.is_behind or self._warned_rooms:
                 await asyncio.sleep(RETRY_SECONDS)
                 self.catch_up()
                 self.files.retry()
-                for room in list(self._told):
+                for room in list(self._warned_rooms):
                     if not self._waiting:
-                        self._told.remove(room)
-                        self._tell(room, saving=True)
+                        self._warned_rooms.remove(room)
+                        self._notify_saving(room, saving=True)
             log.warning("The transcript is up to date again.")
         finally:
             self.catch_up()  # a last try, if the bot is being stopped
             self._retrying = None
 
-    def _tell(self, room: RoomId, *, saving: bool) -> None:
+    def _notify_saving(self, room: RoomId, *, saving: bool) -> None:
         for notify in self.on_saving:
             notify(room, saving)

@@ -10,7 +10,7 @@ from bot.store import quotations
 from bot.store.database import Database
 
 
-class Kind(StrEnum):
+class LineKind(StrEnum):
     MESSAGE = "message"
     ACTION = "action"
     REPLY = "reply"  # anything the bot says
@@ -26,7 +26,7 @@ class Line(NamedTuple):
 
     room: RoomId
     at: float
-    kind: Kind
+    kind: LineKind
     text: str
     name: str = ""  # who spoke
     person: str = ""  # whose line it is: the speaker, or the person that a reply answers
@@ -50,7 +50,7 @@ def select(db: Database, clauses: str, *values: object) -> list[Line]:
 
 def _line(row: sqlite3.Row) -> Line:
     values = dict(row)
-    values.update(room=RoomId.from_key(row["room"]), kind=Kind(row["kind"]))
+    values.update(room=RoomId.from_key(row["room"]), kind=LineKind(row["kind"]))
     return Line(**values)
 
 

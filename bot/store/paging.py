@@ -1,4 +1,4 @@
-"""A stretch of the transcript, a page at a time. No query reads more rows than it returns."""
+"""A range of the transcript's lines, a page at a time. No query reads more rows than it returns."""
 
 import math
 from dataclasses import dataclass
@@ -7,23 +7,23 @@ from bot.chat import RoomId
 from bot.store.database import Database
 from bot.store.lines import Line, select
 
-Place = tuple[float, int]  # a line's time and id, which is the order of the transcript
-FIRST: Place = (-math.inf, 0)
-LAST: Place = (math.inf, 0)
+Position = tuple[float, int]  # a line's time and id, which is the order of the transcript
+FIRST: Position = (-math.inf, 0)
+LAST: Position = (math.inf, 0)
 _BETWEEN = "room = ? AND (at, id) >= (?, ?) AND (at, id) <= (?, ?)"
 
 
-def place(line: Line) -> Place:
+def position(line: Line) -> Position:
     return line.at, line.id
 
 
 @dataclass(frozen=True, slots=True)
-class Stretch:
-    """A room's lines, or those between two places, both included."""
+class LineRange:
+    """A room's lines, or those between two positions, both included."""
 
     room: RoomId
-    start: Place = FIRST
-    end: Place = LAST
+    start: Position = FIRST
+    end: Position = LAST
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,20 +37,22 @@ def find(db: Database, room: RoomId, line_id: int) -> Line | None:
     return next(iter(select(db, "id = ? AND room = ?", line_id, room.key)), None)
 
 
-def page(db: Database, stretch: Stretch, at: Place, *, before: int, onward: int) -> Page:
-    """Up to `before` lines that come before a place, and `onward` lines from it on."""
-    older = _rows(db, stretch.room, stretch.start, min((at[0], at[1] - 1), stretch.end), before)
-    newer = _rows(db, stretch.room, max(at, stretch.start), stretch.end, onward, "ASC")
+def page(db: Database, line_range: LineRange, at: Position, *, before: int, onward: int) -> Page:
+    """Up to `before` lines that come before a position, and `onward` lines from it on."""
+    older = _rows(
+        db, line_range.room, line_range.start, min((at[0], at[1] - 1), line_range.end), before
+    )
+    newer = _rows(db, line_range.room, max(at, line_range.start), line_range.end, onward, "ASC")
     return Page([*older[:before][::-1], *newer[:onward]], len(older) > before, len(newer) > onward)
 
 
-def headings(db: Database, stretch: Stretch) -> list[Line]:
+def headings(db: Database, line_range: LineRange) -> list[Line]:
     clauses = f"{_BETWEEN} AND kind IN ('lesson', 'section') ORDER BY at, id"
-    return select(db, clauses, stretch.room.key, *stretch.start, *stretch.end)
+    return select(db, clauses, line_range.room.key, *line_range.start, *line_range.end)
 
 
 def _rows(
-    db: Database, room: RoomId, start: Place, end: Place, wanted: int, order: str = "DESC"
+    db: Database, room: RoomId, start: Position, end: Position, wanted: int, order: str = "DESC"
 ) -> list[Line]:
     """One more line than wanted, if there is one."""
     clauses = f"{_BETWEEN} ORDER BY at {order}, id {order} LIMIT ?"

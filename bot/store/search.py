@@ -30,8 +30,8 @@ class Hit:
 
 def terms(query: str) -> list[str]:
     """The words and "quoted phrases" of a query. Nothing in it is an operator."""
-    found = (phrase or word for phrase, word in _TERM.findall(clean(query)))
-    return [term for term in found if any(letter.isalnum() for letter in term)]
+    pieces = (phrase or word for phrase, word in _TERM.findall(clean(query)))
+    return [term for term in pieces if any(letter.isalnum() for letter in term)]
 
 
 def find(
@@ -92,9 +92,9 @@ def scrub(db: Database) -> Iterator[None]:
                 db.execute("UPDATE search_state SET stale = 0 WHERE stale = 2")
         pages = -_MERGE_PAGES if finished else _MERGE_PAGES
         yield
-    patience = db.execute("PRAGMA busy_timeout").fetchone()[0]
+    busy_timeout = db.execute("PRAGMA busy_timeout").fetchone()[0]
     db.execute("PRAGMA busy_timeout = 0")  # never wait for a backup that is reading
     try:
         db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     finally:
-        db.execute(f"PRAGMA busy_timeout = {patience}")
+        db.execute(f"PRAGMA busy_timeout = {busy_timeout}")

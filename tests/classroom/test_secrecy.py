@@ -8,7 +8,7 @@ import pytest
 
 from bot.chat import Via
 from bot.services import report
-from bot.services.pages.record import RoomSite
+from bot.services.pages.room_site import RoomSite
 from bot.store import personal
 from bot.teaching import state as s
 from bot.teaching.cards import Card, Option, Task

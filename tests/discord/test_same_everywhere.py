@@ -37,7 +37,7 @@ async def in_the_console(home, example):
     steps = []
     async with chatting(home) as chat:
         shown = []
-        local.Local(chat.hub, shown.append)
+        local.LocalPlatform(chat.hub, shown.append)
         for given in (*example.given, example.line):
             if not given.startswith("!"):  # talk, for a later command to find
                 chat.hub.dispatcher.receive(local.message(given))

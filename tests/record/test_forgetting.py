@@ -11,7 +11,7 @@ import pytest
 
 from bot.chat import Attachment, Person, RoomId
 from bot.store import erasures, personal, tables
-from bot.store.lines import Kind
+from bot.store.lines import LineKind
 from tests.record.traces import (
     announce,
     bare,
@@ -59,7 +59,7 @@ async def use_everything(chat):
     """Every word of Zelda's own has `qx` in it."""
     hub, own = chat.hub, chat.private_room(CLASS, ZELDA)
     hub.links.local_url = "http://127.0.0.1"
-    hub.transcript.note(CLASS, Kind.EVENT, f"{ZELDA.name} joined", ZELDA)
+    hub.transcript.note(CLASS, LineKind.EVENT, f"{ZELDA.name} joined", ZELDA)
     file = Attachment("sheetqx.csv", b"colqx,y\n1,lowqx\n2,highqx\n3,lowqx\n4,highqx\n")
     await chat.say("!train", ZELDA, attachments=(file,), room=OTHER)
     for room in (CLASS, own):

@@ -14,7 +14,7 @@ from bot.chat import RoomId
 from bot.config import Config, Home
 from bot.services.record import git as pushing
 from bot.services.record import publisher
-from bot.store.lines import Kind
+from bot.store.lines import LineKind
 from tests.record.traces import BRANCH, announce, bare, git, published, pushed, sit_through, traces
 from tests.support.chat import CLASS, EPOCH, Chat, InlineWorkers, chatting
 from tests.support.irc import until
@@ -95,7 +95,7 @@ async def test_only_what_was_said_under_the_notice_is_published(home, remote):
         await chat.say("untoldqx")
         announce(chat)
         chat.hub.transcript.open(console := RoomId("console", "classroom"), "classroom")
-        chat.hub.transcript.note(console, Kind.MESSAGE, "terminalqx")
+        chat.hub.transcript.note(console, LineKind.MESSAGE, "terminalqx")
         await chat.say("[off] offqx")
         await chat.say("privateqx", private=True)
         await chat.say("!lesson start one", "teacher")

@@ -7,7 +7,7 @@ from bot import config
 from bot.chat import RoomId
 from bot.services.classroom.course import lesson_at
 from bot.store import lines
-from bot.store.lines import Kind, Line
+from bot.store.lines import Line, LineKind
 from tests.support.chat import CLASS
 
 WEEK = 7 * 24 * 3600
@@ -48,11 +48,11 @@ def _add(db, table, **row):
 
 
 def _write_talk(db, at, names, talking):
-    lines.insert(db, Line(CLASS, at, Kind.LESSON, "A lesson"))
+    lines.insert(db, Line(CLASS, at, LineKind.LESSON, "A lesson"))
     for n in range(talking):
         name, ref = names[n % len(names)], str(int(at) * 10**9 + n)
         person, picture = f"test/{name}", "" if (n + n // len(names)) % 15 else f"plots/{ref}.png"
-        kind = Kind.REPLY if picture else Kind.MESSAGE
+        kind = LineKind.REPLY if picture else LineKind.MESSAGE
         line = lines.insert(
             db, Line(CLASS, at + 5 * n, kind, talk(), name, person, "", ref, picture)
         )

@@ -149,7 +149,7 @@ async def test_an_off_record_plot_is_on_no_disk_and_lasts_an_hour(site, clock, t
 
 
 async def test_off_record_plots_are_capped_and_can_be_forgotten(site, monkeypatch):
-    monkeypatch.setattr(links, "HELD_BYTES", 250)
+    monkeypatch.setattr(links, "MEMORY_BYTES", 250)
     first, last = (post(site, data=bytes(100), logged=False).picture_url for _ in range(2))
     assert (await site.status(first), await site.status(last)) == (404, 200)
     site.hub.links.forget(person("ana").id)

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from bot.chat import RoomId
 from bot.store import database, lines, search
-from bot.store.lines import Kind, Line
+from bot.store.lines import Line, LineKind
 from tests.support.chat import CLASS
 
 
@@ -50,7 +50,9 @@ async def test_edited_and_deleted_words_leave_the_index_and_the_disk(chat, tmp_p
         await chat.say(f"about {word}", ref=ref)
         with db.transaction():
             for n in range(6000):
-                lines.insert(db, Line(CLASS, n, Kind.MESSAGE, f"filler {n}{ref} word{n * 7919}"))
+                lines.insert(
+                    db, Line(CLASS, n, LineKind.MESSAGE, f"filler {n}{ref} word{n * 7919}")
+                )
 
     def on_disk():
         data = b"".join(file.read_bytes() for file in tmp_path.glob("mentorbot.db*"))
@@ -79,7 +81,7 @@ def db(tmp_path_factory):
 
 @given(st.text(st.sampled_from("ab \"“*^:{}()-+,'\\NEAROD é\0"), max_size=30))
 def test_no_query_is_an_operator(db, query):
-    lines.insert(db, Line(RoomId("test", "#other"), 0, Kind.MESSAGE, query))
+    lines.insert(db, Line(RoomId("test", "#other"), 0, LineKind.MESSAGE, query))
     assert found(db, query) == []
 
 
@@ -89,9 +91,9 @@ def test_the_index_always_agrees_with_the_lines(db, steps):
     db.execute("DELETE FROM lines WHERE room = ?", (room.key,))
     for step, text in steps:
         if step == "a":
-            kept.append(lines.insert(db, Line(room, 0, Kind.MESSAGE, text)))
+            kept.append(lines.insert(db, Line(room, 0, LineKind.MESSAGE, text)))
         elif step == "e" and kept:
-            kept[-1] = Line(room, 0, Kind.MESSAGE, text, id=kept[-1].id)
+            kept[-1] = Line(room, 0, LineKind.MESSAGE, text, id=kept[-1].id)
             lines.reword(db, kept[-1])
         elif step == "d" and kept:
             lines.delete(db, [kept.pop(0)])

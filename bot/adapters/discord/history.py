@@ -121,7 +121,7 @@ class History:
         if latest and (missed or channel.id == mark.channel):
             back = datetime.fromtimestamp(self._hub.now(), self._hub.config.timezone)
             text = f"the bot was away until {back:%Y-%m-%d %H:%M}; {outcome}"
-            self._transcript.add(lines.Line(room, latest.at, lines.Kind.GAP, text))
+            self._transcript.add(lines.Line(room, latest.at, lines.LineKind.GAP, text))
         store.move_bookmark(self._hub.db, room, self._last_ids[room], 0)
 
     async def _backfill(self, channel: Channel, room: RoomId, last: int, gap: float) -> str:

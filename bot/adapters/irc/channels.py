@@ -11,7 +11,7 @@ from bot.adapters.irc.refusals import ACCOUNT
 from bot.chat import Reply, RoomId
 from bot.config.irc import IrcSettings
 from bot.store import lines
-from bot.store.lines import Kind
+from bot.store.lines import LineKind
 from bot.text import clean, code
 
 log = logging.getLogger(__name__)
@@ -76,24 +76,26 @@ class Channel:
         transcript.open(self.room, self.name, nick)
         if last := lines.last_written(self.hub.db, self.room, 1):
             since = f"{datetime.fromtimestamp(last[0], self.hub.config.timezone):%Y-%m-%d %H:%M:%S}"
-            transcript.note(self.room, Kind.GAP, f"{nick} is back; nothing was heard since {since}")
+            transcript.note(
+                self.room, LineKind.GAP, f"{nick} is back; nothing was heard since {since}"
+            )
         self.announce(DAY)
 
     def leave(self, why: str) -> None:
         if self.joined:
             self.joined = False
-            self.hub.transcript.note(self.room, Kind.GAP, why)
+            self.hub.transcript.note(self.room, LineKind.GAP, why)
 
     def mute(self) -> None:
         """Replies are recorded before they are sent, so the transcript must say if they fail."""
         if not self.muted:
             self.muted, self._announced = True, 0.0  # the notice may be among them
-            self.hub.transcript.note(self.room, Kind.EVENT, _MUTED)
+            self.hub.transcript.note(self.room, LineKind.EVENT, _MUTED)
 
     def unmute(self) -> None:
         if self.muted:
             self.muted = False
-            self.hub.transcript.note(self.room, Kind.EVENT, "the bot may speak here again")
+            self.hub.transcript.note(self.room, LineKind.EVENT, "the bot may speak here again")
             self.announce(DAY)
 
     def announce(self, unless_within: float) -> None:
@@ -108,9 +110,9 @@ class Channel:
             ending = text.partition(" says ")[2]  # the part that no prefix changes
             self._announced = 0.0
             for line in recent:
-                if line.kind is Kind.REPLY and line.text.endswith(ending):
+                if line.kind is LineKind.REPLY and line.text.endswith(ending):
                     self._announced = line.at
-                elif line.kind is Kind.EVENT and line.text == _MUTED:
+                elif line.kind is LineKind.EVENT and line.text == _MUTED:
                     self._announced = 0.0
         if now - self._announced > unless_within and not self.muted:
             self._announced = now

@@ -10,7 +10,7 @@ from bot.adapters.irc.identities import Identities
 from bot.adapters.irc.roster import Peer
 from bot.chat import OFF_RECORD, Message, RoomId
 from bot.config.irc import IrcSettings
-from bot.store.lines import Kind
+from bot.store.lines import LineKind
 from bot.text import clean
 
 # The digits of a colour code must go with it, or they would join the number that follows.
@@ -56,7 +56,7 @@ class Inbox:
             self._dispatcher.receive(message)
         elif not OFF_RECORD.match(text):
             label = "[notice] " if event.command == "NOTICE" else ""
-            kind = Kind.ACTION if is_action else Kind.MESSAGE
+            kind = LineKind.ACTION if is_action else LineKind.MESSAGE
             self._hub.transcript.note(room, kind, label + text, person)
 
     def _addressed(self, text: str, my_nick: str) -> str | None:

@@ -13,7 +13,7 @@ from bot.adapters.irc.inbox import Inbox, strip_formatting
 from bot.adapters.irc.replay import ReplayFilter
 from bot.adapters.irc.roster import Peer, Roster
 from bot.chat import RoomId
-from bot.store.lines import Kind
+from bot.store.lines import LineKind
 
 log = logging.getLogger(__name__)
 
@@ -166,7 +166,7 @@ class Session:
                 peer.channels[name] = set()
                 person = self._identities.active_person(peer)
                 channel = self._channels[name]
-                self._transcript.note(channel.room, Kind.EVENT, f"{peer.nick} joined", person)
+                self._transcript.note(channel.room, LineKind.EVENT, f"{peer.nick} joined", person)
                 if peer.is_new:
                     channel.announce(HOUR)
             case "PART" if peer:
@@ -201,7 +201,7 @@ class Session:
     def _note(self, channels: Iterable[str], text: str, peer: Peer) -> None:
         person = self._identities.departing_person(peer)
         for name in channels:
-            self._transcript.note(self._channels[name].room, Kind.EVENT, text, person)
+            self._transcript.note(self._channels[name].room, LineKind.EVENT, text, person)
 
     def _join(self, channels: Iterable[Channel]) -> None:
         names = []

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 from aiohttp import web
 
-from bot.adapters.web import guard
+from bot.adapters.web import security
 from bot.config.web import WebSettings
 from bot.errors import UserError
 from bot.services.links import Links
@@ -20,7 +20,7 @@ _LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # where to reach one who list
 async def serving(
     site: web.Application, settings: WebSettings, links: Links, *, any_port: bool
 ) -> AsyncIterator[None]:
-    runner = web.AppRunner(site, access_log=None, logger=guard.server_log, shutdown_timeout=1)
+    runner = web.AppRunner(site, access_log=None, logger=security.server_log, shutdown_timeout=1)
     await runner.setup()
     try:
         # With no public address nobody is sent to this port, so a busy one must not stop a class.

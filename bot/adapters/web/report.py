@@ -28,7 +28,7 @@ class ReportPages:
     async def page(self, request: web.Request) -> web.StreamResponse:
         grant = await self.links.grant("report", request.match_info["token"])
         if grant is None or not grant.person.mentor:
-            raise responses.gone()
+            raise responses.not_found()
         return await asyncio.to_thread(self._build, grant.room, request.match_info.get("table"))
 
     def _build(self, room: RoomId, table: str | None) -> web.StreamResponse:

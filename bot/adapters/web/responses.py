@@ -15,9 +15,9 @@ def html(text: str) -> web.Response:
     return web.Response(text=text, content_type="text/html")
 
 
-def gone() -> web.HTTPNotFound:
+def not_found() -> web.HTTPNotFound:
     """One answer for a link that never worked, has expired or was renewed."""
-    return web.HTTPNotFound(text=pages.render("gone.html"), content_type="text/html")
+    return web.HTTPNotFound(text=pages.render("not_found.html"), content_type="text/html")
 
 
 def file(source: Path | Attachment) -> web.StreamResponse:
@@ -33,5 +33,5 @@ def file(source: Path | Attachment) -> web.StreamResponse:
     if isinstance(source, Attachment):
         return web.Response(body=source.data, headers=headers)
     if not source.is_file():
-        raise gone()
+        raise not_found()
     return web.FileResponse(source, headers=headers)

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from bot.adapters.web import guard, responses
+from bot.adapters.web import responses, security
 from bot.config.web import WebSettings
 from bot.services import pages, tokens
 from bot.services.hub import Hub
@@ -24,13 +24,13 @@ class Pages(Protocol):
 
 def application(settings: WebSettings, features: list[Pages]) -> web.Application:
     routes = {path: handler for each in features for path, handler in each.routes().items()}
-    app = web.Application(middlewares=[guard.same_site_only(settings)])
+    app = web.Application(middlewares=[security.same_site_only(settings)])
     # A proxy may pass the prefix of `public_url` on, or take it off.
     for prefix in dict.fromkeys(("", urlsplit(settings.public_url or "").path)):
         app.add_routes(web.get(prefix + path, handler) for path, handler in routes.items())
     # The catch-all comes last whatever the prefix, as the router tries longer paths first.
     app.add_routes([web.get("/{path:.*}", _asset)])
-    app.on_response_prepare.append(guard.add_headers)
+    app.on_response_prepare.append(security.add_headers)
     return app
 
 
@@ -38,7 +38,7 @@ async def _asset(request: web.Request) -> web.Response:
     """Styles and scripts are in `assets/` beside every page, as they are in a static site."""
     folder, _, name = request.path.rpartition("/")
     if not (folder.endswith("/assets") and name in pages.assets()):
-        raise responses.gone()
+        raise responses.not_found()
     data, kind = pages.assets()[name]
     return web.Response(body=data, content_type=kind, charset="utf-8")
 
@@ -73,6 +73,6 @@ class CommonPages:
         raise web.HTTPFound(f"{request.match_info['token']}/")
 
     async def file(self, request: web.Request) -> web.StreamResponse:
-        if (found := self.links.file(request.match_info["token"])) is None:
-            raise responses.gone()
-        return responses.file(found)
+        if (source := self.links.file(request.match_info["token"])) is None:
+            raise responses.not_found()
+        return responses.file(source)

@@ -105,7 +105,7 @@ class MinuteBook:
     def _write(self, held: Class, path: Path) -> None:
         settings = self.hub.config
         text = as_markdown(self.of(held.id), settings.timezone, settings.prefix)
-        logfiles.write_whole(path, text.encode())
+        logfiles.write_atomically(path, text.encode())
 
     def _parts(self, held: Class) -> tuple[Part, ...]:
         """Each section once, with the plots that the lesson showed in it."""

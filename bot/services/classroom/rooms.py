@@ -83,7 +83,7 @@ class Classroom:
                 raise UserError(f"{sitting.lesson.title} is running here. {stop} ends it.")
         for sitting in list(self._rooms.get(room, ())):  # from below, so that none resumes
             sitting.apply(Stop())
-        self.transcript.note(room, lines.Kind.LESSON, lesson.title)
+        self.transcript.note(room, lines.LineKind.LESSON, lesson.title)
         await self._begin(room, lesson, (), by)
 
     async def quiz(

@@ -179,7 +179,7 @@ class Sitting:
                     platform.update_prompt(room, self.prompt(opened), status, closed=closed)
             case Entered(section):
                 title = self.lesson.sections[section].title
-                self._transcript.note(room, lines.Kind.SECTION, title)
+                self._transcript.note(room, lines.LineKind.SECTION, title)
             case Finished():
                 self._finished(self)
         return None

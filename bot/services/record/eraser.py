@@ -19,7 +19,7 @@ from bot.services.hub import Hub
 from bot.services.search import Scrubber
 from bot.services.transcript import Transcript
 from bot.store import classes, erasures, lines, personal
-from bot.store.lines import Kind, Line
+from bot.store.lines import Line, LineKind
 
 CONFIRM_SECONDS = 300
 POLL_SECONDS = 5  # how soon an erasure from the shell is noticed
@@ -124,7 +124,7 @@ class Eraser(Listener):
         noons = (datetime.combine(day, time(12), zone).timestamp() for day in days)
         # The days on either side too: their files may have been written in another time zone.
         for at in [last, *(at for at in noons if first - 2 * _DAY < at < last + 2 * _DAY)]:
-            transcript.refresh([Line(room, at, Kind.DELETED, "")])
+            transcript.refresh([Line(room, at, LineKind.DELETED, "")])
             await asyncio.sleep(0)
         wanted = lines.files_in_use(db, room) | {*map(book.name, classes.lessons_in(db, room))}
         for within, pattern in (("plots/", _KEPT_FILES), ("files/", _KEPT_FILES), ("", _MINUTES)):

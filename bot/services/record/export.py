@@ -13,43 +13,43 @@ from bot.chat import RoomId
 from bot.services import logfiles
 from bot.store import paging
 from bot.store.database import Database
-from bot.store.lines import Kind, Line
+from bot.store.lines import Line, LineKind
 from bot.store.publishing import Period
 from bot.teaching.minutes import escape
 from bot.text import plain
 
 _PAGE_LINES = 2000
 _MARKDOWN = {
-    Kind.MESSAGE: "`{time}` **{name}**: {text}",
-    Kind.REPLY: "`{time}` **{name}** (bot): {text}",
-    Kind.ACTION: "`{time}` {name} {text}",
-    Kind.EVENT: "`{time}` *{text}*",
-    Kind.GAP: "`{time}` *Gap: {text}*",
-    Kind.LESSON: "### {text}",
-    Kind.SECTION: "#### {text}",
-    Kind.DELETED: "`{time}` *{name} deleted a message*",
+    LineKind.MESSAGE: "`{time}` **{name}**: {text}",
+    LineKind.REPLY: "`{time}` **{name}** (bot): {text}",
+    LineKind.ACTION: "`{time}` {name} {text}",
+    LineKind.EVENT: "`{time}` *{text}*",
+    LineKind.GAP: "`{time}` *Gap: {text}*",
+    LineKind.LESSON: "### {text}",
+    LineKind.SECTION: "#### {text}",
+    LineKind.DELETED: "`{time}` *{name} deleted a message*",
 }
 
 
 def lines_in(db: Database, room: RoomId, periods: Sequence[Period]) -> Iterator[Line]:
     for start, end in periods:
-        stretch, place = paging.Stretch(room, (start, 0), (end, 0)), paging.FIRST
-        while found := paging.page(db, stretch, place, before=0, onward=_PAGE_LINES).lines:
-            yield from found
-            place = (found[-1].at, found[-1].id + 1)
+        line_range, position = paging.LineRange(room, (start, 0), (end, 0)), paging.FIRST
+        while page := paging.page(db, line_range, position, before=0, onward=_PAGE_LINES).lines:
+            yield from page
+            position = (page[-1].at, page[-1].id + 1)
 
 
 def as_text(title: str, lines: Iterable[Line], zone: tzinfo) -> Iterator[str]:
-    for day, said in _by_day(lines, zone):
+    for day, of_day in _by_day(lines, zone):
         yield f"--- {title}, {day} ---\n"
-        yield from (logfiles.as_text(line, zone) for line in said)
+        yield from (logfiles.as_text(line, zone) for line in of_day)
 
 
 def as_markdown(title: str, lines: Iterable[Line], zone: tzinfo) -> Iterator[str]:
     yield f"# {escape(title)}\n\n"
-    for day, said in _by_day(lines, zone):
+    for day, of_day in _by_day(lines, zone):
         yield f"## {day}\n\n"
-        for line in said:
+        for line in of_day:
             entry = _MARKDOWN[line.kind].format(
                 time=f"{datetime.fromtimestamp(line.at, zone):%H:%M}",
                 name=escape(line.name),

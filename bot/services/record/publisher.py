@@ -23,7 +23,7 @@ from bot.services.platform import Platforms
 from bot.services.record.git import Branch
 from bot.store import database, lines, publishing
 from bot.store.database import Database
-from bot.store.lines import Kind, Line
+from bot.store.lines import Line, LineKind
 from bot.store.publishing import Period
 from bot.workers import Pool
 
@@ -37,7 +37,7 @@ REMINDER_SECONDS = 3600.0  # of a failure that goes on
 BUILD_SECONDS = 1800
 CHECK_SECONDS = 30
 _FAILING = "%s Until it is, erasures do not reach the site. I will keep trying."
-_SPOKEN = (Kind.MESSAGE, Kind.ACTION, Kind.REPLY)
+_SPOKEN = (LineKind.MESSAGE, LineKind.ACTION, LineKind.REPLY)
 
 
 class Publisher:
@@ -118,7 +118,7 @@ class Publisher:
             log.error("Cannot note whether the record is public: %s", error)
 
     def _told_at(self, line: Line) -> float | None:
-        if line.kind is Kind.REPLY and not line.person and self._settings.notice() in line.text:
+        if line.kind is LineKind.REPLY and not line.person and self._settings.notice() in line.text:
             return line.at
         return publishing.public_since(self.hub.db, self._platforms.class_of(line.room))
 

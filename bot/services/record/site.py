@@ -11,7 +11,7 @@ from bot.chat import Quotation, RoomId
 from bot.services import pages
 from bot.services.classroom import Course, MinuteBook
 from bot.services.hub import Hub
-from bot.services.pages.record import RoomSite
+from bot.services.pages.room_site import RoomSite
 from bot.services.record.export import lines_in
 from bot.store import lines, quotations
 from bot.store.classes import Class
@@ -23,7 +23,7 @@ PAGE_LINES = 1000
 _ASSETS = ("style.css", "icon.svg")
 
 
-class _Site(RoomSite):
+class _StaticSite(RoomSite):
     """A room as far as it falls within some periods. A class must fall wholly within one."""
 
     def __init__(self, hub: Hub, room: RoomId, periods: Sequence[Period]) -> None:
@@ -33,9 +33,11 @@ class _Site(RoomSite):
 
         super().__init__(MinuteBook(hub, Course(hub.home), open_doubts), room, served=False)
         self._shown = {
-            id_: held
-            for id_, held in super().lessons().items()
-            if any(start <= held.at and (held.ended or math.inf) <= end for start, end in periods)
+            id_: lesson
+            for id_, lesson in super().lessons().items()
+            if any(
+                start <= lesson.at and (lesson.ended or math.inf) <= end for start, end in periods
+            )
         }
 
     def lessons(self) -> dict[int, Class]:
@@ -57,7 +59,7 @@ def write_all(hub: Hub, rooms: Mapping[RoomId, Sequence[Period]], folder: Path) 
 
 def write(hub: Hub, room: RoomId, folder: Path, periods: Sequence[Period]) -> None:
     """One room's pages, plots and files."""
-    site, shown = _Site(hub, room, periods), list(_lines(hub, room, periods))
+    site, shown = _StaticSite(hub, room, periods), list(_lines(hub, room, periods))
     _write_assets(folder)
     starts = range(0, len(shown) or 1, PAGE_LINES)
     for number, start in enumerate(starts, 1):
@@ -66,11 +68,13 @@ def write(hub: Hub, room: RoomId, folder: Path, periods: Sequence[Period]) -> No
         page = site.transcript(shown[start : start + PAGE_LINES], older=older, newer=newer)
         (folder / f"page-{number}.html").write_text(page, "utf-8")
     shutil.copyfile(folder / f"page-{len(starts)}.html", folder / "index.html")
-    for id_, held in site.lessons().items():
-        stretch = site.stretch(held)
-        during = [line for line in shown if stretch.start <= (line.at, line.id) <= stretch.end]
-        (folder / f"class-{id_}.html").write_text(site.transcript(during, held), "utf-8")
-        (folder / f"minutes-{id_}.html").write_text(site.minutes(held), "utf-8")
+    for id_, lesson in site.lessons().items():
+        line_range = site.line_range(lesson)
+        during = [
+            line for line in shown if line_range.start <= (line.at, line.id) <= line_range.end
+        ]
+        (folder / f"class-{id_}.html").write_text(site.transcript(during, lesson), "utf-8")
+        (folder / f"minutes-{id_}.html").write_text(site.minutes(lesson), "utf-8")
     source = hub.home.logs / (lines.folder(hub.db, room) or "")
     for name in {name for line in shown for name in (line.picture, line.file) if name}:
         (folder / name).parent.mkdir(exist_ok=True)

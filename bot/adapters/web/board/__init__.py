@@ -76,4 +76,4 @@ class BoardPages:
     async def _grant(self, request: web.Request) -> Grant:
         if grant := await self.links.grant("board", request.match_info["token"]):
             return grant
-        raise responses.gone()
+        raise responses.not_found()

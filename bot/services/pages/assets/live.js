@@ -4,7 +4,7 @@
 const PING = "ping";
 const PING_MS = 1000;
 const SILENCE_MS = 2500; // with no echo for this long, the page says so
-const PATIENCE_MS = 5000; // and after this long it starts again
+const TIMEOUT_MS = 5000; // and after this long it starts again
 
 const status = document.getElementById("status");
 
@@ -20,8 +20,8 @@ export function follow({ address, received, opened = () => {}, ended = () => {} 
   let failures = 0;
 
   // Each failure adds to the wait, so that a line which is only slow gets through in the end.
-  const patience = () => PATIENCE_MS * Math.min(1 + failures / 2, 6);
-  const request = (url, method) => fetch(url, { method, signal: AbortSignal.timeout(patience()) });
+  const timeout = () => TIMEOUT_MS * Math.min(1 + failures / 2, 6);
+  const request = (url, method) => fetch(url, { method, signal: AbortSignal.timeout(timeout()) });
   const showLost = () => show("Reconnecting…", "lost");
 
   function schedule(...steps) {
@@ -29,7 +29,7 @@ export function follow({ address, received, opened = () => {}, ended = () => {} 
     timers = steps.map(([step, delay]) => setTimeout(step, delay));
   }
 
-  const awaitBot = () => schedule([showLost, SILENCE_MS], [retry, patience()]);
+  const awaitBot = () => schedule([showLost, SILENCE_MS], [retry, timeout()]);
 
   function ping() {
     socket.send(PING);
@@ -56,14 +56,14 @@ export function follow({ address, received, opened = () => {}, ended = () => {} 
     socket.onclose = retry;
   }
 
-  function hangUp() {
+  function disconnect() {
     schedule();
     socket.onopen = socket.onclose = socket.onmessage = null;
     socket.close();
   }
 
   function retry() {
-    hangUp();
+    disconnect();
     showLost();
     schedule([connect, Math.min(250 * 2 ** failures++, 8000) * (0.5 + Math.random())]);
     // A socket that is refused is not told why.
@@ -71,7 +71,7 @@ export function follow({ address, received, opened = () => {}, ended = () => {} 
   }
 
   function end() {
-    hangUp();
+    disconnect();
     show("This link has ended. Ask in the chat for a new one.", "ended");
     ended();
   }
@@ -80,7 +80,7 @@ export function follow({ address, received, opened = () => {}, ended = () => {} 
   return {
     // Hands `take` a fresh copy of the page at `source`, and then connects again.
     async reload(source, take) {
-      hangUp();
+      disconnect();
       schedule([showLost, SILENCE_MS]);
       try {
         const response = await request(source, "GET");

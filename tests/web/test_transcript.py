@@ -3,11 +3,11 @@
 import html
 import re
 
-from bot.adapters.web import record
+from bot.adapters.web import transcript
 from bot.services import pages
-from bot.services.pages.record import RoomSite
+from bot.services.pages.room_site import RoomSite
 from bot.store import lines, paging
-from bot.store.lines import Kind, Line
+from bot.store.lines import Line, LineKind
 from bot.text import code
 from tests.support.chat import CLASS
 from tests.support.web import begin_class, end_class, teach_until
@@ -25,9 +25,9 @@ def address(page, pattern):
 
 
 async def test_paging_reaches_every_line_in_order_of_time(site, monkeypatch):
-    monkeypatch.setattr(record, "ROOM_LINES", 10)
+    monkeypatch.setattr(transcript, "ROOM_LINES", 10)
     for n in [*range(20, 45), *range(20)]:  # as after an outage, and two to each instant
-        lines.insert(site.hub.db, Line(CLASS, n // 2, Kind.MESSAGE, f"line {n}", "ana"))
+        lines.insert(site.hub.db, Line(CLASS, n // 2, LineKind.MESSAGE, f"line {n}", "ana"))
     link = await site.link("!log")
     seen, page = [], await site.text(link)
     while older := address(page, 'rel="prev" href'):
@@ -62,7 +62,7 @@ async def test_a_page_misses_nothing_between_loading_and_connecting(site, clock)
     async with site.http.ws_connect(live) as socket:
         first = (await socket.receive_json())["lines"]
         assert numbered(first) == [1] and "secret" not in first
-        site.hub.transcript.add(Line(CLASS, clock.time - 60, Kind.MESSAGE, "late", "bo"))
+        site.hub.transcript.add(Line(CLASS, clock.time - 60, LineKind.MESSAGE, "late", "bo"))
         assert await socket.receive_json() == {"reload": True}
     live = link + address(await site.text(link), "data-live")
     site.hub.transcript.deleted(CLASS, "1")
@@ -103,7 +103,9 @@ async def test_static_pages_need_only_the_files_beside_them(site):
     await end_class(site)
     static = RoomSite(site.hub.minutes, CLASS, served=False)
     (lesson,) = static.lessons().values()
-    shown = paging.page(site.hub.db, static.stretch(None), paging.FIRST, before=0, onward=999).lines
+    shown = paging.page(
+        site.hub.db, static.line_range(None), paging.FIRST, before=0, onward=999
+    ).lines
     text = static.transcript(shown) + static.transcript(shown, lesson) + static.minutes(lesson)
     assert "<script" not in text and "<form" not in text
     wanted = {each for each in re.findall(r'(?:href|src)="([^"#]+)', text) if "://" not in each}

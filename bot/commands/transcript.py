@@ -101,17 +101,17 @@ async def search(
     hits.sort(key=lambda hit: hit.line.id, reverse=True)
     if not hits:
         return Result("No line in the transcript has those words.", values={"lines": []})
-    found = []
+    excerpts = []
     for hit in hits[:SHOWN]:
         when = datetime.fromtimestamp(hit.line.at, hub.config.timezone)
-        said = f"{when.day} {when:%b %H:%M} {hit.line.name}".strip()
-        found.append(f"{said}: {quote(hit.excerpt, 100)}")
+        heading = f"{when.day} {when:%b %H:%M} {hit.line.name}".strip()
+        excerpts.append(f"{heading}: {quote(hit.excerpt, 100)}")
     head = f"The newest {SHOWN} matches" if len(hits) > SHOWN else count(len(hits), "match")
     page = links.record(hits[0].line.room)
     more = [f"In context: {page}search?{urlencode({'q': words})}"] if page else []
     return Result(
-        "\n".join([f"{head}:", *found, *more]),
-        short=f"Newest match, {found[0]}",
+        "\n".join([f"{head}:", *excerpts, *more]),
+        short=f"Newest match, {excerpts[0]}",
         logged_as=f"{head}.",  # others' words must go when their own lines do
         values={"lines": [{"id": hit.line.id, "at": hit.line.at} for hit in hits[:SHOWN]]},
     )

@@ -15,7 +15,7 @@ from bot.chat import RoomId
 from bot.services import logfiles
 from bot.services.classroom import MinuteBook
 from bot.services.hub import Hub
-from bot.services.pages.record import RoomSite
+from bot.services.pages.room_site import RoomSite
 from bot.store import links, paging
 from bot.store.classes import Class
 from bot.store.lines import Line
@@ -24,7 +24,7 @@ ROOM_LINES = 200
 CLASS_LINES = 1000  # so that a whole class is one page
 OPEN_LINES = 2000  # that a page which stays open keeps
 _CLASS = r"{class:[0-9]{1,18}}"
-_KEPT_FILE = re.compile(r"[0-9a-f]{16}[\w#&+.%-]{1,150}")
+_SAVED_FILE = re.compile(r"[0-9a-f]{16}[\w#&+.%-]{1,150}")
 _RELOAD = json.dumps({"reload": True})
 
 
@@ -32,12 +32,12 @@ _RELOAD = json.dumps({"reload": True})
 class _Feed:
     """What a room's open pages share."""
 
-    # Changes when earlier lines do, so that a page which shows another edition loads itself again.
-    edition: str = field(default_factory=lambda: secrets.token_hex(4))
+    # Changes when earlier lines do, so that a page which shows another revision loads itself again.
+    revision: str = field(default_factory=lambda: secrets.token_hex(4))
     latest: float = 0.0
 
 
-class RecordPages:
+class TranscriptPages:
     def __init__(self, hub: Hub, minutes: MinuteBook, sockets: Sockets) -> None:
         self.hub, self._minutes, self._sockets = hub, minutes, sockets
         self._feeds: dict[RoomId, _Feed] = {}
@@ -62,19 +62,21 @@ class RecordPages:
         at, before = (paging.FIRST, 0) if lesson and lesson.ended else (paging.LAST, size)
         for key, lines_before in (("line", size // 2), ("before", size), ("from", 0)):
             if line := paging.find(self.hub.db, site.room, _number(request, key)):
-                at, before = paging.place(line), lines_before
-        db, stretch = self.hub.db, site.stretch(lesson)
+                at, before = paging.position(line), lines_before
+        db, line_range = self.hub.db, site.line_range(lesson)
         first = paging.find(db, site.room, _number(request, "since"))
-        page = first and paging.page(db, stretch, paging.place(first), before=0, onward=OPEN_LINES)
+        page = first and paging.page(
+            db, line_range, paging.position(first), before=0, onward=OPEN_LINES
+        )
         if not page or page.has_newer:
-            page = paging.page(db, stretch, at, before=before, onward=size - before)
+            page = paging.page(db, line_range, at, before=before, onward=size - before)
         feed = self._feeds.setdefault(site.room, _Feed())
         last = page.lines[-1] if page.lines else None
         feed.latest = max(feed.latest, last.at if last else 0)
         live = ""
         if not (page.has_newer or (lesson and lesson.ended)):
             address = f"live-{lesson.id}" if lesson else "live"
-            live = f"{address}?edition={feed.edition}&after={last.id if last else 0}"
+            live = f"{address}?revision={feed.revision}&after={last.id if last else 0}"
         older = f"?before={page.lines[0].id}" if page.has_older and last else ""
         newer = f"?from={last.id}" if page.has_newer and last else ""
         return responses.html(site.transcript(page.lines, lesson, older, newer, live))
@@ -91,8 +93,8 @@ class RecordPages:
 
     async def file(self, request: web.Request) -> web.StreamResponse:
         folder = logfiles.folder(self.hub, self._site(request).room)
-        if not _KEPT_FILE.fullmatch(name := request.match_info["name"]):
-            raise responses.gone()
+        if not _SAVED_FILE.fullmatch(name := request.match_info["name"]):
+            raise responses.not_found()
         return responses.file(folder / request.match_info["folder"] / name)
 
     async def live(self, request: web.Request) -> web.WebSocketResponse:
@@ -103,22 +105,22 @@ class RecordPages:
         def allowed() -> bool:
             return links.room(self.hub.db, request.match_info["token"]) is not None
 
-        def news() -> str:
+        def update() -> str:
             nonlocal sent
             feed = self._feeds.get(site.room)
-            if feed is None or feed.edition != request.query.get("edition"):
+            if feed is None or feed.revision != request.query.get("revision"):
                 return _RELOAD
-            sent, text = self._since(site, lesson.id if lesson else 0, sent)
+            sent, text = self._update_since(site, lesson.id if lesson else 0, sent)
             return text
 
-        return await self._sockets.serve(request, site.room, "log", allowed, news)
+        return await self._sockets.serve(request, site.room, "log", allowed, update)
 
-    def _since(self, site: RoomSite, class_id: int, sent: int) -> tuple[int, str]:
+    def _update_since(self, site: RoomSite, class_id: int, sent: int) -> tuple[int, str]:
         """The id of the last line, and the message that brings a page up to it."""
         lesson = site.lessons().get(class_id)
         last = paging.find(self.hub.db, site.room, sent)
         at = (last.at, last.id + 1) if last else paging.FIRST
-        page = paging.page(self.hub.db, site.stretch(lesson), at, before=0, onward=ROOM_LINES)
+        page = paging.page(self.hub.db, site.line_range(lesson), at, before=0, onward=ROOM_LINES)
         if page.has_newer or (lesson and lesson.ended):
             return sent, _RELOAD
         parts = {"lines": site.lines(page.lines, last), "outline": site.outline(lesson)}
@@ -126,7 +128,7 @@ class RecordPages:
 
     def _site(self, request: web.Request) -> RoomSite:
         if (room := links.room(self.hub.db, request.match_info["token"])) is None:
-            raise responses.gone()
+            raise responses.not_found()
         return RoomSite(self._minutes, room, served=True)
 
     def on_line(self, line: Line) -> None:
@@ -145,9 +147,9 @@ class RecordPages:
 def _lesson(request: web.Request, site: RoomSite) -> Class | None:
     if "class" not in request.match_info:
         return None
-    if (found := site.lessons().get(int(request.match_info["class"]))) is None:
-        raise responses.gone()
-    return found
+    if (lesson := site.lessons().get(int(request.match_info["class"]))) is None:
+        raise responses.not_found()
+    return lesson
 
 
 def _number(request: web.Request, key: str) -> int:

@@ -15,8 +15,8 @@ from bot.services.classroom import MinuteBook
 from bot.services.pages import render
 from bot.store import classes, lines, paging, search
 from bot.store.classes import Class
-from bot.store.lines import Kind, Line
-from bot.store.paging import Stretch
+from bot.store.lines import Line, LineKind
+from bot.store.paging import LineRange
 from bot.teaching.wording import CROWD
 from bot.text import calendar_day
 
@@ -39,12 +39,12 @@ class RoomSite:
         """The room's classes by id, oldest first."""
         return {each.id: each for each in classes.lessons_in(self._hub.db, self.room)}
 
-    def stretch(self, lesson: Class | None) -> Stretch:
+    def line_range(self, lesson: Class | None) -> LineRange:
         """The lines of a class, or of the whole room."""
         if lesson is None:
-            return Stretch(self.room)
+            return LineRange(self.room)
         end = paging.LAST if lesson.ended is None else (lesson.ended + _CLOSING_SECONDS, 2**62)
-        return Stretch(self.room, (lesson.at, 0), end)
+        return LineRange(self.room, (lesson.at, 0), end)
 
     def transcript(
         self,
@@ -54,7 +54,7 @@ class RoomSite:
         newer: str = "",
         live: str = "",
     ) -> str:
-        """A page of lines. The last three are addresses: of its neighbours, and of its news."""
+        """A page of lines. The last three are addresses: of its neighbours, and of its updates."""
         return self._render(
             "transcript.html", lines=shown, lesson=lesson, older=older, newer=newer, live=live
         )
@@ -81,8 +81,8 @@ class RoomSite:
         """A class's sections and quiz results, or the room's classes, as a piece of a page."""
         if lesson is None:
             return Markup(self._render("classes.html", lessons=[*self.lessons().values()][::-1]))
-        headings = paging.headings(self._hub.db, self.stretch(lesson))
-        sections = [line for line in headings if line.kind is Kind.SECTION]
+        headings = paging.headings(self._hub.db, self.line_range(lesson))
+        sections = [line for line in headings if line.kind is LineKind.SECTION]
         results = classes.results(self._hub.db, lesson.id)
         return Markup(self._render("outline.html", sections=sections, results=results, crowd=CROWD))
 
@@ -109,6 +109,6 @@ def _continues(last: Line | None, line: Line) -> bool:
     """Whether the bot is just going on speaking, and need not be named again."""
     return (
         last is not None
-        and last.kind is line.kind is Kind.REPLY
+        and last.kind is line.kind is LineKind.REPLY
         and line.at - last.at < _PAUSE_SECONDS
     )

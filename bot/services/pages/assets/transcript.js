@@ -44,13 +44,13 @@ function replaceLines(page) {
 
 const connection = follow({
   address: () => $("main").dataset.live.replace(/after=\d+/, `after=${idOf(lines().at(-1))}`),
-  received(news) {
-    if (news.reload || (following && lines().length > MOST_LINES)) {
+  received(update) {
+    if (update.reload || (following && lines().length > MOST_LINES)) {
       // The address bar may name one line. The copy must hold all that this page does, and the rest.
       return connection.reload(`?since=${idOf(lines()[0])}`, replaceLines);
     }
-    $("lines").insertAdjacentHTML("beforeend", news.lines);
-    if (news.outline !== outline) $("outline").innerHTML = outline = news.outline;
-    if (news.lines && !following && !atEnd()) $("latest").hidden = false;
+    $("lines").insertAdjacentHTML("beforeend", update.lines);
+    if (update.outline !== outline) $("outline").innerHTML = outline = update.outline;
+    if (update.lines && !following && !atEnd()) $("latest").hidden = false;
   },
 });

@@ -91,7 +91,11 @@ async def test_behind_nginx_with_the_docs_example(tmp_path, keeps_prefix):
         async with served(tmp_path / "home", port=inner, public_url=f"{origin}/class/") as site:
             log, board = await site.link("!log"), await site.link("!board")
             assert log.startswith(f"{origin}/class/log/")
-            for address in (log.rstrip("/"), log + "assets/record.js", f"{origin}/class/health"):
+            for address in (
+                log.rstrip("/"),
+                log + "assets/transcript.js",
+                f"{origin}/class/health",
+            ):
                 assert await site.status(address) == 200
             async with site.http.ws_connect(board + "live", origin=origin) as socket:
                 assert "board" in await socket.receive_json()
