@@ -35,7 +35,7 @@ from bot.services.post import Post
 from bot.services.record.eraser import Eraser
 from bot.services.record.publisher import Publisher
 from bot.services.runner import Runner
-from bot.services.search import Scrubber
+from bot.services.search_purger import SearchPurger
 from bot.services.timetable import Timetable
 from bot.services.transcript import Transcript
 from bot.store import database
@@ -62,7 +62,7 @@ class Bot(Host):
     timetable: Timetable
     doubts: Doubts
     library: Library
-    scrubber: Scrubber
+    search_purger: SearchPurger
     eraser: Eraser
     publisher: Publisher
 
@@ -81,15 +81,15 @@ def build(hub: Hub) -> Bot:
     minutes = MinuteBook(hub, course, partial(for_the_record, hub.db))
     frame = Frame(hub, minutes, links, transcript)
     classroom = Classroom(hub, course, minutes, frame, runner, post, transcript)
-    doubts, scrubber = Doubts(hub, post, transcript), Scrubber(hub)
-    eraser = Eraser(hub, transcript, minutes, scrubber)
-    publisher = Publisher(hub, platforms, eraser.settled)
+    doubts, search_purger = Doubts(hub, post, transcript), SearchPurger(hub)
+    eraser = Eraser(hub, transcript, minutes, search_purger)
+    publisher = Publisher(hub, platforms, eraser.wait_until_idle)
     listeners = [Ears(classroom, runner), Tries(classroom, runner), doubts, eraser]
     dispatcher = Dispatcher(hub, runner, post, transcript, allowance, listeners)
 
     transcript.on_saving += [post.tell_of_disk]
     transcript.on_withdrawn += [doubts.withdraw]
-    transcript.on_rewrite += [scrubber.on_rewrite, publisher.on_rewrite]
+    transcript.on_rewrite += [search_purger.on_rewrite, publisher.on_rewrite]
     eraser.on_forgotten += [links.forget, doubts.forget]
 
     bot = Bot(
@@ -107,7 +107,7 @@ def build(hub: Hub) -> Bot:
         timetable=Timetable(hub, course, classroom, post),
         doubts=doubts,
         library=Library(hub),
-        scrubber=scrubber,
+        search_purger=search_purger,
         eraser=eraser,
         publisher=publisher,
     )
@@ -122,7 +122,7 @@ async def running(
     """The bot on its database, with its services at work, ready for platforms."""
     with closing(database.connect(home.database)) as db:
         bot = build(Hub(config, home, db, workers, now))
-        work = [bot.classroom.run, bot.timetable.run, bot.eraser.run, bot.scrubber.run]
+        work = [bot.classroom.run, bot.timetable.run, bot.eraser.run, bot.search_purger.run]
         if home.state == home.root:  # a throwaway room has no record to publish
             bot.transcript.on_line.append(bot.publisher.on_line)
             work.append(bot.publisher.run)

@@ -13,9 +13,9 @@ from bot.cli.common import HomeInUse, lock_home
 from bot.cli.records import open_records, print_table
 from bot.errors import UserError
 from bot.services.hub import Hub
-from bot.services.record import dossier
+from bot.services.record import personal_data
 from bot.store import erasures, personal
-from bot.store.personal import Known
+from bot.store.personal import KnownPerson
 from bot.text import clean, count, listing, quote
 
 TIMEOUT_SECONDS = 120
@@ -36,7 +36,7 @@ def data(ctx: typer.Context, who: Annotated[str, typer.Argument(help=_WHO)]) -> 
     """Print all that is stored about a person, as JSON."""
     with open_records(ctx) as hub:
         person = _find(hub, who).id
-        print(dossier.as_json(person, dossier.of(hub, person)), end="")
+        print(personal_data.as_json(person, personal_data.of(hub, person)), end="")
 
 
 def erase(
@@ -87,7 +87,7 @@ async def _erase_here(hub: Hub, message: str) -> bool:
     return True
 
 
-def _find(hub: Hub, who: str) -> Known:
+def _find(hub: Hub, who: str) -> KnownPerson:
     everyone, wanted = personal.everyone(hub.db), who.casefold()
     matches = [each for each in everyone if each.id in (who, f"discord/{who}")]
     matches = matches or [each for each in everyone if wanted in map(str.casefold, each.names)]
@@ -99,6 +99,6 @@ def _find(hub: Hub, who: str) -> Known:
     return matches[0]
 
 
-def _show(hub: Hub, matches: list[Known]) -> None:
+def _show(hub: Hub, matches: list[KnownPerson]) -> None:
     rows = ((each.id, ", ".join(each.names), each.lines, day(hub, each.last)) for each in matches)
     print_table([("id", "names", "lines", "last seen"), *rows])

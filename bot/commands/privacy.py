@@ -14,7 +14,7 @@ from bot.options import Option
 from bot.services.access import DESTROYS
 from bot.services.context import Context
 from bot.services.declaration import Example, command
-from bot.services.record import dossier
+from bot.services.record import personal_data
 from bot.services.record.eraser import CONFIRM_SECONDS, Eraser
 from bot.store import personal
 from bot.text import clip, code, listing, one_line, quote
@@ -46,7 +46,7 @@ async def mydata(ctx: Context, part: Part = "") -> Result:
     On IRC without a services account, it goes back only as far as I have seen you without a break.
     """
     person = ctx.person
-    parts = dossier.of(ctx.hub, person.id, person.proven_since)
+    parts = personal_data.of(ctx.hub, person.id, person.proven_since)
     unproven = _unproven(ctx, "I cannot show")
     if not parts:
         return Result(unproven or "I have nothing stored about you.", values={"parts": {}})
@@ -62,8 +62,8 @@ async def mydata(ctx: Context, part: Part = "") -> Result:
     )
 
 
-def _file(person: str, parts: dict[str, list[dossier.Item]]) -> Attachment:
-    text = dossier.as_json(person, parts).encode()
+def _file(person: str, parts: dict[str, list[personal_data.Item]]) -> Attachment:
+    text = personal_data.as_json(person, parts).encode()
     if len(text) < _ZIP_BYTES:
         return Attachment("mydata.json", text)
     packed = io.BytesIO()
@@ -72,26 +72,26 @@ def _file(person: str, parts: dict[str, list[dossier.Item]]) -> Attachment:
     return Attachment("mydata.zip", packed.getvalue())
 
 
-def _page(parts: dict[str, list[dossier.Item]], wanted: str) -> Result:
-    found = re.fullmatch(r"(\w+)(?:\s+(\d{1,9}))?", wanted.lower())
-    if not found or found[1] not in parts:
+def _page(parts: dict[str, list[personal_data.Item]], wanted: str) -> Result:
+    match = re.fullmatch(r"(\w+)(?:\s+(\d{1,9}))?", wanted.lower())
+    if not match or match[1] not in parts:
         raise UserError(f"I have no {quote(wanted)} of yours. There is {listing(parts)}.")
-    name, page, items = found[1], int(found[2] or 1), parts[found[1]][::-1]
+    name, page, items = match[1], int(match[2] or 1), parts[match[1]][::-1]
     if not 1 <= page <= (pages := ceil(len(items) / PAGE)):
         raise UserError(f"Ask for a page from 1 to {pages}.")
-    rows = [_told(item) for item in items[(page - 1) * PAGE : page * PAGE]]
+    rows = [_item_line(item) for item in items[(page - 1) * PAGE : page * PAGE]]
     more = [f"Earlier: {code(f'!mydata {name} {page + 1}')}"] if page < pages else []
     return Result("\n".join([f"Your {name}, page {page} of {pages}:", *rows, *more]))
 
 
-def _told(item: dossier.Item) -> str:
+def _item_line(item: personal_data.Item) -> str:
     fields = dict(item)
     head = f"{fields.pop('at')[:16].replace('T', ' ')} {fields.pop('room', '')}".strip()
     if "kind" in fields and "text" in fields:
-        told = f"<{fields.get('name', '')}> {fields['text']}"
+        text = f"<{fields.get('name', '')}> {fields['text']}"
     else:
-        told = ", ".join(f"{key} {value}" for key, value in fields.items())
-    return f"{head}: {clip(one_line(told), _ITEM_CHARACTERS)}"
+        text = ", ".join(f"{key} {value}" for key, value in fields.items())
+    return f"{head}: {clip(one_line(text), _ITEM_CHARACTERS)}"
 
 
 @command(

@@ -6,7 +6,7 @@ from bot.store.database import Database
 
 
 @dataclass(frozen=True, slots=True)
-class Stale:
+class StaleFiles:
     room: str  # a RoomId's key, or "" for the database's own files
     first: float
     last: float
@@ -30,16 +30,16 @@ def mark_stale(db: Database, room: str, at: float) -> None:
     )
 
 
-def stale(db: Database) -> list[Stale]:
+def stale(db: Database) -> list[StaleFiles]:
     """Each room once, and the database last."""
     rows = db.execute(
         "SELECT room, min(first), max(last), max(id) FROM stale_files "
         "GROUP BY room ORDER BY room DESC"
     )
-    return [Stale(*row) for row in rows]
+    return [StaleFiles(*row) for row in rows]
 
 
-def mark_fresh(db: Database, done: Stale) -> None:
+def mark_fresh(db: Database, done: StaleFiles) -> None:
     db.execute("DELETE FROM stale_files WHERE room = ? AND id <= ?", (done.room, done.upto))
 
 

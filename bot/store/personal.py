@@ -12,7 +12,7 @@ _THEIR_ROOM = "substr(room, instr(room, ' ') + 1) = '@' || :person"
 
 
 @dataclass(frozen=True, slots=True)
-class Known:
+class KnownPerson:
     id: str
     names: tuple[str, ...]
     lines: int
@@ -23,8 +23,8 @@ def rows_of(db: Database, person: str, since: float) -> dict[PersonalTable, list
     """Someone's rows from a time on, oldest first, for each table that has any."""
     query = f"SELECT * FROM {{}} WHERE {_THEIRS} ORDER BY at"
     whose = {"person": person, "since": since}
-    found = {table: db.execute(query.format(table.name), whose).fetchall() for table in PERSONAL}
-    return {table: rows for table, rows in found.items() if rows}
+    by_table = {table: db.execute(query.format(table.name), whose).fetchall() for table in PERSONAL}
+    return {table: rows for table, rows in by_table.items() if rows}
 
 
 def has_earlier(db: Database, person: str, since: float) -> bool:
@@ -85,7 +85,7 @@ def _delete(
         erasures.mark_stale(db, "", 0)
 
 
-def everyone(db: Database) -> list[Known]:
+def everyone(db: Database) -> list[KnownPerson]:
     """All who have a row, with every name that they went by, the latest seen first."""
     parts = (
         f"SELECT person, {table.person_name} AS who, max(at) AS last, "
@@ -93,9 +93,9 @@ def everyone(db: Database) -> list[Known]:
         "WHERE person != '' GROUP BY 1, 2"
         for table in PERSONAL
     )
-    found: dict[str, Known] = {}
+    people: dict[str, KnownPerson] = {}
     for person, name, last, lines in db.execute(" UNION ALL ".join(parts) + " ORDER BY last DESC"):
-        known = found.get(person) or Known(person, (), 0, last)
+        known = people.get(person) or KnownPerson(person, (), 0, last)
         names = (*known.names, name) if name and name not in known.names else known.names
-        found[person] = Known(person, names, known.lines + lines, known.last)
-    return list(found.values())
+        people[person] = KnownPerson(person, names, known.lines + lines, known.last)
+    return list(people.values())

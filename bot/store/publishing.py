@@ -1,4 +1,4 @@
-"""The periods in which each room's record is public, and the mark on the bot's own commits."""
+"""The periods in which each room's record is public, and the id that marks the bot's commits."""
 
 import math
 
@@ -27,5 +27,5 @@ def go_private(db: Database, room: RoomId, at: float) -> None:
     db.execute("UPDATE public_periods SET end = ? WHERE room = ? AND end IS NULL", (at, room.key))
 
 
-def mark(db: Database) -> str:
+def committer_id(db: Database) -> str:
     return str(db.execute("SELECT mark FROM publisher").fetchone()[0])

@@ -74,7 +74,7 @@ def find(
         return list(islice((hit for hit in hits if not searching.match(hit.line.text)), limit))
 
 
-def scrub(db: Database) -> Iterator[None]:
+def purge_deleted(db: Database) -> Iterator[None]:
     """Take the words of deleted and edited lines off the disk, in short steps.
 
     No search finds them from the moment they go, but the index only notes that they went, until

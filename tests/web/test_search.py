@@ -62,7 +62,7 @@ async def test_edited_and_deleted_words_leave_the_index_and_the_disk(chat, tmp_p
     transcript.deleted(CLASS, "1")
     await chat.say("about jam", ref="2", edited=True)
     assert found(db, "about") == ["about jjwombak", "about jam"]
-    under_way = search.scrub(db)
+    under_way = search.purge_deleted(db)
     next(under_way)
     db.execute("DELETE FROM lines WHERE ref = '3'")
     list(under_way)
@@ -70,7 +70,7 @@ async def test_edited_and_deleted_words_leave_the_index_and_the_disk(chat, tmp_p
     await chat.say("about qqxylophonk", ref="2", edited=True)
     assert found(db, "about") == ["about qqxylophonk"]
     transcript.deleted(CLASS, "2")
-    await chat.hub.scrubber.scrub()
+    await chat.hub.search_purger.purge()
     assert on_disk() == []
 
 
@@ -100,6 +100,6 @@ def test_the_index_always_agrees_with_the_lines(db, steps):
         elif step == "f":
             found(db, text, room)
         elif step == "s":
-            list(search.scrub(db))
+            list(search.purge_deleted(db))
     assert found(db, "cat", room) == [line.text for line in kept[::-1] if "cat" in line.text]
     db.execute("INSERT INTO search (search, rank) VALUES ('integrity-check', 1)")

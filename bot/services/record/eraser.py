@@ -16,7 +16,7 @@ from bot.chat import Call, Message, Person, Reply, RoomId
 from bot.services.classroom import MinuteBook
 from bot.services.dispatcher import Listener
 from bot.services.hub import Hub
-from bot.services.search import Scrubber
+from bot.services.search_purger import SearchPurger
 from bot.services.transcript import Transcript
 from bot.store import classes, erasures, lines, personal
 from bot.store.lines import Line, LineKind
@@ -24,25 +24,25 @@ from bot.store.lines import Line, LineKind
 CONFIRM_SECONDS = 300
 POLL_SECONDS = 5  # how soon an erasure from the shell is noticed
 EXPIRY_SECONDS = 3600
-_PATIENCE_SECONDS = 30  # longer than any job may run
-_SCRUBS = 20
+_WAIT_SECONDS = 30  # longer than any job may run
+_PURGE_TRIES = 20
 _DAY = 86_400
 _DAY_FILES = "[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9].log"
-_KEPT_FILES = "[0-9a-f]" * 16 + "*"
+_SAVED_FILES = "[0-9a-f]" * 16 + "*"
 _MINUTES = "minutes-????-??-??-*.md"
 
 
 class Eraser(Listener):
     def __init__(
-        self, hub: Hub, transcript: Transcript, minutes: MinuteBook, scrubber: Scrubber
+        self, hub: Hub, transcript: Transcript, minutes: MinuteBook, search_purger: SearchPurger
     ) -> None:
-        self.hub, self._scrubber = hub, scrubber
+        self.hub, self._search_purger = hub, search_purger
         self._transcript, self._minutes = transcript, minutes
         self.on_forgotten: list[Callable[[str], None]] = []  # for what is held in memory
         self._warned: dict[tuple[str, float], float] = {}
         self._running: Counter[str] = Counter()  # each person's unanswered commands
         self._answered = asyncio.Event()
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     async def run(self) -> None:
         """Erase what is older than the config keeps, and what the shell asks for."""
@@ -75,7 +75,7 @@ class Eraser(Listener):
     async def forget(self, person: str, since: float = 0, *, by_command: bool = False) -> None:
         """Erase someone, after the commands that they have under way, which would leave traces."""
         with suppress(TimeoutError):
-            async with asyncio.timeout(_PATIENCE_SECONDS):
+            async with asyncio.timeout(_WAIT_SECONDS):
                 while self._running[person] > by_command:
                     self._answered.clear()
                     await self._answered.wait()
@@ -83,34 +83,34 @@ class Eraser(Listener):
         personal.erase(self.hub.db, person, since)
         for notify in self.on_forgotten:
             notify(person)
-        await self.tidy()
+        await self.rewrite_stale_files()
 
     async def catch_up(self) -> None:
         """Do what the shell asked for, and finish what was cut short."""
         if erasures.is_erasing(self.hub.db):
             for person in erasures.requested(self.hub.db):
                 await self.forget(person)
-            await self.tidy()
+            await self.rewrite_stale_files()
 
-    async def settled(self) -> None:
+    async def wait_until_idle(self) -> None:
         """Wait until no files are being rewritten."""
-        async with self._turn:
+        async with self._lock:
             pass
 
-    async def tidy(self) -> None:
-        async with self._turn:
+    async def rewrite_stale_files(self) -> None:
+        async with self._lock:
             for stale in erasures.stale(self.hub.db):
                 if stale.room:
                     await self._rewrite(RoomId.from_key(stale.room), stale.first, stale.last)
-                elif not await self._scrub():
+                elif not await self._purge_database():
                     continue
                 erasures.mark_fresh(self.hub.db, stale)
 
-    async def _scrub(self) -> bool:
+    async def _purge_database(self) -> bool:
         """False if a reader, such as a backup, kept the write-ahead log from being emptied."""
         wal = Path(f"{self.hub.home.database}-wal")
-        for _ in range(_SCRUBS):
-            await self._scrubber.scrub()
+        for _ in range(_PURGE_TRIES):
+            await self._search_purger.purge()
             if not (wal.exists() and wal.stat().st_size):
                 return True
             await asyncio.sleep(0.05)
@@ -118,7 +118,7 @@ class Eraser(Listener):
 
     async def _rewrite(self, room: RoomId, first: float, last: float) -> None:
         db, zone = self.hub.db, self.hub.config.timezone
-        transcript, book = self._transcript, self._minutes
+        transcript, minutes = self._transcript, self._minutes
         folder = transcript.folder(room)
         days = (date.fromisoformat(path.stem) for path in folder.glob(_DAY_FILES))
         noons = (datetime.combine(day, time(12), zone).timestamp() for day in days)
@@ -126,9 +126,9 @@ class Eraser(Listener):
         for at in [last, *(at for at in noons if first - 2 * _DAY < at < last + 2 * _DAY)]:
             transcript.refresh([Line(room, at, LineKind.DELETED, "")])
             await asyncio.sleep(0)
-        wanted = lines.files_in_use(db, room) | {*map(book.name, classes.lessons_in(db, room))}
-        for within, pattern in (("plots/", _KEPT_FILES), ("files/", _KEPT_FILES), ("", _MINUTES)):
+        wanted = lines.files_in_use(db, room) | {*map(minutes.name, classes.lessons_in(db, room))}
+        for within, pattern in (("plots/", _SAVED_FILES), ("files/", _SAVED_FILES), ("", _MINUTES)):
             for path in [*folder.glob(within + pattern)]:
                 if within + path.name not in wanted:
                     path.unlink(missing_ok=True)
-        await book.rewrite(room, first)
+        await minutes.rewrite(room, first)

@@ -20,13 +20,15 @@ _INHERITED = ("GIT_SSH", "GIT_SSL", "GIT_EXEC_PATH", "GIT_CONFIG_GLOBAL", "GIT_C
 
 
 class Branch:
-    """Ours is a branch that is absent, or is a single commit that `mark` committed."""
+    """Ours is a branch that is absent, or is a single commit that `committer_id` made."""
 
-    def __init__(self, remote: str, name: str, mark: str, token: str | None, cwd: Path) -> None:
+    def __init__(
+        self, remote: str, name: str, committer_id: str, token: str | None, cwd: Path
+    ) -> None:
         self._name, self._ref, self._cwd = name, f"refs/heads/{name}", cwd
-        self._email = f"{mark}@mentorbot.invalid"
+        self._email = f"{committer_id}@mentorbot.invalid"
         self._known = ("", "")  # the commit that was last seen to be ours, and its tree
-        user, _, password = (found[1] if (found := _USER.search(remote)) else "").partition(":")
+        user, _, password = (match[1] if (match := _USER.search(remote)) else "").partition(":")
         # A web address may have a token in the place of the user's name.
         secret = password or (user if remote.startswith("http") else "")
         self._secrets = {each for each in (secret, unquote(secret), token) if each}
@@ -60,8 +62,8 @@ class Branch:
         if (tip, tree) != self._known:
             commit = await git("commit-tree", "--no-gpg-sign", "-m", "The class record", tree)
             lease = f"--force-with-lease={self._ref}:{tip}"
-            how = ["--quiet", "--no-follow-tags", lease, *["--dry-run"] * dry_run]
-            await git("push", *how, "site", f"{commit}:{self._ref}")
+            flags = ["--quiet", "--no-follow-tags", lease, *["--dry-run"] * dry_run]
+            await git("push", *flags, "site", f"{commit}:{self._ref}")
             if not dry_run:
                 self._known = (commit, tree)
 

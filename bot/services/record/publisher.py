@@ -42,10 +42,10 @@ _SPOKEN = (LineKind.MESSAGE, LineKind.ACTION, LineKind.REPLY)
 
 class Publisher:
     def __init__(
-        self, hub: Hub, platforms: Platforms, erased: Callable[[], Awaitable[None]]
+        self, hub: Hub, platforms: Platforms, wait_for_erasures: Callable[[], Awaitable[None]]
     ) -> None:
         self.hub, self._platforms = hub, platforms
-        self._erased = erased  # returns once no erasure is rewriting files
+        self._wait_for_erasures = wait_for_erasures  # returns once no erasure is rewriting files
         self._settings = hub.config.record
         self._scratch = hub.home.state / "publishing"
         self._waiting = 0
@@ -78,11 +78,11 @@ class Publisher:
         }
         if not any(periods.values()):
             return False
-        await self._erased()
+        await self._wait_for_erasures()
         self._outdated = False
-        shown = self.hub.config.model_dump(include={"prefix", "timezone"}, exclude_unset=True)
+        site_config = self.hub.config.model_dump(include={"prefix", "timezone"}, exclude_unset=True)
         try:
-            await self._builder.run(_build, shown, self.hub.home, self._scratch, periods)
+            await self._builder.run(_build, site_config, self.hub.home, self._scratch, periods)
             if self._outdated:
                 return False
             await self._branch.replace_with(self._scratch / "site", self._scratch / "git")
@@ -99,7 +99,7 @@ class Publisher:
     @cached_property
     def _builder(self) -> Pool:
         """A process of its own: a long record keeps neither the bot nor a learner's fit waiting."""
-        return Pool(1, f"{__name__}:_give_way", BUILD_SECONDS)
+        return Pool(1, f"{__name__}:_lower_priority", BUILD_SECONDS)
 
     @cached_property
     def _branch(self) -> Branch:
@@ -112,12 +112,12 @@ class Publisher:
             is_public = publishing.public_since(db, room) is not None
             if is_public and not self._settings.publish:
                 publishing.go_private(db, room, line.at)
-            elif self._settings.publish and not is_public and (told := self._told_at(line)):
-                publishing.go_public(db, room, told)
+            elif self._settings.publish and not is_public and (notice_at := self._notice_at(line)):
+                publishing.go_public(db, room, notice_at)
         except sqlite3.Error as error:
             log.error("Cannot note whether the record is public: %s", error)
 
-    def _told_at(self, line: Line) -> float | None:
+    def _notice_at(self, line: Line) -> float | None:
         if line.kind is LineKind.REPLY and not line.person and self._settings.notice() in line.text:
             return line.at
         return publishing.public_since(self.hub.db, self._platforms.class_of(line.room))
@@ -132,22 +132,22 @@ class Publisher:
             self._due.set()
 
     async def _keep_publishing(self) -> None:
-        pause, complaint, told = RETRY_SECONDS, "", 0.0
+        pause, last_error, logged_at = RETRY_SECONDS, "", 0.0
         while await self._due.wait():
             self._due.clear()
             try:
                 await self.publish()
             except Exception as error:
-                if str(error) != complaint or self.hub.now() - told >= REMINDER_SECONDS:
-                    told = self.hub.now()
+                if str(error) != last_error or self.hub.now() - logged_at >= REMINDER_SECONDS:
+                    logged_at = self.hub.now()
                     log.error(_FAILING, error, exc_info=not isinstance(error, UserError))
                 self._due.set()
                 await asyncio.sleep(pause)
-                pause, complaint = min(2 * pause, LONGEST_RETRY_SECONDS), str(error)
+                pause, last_error = min(2 * pause, LONGEST_RETRY_SECONDS), str(error)
             else:
-                if complaint:
+                if last_error:
                     log.info("The record is published again.")
-                pause, complaint = RETRY_SECONDS, ""
+                pause, last_error = RETRY_SECONDS, ""
 
 
 async def check(config: Config, home: Home) -> list[str]:
@@ -167,23 +167,23 @@ async def check(config: Config, home: Home) -> list[str]:
 
 def _branch_of(config: Config, home: Home, db: Database) -> Branch:
     remote, name = config.record.publish, config.record.branch
-    return Branch(remote, name, publishing.mark(db), config.secret(TOKEN), home.root)
+    return Branch(remote, name, publishing.committer_id(db), config.secret(TOKEN), home.root)
 
 
-def _give_way() -> None:
+def _lower_priority() -> None:
     if hasattr(os, "nice"):
         os.nice(5)
 
 
 def _build(
-    shown: dict[str, Any], home: Home, scratch: Path, periods: dict[RoomId, list[Period]]
+    site_config: dict[str, Any], home: Home, scratch: Path, periods: dict[RoomId, list[Period]]
 ) -> None:
     from bot.services.record import site
 
     _remove(scratch)
     scratch.mkdir(mode=0o700)
     with closing(database.connect(home.database)) as db, closing(Pool(1, "")) as unused:
-        hub = Hub(Config.model_validate(shown), home, db, unused, time.time)
+        hub = Hub(Config.model_validate(site_config), home, db, unused, time.time)
         site.write_all(hub, periods, scratch / "site")
 
 
