@@ -163,10 +163,8 @@ def pages(bot: Bot, *, any_port: bool = False) -> AbstractAsyncContextManager[No
     bot.links.on_renew += [sockets.wake]
     bot.boards.on_change += [live_boards.changed]
     bot.transcript.on_line += [transcript.on_line]
-    bot.transcript.on_rewrite += [
-        transcript.on_rewrite,
-        live_boards.changed,
-    ]  # an erasure takes points too
+    # An erasure rewrites the transcript, and takes points too.
+    bot.transcript.on_rewrite += [transcript.on_rewrite, live_boards.changed]
     site = application(bot.config.web, [common, transcript, board, ReportPages(bot, bot.links)])
     site.on_shutdown.append(sockets.close_all)
     return web.serving(site, bot.config.web, bot.links, any_port=any_port)

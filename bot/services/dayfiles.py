@@ -57,9 +57,8 @@ class DayFiles:
         return datetime.fromtimestamp(at, self._hub.config.timezone).date()
 
     def _text(self, of_day: list[Line]) -> bytes:
-        return "".join(
-            logfiles.as_text(line, self._hub.config.timezone) for line in of_day
-        ).encode()
+        zone = self._hub.config.timezone
+        return "".join(logfiles.as_text(line, zone) for line in of_day).encode()
 
     def _path(self, room: RoomId, day: date) -> Path:
         return logfiles.folder(self._hub, room) / f"{day}.log"

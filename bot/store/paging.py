@@ -39,10 +39,9 @@ def find(db: Database, room: RoomId, line_id: int) -> Line | None:
 
 def page(db: Database, line_range: LineRange, at: Position, *, before: int, onward: int) -> Page:
     """Up to `before` lines that come before a position, and `onward` lines from it on."""
-    older = _rows(
-        db, line_range.room, line_range.start, min((at[0], at[1] - 1), line_range.end), before
-    )
-    newer = _rows(db, line_range.room, max(at, line_range.start), line_range.end, onward, "ASC")
+    room, start, end = line_range.room, line_range.start, line_range.end
+    older = _rows(db, room, start, min((at[0], at[1] - 1), end), before)
+    newer = _rows(db, room, max(at, start), end, onward, "ASC")
     return Page([*older[:before][::-1], *newer[:onward]], len(older) > before, len(newer) > onward)
 
 

@@ -69,10 +69,8 @@ def write(hub: Hub, room: RoomId, folder: Path, periods: Sequence[Period]) -> No
         (folder / f"page-{number}.html").write_text(page, "utf-8")
     shutil.copyfile(folder / f"page-{len(starts)}.html", folder / "index.html")
     for id_, lesson in site.lessons().items():
-        line_range = site.line_range(lesson)
-        during = [
-            line for line in shown if line_range.start <= (line.at, line.id) <= line_range.end
-        ]
+        span = site.line_range(lesson)
+        during = [line for line in shown if span.start <= (line.at, line.id) <= span.end]
         (folder / f"class-{id_}.html").write_text(site.transcript(during, lesson), "utf-8")
         (folder / f"minutes-{id_}.html").write_text(site.minutes(lesson), "utf-8")
     source = hub.home.logs / (lines.folder(hub.db, room) or "")

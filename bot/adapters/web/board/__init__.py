@@ -50,25 +50,14 @@ class BoardPages:
 
     async def live(self, request: web.Request) -> web.WebSocketResponse:
         token, grant = request.match_info["token"], await self._grant(request)
-        with self.live_boards.at(grant.room) as live_board:
-            connection = BoardConnection(
-                token,
-                grant.room,
-                grant.person,
-                live_board,
-                self.links,
-                self.dispatcher,
-                self.summaries,
+        with self.live_boards.at(grant.room) as board:
+            client = BoardConnection(
+                token, grant.room, grant.person, board, self.links, self.dispatcher, self.summaries
             )
-            polling = self.hub.spawn(connection.poll_permissions())
+            polling = self.hub.spawn(client.poll_permissions())
             try:
                 return await self.sockets.serve(
-                    request,
-                    grant.room,
-                    "board",
-                    connection.allowed,
-                    connection.update,
-                    connection.answer,
+                    request, grant.room, "board", client.allowed, client.update, client.answer
                 )
             finally:
                 polling.cancel()

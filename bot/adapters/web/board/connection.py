@@ -44,10 +44,8 @@ class BoardConnection:
         if not self.allowed():
             return ""
         view, person = self.live_board.view, self.person
-        you = {
-            "mentor": person.mentor or self.room.private,
-            "own": view.ids_by_person.get(person.id, []),
-        }
+        own = view.ids_by_person.get(person.id, [])
+        you = {"mentor": person.mentor or self.room.private, "own": own}
         parts = {"board": view.json, "fit": self.live_board.fit_json, "you": json.dumps(you)}
         changed = {name: part for name, part in parts.items() if part != self._sent.get(name)}
         self._sent.update(changed)
@@ -82,10 +80,8 @@ class BoardConnection:
 
     async def _apply_once(self, change: Request) -> dict[str, Any]:
         """Make a change, or repeat its answer if it has come before."""
-        hub, message = (
-            self.links.hub,
-            Message(self.room, self.person, "", Via.BOARD, ref=change.ref),
-        )
+        hub = self.links.hub
+        message = Message(self.room, self.person, "", Via.BOARD, ref=change.ref)
         if (answer := receipts.find(hub.db, message)) is not None:
             return answer
         try:

@@ -106,11 +106,8 @@ class LiveBoard:
 
 def _same_axes(one: BoardView, other: BoardView) -> bool:
     """Whether what was drawn for one view is in the right place on the other."""
-    return (one.viewport.x, one.viewport.y, one.names) == (
-        other.viewport.x,
-        other.viewport.y,
-        other.names,
-    )
+    first, second = one.viewport, other.viewport
+    return (first.x, first.y, one.names) == (second.x, second.y, other.names)
 
 
 class LiveBoards:

@@ -57,11 +57,8 @@ class BoardView:
 
     def features_at(self, at: tuple[float, float]) -> tuple[float, ...]:
         """The features at a place on the plot, with no more digits than a finger can mean."""
-        viewport = self.viewport
-        place = [
-            _rounded(axis, value) for axis, value in zip((viewport.x, viewport.y), at, strict=True)
-        ]
-        return tuple(viewport.rows(np.array([place]))[0].tolist())
+        place = [_rounded(self.viewport.x, at[0]), _rounded(self.viewport.y, at[1])]
+        return tuple(self.viewport.rows(np.array([place]))[0].tolist())
 
     def describe(self, point: Point | Sequence[float]) -> str:
         if isinstance(point, Point):
@@ -77,9 +74,8 @@ class BoardView:
         kept = (earlier.viewport.x, earlier.viewport.y) if earlier and small else (None, None)
         axes = [_axis(*each) for each in zip(self.names, self._x.T, kept, strict=False)]
         fixed_values = tuple(float(f"{column.mean():.6g}") for column in self._x.T[2:])
-        return Viewport(
-            axes[0], axes[1] if len(axes) > 1 else _PROBABILITY, len(self.names), fixed_values
-        )
+        y = axes[1] if len(axes) > 1 else _PROBABILITY
+        return Viewport(axes[0], y, len(self.names), fixed_values)
 
     def _as_dict(self) -> dict[str, Any]:
         board, viewport = self.board, self.viewport
