@@ -15,8 +15,8 @@ from bot.services.context import Context
 from bot.services.declaration import Example, command
 from bot.store import classes
 from bot.teaching import wording
+from bot.teaching.events import Goto, Here, Lost, Pause, Resume, Skip, Stop
 from bot.teaching.lesson import Lesson
-from bot.teaching.state import Goto, Here, Lost, Pause, Resume, Skip, Stop
 from bot.text import code, listing, quote
 
 _VERBS = {

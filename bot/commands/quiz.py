@@ -12,7 +12,7 @@ from bot.services.classroom.acts import act
 from bot.services.context import Context
 from bot.services.declaration import Example, command
 from bot.store import classes
-from bot.teaching.state import Voted, WantsHint
+from bot.teaching.events import Voted, WantsHint
 from bot.text import code
 
 

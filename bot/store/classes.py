@@ -10,8 +10,9 @@ from pydantic import TypeAdapter
 
 from bot.chat import Picture, RoomId
 from bot.store.database import Database
+from bot.teaching.effects import Count
 from bot.teaching.minutes import Asked, Plot
-from bot.teaching.state import Count, Seat, State
+from bot.teaching.state import Seat, State
 
 _LONGEST_CLASS = 3 * 3600  # one that was left unfinished does not count for ever
 _SEAT = "name, mentor, seen, vote, round, hints, listed, secrecy, talked_since"

@@ -11,68 +11,52 @@ Invariants:
 
 from dataclasses import replace
 
-from bot.teaching import learners, pace, wording
+from bot.teaching import events, learners, pace, wording
 from bot.teaching.cards import Card
+from bot.teaching.effects import BrokenOff, Effect, Entered, Say
 from bot.teaching.lesson import ACTIVITIES, CHECKS, Kind, Lesson
-from bot.teaching.state import (
-    Act,
-    BrokenOff,
-    Control,
-    Delayed,
-    Delivered,
-    Effect,
-    Entered,
-    Event,
-    Goto,
-    Pause,
-    Phase,
-    Prepared,
-    Resume,
-    Say,
-    Skip,
-    State,
-    Stop,
-    Tick,
-)
+from bot.teaching.state import Phase, State
 from bot.teaching.turn import Turn
 
 
-def advance(lesson: Lesson, state: State, event: Event, now: float) -> tuple[State, list[Effect]]:
+def advance(
+    lesson: Lesson, state: State, event: events.Event, now: float
+) -> tuple[State, list[Effect]]:
     """What follows from an event. A class begins with `Goto(0)` on a new `State`."""
     if state.phase is Phase.DONE:
         return state, []
     turn = Turn(lesson, replace(state, seats=dict(state.seats)), now)
-    if isinstance(event, Act):
+    if isinstance(event, events.Act):
         learners.act(turn, event)
     else:
         _control(turn, event)
     return turn.state, turn.effects
 
 
-def _control(turn: Turn, event: Control) -> None:
+def _control(turn: Turn, event: events.Control) -> None:
     state = turn.state
     match event:
-        case Goto(step):
+        case events.Goto(step):
             turn.break_off()
             state.paused = None
             turn.goto(step)
-        case Prepared(step, card):
+        case events.Prepared(step, card):
             if state.phase is Phase.PREPARING and step == state.step and not state.paused:
                 _present(turn, card)
-        case Delivered(ticket):
+        case events.Delivered(ticket):
             _delivered(turn, ticket)
-        case Tick() if state.deadline is not None and turn.now >= state.deadline:
+        case events.Tick() if state.deadline is not None and turn.now >= state.deadline:
             _due(turn)
-        case Delayed(seconds):
+        case events.Delayed(seconds):
             _delayed(turn, seconds)
-        case Pause(why):
+        case events.Pause(why):
             if not state.paused or why == "mentor":
                 turn.pause(why)
-        case Resume():
+        case events.Resume():
             turn.resume()
-        case Skip():
+        case events.Skip():
             _skip(turn)
-        case Stop():
+        case events.Stop():
             _stop(turn)
 
 

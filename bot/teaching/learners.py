@@ -5,22 +5,10 @@ from dataclasses import replace
 from bot.errors import UserError
 from bot.teaching import marking, pace, wording
 from bot.teaching.cards import Card
+from bot.teaching.effects import Respond, ResponseKind, Say
+from bot.teaching.events import Act, Heard, Here, Lost, Ran, Voted, WantsHint, Who
 from bot.teaching.lesson import CHECKS, VOTES, Kind
-from bot.teaching.state import (
-    Act,
-    Heard,
-    Here,
-    Lost,
-    Ran,
-    Respond,
-    ResponseKind,
-    Say,
-    Seat,
-    Secrecy,
-    Voted,
-    WantsHint,
-    Who,
-)
+from bot.teaching.state import Seat, Secrecy
 from bot.teaching.turn import Turn
 from bot.text import code
 

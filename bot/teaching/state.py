@@ -1,20 +1,17 @@
-"""What the engine remembers, what can happen to it, and what it can ask for."""
+"""What the engine remembers of a class."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from bot.config.course import WORDS_PER_MINUTE
 from bot.teaching import pace
 from bot.teaching.cards import Card
-from bot.teaching.formulas import Scope
+from bot.teaching.effects import Count, Say
 from bot.teaching.lesson import VOTES
 
 # A mentor asked; nobody answered; the bot cannot reach the room; a quiz came in between.
 Why = Literal["mentor", "silence", "away", "quiz"]
-
-Noise = Literal["talk", "command", "aside"]
-ResponseKind = Literal["reply", "private", "receipt", "refusal"]
 
 
 class Phase(StrEnum):
@@ -30,11 +27,6 @@ class Secrecy(StrEnum):
     OFF_RECORD = "off"  # it is answered, but never counted or kept
 
 
-class Count(NamedTuple):
-    right: int = 0
-    answered: int = 0
-
-
 @dataclass(frozen=True, slots=True)
 class Seat:
     """One person in the class."""
@@ -48,16 +40,6 @@ class Seat:
     listed: bool = True  # false while all that they have said is off the record
     secrecy: Secrecy = Secrecy.OPEN  # of their vote
     talked_since: bool = False  # the room has, so their next line may be a reply to that
-
-
-@dataclass(frozen=True, slots=True)
-class Say:
-    """Tell the room. When one with a ticket is out, the engine expects `Delivered`."""
-
-    text: str
-    ticket: int = 0
-    picture: bool = False  # with the card's picture
-    asks: bool = False  # with the card's buttons
 
 
 @dataclass(slots=True)
@@ -112,171 +94,3 @@ class State:
         """By person, without those that are off the record."""
         seats = self.seats.items()
         return {p: s.vote for p, s in seats if s.vote and s.secrecy is not Secrecy.OFF_RECORD}
-
-
-# Events.
-
-
-@dataclass(frozen=True, slots=True)
-class Who:
-    id: str
-    name: str
-    mentor: bool = False
-    secrecy: Secrecy = Secrecy.OPEN  # of this act
-
-
-@dataclass(frozen=True, slots=True)
-class Goto:
-    step: int
-
-
-@dataclass(frozen=True, slots=True)
-class Prepared:
-    step: int
-    card: Card | None  # none, if the step is to be left out
-
-
-@dataclass(frozen=True, slots=True)
-class Delivered:
-    ticket: int
-
-
-@dataclass(frozen=True, slots=True)
-class Tick:
-    """Time has passed."""
-
-
-@dataclass(frozen=True, slots=True)
-class Delayed:
-    """Learners have waited this long for tips or hints, and are owed the time."""
-
-    seconds: float
-
-
-@dataclass(frozen=True, slots=True)
-class Pause:
-    why: Why
-
-
-@dataclass(frozen=True, slots=True)
-class Resume:
-    pass
-
-
-@dataclass(frozen=True, slots=True)
-class Skip:
-    pass
-
-
-@dataclass(frozen=True, slots=True)
-class Stop:
-    pass
-
-
-@dataclass(frozen=True, slots=True)
-class Heard:
-    """Any message in the room. `aside` is for the class's own commands, which make no noise."""
-
-    who: Who
-    kind: Noise
-
-
-@dataclass(frozen=True, slots=True)
-class Here:
-    who: Who
-
-
-@dataclass(frozen=True, slots=True)
-class Lost:
-    who: Who
-    private: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Voted:
-    who: Who
-    text: str
-    bare: bool = False  # sent with no command, so it may have been meant for something else
-
-
-@dataclass(frozen=True, slots=True)
-class WantsHint:
-    who: Who
-    private: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Ran:
-    who: Who
-    command: str
-    values: Scope
-
-
-Control = Goto | Prepared | Delivered | Tick | Delayed | Pause | Resume | Skip | Stop
-Act = Heard | Here | Lost | Voted | WantsHint | Ran
-Event = Control | Act
-
-
-# Effects, beside `Say`.
-
-
-@dataclass(frozen=True, slots=True)
-class Prepare:
-    """Run a step's commands, and come back with `Prepared`."""
-
-    step: int
-
-
-@dataclass(frozen=True, slots=True)
-class Respond:
-    """Answer the person whose act this was."""
-
-    text: str
-    kind: ResponseKind = "reply"
-    helps: Literal["tip", "hint"] | None = None  # if it is true only while the activity is open
-
-
-@dataclass(frozen=True, slots=True)
-class Tally:
-    """Show a count under an activity, where that costs no line."""
-
-    opened: int
-    status: str
-    closed: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Entered:
-    section: int
-    points: tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Result:
-    person: str
-    right: bool
-    slip: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Marked:
-    """Keep the results of a question or an exercise."""
-
-    card: Card
-    results: tuple[Result, ...]
-    count: Count | None = None  # for a question, what anyone may be told
-
-
-@dataclass(frozen=True, slots=True)
-class BrokenOff:
-    """The class ends in the middle of a section, whose key points were therefore not taught."""
-
-    section: int
-
-
-@dataclass(frozen=True, slots=True)
-class Finished:
-    pass
-
-
-Effect = Say | Prepare | Respond | Tally | Entered | Marked | BrokenOff | Finished

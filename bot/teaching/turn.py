@@ -4,23 +4,10 @@ from dataclasses import dataclass, field, replace
 
 from bot.teaching import pace, secrecy, wording
 from bot.teaching.cards import Card
+from bot.teaching.effects import Count, Effect, Finished, Marked, Prepare, Result, Say, Tally
 from bot.teaching.lesson import CHECKS, QUESTIONS, TASKS, Kind, Lesson
 from bot.teaching.marking import mark
-from bot.teaching.state import (
-    Count,
-    Effect,
-    Finished,
-    Marked,
-    Phase,
-    Prepare,
-    Result,
-    Say,
-    Seat,
-    Secrecy,
-    State,
-    Tally,
-    Why,
-)
+from bot.teaching.state import Phase, Seat, Secrecy, State, Why
 from bot.text import plain
 
 SPLIT = (0.3, 0.65)  # the shares of right answers between which a discussion helps

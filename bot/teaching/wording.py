@@ -6,10 +6,10 @@ from statistics import median
 from typing import Literal
 
 from bot.teaching.cards import Card, Option
+from bot.teaching.effects import Count
 from bot.teaching.lesson import CHECKS, TASKS, Kind
 from bot.teaching.marking import Mark, letters
 from bot.teaching.secrecy import Counted
-from bot.teaching.state import Count
 from bot.text import code, count, from_markdown, listing, number, percent
 
 SOLVED, TRIED = "solved", "tried"  # the votes on a task

@@ -7,15 +7,20 @@ from random import Random
 import pytest
 from pydantic import TypeAdapter
 
-from bot.teaching import state as s
+from bot.teaching import effects, events
 from bot.teaching.cards import Card, Option, Task
 from bot.teaching.engine import advance
 from bot.teaching.lesson import Kind
 from bot.teaching.parser import parse
+from bot.teaching.state import Phase, State
 
 LESSON = parse("t", (files("bot.teaching") / "template.md").read_text("utf-8"))
-PEOPLE = [s.Who("1", "zoltan"), s.Who("2", "quentin"), s.Who("3", "xavier", mentor=True)]
-STATES = TypeAdapter(s.State)
+PEOPLE = [
+    events.Who("1", "zoltan"),
+    events.Who("2", "quentin"),
+    events.Who("3", "xavier", mentor=True),
+]
+STATES = TypeAdapter(State)
 
 
 def card_for(index):
@@ -36,16 +41,16 @@ def any_event(dice):
     who = dice.choice(PEOPLE)
     return dice.choice(
         [
-            s.Heard(who, dice.choice(["talk", "command", "aside"])),
-            s.Here(who),
-            s.Lost(who),
-            *[s.Voted(who, dice.choice(["a", "b", "0", "1", "a b", ""]))] * 3,
-            s.WantsHint(who, dice.random() < 0.5),
-            s.Ran(who, "sigmoid", dice.choice([{"p": 0.9}, {"p": 0.1}, {}])),
-            s.Pause(dice.choice(["mentor", "away", "quiz", "silence"])),
-            s.Resume(),
-            s.Skip(),
-            s.Tick(),
+            events.Heard(who, dice.choice(["talk", "command", "aside"])),
+            events.Here(who),
+            events.Lost(who),
+            *[events.Voted(who, dice.choice(["a", "b", "0", "1", "a b", ""]))] * 3,
+            events.WantsHint(who, dice.random() < 0.5),
+            events.Ran(who, "sigmoid", dice.choice([{"p": 0.9}, {"p": 0.1}, {}])),
+            events.Pause(dice.choice(["mentor", "away", "quiz", "silence"])),
+            events.Resume(),
+            events.Skip(),
+            events.Tick(),
         ]
     )
 
@@ -54,39 +59,39 @@ def any_event(dice):
 @pytest.mark.parametrize("seed", range(40))
 def test_any_order_of_events(seed, solo):
     dice, now, marked = Random(seed), 0.0, []
-    state, owed, event = s.State(solo=solo), [], s.Goto(0)
+    state, owed, event = State(solo=solo), [], events.Goto(0)
     for _ in range(3000):
         before = copy.deepcopy(state)
-        after, effects = advance(LESSON, state, event, now)
+        after, emitted = advance(LESSON, state, event, now)
         assert state == before
         state = STATES.validate_json(STATES.dump_json(after))
         assert state == after
-        for effect in effects:
-            if isinstance(effect, s.Prepare):
-                owed.append(s.Prepared(effect.step, card_for(effect.step)))
-            elif isinstance(effect, s.Say):
+        for effect in emitted:
+            if isinstance(effect, effects.Prepare):
+                owed.append(events.Prepared(effect.step, card_for(effect.step)))
+            elif isinstance(effect, effects.Say):
                 assert effect.text
                 assert not any(who.name in effect.text for who in PEOPLE)
-                owed += [s.Delivered(effect.ticket)] if effect.ticket else []
-            elif isinstance(effect, s.Marked):
+                owed += [events.Delivered(effect.ticket)] if effect.ticket else []
+            elif isinstance(effect, effects.Marked):
                 marked.append(effect.card.id)
-        if state.phase is s.Phase.DONE:
+        if state.phase is Phase.DONE:
             break
         waits_for_learner = solo and state.open_card
         assert owed or state.deadline is not None or state.paused or waits_for_learner
         if owed and dice.random() < 0.7:
             event = owed.pop(0)
         elif state.deadline is not None and not state.paused and dice.random() < 0.3:
-            event, now = s.Tick(), max(now, state.deadline)
+            event, now = events.Tick(), max(now, state.deadline)
         else:
             event, now = any_event(dice), now + dice.random()
-    assert state.phase is s.Phase.DONE
+    assert state.phase is Phase.DONE
     assert len(marked) == len(set(marked)) == 3
 
 
 def test_a_timer_starts_at_delivery():
-    state, _ = advance(LESSON, s.State(), s.Goto(0), 0)
-    state, (said,) = advance(LESSON, state, s.Prepared(0, card_for(0)), 0)
-    assert advance(LESSON, state, s.Tick(), 500) == (state, [])
-    state, _ = advance(LESSON, state, s.Delivered(said.ticket), 500)
+    state, _ = advance(LESSON, State(), events.Goto(0), 0)
+    state, (said,) = advance(LESSON, state, events.Prepared(0, card_for(0)), 0)
+    assert advance(LESSON, state, events.Tick(), 500) == (state, [])
+    state, _ = advance(LESSON, state, events.Delivered(said.ticket), 500)
     assert state.deadline == 502

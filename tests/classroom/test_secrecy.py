@@ -10,10 +10,11 @@ from bot.chat import Via
 from bot.services import report
 from bot.services.pages.room_site import RoomSite
 from bot.store import personal
-from bot.teaching import state as s
+from bot.teaching import effects, events
 from bot.teaching.cards import Card, Option, Task
 from bot.teaching.engine import advance
 from bot.teaching.lesson import Kind, Lesson, Step
+from bot.teaching.state import Secrecy, State
 from tests.classroom.dialogue import NAMES, class_at, during, marks, opens, public
 from tests.support.chat import CLASS, chatting, person
 from tests.support.learner import Learner, attend, state_of
@@ -36,28 +37,32 @@ CARDS = {  # each with what people may send, of which the first is right
 def seen_by_room(card, *rounds):
     """All that others could see of an activity, and when. A round lists (who, hidden, text)."""
     lesson = Lesson("t", "T", (Step(card.kind), Step(Kind.SAY)))
-    state, now, seen = s.State(), 0.0, []
+    state, now, seen = State(), 0.0, []
 
     def happen(event):
         nonlocal state
-        state, effects = advance(lesson, state, event, now)
-        for effect in effects:
-            if isinstance(effect, s.Say | s.Tally):
+        state, emitted = advance(lesson, state, event, now)
+        for effect in emitted:
+            if isinstance(effect, effects.Say | effects.Tally):
                 seen.append((now, effect))
-            elif isinstance(effect, s.Marked):
+            elif isinstance(effect, effects.Marked):
                 seen.append(effect.count)
         if state.unsent and state.open_card:
-            happen(s.Delivered(state.ticket))
+            happen(events.Delivered(state.ticket))
 
-    happen(s.Prepared(0, card))
+    happen(events.Prepared(0, card))
     for number, acts in enumerate(rounds, start=1):
         for name, hidden, text in acts if state.open_card else ():
             now += 1
-            who = s.Who(name, name, secrecy=s.Secrecy.HIDDEN if hidden else s.Secrecy.OPEN)
-            happen(s.Ran(who, "sigmoid", {"p": float(text)}) if card.task else s.Voted(who, text))
+            who = events.Who(name, name, secrecy=Secrecy.HIDDEN if hidden else Secrecy.OPEN)
+            happen(
+                events.Ran(who, "sigmoid", {"p": float(text)})
+                if card.task
+                else events.Voted(who, text)
+            )
         while state.open_card and state.round == number:
             now = state.deadline
-            happen(s.Tick())
+            happen(events.Tick())
     return tuple(seen)
 
 

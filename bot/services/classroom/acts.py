@@ -8,7 +8,8 @@ from bot.services.classroom.ears import who
 from bot.services.classroom.rooms import Classroom, Found
 from bot.services.classroom.sitting import Sitting, as_reply
 from bot.services.context import Context
-from bot.teaching.state import Act, Control, State, Who
+from bot.teaching.events import Act, Control, Who
+from bot.teaching.state import State
 from bot.text import from_markdown
 
 _NO_CLASS = from_markdown("No class or quiz is running. Try `!lesson list` or `!quiz`.")

@@ -10,8 +10,9 @@ from bot.services.runner import Runner
 from bot.teaching import attention, marking
 from bot.teaching.attention import Mood
 from bot.teaching.cards import Card, command_in
+from bot.teaching.events import Heard, Lost, Noise, Who
 from bot.teaching.lesson import CHECKS, VOTES, Kind
-from bot.teaching.state import Heard, Lost, Noise, Secrecy, Who
+from bot.teaching.state import Secrecy
 
 _STRAY = re.compile(r".|[-−]?[\d.,]+%?")
 

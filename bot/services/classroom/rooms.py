@@ -20,8 +20,9 @@ from bot.services.transcript import Transcript
 from bot.store import classes, lines
 from bot.store.classes import Class
 from bot.teaching import pace
+from bot.teaching.events import Goto, Pause, Resume, Stop
 from bot.teaching.lesson import Lesson, Step
-from bot.teaching.state import Goto, Pause, Resume, State, Stop
+from bot.teaching.state import State
 from bot.text import code
 
 log = logging.getLogger(__name__)

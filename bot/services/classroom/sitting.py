@@ -17,30 +17,12 @@ from bot.services.post import Post
 from bot.services.transcript import Transcript
 from bot.store import classes, lines, loans, quotations
 from bot.store.classes import Answer, Class, Reached
-from bot.teaching import pace, wording
+from bot.teaching import effects, pace, wording
 from bot.teaching.cards import Card
 from bot.teaching.engine import advance
+from bot.teaching.events import Delayed, Delivered, Event, Pause, Prepared, Resume, Tick
 from bot.teaching.lesson import Kind, Lesson, Step
-from bot.teaching.state import (
-    BrokenOff,
-    Delayed,
-    Delivered,
-    Effect,
-    Entered,
-    Event,
-    Finished,
-    Marked,
-    Pause,
-    Phase,
-    Prepare,
-    Prepared,
-    Respond,
-    Resume,
-    Say,
-    State,
-    Tally,
-    Tick,
-)
+from bot.teaching.state import Phase, State
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +31,7 @@ BUSY_BACKLOG = 4.0  # seconds of waiting replies at which the class lets them go
 _AUDIENCES = {"receipt": Audience.RECEIPT, "private": Audience.PRIVATE}
 
 
-def as_reply(response: Respond) -> Reply:
+def as_reply(response: effects.Respond) -> Reply:
     audience = _AUDIENCES.get(response.kind, Audience.ROOM)
     return Reply(response.text, audience=audience, refused=response.kind == "refusal")
 
@@ -85,32 +67,32 @@ class Sitting:
         """The name of an activity's buttons."""
         return f"{self.held.id}.{opened}"
 
-    def apply(self, event: Event, picture: Picture | None = None) -> list[Respond]:
+    def apply(self, event: Event, picture: Picture | None = None) -> list[effects.Respond]:
         """Let something happen. Returns what is to be said to the person whose act it was."""
         db, now = self._hub.db, self._hub.now()
         if (before := self.state()) is None:
             return []
-        after, effects = advance(self.lesson, before, event, now)
+        after, emitted = advance(self.lesson, before, event, now)
         excused = self._help.excused(timed_out=isinstance(event, Tick))
         with db.transaction():
             classes.save(db, self.held, before, after)
             if picture and isinstance(event, Prepared) and after.card is event.card:
                 classes.keep_picture(db, self.held.id, picture)
-            for effect in effects:
+            for effect in emitted:
                 self._keep(effect, now, excused)
         self._changed.set()
         if before.open_card and not (after.open_card and after.opened == before.opened):
             self._withdraw()
-        deliveries = [each for effect in effects if (each := self._carry_out(effect, after))]
+        deliveries = [each for effect in emitted if (each := self._carry_out(effect, after))]
         for ticket, delivery in deliveries:
             if delivery.done():
                 self._delivered(ticket, arrived=delivery.result())
             else:
                 self._sending += 1
                 self._hub.spawn(self._await_delivery(ticket, delivery))
-        return [effect for effect in effects if isinstance(effect, Respond)]
+        return [effect for effect in emitted if isinstance(effect, effects.Respond)]
 
-    def respond(self, message: Message, responses: list[Respond]) -> None:
+    def respond(self, message: Message, responses: list[effects.Respond]) -> None:
         """Answer someone's act. The activity waits for its tips and hints to reach them."""
         state = self.state() if responses else None
         for each in responses:
@@ -137,20 +119,20 @@ class Sitting:
             delivery.cancel()
         self._help, self._asking = self._no_help(), []
 
-    def _keep(self, effect: Effect, now: float, excused: set[str]) -> None:
+    def _keep(self, effect: effects.Effect, now: float, excused: set[str]) -> None:
         """Save what an effect adds to the record, in the same transaction as the state."""
         db, held = self._hub.db, self.held
         match effect:
-            case Entered(section, points):
+            case effects.Entered(section, points):
                 title = self.lesson.sections[section].title
                 classes.add_section(db, held.id, Reached(now, title, points))
                 loans.end_all(db, held.id)
-            case Finished():
+            case effects.Finished():
                 classes.end(db, held.id, now)
                 loans.end_all(db, held.id)
-            case BrokenOff(section):
+            case effects.BrokenOff(section):
                 classes.drop_points(db, held.id, self.lesson.sections[section].title)
-            case Marked(card, results, count):
+            case effects.Marked(card, results, count):
                 asked = None
                 if count is not None:
                     text, solution = card.text, wording.solution(card, lettered=False)
@@ -162,29 +144,31 @@ class Sitting:
                 ]
                 classes.add_answers(db, held, answers, asked)
 
-    def _carry_out(self, effect: Effect, state: State) -> tuple[int, asyncio.Future[bool]] | None:
+    def _carry_out(
+        self, effect: effects.Effect, state: State
+    ) -> tuple[int, asyncio.Future[bool]] | None:
         room = self.held.room
         match effect:
-            case Say():
+            case effects.Say():
                 delivery = self._post.send(room, self._reply(effect, state))
                 if effect.asks:
                     self._asking.append(delivery)
                 return (effect.ticket, delivery) if effect.ticket else None
-            case Prepare(step):
+            case effects.Prepare(step):
                 task = self._hub.spawn(self._prepare(step, solo=state.solo))
                 self._preparing.add(task)
                 task.add_done_callback(self._preparing.discard)
-            case Tally(opened, status, closed):
+            case effects.Tally(opened, status, closed):
                 if platform := self._post.platforms.get(room.network):
                     platform.update_prompt(room, self.prompt(opened), status, closed=closed)
-            case Entered(section):
+            case effects.Entered(section):
                 title = self.lesson.sections[section].title
                 self._transcript.note(room, lines.LineKind.SECTION, title)
-            case Finished():
+            case effects.Finished():
                 self._finished(self)
         return None
 
-    def _reply(self, said: Say, state: State) -> Reply:
+    def _reply(self, said: effects.Say, state: State) -> Reply:
         picture = classes.picture(self._hub.db, self.held.id) if said.picture else None
         quoted = quotations.in_class(self._hub.db, self.held.id)
         reply = Reply(said.text, picture=picture, quotations=quoted)

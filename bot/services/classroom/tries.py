@@ -13,7 +13,8 @@ from bot.services.runner import Runner
 from bot.store import loans
 from bot.teaching import wording
 from bot.teaching.cards import Task
-from bot.teaching.state import Ran, State
+from bot.teaching.events import Ran
+from bot.teaching.state import State
 
 
 @dataclass
