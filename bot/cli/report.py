@@ -61,7 +61,7 @@ def _print(report: Report) -> None:
         print("\nAttendance")
         came = [[who.name for who in learners if each.id in who.attended] for each in classes]
         rows = (
-            (str(each.day), each.title, len(names), ", ".join(names))
+            (str(report.day(each)), each.title, len(names), ", ".join(names))
             for each, names in zip(classes, came, strict=True)
         )
         print_table([("day", "class", "came", "who"), *rows])

@@ -8,35 +8,24 @@ import io
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime, tzinfo
 
 from bot.chat import RoomId
 from bot.services.hub import Hub
 from bot.store import classes, lines
 from bot.store import report as sums
+from bot.store.classes import Class
+from bot.teaching.effects import Count
 from bot.text import inert, plain
 
 Row = Sequence[str | int]
 
 
 @dataclass(frozen=True, slots=True)
-class Held:
-    id: int
-    title: str
-    day: date
-
-
-@dataclass(frozen=True, slots=True)
-class Score:
-    right: int
-    answered: int
-
-
-@dataclass(frozen=True, slots=True)
 class Learner:
     name: str
     attended: frozenset[int]  # ids of classes
-    progress: Mapping[str, Score]  # by topic
+    progress: Mapping[str, Count]  # by topic
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,23 +39,22 @@ class Misconception:
 @dataclass(frozen=True, slots=True)
 class Report:
     title: str
-    classes: tuple[Held, ...]  # oldest first
+    classes: tuple[Class, ...]  # oldest first
     topics: tuple[str, ...]  # in the order in which they came up
     learners: tuple[Learner, ...]  # by name
     misconceptions: tuple[Misconception, ...]  # commonest first
+    zone: tzinfo = UTC
+
+    def day(self, class_: Class) -> date:
+        return datetime.fromtimestamp(class_.at, self.zone).date()
 
 
 def of(hub: Hub, room: RoomId) -> Report:
-    held = {
-        each.id: Held(
-            each.id, each.title, datetime.fromtimestamp(each.at, hub.config.timezone).date()
-        )
-        for each in classes.lessons_in(hub.db, room)
-    }
-    progress: defaultdict[str, dict[str, Score]] = defaultdict(dict)
+    held = {each.id: each for each in classes.lessons_in(hub.db, room)}
+    progress: defaultdict[str, dict[str, Count]] = defaultdict(dict)
     scores = sums.progress(hub.db, room)
     for person, topic, right, answered in scores:
-        progress[person][topic] = Score(right, answered)
+        progress[person][topic] = Count(right, answered)
     names: dict[str, str] = {}
     attended: defaultdict[str, set[int]] = defaultdict(set)
     for class_id, person, name, mentor in sums.attendance(hub.db, room):
@@ -86,11 +74,12 @@ def of(hub: Hub, room: RoomId) -> Report:
             Misconception(plain(slip), plain(question), topic, people)
             for slip, question, topic, people in sums.slips(hub.db, room)
         ),
+        hub.config.timezone,
     )
 
 
 def _attendance(report: Report) -> Iterator[Row]:
-    yield ["learner", "attended", *(f"{each.day} {each.title}" for each in report.classes)]
+    yield ["learner", "attended", *(f"{report.day(each)} {each.title}" for each in report.classes)]
     for learner in report.learners:
         marks = (int(each.id in learner.attended) for each in report.classes)
         yield [learner.name, len(learner.attended), *marks]
