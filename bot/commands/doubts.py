@@ -160,11 +160,10 @@ def _decide(ctx: Context, service: Doubts, *, send: bool) -> Result:
         raise UserError("I hold no question of yours. Please ask it again.")
     if not send:
         return Result("All right. I did not keep it.")
-    if (number := service.file(*offer)) is None:
+    if (number := service.file(offer.message, offer.question)) is None:
         raise UserError("I could not pass it on. Please ask a mentor in the class.")
-    return Result(
-        f"{quote(offer[1], 120)} waits for a mentor as doubt {number}, without your name."
-    )
+    question = quote(offer.question, 120)
+    return Result(f"{question} waits for a mentor as doubt {number}, without your name.")
 
 
 def _listed(ctx: Context, service: Doubts, first: int) -> list[Result]:
@@ -200,9 +199,7 @@ def _rows(waiting: list[store.Doubt]) -> Iterator[str]:
 
 @command(
     "Doubts",
-    examples=[
-        Example("!answer 1 A network for text. keep=yes", "kept", given=(_UNANSWERED,)),
-    ],
+    examples=[Example("!answer 1 A network for text. keep=yes", "kept", given=(_UNANSWERED,))],
     access=Access(Effect.SHARED, "answer a doubt", in_private=False),
     reruns=False,
 )

@@ -25,13 +25,11 @@ async def review(ctx: Context, classroom: Classroom, course: Course) -> list[Res
     steps = {name: s for name, s in course.questions().items() if not s.optional}
     answers = [each for each in classes.answers_of(hub.db, ctx.person.id) if each.question in steps]
     if not (known := memories(answers, now)):
-        return [
-            Result(
-                "There is nothing to review yet: a review brings back questions that you have "
-                f"answered. Start with {code('!quiz')}, or a lesson from {code('!lesson list')}.",
-                values={"next": None},
-            )
-        ]
+        text = (
+            "There is nothing to review yet: a review brings back questions that you have "
+            f"answered. Start with {code('!quiz')}, or a lesson from {code('!lesson list')}."
+        )
+        return [Result(text, values={"next": None})]
     if due := [each.question for each in known if each.missed or each.due <= now]:
         room = classroom.own_room(ctx.room, ctx.person)
         await classroom.quiz(room, due[:QUESTIONS], ctx.person, "Review")
@@ -41,11 +39,9 @@ async def review(ctx: Context, classroom: Classroom, course: Course) -> list[Res
     seen = {each.question for each in known}
     begun = {steps[name].lesson for name in seen}
     fresh = next((s.lesson for s in steps.values() if s.lesson in begun and s.id not in seen), "")
-    return [
-        Result(
-            f"Nothing is due: you are up to date. Come back after {soonest:%a} {soonest.day} "
-            f"{soonest:%b, %H:%M %Z}, whenever it suits you. For more now, try "
-            f"{code(f'!quiz {fresh}'.strip())}.",
-            values={"next": soonest.isoformat(timespec="seconds")},
-        )
-    ]
+    text = (
+        f"Nothing is due: you are up to date. Come back after {soonest:%a} {soonest.day} "
+        f"{soonest:%b, %H:%M %Z}, whenever it suits you. For more now, try "
+        f"{code(f'!quiz {fresh}'.strip())}."
+    )
+    return [Result(text, values={"next": soonest.isoformat(timespec="seconds")})]

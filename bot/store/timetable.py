@@ -1,5 +1,6 @@
 """Classes that are to come."""
 
+import sqlite3
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -29,18 +30,13 @@ def entries(db: Database, room: RoomId | None = None) -> list[Entry]:
     """A room's, or every room's, soonest first."""
     where, values = ("WHERE room = ?", (room.key,)) if room else ("", ())
     rows = db.execute(f"SELECT * FROM timetable {where} ORDER BY due, id", values)
-    return [
-        Entry(
-            RoomId.from_key(key),
-            lesson,
-            due,
-            datetime.fromisoformat(weekly) if weekly else None,
-            made,
-            reminded,
-            id_,
-        )
-        for id_, key, lesson, due, weekly, made, reminded in rows
-    ]
+    return [_entry(row) for row in rows]
+
+
+def _entry(row: sqlite3.Row) -> Entry:
+    id_, room, lesson, due, weekly, made, reminded = row
+    slot = datetime.fromisoformat(weekly) if weekly else None
+    return Entry(RoomId.from_key(room), lesson, due, slot, made, reminded, id_)
 
 
 def drop(db: Database, entry: Entry) -> None:

@@ -20,7 +20,7 @@ _VERDICTS = {
 
 
 @dataclass
-class _Offer:
+class Offer:
     """A private question, in memory alone, until its asker says whether mentors may see it."""
 
     message: Message
@@ -33,7 +33,7 @@ class Doubts(Listener):
     def __init__(self, hub: Hub, post: Post, transcript: Transcript) -> None:
         self.hub, self._post, self._transcript = hub, post, transcript
         self._sending: set[int] = set()
-        self._offers: dict[Person, _Offer] = {}
+        self._offers: dict[Person, Offer] = {}
 
     def classes_of(self, room: RoomId, person: Person) -> list[RoomId]:
         """The classes that a message may belong to: in private, all those of its speaker."""
@@ -52,16 +52,16 @@ class Doubts(Listener):
             return False
         now = self.hub.now()
         self._offers = {p: o for p, o in self._offers.items() if now - o.at < OFFER_SECONDS}
-        self._offers[message.person] = _Offer(replace(message, origin=None), question, now)
+        self._offers[message.person] = Offer(replace(message, origin=None), question, now)
         return True
 
-    def take_offer(self, person: Person) -> tuple[Message, str] | None:
+    def take_offer(self, person: Person) -> Offer | None:
         """The question that is held for someone, which is then held no longer."""
         offer = self._offers.pop(person, None)
         if offer is None or self.hub.now() - offer.at >= OFFER_SECONDS:
             return None
         same_connection = offer.message.person.proven_since == person.proven_since
-        return (offer.message, offer.question) if same_connection else None
+        return offer if same_connection else None
 
     def forget(self, person_id: str) -> None:
         self._offers.pop(Person(person_id, ""), None)

@@ -83,7 +83,7 @@ class Meanings:
 class Finder:
     def __init__(self, shelves: Sequence[Sequence[Note]], embedder: Embedder | None) -> None:
         """`shelves` holds the notes of each file."""
-        shelves = _searched(shelves)
+        shelves = [[part for note in shelf for part in _parts(note)] for shelf in shelves]
         self.notes = [note for shelf in shelves for note in shelf]
         self._groups = np.array([note.group for note in self.notes])
         self._keywords = Keywords(self.notes)
@@ -112,15 +112,6 @@ class Finder:
         if top >= VERBATIM or (top >= bars.sure and top - second >= bars.lead):
             return Finding(first, tuple(others))
         return Finding(None, (first, *others))
-
-
-def cache_vectors(shelves: Sequence[Sequence[Note]], embedder: Embedder) -> None:
-    """Do the slow part of building a finder for these notes ahead of time."""
-    Meanings(_searched(shelves), embedder)
-
-
-def _searched(shelves: Sequence[Sequence[Note]]) -> list[list[Note]]:
-    return [[part for note in shelf for part in _parts(note)] for shelf in shelves]
 
 
 def _parts(note: Note) -> list[Note]:

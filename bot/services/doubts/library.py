@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bot.config import SHIPPED_LESSONS
 from bot.services.doubts import embedder
-from bot.services.doubts.finder import Finder, Finding, cache_vectors
+from bot.services.doubts.finder import Finder, Finding
 from bot.services.hub import Hub
 from bot.store import doubts
 from bot.teaching.notes import Note, read_notes
@@ -33,7 +33,8 @@ class Library:
         self._model: Future[embedder.Embedder | None] | None = None
         self._waited = False
         self._turn = asyncio.Lock()
-        self._finder: tuple[object, Finder] | None = None  # and what it was built from
+        self._finder: Finder | None = None
+        self._built_from: object = None
 
     async def prepare(self) -> None:
         """Fetch and load the model and read the notes now, so that no learner waits for that."""
@@ -52,10 +53,10 @@ class Library:
     def _current(self, model: embedder.Embedder | None, kept: list[doubts.Doubt]) -> Finder:
         files = self._files()
         source = (model, kept, [(file, file.stat().st_mtime_ns) for file in files])
-        if self._finder is None or self._finder[0] != source:
+        if self._finder is None or self._built_from != source:
             own = [Note(d.question, d.answer, group=d.room.key, doubt=d.number) for d in kept]
-            self._finder = (source, Finder([own, *read_shelves(files)], model))
-        return self._finder[1]
+            self._finder, self._built_from = Finder([own, *read_shelves(files)], model), source
+        return self._finder
 
     async def _embedder(self) -> embedder.Embedder | None:
         loading = self._load()
@@ -84,7 +85,7 @@ class Library:
             if not embedder.is_fetched():
                 embedder.fetch()
             model = embedder.Embedder()
-            cache_vectors(read_shelves(self._files()), model)
+            Finder(read_shelves(self._files()), model)  # saves the vectors, which is the slow part
         except Exception as error:
             log.warning("!ask goes by keywords alone, as its model is unavailable: %s", error)
             return None
