@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.services.classroom.rehearsal import Rehearsal, Scene
 from bot.teaching import wording
-from bot.teaching.lesson import ACTIVITIES, QUESTIONS, Kind
+from bot.teaching.lesson import MARKED, QUESTIONS, Kind
 from bot.text import count, number
 
 
@@ -16,13 +16,13 @@ def preview_lines(rehearsal: Rehearsal) -> Iterator[str]:
         if scene.card.heading:
             yield ""
         yield f"{seconds // 60:2.0f}:{seconds % 60 // 1:02.0f}  {_spoken_text(scene)}"
-        yield from _indented(scene, explained)
+        yield from (f"         {line}" for line in _notes(scene, explained))
         seconds += scene.seconds
     if rehearsal.extras:
         yield "\nExtra questions"
     for scene in rehearsal.extras:
         yield f"       {_spoken_text(scene)}"
-        yield from _indented(scene, explained)
+        yield from (f"         {line}" for line in _notes(scene, explained))
     if rehearsal.scenes:
         kinds = [scene.card.kind for scene in rehearsal.scenes]
         questions = count(sum(kind in QUESTIONS for kind in kinds), "question")
@@ -31,14 +31,7 @@ def preview_lines(rehearsal: Rehearsal) -> Iterator[str]:
 
 
 def _spoken_text(scene: Scene) -> str:
-    card = scene.card
-    narration = f"{card.heading} {card.text}".strip()
-    text = wording.asking(card, solo=False) if card.kind in ACTIVITIES else narration
-    return text.replace("\n", "\n       ")
-
-
-def _indented(scene: Scene, explained: set[str]) -> Iterator[str]:
-    return (f"         {line}" for line in _notes(scene, explained))
+    return wording.asking(scene.card, solo=False).replace("\n", "\n       ")
 
 
 def _notes(scene: Scene, explained: set[str]) -> Iterator[str]:
@@ -51,7 +44,7 @@ def _notes(scene: Scene, explained: set[str]) -> Iterator[str]:
     if card.kind is Kind.CHECK:
         yield f"Goes on at: {'any reply' if card.go_on == 'either' else card.go_on}"
     yield from (f"Hint: {hint}" for hint in card.hints)
-    if card.kind in (*QUESTIONS, Kind.EXERCISE):
+    if card.kind in MARKED:
         yield wording.solution(card)
     for option in card.options:
         if option.why and not option.right:

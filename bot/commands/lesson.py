@@ -63,16 +63,15 @@ async def lesson(ctx: Context, classroom: Classroom, action: Action = "") -> lis
         meant = nearest(verb, _VERBS) or (verb in classroom.course.files() and f"start {verb}")
         hint = f"Did you mean {code(f'!lesson {meant} {rest}'.strip())}?" if meant else ""
         raise UserError(f"{code('!lesson')} takes {listing(_VERBS, 'or')}. {hint}".strip())
-    sitting, state = own_class(ctx, classroom)
+    sitting = own_class(ctx, classroom)
     if verb == "goto":
-        return await control(
-            ctx, classroom, Goto(sitting.lesson.start_of(_part(sitting.lesson, rest)))
-        )
+        step = sitting.lesson.start_of(_part(sitting.lesson, rest))
+        return await control(ctx, classroom, Goto(step))
     if verb == "pause":
         sitting.apply(Pause("mentor"))
         return [Result(f"Paused. {code('!lesson resume')} goes on from here.")]
     if verb == "resume":
-        if not (state.paused or state.solo):
+        if not (sitting.state.paused or sitting.state.solo):
             return [Result(f"The class is running. {code('!next')} moves it on.")]
         return await control(ctx, classroom, Resume())
     path = classroom.minutes.path(sitting.held)
@@ -89,10 +88,9 @@ def _course(ctx: Context, classroom: Classroom) -> Result:
         return Result("I have no lessons. Whoever runs me can add some.")
     start = f"{code(f'!lesson start {next(iter(lessons))}')} begins one, here or in private."
     titles = "; ".join(f"{code(name)} ({each.title})" for name, each in lessons.items())
-    found = classroom.current(ctx.room)
-    now = (
-        f"{'Paused' if found[1].paused else 'Running'}: {found[0].lesson.title}. " if found else ""
-    )
+    now = ""
+    if sitting := classroom.current(ctx.room):
+        now = f"{'Paused' if sitting.state.paused else 'Running'}: {sitting.lesson.title}. "
     return Result(
         f"{now}Lessons: {titles}. {start}",
         short=f"{now}Lessons: {', '.join(lessons)}.",
@@ -154,9 +152,9 @@ async def lost(ctx: Context, classroom: Classroom) -> list[Result]:
 @command("Class", examples=[Example("!recap", "only just begun", _STARTED)], private=True)
 async def recap(ctx: Context, classroom: Classroom) -> Result:
     """Catch up on the class so far, or on the last one, in private."""
-    found = classroom.class_of(ctx.room, ctx.person)
-    if found and found[0].lesson.name:
-        rooms = [found[0].held.room]
+    sitting = classroom.class_of(ctx.room, ctx.person)
+    if sitting and not sitting.is_quiz:
+        rooms = [sitting.held.room]
     elif ctx.room.private:
         rooms = [ctx.room, *classroom.post.platforms.rooms_of(ctx.person, ctx.room)]
     else:
@@ -174,6 +172,6 @@ async def recap(ctx: Context, classroom: Classroom) -> Result:
         said = [f"{minutes.title} {'has only just begun' if running else 'ended early'}."]
     if running and minutes.sections:
         said.append(f"We are now at: {wording.sentence(minutes.sections[-1].title)}")
-    if found and (card := found[1].open_card):
-        said[-1] += f" Open now: {wording.asking(card, solo=found[1].solo)}"
+    if sitting and (card := sitting.state.open_card):
+        said[-1] += f" Open now: {wording.asking(card, solo=sitting.state.solo)}"
     return Result("\n".join(said))

@@ -33,8 +33,8 @@ async def quiz(ctx: Context, classroom: Classroom, topic: Topic = "") -> list[Re
     A mentor's quiz replaces one that is running.
     """
     room = ctx.room
-    found = classroom.current(room)
-    if found and found[0].lesson.name and not ctx.person.mentor:
+    sitting = classroom.current(room)
+    if sitting and not (sitting.is_quiz or ctx.person.mentor):
         room = classroom.own_room(room, ctx.person)
     await classroom.quiz(room, await classroom.pick(room, topic), ctx.person)
     moved = Result("A class is on, so your quiz is in private.", audience=Audience.RECEIPT)
@@ -72,7 +72,7 @@ async def score(ctx: Context, course: Course) -> Result:
     """Your own progress by topic, in private. Your latest answer to each question counts."""
     db, person = ctx.hub.db, ctx.person
     proven = classes.answers_of(db, person.id, person.proven_since)
-    earlier = EARLIER if len(proven) < classes.count_answers(db, person.id) else ""
+    earlier = EARLIER if len(proven) < len(classes.answers_of(db, person.id)) else ""
     latest = {each.question: each for each in proven}
     if not latest:
         none = "I have no recent answers of yours" if earlier else "I have no answers of yours yet"

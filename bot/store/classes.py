@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
-from functools import cache
+from dataclasses import astuple, dataclass, replace
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
@@ -17,6 +16,7 @@ from bot.teaching.state import Seat, State
 _LONGEST_CLASS = 3 * 3600  # one that was left unfinished does not count for ever
 _SEAT = "name, mentor, seen, vote, round, hints, listed, secrecy, talked_since"
 _VALUES = "?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13"
+_STATE_JSON, _SEAT_ROW = TypeAdapter(State), TypeAdapter(Seat)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,18 +48,8 @@ class Reached:
     points: tuple[str, ...]
 
 
-@cache
-def _states() -> TypeAdapter[State]:
-    return TypeAdapter(State)
-
-
-@cache
-def _seats() -> TypeAdapter[Seat]:
-    return TypeAdapter(Seat)
-
-
 def _as_json(state: State) -> str:
-    return _states().dump_json(state, exclude={"seats"}).decode()
+    return _STATE_JSON.dump_json(state, exclude={"seats"}).decode()
 
 
 def add(db: Database, new: Class, source: str, person: str, state: State) -> int:
@@ -114,11 +104,6 @@ def last_lesson(db: Database, room: RoomId, *, with_results: bool = False) -> in
     return row["id"] if row else 0
 
 
-def has_begun(db: Database, room: RoomId, lesson: str) -> bool:
-    query = "SELECT 1 FROM classes WHERE room = ? AND lesson = ? AND lesson != '' LIMIT 1"
-    return any(db.execute(query, (room.key, lesson)))
-
-
 def has_finished(db: Database, room: RoomId, lesson: str, since: float, parts: int) -> bool:
     """Whether a class on a lesson began since a time, and ended after at least so many parts."""
     query = (
@@ -140,9 +125,7 @@ def state(db: Database, class_id: int) -> State | None:
     query = "SELECT state FROM classes WHERE id = ? AND ended IS NULL"
     if (row := db.execute(query, (class_id,)).fetchone()) is None:
         return None
-    found = _states().validate_json(row["state"])
-    found.seats = seats(db, class_id)
-    return found
+    return replace(_STATE_JSON.validate_json(row["state"]), seats=seats(db, class_id))
 
 
 def save(db: Database, class_: Class, before: State, after: State) -> None:
@@ -162,7 +145,7 @@ def seats(db: Database, class_id: int) -> dict[str, Seat]:
     """Who came, in the order of their coming."""
     query = f"SELECT person, {_SEAT} FROM attendance WHERE class = ? ORDER BY at, rowid"
     rows = db.execute(query, (class_id,))
-    return {row["person"]: _seats().validate_python(dict(row)) for row in rows}
+    return {row["person"]: _SEAT_ROW.validate_python(dict(row)) for row in rows}
 
 
 def attending(db: Database, person: str) -> list[RoomId]:
@@ -224,14 +207,12 @@ def results(db: Database, class_id: int) -> list[Asked]:
     return [Asked(*row) for row in db.execute(query, (class_id,))]
 
 
-def last_asked(db: Database, room: RoomId, since: float) -> dict[str, int]:
-    """For each question that a room has had since a time, a number that is larger the later."""
+def last_asked(db: Database, room: RoomId) -> dict[str, int]:
+    """For each question that a room has had, the id of the latest class that asked it."""
     rows = db.execute(
         "SELECT question, max(class) FROM classes JOIN class_questions ON class = classes.id "
-        "WHERE room = ?1 AND classes.id > coalesce("
-        "(SELECT id FROM classes WHERE room = ?1 AND at < ?2 ORDER BY id DESC LIMIT 1), 0) "
-        "GROUP BY question",
-        (room.key, since),
+        "WHERE room = ? GROUP BY question",
+        (room.key,),
     )
     return dict(map(tuple, rows))
 
@@ -252,7 +233,3 @@ def answers_of(db: Database, person: str, since: float = 0) -> list[Answer]:
         (person, since, _LONGEST_CLASS),
     )
     return [*map(Answer._make, rows)]
-
-
-def count_answers(db: Database, person: str) -> int:
-    return int(db.execute("SELECT count(*) FROM answers WHERE person = ?", (person,)).fetchone()[0])

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
-from bot.teaching.lesson import QUESTIONS, Kind, Setting, Step
+from bot.teaching.lesson import MARKED, Kind, Setting, Step
 from bot.text import listing
 
 MAX_OPTIONS = 8
@@ -121,7 +121,7 @@ def _check_name(step: Step) -> None:
         return
     if not step.text:
         raise step.error(f"A {step.kind} block starts with the words that the class sees.")
-    if step.kind in (*QUESTIONS, Kind.EXERCISE) and not re.fullmatch(r"[\w-]+", step.name):
+    if step.kind in MARKED and not re.fullmatch(r"[\w-]+", step.name):
         raise step.error(f'It needs a name for its scores, as in "{step.kind} my-name".')
 
 

@@ -71,7 +71,7 @@ def _present(turn: Turn, card: Card | None) -> None:
     if card.kind in ACTIVITIES:
         return turn.open(card)
     state.card, state.phase = card, Phase.READING
-    turn.say(f"{card.heading} {card.text}".strip(), picture=card.picture)
+    turn.say(wording.asking(card, solo=state.solo), picture=card.picture)
     if state.step == len(turn.lesson.steps) - 1:
         state.wait = 0
     return None
@@ -107,7 +107,7 @@ def _due(turn: Turn) -> None:
         state.deadline = held
         return None
     state.overran = turn.now < state.busy_until
-    if (card := turn.open_card) is None:
+    if (card := state.open_card) is None:
         return turn.goto(state.step + 1)
     return _time_up(turn, card)
 
@@ -133,7 +133,7 @@ def _time_up(turn: Turn, card: Card) -> None:
 def _skip(turn: Turn) -> None:
     state = turn.state
     state.paused, step = None, state.step
-    if turn.open_card:
+    if state.open_card:
         turn.close(may_discuss=False)
     if state.step == step and state.phase is not Phase.DONE:
         turn.goto(step if state.phase is Phase.PREPARING else step + 1)

@@ -24,7 +24,7 @@ def act(turn: Turn, event: Act) -> None:
     _seat(turn, event)
     if state.paused == "silence":
         turn.resume()
-    card = turn.open_card
+    card = state.open_card
     match event:
         case Heard() if card and card.kind is Kind.ROLL and who.secrecy is not Secrecy.OFF_RECORD:
             _cast(turn, who, wording.PRESENT)
@@ -53,7 +53,7 @@ def _seat(turn: Turn, event: Act) -> None:
 
 
 def _hold(turn: Turn, event: Heard) -> None:
-    state, card = turn.state, turn.open_card
+    state, card = turn.state, turn.state.open_card
     # In a discussion, learners are meant to talk and then vote again.
     if event.kind == "talk" and (state.round == 1 or event.who.mentor):
         state.seats = {p: replace(s, talked_since=bool(s.vote)) for p, s in state.seats.items()}
@@ -92,8 +92,7 @@ def _here(turn: Turn, who: Who, card: Card | None) -> None:
     elif card and solo:
         turn.effects.append(Respond(wording.waiting_for(card, solo=True)))
     else:
-        catch_up = f"Noted. {code('!recap')} catches you up."
-        turn.effects.append(Respond(catch_up, "receipt"))
+        turn.effects.append(Respond(f"Noted. {code('!recap')} catches you up.", "receipt"))
 
 
 def _vote(turn: Turn, event: Voted, card: Card | None) -> None:

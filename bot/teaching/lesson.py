@@ -30,6 +30,7 @@ class Kind(StrEnum):
 
 QUESTIONS = frozenset({Kind.CHOICE, Kind.NUMBER, Kind.WORD})
 VOTES = QUESTIONS | {Kind.GUESS}
+MARKED = QUESTIONS | {Kind.EXERCISE}
 TASKS = frozenset({Kind.TRY, Kind.EXERCISE})
 CHECKS = frozenset({Kind.ROLL, Kind.RECALL, Kind.CHECK})
 ACTIVITIES = VOTES | TASKS | CHECKS

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from bot.teaching import pace, secrecy, wording
 from bot.teaching.cards import Card
 from bot.teaching.effects import Count, Effect, Finished, Marked, Prepare, Result, Say, Tally
-from bot.teaching.lesson import CHECKS, QUESTIONS, TASKS, Kind, Lesson
+from bot.teaching.lesson import CHECKS, MARKED, QUESTIONS, TASKS, Kind, Lesson
 from bot.teaching.marking import mark
 from bot.teaching.state import Phase, Seat, Secrecy, State, Why
 from bot.text import plain
@@ -20,16 +20,12 @@ class Turn:
     now: float
     effects: list[Effect] = field(default_factory=list)
 
-    @property
-    def open_card(self) -> Card | None:
-        return self.state.open_card
-
     def finishers(self) -> set[str]:
         """Those who have done what the open card asks, as far as the room may know.
 
         The pace and the live count follow this, so whether an unseen try succeeded is left out.
         """
-        state, card = self.state, self.open_card
+        state, card = self.state, self.state.open_card
         judged = card is not None and card.kind is Kind.EXERCISE and not state.solo
         return {
             person
@@ -78,7 +74,7 @@ class Turn:
 
     def hurry(self) -> None:
         """Close early once everyone who is here has answered, with a moment to think again."""
-        state, card = self.state, self.open_card
+        state, card = self.state, self.state.open_card
         if card is None or state.deadline is None or state.paused:
             return
         here = {p: s for p, s in state.seats.items() if self.now - s.seen < pace.PRESENT}
@@ -95,7 +91,7 @@ class Turn:
 
     def close(self, *, may_discuss: bool) -> None:
         """Mark the open card, say what there is to say, and go on."""
-        state, card, votes = self.state, self.open_card, self.state.votes()
+        state, card, votes = self.state, self.state.open_card, self.state.votes()
         assert card is not None
         text = ""
         if card.kind in QUESTIONS:
@@ -120,9 +116,9 @@ class Turn:
         elif card.kind is Kind.GUESS and not state.solo:
             text = wording.guesses(card, secrecy.counted(state))
         elif card.kind is Kind.ROLL and votes:
-            text = wording.roll_closed(len(votes))
+            text = f"{len(votes)} here, so let's begin. {wording.LATECOMERS}"
         elif card.kind in CHECKS and votes and not state.solo:
-            state.lead_in = wording.check_closed(len(votes))
+            state.lead_in = f"{len(votes)} with me, thanks." if len(votes) > 1 else "Thanks."
         self.withdraw()
         return self.say(text) if text else self.goto(state.step + 1)
 
@@ -135,16 +131,16 @@ class Turn:
 
     def break_off(self) -> None:
         """Leave the open card for somewhere else. Answers that were given are marked first."""
-        card = self.open_card
+        card = self.state.open_card
         unseen = any(self.state.seats[p].secrecy is Secrecy.HIDDEN for p in self.state.votes())
-        if card and card.kind in (*QUESTIONS, Kind.EXERCISE) and (self.finishers() or unseen):
+        if card and card.kind in MARKED and (self.finishers() or unseen):
             self.close(may_discuss=False)
         self.withdraw()
 
     def withdraw(self) -> None:
         """Take the open card away, if there is one, with its votes."""
         state = self.state
-        if self.open_card:
+        if state.open_card:
             self.tally(closed=True)
             state.phase = Phase.READING
             state.unsent = tuple(said for said in state.unsent if not said.asks)
@@ -152,7 +148,7 @@ class Turn:
             state.seats = {p: Seat(s.name, s.mentor, s.seen, listed=s.listed) for p, s in seats}
 
     def tally(self, *, closed: bool = False) -> None:
-        if card := self.open_card:
+        if card := self.state.open_card:
             did = "here" if card.kind in CHECKS else "done" if card.kind in TASKS else "answered"
             self.effects.append(Tally(self.state.opened, f"{len(self.finishers())} {did}", closed))
 
@@ -162,7 +158,7 @@ class Turn:
 
     def resume(self) -> None:
         """Say again what may not have arrived, and the open question, whose votes stand."""
-        state, card = self.state, self.open_card
+        state, card = self.state, self.state.open_card
         why, state.paused = state.paused, None
         unsent, state.unsent = state.unsent, ()
         state.mentor_until = state.busy_until = state.explained_until = 0

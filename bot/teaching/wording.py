@@ -7,7 +7,7 @@ from typing import Literal
 
 from bot.teaching.cards import Card, Option
 from bot.teaching.effects import Count
-from bot.teaching.lesson import CHECKS, TASKS, Kind
+from bot.teaching.lesson import ACTIVITIES, CHECKS, TASKS, Kind
 from bot.teaching.marking import Mark, letters
 from bot.teaching.secrecy import Counted
 from bot.text import code, count, from_markdown, listing, number, percent
@@ -29,6 +29,7 @@ RESUMED = {
     "quiz": "Back to the lesson.",
 }
 PAUSED = "It has gone quiet, so I will wait here. Say anything when you are back."
+LATECOMERS = from_markdown("Anyone who comes late can say `!recap`.")
 QUIZ_DROPPED = from_markdown("It has gone quiet, so the quiz ends here. `!quiz` starts another.")
 ADDED_TO = from_markdown("Here I add what you type to the lesson's own data and settings.")
 TYPE_MORE = from_markdown("This one needs something after the command. `!hint` helps.")
@@ -50,6 +51,8 @@ _PRAISE = ("Well done.", "Nicely done.", "Good thinking.")
 
 def asking(card: Card, *, solo: bool) -> str:
     """The card's whole message."""
+    if card.kind not in ACTIVITIES:
+        return f"{card.heading} {card.text}".strip()
     options = " ".join(
         f"({letter}) {option.text}"
         for letter, option in zip(letters(card), card.options, strict=False)
@@ -162,14 +165,6 @@ def _amount(card: Card, value: float) -> str:
 
 def unfinished(title: str) -> str:
     return f"We were in the middle of {sentence(title)} {code('!lesson stop')} ends it."
-
-
-def roll_closed(present: int) -> str:
-    return f"{present} here, so let's begin. Anyone who comes late can say {code('!recap')}."
-
-
-def check_closed(following: int) -> str:
-    return f"{following} with me, thanks." if following > 1 else "Thanks."
 
 
 def guesses(card: Card, counted: Counted) -> str:

@@ -19,7 +19,7 @@ async def test_a_quiz_takes_a_films_numbers_without_filming(chat, monkeypatch):
     assert "Quiz 1/1" in public(chat)[-1]
 
 
-async def test_only_questions_since_a_time_count_as_asked(tmp_path):
+async def test_questions_are_ranked_by_when_they_were_last_asked(tmp_path):
     now = [1000.0]
     async with chatting(tmp_path, now=lambda: now[0]) as chat:
         ids = [name for name, s in chat.hub.course.questions().items() if not s.optional][:3]
@@ -28,6 +28,5 @@ async def test_only_questions_since_a_time_count_as_asked(tmp_path):
             await chat.hub.classroom.quiz(CLASS, [question])
             await chat.say("!next", "teacher")
             await chat.say("!lesson stop", "teacher")
-        last = classes.last_asked(chat.hub.db, CLASS, 0)
+        last = classes.last_asked(chat.hub.db, CLASS)
         assert sorted(last, key=last.get) == ids
-        assert set(classes.last_asked(chat.hub.db, CLASS, 2500)) == set(ids[1:])

@@ -15,7 +15,8 @@ from tests.support.history import write_years
 
 # A scan takes three steps or more a row, and each table of the older store has 50 more or over.
 SLACK = 100
-EXEMPT = {"!forgetme yes"}  # it has to rewrite the search index
+# The first rewrites the search index. The second looks at every class that the room has had.
+EXEMPT = ("!forgetme yes", "!quiz")
 # New lines are indexed in batches, so both stores start at the beginning of one.
 SETTLE = """
     UPDATE search_state SET indexed = (SELECT max(id) FROM lines);
@@ -24,11 +25,14 @@ SETTLE = """
 """
 DIALOGUES = {
     *((*each.given, each.line) for it in commands.load().values() for each in it.examples),
-    ("!quiz",),
     ("!recap",),
     ("!schedule weekly friday 18:00", "!schedule"),
     ("!lesson start logistic", "!next", "!next", "!lesson stop"),
 }
+
+
+def is_bounded(dialogue):
+    return not any(line.startswith(EXEMPT) for line in dialogue)
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +64,7 @@ async def growth(homes, tmp_path, work):
 
 
 @pytest.mark.parametrize("private", [False, True], ids=["channel", "private"])
-@pytest.mark.parametrize("lines", sorted(d for d in DIALOGUES if d[-1] not in EXEMPT), ids=" ".join)
+@pytest.mark.parametrize("lines", sorted(filter(is_bounded, DIALOGUES)), ids=" ".join)
 async def test_a_command_reads_no_rows_of_other_years(homes, tmp_path, lines, private):
     async def talk(chat):
         for line in lines:

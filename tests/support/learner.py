@@ -27,8 +27,8 @@ def reply_to(card, *, right=True):
 
 def state_of(chat, room=CLASS):
     """Where the room's class stands, or None if it has none."""
-    found = chat.hub.classroom.current(room)
-    return found and found[1]
+    sitting = chat.hub.classroom.current(room)
+    return sitting and sitting.state
 
 
 @dataclass

@@ -55,11 +55,10 @@ class Ears(Listener):
 
     def claim(self, message: Message) -> Call | None:
         """A vote is `!a`, and "yep" is `!here`. Confusion is left to `heard`, and so on record."""
-        found = self.classroom.class_of(message.room, message.person)
-        if found is None or found[1].paused in ("mentor", "quiz"):
+        sitting = self.classroom.class_of(message.room, message.person)
+        if sitting is None or (state := sitting.state).paused in ("mentor", "quiz"):
             return None
-        state, card = found[1], found[1].open_card
-        text = message.words
+        card, text = state.open_card, message.words
         to_us = state.solo or message.room.private or message.addressed is not None
         asked = card or state.just_closed
         if asked and asked.kind in VOTES and marking.read(asked, text, meant=False):
@@ -80,12 +79,12 @@ class Ears(Listener):
         command = self.runner.commands.get(call.name) if call else None
         lost = call is None and message.via is Via.TEXT and self.claim(message) is HANDLED
         aside = command is not None and command.group in ("Class", "Quiz")
-        found = self.classroom.current(message.room)
+        sitting = self.classroom.current(message.room)
         # Alone, `!lesson` and the like say for themselves whether the class is to wake.
-        if found and not (aside and found[1].solo):
+        if sitting and not (aside and sitting.state.solo):
             quiet = aside or message.via is Via.BOARD
             kind: Noise = "aside" if quiet else "command" if call else "talk"
-            found[0].apply(Heard(who(message), kind))
-        if lost and (found := self.classroom.class_of(message.room, message.person)):
+            sitting.apply(Heard(who(message), kind))
+        if lost and (sitting := self.classroom.class_of(message.room, message.person)):
             event = Lost(who(message), message.room.private)
-            found[0].respond(message, found[0].apply(event))
+            sitting.respond(message, sitting.apply(event))

@@ -14,7 +14,7 @@ from bot.store.classes import Class
 from bot.teaching import marking, pace, rules, wording
 from bot.teaching.cards import Card, Task, located
 from bot.teaching.formulas import prose
-from bot.teaching.lesson import ACTIVITIES, QUESTIONS, Kind, Lesson, LessonError, Step
+from bot.teaching.lesson import ACTIVITIES, MARKED, QUESTIONS, Kind, Lesson, LessonError, Step
 from bot.text import number, plain
 
 DRAWS = 8  # of each question with fresh values
@@ -130,7 +130,7 @@ def _prove_question(step: Step, dealt: list[Card]) -> None:
 def _seconds(hub: Hub, card: Card) -> float:
     texts = [card.text]
     if card.kind in ACTIVITIES:
-        marked = card.kind in (*QUESTIONS, Kind.EXERCISE)
+        marked = card.kind in MARKED
         texts = [wording.asking(card, solo=False), wording.solution(card) if marked else ""]
     speed = hub.config.course.words_per_minute
     reading = pace.reading(" ".join(texts), speed, picture=card.picture)

@@ -22,13 +22,10 @@ from bot.store.classes import Class
 from bot.teaching import pace
 from bot.teaching.events import Goto, Pause, Resume, Stop
 from bot.teaching.lesson import Lesson, Step
-from bot.teaching.state import State
+from bot.teaching.state import Phase, State
 from bot.text import code
 
 log = logging.getLogger(__name__)
-
-Found = tuple[Sitting, State]
-_LATELY = 365 * 86_400  # a question that was last asked before that is as good as new
 
 
 @dataclass
@@ -45,24 +42,23 @@ class Classroom:
         self._rooms  # noqa: B018 (takes up the classes that the last run left)
         await self.minutes.catch_up()
 
-    def current(self, room: RoomId) -> Found | None:
-        """The room's own lesson or quiz, and where it stands."""
-        while stack := self._rooms.get(room):
-            if state := stack[-1].state():
-                return stack[-1], state
-            stack.pop()  # it has ended, or was erased
-        return None
+    def current(self, room: RoomId) -> Sitting | None:
+        """The room's own lesson or quiz."""
+        stack = self._rooms.get(room, [])
+        while stack and stack[-1].state.phase is Phase.DONE:  # it has ended, or was erased
+            stack.pop()
+        return stack[-1] if stack else None
 
-    def class_of(self, room: RoomId, person: Person) -> Found | None:
+    def class_of(self, room: RoomId, person: Person) -> Sitting | None:
         """The class that a message is for: from a private room, it may be one in a channel."""
         own = self.current(room)
-        if not room.private or (own and self.hub.now() - own[1].since < pace.PRESENT):
+        if not room.private or (own and self.hub.now() - own.state.since < pace.PRESENT):
             return own
         theirs = classes.attending(self.hub.db, person.id)
         for channel in (*theirs, *self.post.platforms.rooms_of(person, room)):
-            found = None if channel.private else self.current(channel)
-            if found and not (own and (found[1].paused or channel not in theirs)):
-                return found
+            sitting = None if channel.private else self.current(channel)
+            if sitting and not (own and (sitting.state.paused or channel not in theirs)):
+                return sitting
         return own
 
     def is_solo(self, room: RoomId) -> bool:
@@ -78,8 +74,9 @@ class Classroom:
         """Begin a lesson. It replaces a quiz, a paused class, or a lone learner's own."""
         lesson = self.course.find(name)
         for sitting in self._rooms.get(room, ()):
-            state = sitting.state()
-            if state and sitting.lesson.name and not state.solo and state.paused in (None, "quiz"):
+            state = sitting.state
+            running = state.phase is not Phase.DONE and state.paused in (None, "quiz")
+            if running and not (sitting.is_quiz or state.solo):
                 stop = code("!lesson stop")
                 raise UserError(f"{sitting.lesson.title} is running here. {stop} ends it.")
         for sitting in list(self._rooms.get(room, ())):  # from below, so that none resumes
@@ -91,30 +88,27 @@ class Classroom:
         self, room: RoomId, ids: Sequence[str], by: Person | None = None, title: str = "Quiz"
     ) -> None:
         """Ask these questions. A lesson in the room waits, and goes on afterwards."""
-        if (found := self.current(room)) and not found[0].lesson.name:
-            if not (found[1].solo or (by and by.mentor)):
+        if (sitting := self.current(room)) and sitting.is_quiz:
+            if not (sitting.state.solo or (by and by.mentor)):
                 raise UserError("A quiz is running here already.")
-            found[0].apply(Stop())
-        if found := self.current(room):
-            found[0].apply(Pause("quiz"))
+            sitting.apply(Stop())
+        if sitting := self.current(room):
+            sitting.apply(Pause("quiz"))
         await self._begin(room, self.course.quiz(title, ids), ids, by)
 
     async def pick(self, room: RoomId, topic: str) -> list[str]:
         """A quiz's questions: on the topic, else on what the room has been taught."""
-        db = self.hub.db
+        db, wanted = self.hub.db, self.hub.config.course.quiz_questions
         if topic:
             steps = self.course.about(topic)
         else:
             steps = list(self.course.questions().values())
-            lessons = {step.lesson for step in steps}
-            taught = {lesson for lesson in lessons if classes.has_begun(db, room, lesson)}
+            taught = {each.lesson for each in classes.lessons_in(db, room)}
             steps = [step for step in steps if step.lesson in taught] or steps
-        last = classes.last_asked(db, room, self.hub.now() - _LATELY)
+        last = classes.last_asked(db, room)
         picked: list[str] = []
         for step in sorted(steps, key=lambda step: (last.get(step.id, 0), random())):
-            if len(picked) < self.hub.config.course.quiz_questions and await self._suits(
-                room, step
-            ):
+            if len(picked) < wanted and await self._suits(room, step):
                 picked.append(step.id)
         if not picked:
             needs = f" They need a model: try {code('!train flowers')} first." if steps else ""
@@ -133,7 +127,7 @@ class Classroom:
     async def _begin(
         self, room: RoomId, lesson: Lesson, ids: Sequence[str], by: Person | None
     ) -> None:
-        stack = self._rooms.setdefault(room, [])
+        stack = self._rooms.setdefault(room, [])  # first, or the new class would count as left over
         state = State(self.is_solo(room), self.hub.config.course.words_per_minute)
         held = Class(0, room, self.hub.now(), None, lesson.name, lesson.title, (*ids,))
         owner = (by.id if by else room.name) if room.private else ""
@@ -160,8 +154,8 @@ class Classroom:
             sitting = self._open(held, lesson)
             rooms.setdefault(held.room, []).append(sitting)
             # Someone who has their question in private is not sent it again at every restart.
-            state = sitting.state()
-            if state and not (held.room.private and state.open_card and not state.unsent):
+            state = sitting.state
+            if not (held.room.private and state.open_card and not state.unsent):
                 sitting.interrupt()
         return rooms
 
@@ -171,5 +165,5 @@ class Classroom:
 
     def _finished(self, sitting: Sitting) -> None:
         self.minutes.write(sitting.held)
-        if (below := self.current(sitting.held.room)) and below[1].paused == "quiz":
-            below[0].apply(Resume())
+        if (below := self.current(sitting.held.room)) and below.state.paused == "quiz":
+            below.apply(Resume())

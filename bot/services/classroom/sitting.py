@@ -37,8 +37,6 @@ def as_reply(response: effects.Respond) -> Reply:
 
 
 class Sitting:
-    """The state is read from the database for each event, so an erased person stays erased."""
-
     def __init__(
         self,
         held: Class,
@@ -60,8 +58,14 @@ class Sitting:
         self._changed = asyncio.Event()
         self._hub.spawn(self._keep_time())
 
-    def state(self) -> State | None:
-        return classes.state(self._hub.db, self.held.id)
+    @property
+    def state(self) -> State:
+        """Read from the database at each use, so that an erased person stays erased."""
+        return classes.state(self._hub.db, self.held.id) or State(phase=Phase.DONE)
+
+    @property
+    def is_quiz(self) -> bool:
+        return not self.lesson.name
 
     def prompt(self, opened: int) -> str:
         """The name of an activity's buttons."""
@@ -70,7 +74,7 @@ class Sitting:
     def apply(self, event: Event, picture: Picture | None = None) -> list[effects.Respond]:
         """Let something happen. Returns what is to be said to the person whose act it was."""
         db, now = self._hub.db, self._hub.now()
-        if (before := self.state()) is None:
+        if (before := self.state).phase is Phase.DONE:
             return []
         after, emitted = advance(self.lesson, before, event, now)
         excused = self._help.excused(timed_out=isinstance(event, Tick))
@@ -94,10 +98,9 @@ class Sitting:
 
     def respond(self, message: Message, responses: list[effects.Respond]) -> None:
         """Answer someone's act. The activity waits for its tips and hints to reach them."""
-        state = self.state() if responses else None
         for each in responses:
             delivery = self._post.send(message.room, as_reply(each), message.person, message)
-            if each.helps and state and not state.solo:
+            if each.helps and not self.state.solo:
                 self._help.add(message.person.id, delivery, tip=each.helps == "tip")
 
     def interrupt(self) -> None:
@@ -210,9 +213,8 @@ class Sitting:
         if arrived:
             self._proceed(Delivered(ticket))
         else:  # where the bot is connected and still not heard, it waits for a sign of life
-            self._proceed(
-                Pause("silence" if self._post.platforms.reaches(self.held.room) else "away")
-            )
+            connected = self._post.platforms.reaches(self.held.room)
+            self._proceed(Pause("silence" if connected else "away"))
 
     def _proceed(self, event: Event, picture: Picture | None = None) -> None:
         """Apply an event that nobody would send again if it were lost."""
@@ -230,14 +232,13 @@ class Sitting:
         self._changed.set()
 
     async def _keep_time(self) -> None:
-        while state := self.state():
+        while (state := self.state).phase is not Phase.DONE:
             self._changed.clear()
-            while not self._changed.is_set():
-                if event := self._next_event(state):
-                    self._proceed(event)
-                    if self._stalled:
-                        await asyncio.sleep(POLL_SECONDS)
-                    break
+            if event := self._next_event(state):
+                self._proceed(event)
+                if self._stalled:
+                    await asyncio.sleep(POLL_SECONDS)
+            else:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(self._patience(state)):
                         await self._changed.wait()
@@ -265,7 +266,7 @@ class Sitting:
     def _patience(self, state: State) -> float | None:
         if state.paused == "silence":
             return pace.PRESENT
-        if state.paused != "away" and (state.paused or state.solo or state.phase is Phase.DONE):
+        if state.paused != "away" and (state.paused or state.solo):
             return None
         left = (state.deadline or 0) - self._hub.now()
         return max(left, 0.01) if 0 < left < POLL_SECONDS else POLL_SECONDS

@@ -14,7 +14,6 @@ from bot.store import loans
 from bot.teaching import wording
 from bot.teaching.cards import Task
 from bot.teaching.events import Ran
-from bot.teaching.state import State
 
 
 @dataclass
@@ -25,15 +24,15 @@ class Tries(Listener):
     def rewrite(self, message: Message, call: Call) -> Call:
         """Lend the speaker what the task works on, and run what it `means` by their command."""
         command, typed = self.runner.commands.get(call.name), call.typed.strip()
-        if not (command and (found := self._task(message))):
+        sitting, task = self._open_task(message)
+        if not (command and sitting and task):
             return call
-        sitting, state, task = found
         if task.means and typed and command.name == task.command:
             call = replace(from_lesson(task.line_for(typed)), implicit=call.implicit)
         elif not (task.start and command.uses in (Uses.MODEL, Uses.DATA)):
             return call
         hub, room, person = self.runner.hub, message.room, message.person
-        if loans.lend(hub.db, sitting.held.id, state.opened, room, person.id, hub.now()):
+        if loans.lend(hub.db, sitting.held.id, sitting.state.opened, room, person.id, hub.now()):
             for line in task.start:
                 started = self.runner.run(
                     Message(room, person, line, Via.LESSON), from_lesson(line)
@@ -43,35 +42,31 @@ class Tries(Listener):
 
     def revise(self, message: Message, call: Call, reply: Reply) -> Reply:
         """Keep a roomful of tries from burying the task: a text plot takes eight lines."""
-        found = self._task(message)
-        if not found or found[2].runs != call.name:
+        sitting, task = self._open_task(message)
+        if not (sitting and task and task.runs == call.name):
             return reply
-        _, state, task = found
         if task.means and reply.refused:
             typed = call.typed.strip()
             why = f"{reply.text} {wording.ADDED_TO}" if typed else wording.TYPE_MORE
             return replace(reply, text=why)
-        if state.solo or message.room.private:
+        if sitting.state.solo or message.room.private:
             return reply
         picture = reply.picture and replace(reply.picture, text="")
         return replace(reply, text=(task.means and reply.short) or reply.text, picture=picture)
 
     def answered(self, message: Message, call: Call, replies: list[Reply]) -> None:
-        found = self._task(message)
-        if not found or found[2].runs != call.name:
+        sitting, task = self._open_task(message)
+        if not (sitting and task and task.runs == call.name):
             return
-        sitting, _, task = found
         if task.means:
             loans.note(self.runner.hub.db, message.room, message.person.id)
         if replies and not replies[0].refused:
             ran = Ran(who(message), call.name, replies[0].values)
             sitting.respond(message, sitting.apply(ran))
 
-    def _task(self, message: Message) -> tuple[Sitting, State, Task] | None:
-        found = (
-            None
-            if message.via is Via.BOARD
-            else self.classroom.class_of(message.room, message.person)
-        )
-        card = found[1].open_card if found and found[1].paused != "quiz" else None
-        return (*found, card.task) if found and card and card.task else None
+    def _open_task(self, message: Message) -> tuple[Sitting | None, Task | None]:
+        sitting = self.classroom.class_of(message.room, message.person)
+        if sitting is None or message.via is Via.BOARD or sitting.state.paused == "quiz":
+            return None, None
+        card = sitting.state.open_card
+        return sitting, card.task if card else None

@@ -22,8 +22,8 @@ from bot.text import code, count
 REMINDER_SECONDS = 30 * 60
 GRACE_SECONDS = 120  # a restart or a reconnection on the hour does not lose the class
 POLL_SECONDS = 20  # how soon a jump of the clock is noticed
+_RETRY_SECONDS = 2  # how soon a regained room is noticed
 _DAY = 86_400
-_RETRY_SECONDS = 2  # how soon a regained room is
 
 
 class Timetable:
@@ -124,7 +124,7 @@ class Timetable:
     async def _start(self, entry: Entry, left: list[str]) -> None:
         running = self._classroom.current(entry.room)
         try:
-            if not (running and running[0].lesson.name == left[0] and not running[1].paused):
+            if not (running and running.lesson.name == left[0] and not running.state.paused):
                 await self._classroom.start(entry.room, left[0])
         except UserError as error:
             again = "It comes next week." if entry.weekly else ""
