@@ -7,7 +7,7 @@ import pytest
 
 from bot import plots
 from bot.chat import Audience, Message
-from bot.plots import page
+from bot.plots import figure
 from bot.store import personal
 from bot.teaching import pace
 from bot.teaching.lesson import Kind
@@ -51,8 +51,8 @@ async def test_a_try_that_falls_short_is_told_so_in_private_and_draws_no_text_pl
 
 
 async def test_a_questions_plot_has_no_title(home, monkeypatch):
-    drawn, draw = [], page.draw
-    monkeypatch.setattr(page, "draw", lambda scenes: drawn.extend(scenes) or draw(scenes))
+    drawn, draw = [], figure.draw
+    monkeypatch.setattr(figure, "draw", lambda scenes: drawn.extend(scenes) or draw(scenes))
     async with class_at(home, Kind.CHOICE) as chat:
         asked = drawn[-1]
         assert (asked.title, asked.note, asked.panels[0].title) == ("", "", "")
