@@ -12,11 +12,14 @@ from typing import Annotated
 import tomlkit
 import typer
 
-from bot.cli.common import config_path, locate, require_database
+from bot.cli.common import config_path, locate, require_database, subcommands
 from bot.config import Home
 from bot.errors import UserError
 
+app = subcommands()
 
+
+@app.command()
 def backup(
     ctx: typer.Context,
     target: Annotated[Path, typer.Argument(help="A new .zip file, or a folder for one.")] = Path(),

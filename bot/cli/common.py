@@ -36,6 +36,11 @@ def shared_option(name: str, help: str) -> Any:
     return typer.Option(name, help=help, callback=_remember, expose_value=False)
 
 
+def subcommands(**settings: Any) -> typer.Typer:
+    """An app with plain help, and without Typer's options for shell completion."""
+    return typer.Typer(add_completion=False, rich_markup_mode=None, **settings)
+
+
 def given_home(ctx: typer.Context) -> Path | None:
     home = ctx.meta.get("home_folder") or os.environ.get("MENTORBOT_HOME")
     return Path(home).expanduser() if home else None

@@ -12,11 +12,11 @@ import aiohttp
 import truststore
 import typer
 
-from bot import app
 from bot.adapters import local
 from bot.adapters.irc import checks
+from bot.app import Bot, pages, throwaway
 from bot.chat import Call
-from bot.cli.common import config_path, locate, lock_home, workers
+from bot.cli.common import config_path, locate, lock_home, subcommands, workers
 from bot.config import Config, Home
 from bot.config.home import is_exposed, make_private
 from bot.errors import UserError
@@ -27,8 +27,10 @@ from bot.store import database
 from bot.text import count, plain
 
 LOW_DISK_BYTES = 200 * 1024 * 1024
+app = subcommands()
 
 
+@app.command()
 def doctor(ctx: typer.Context) -> None:
     """Try the config against the real services. Exit 1 if there is a problem."""
     config, home = locate(ctx)
@@ -45,9 +47,9 @@ def doctor(ctx: typer.Context) -> None:
     report("only their owner can read the database and .env", _privacy(home, file))
     for note in _missing_extras(config):
         print(f"note     {note}")
-    inner, pages = asyncio.run(_trial_run(config, home, running=running))
+    inner, web = asyncio.run(_trial_run(config, home, running=running))
     report("fitting, drawing and the lesson files", inner)
-    report(f"the pages at {config.web.public_url or config.web.listen}", pages)
+    report(f"the pages at {config.web.public_url or config.web.listen}", web)
     for settings in config.irc:
         problems = asyncio.run(checks.check(config, home, settings, running=running))
         report(f"IRC: {settings.network}", problems)
@@ -110,13 +112,13 @@ def _missing_extras(config: Config) -> list[str]:
 async def _trial_run(config: Config, home: Home, *, running: bool) -> tuple[list[str], list[str]]:
     """The problems of a throwaway bot's work, and those of the pages."""
     with workers() as pool:
-        async with app.throwaway(config, home, pool) as hub:
+        async with throwaway(config, home, pool) as hub:
             return await _fitting_and_lessons(hub), await (
                 _public_url(config) if running else _pages(hub)
             )
 
 
-async def _fitting_and_lessons(hub: app.Bot) -> list[str]:
+async def _fitting_and_lessons(hub: Bot) -> list[str]:
     reply = await hub.runner.run(local.message(""), Call("train", "flowers"))
     reply = await draw(hub.workers, reply)
     broken = hub.course.files().keys() - hub.course.lessons().keys()
@@ -126,10 +128,10 @@ async def _fitting_and_lessons(hub: app.Bot) -> list[str]:
     return problems
 
 
-async def _pages(hub: app.Bot) -> list[str]:
+async def _pages(hub: Bot) -> list[str]:
     settings = hub.config.web
     try:
-        async with app.pages(hub):
+        async with pages(hub):
             if settings.port and not str(hub.links.local_url).endswith(f":{settings.port}"):
                 return [f"{settings.listen} is not free: set another `listen` under [web]."]
             return await _public_url(hub.config)

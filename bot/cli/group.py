@@ -1,41 +1,40 @@
 """The group of all subcommands."""
 
+from importlib import import_module
 from typing import Any
 
 import typer
 from typer.core import TyperGroup
 
+TOOLS = ("init", "doctor", "backup", "report", "lessons", "logs")  # each has its module here
+
 
 class RootGroup(TyperGroup):
-    """Gives every subcommand the root's options, and loads the operator's tools when needed.
+    """Gives every subcommand the root's options, and loads each tool when it is named.
 
-    The tools import the whole bot. `say` and `run` start their workers first, and import it while
-    those warm up.
+    Importing the whole bot takes most of a second. Few tools need all of it, and `say` and `run`
+    do it while their workers warm up.
     """
 
     def __init__(self, **attributes: Any) -> None:
         super().__init__(**attributes)
-        self._share_options(self)
+        for command in self.commands.values():
+            self._share_options(command)
 
     def list_commands(self, ctx: Any) -> list[str]:
-        self._load_tools()
-        return super().list_commands(ctx)
+        return list(dict.fromkeys([*self.commands, *TOOLS]))
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in self.commands:
-            self._load_tools()
+            # For a mistyped name all are loaded, so that the nearest can be suggested.
+            for name in [cmd_name] if cmd_name in TOOLS else TOOLS:
+                self.commands[name] = typer.main.get_command(import_module(f"bot.cli.{name}").app)
+                self._share_options(self.commands[name])
         return super().get_command(ctx, cmd_name)
 
-    def _load_tools(self) -> None:
-        from bot.cli.tools import app
-
-        tools = typer.main.get_group(app)
-        self._share_options(tools)
-        self.commands.update(tools.commands)
-
-    def _share_options(self, group: TyperGroup) -> None:
-        for command in group.commands.values():
-            if isinstance(command, TyperGroup):
-                self._share_options(command)
-            else:
-                command.params.extend(self.params)
+    def _share_options(self, command: Any) -> None:
+        if isinstance(command, TyperGroup):
+            for each in command.commands.values():
+                self._share_options(each)
+        else:
+            command.params.extend(self.params)

@@ -12,7 +12,7 @@ import typer
 from dotenv import set_key
 from pydantic import ValidationError
 
-from bot.cli.common import given_home
+from bot.cli.common import given_home, subcommands
 from bot.config import Config, explain
 from bot.config.discord import TOKEN, DiscordSettings
 from bot.config.irc import IrcSettings
@@ -20,8 +20,10 @@ from bot.config.web import WebSettings
 from bot.errors import UserError
 
 Table = dict[str, Any]
+app = subcommands()
 
 
+@app.command()
 def init(ctx: typer.Context) -> None:
     """Write config.toml and .env by asking a few questions."""
     default = (given_home(ctx) or Path()) / "config.toml"

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from bot.app import Bot, throwaway
-from bot.cli.common import locate, workers
+from bot.cli.common import locate, subcommands, workers
 from bot.cli.preview import preview_lines
 from bot.config import SHIPPED_LESSONS
 from bot.errors import UserError
@@ -20,7 +20,7 @@ from bot.teaching.lesson import LessonError
 from bot.teaching.parser import parse
 from bot.text import count, plain, with_prefix
 
-app = typer.Typer(help="Write and check lessons.", no_args_is_help=True)
+app = subcommands(help="Write and check lessons.", no_args_is_help=True)
 Name = Annotated[str, typer.Argument(metavar="NAME")]
 
 

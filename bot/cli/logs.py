@@ -14,6 +14,7 @@ import typer
 
 from bot.chat import RoomId
 from bot.cli import people
+from bot.cli.common import subcommands
 from bot.cli.records import RoomArgument, open_records, print_table, rooms_named
 from bot.errors import UserError
 from bot.services.hub import Hub
@@ -23,7 +24,7 @@ from bot.store import classes, lines
 from bot.store.lines import Line
 from bot.store.publishing import Period
 
-app = typer.Typer(help="Transcripts as files, and the people in them.", no_args_is_help=True)
+app = subcommands(help="Transcripts as files, and the people in them.", no_args_is_help=True)
 
 
 class Format(StrEnum):

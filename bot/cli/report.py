@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.common import subcommands
 from bot.cli.records import RoomArgument, open_records, print_table, rooms_named
 from bot.errors import UserError
 from bot.services import report as reports
@@ -14,6 +15,7 @@ from bot.services.report import TABLES, Report
 from bot.text import clean, count
 
 MISCONCEPTIONS = 10
+app = subcommands()
 
 
 class Table(StrEnum):
@@ -22,6 +24,7 @@ class Table(StrEnum):
     MISCONCEPTIONS = "misconceptions"
 
 
+@app.command()
 def report(
     ctx: typer.Context,
     room: RoomArgument = "",

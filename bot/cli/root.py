@@ -7,14 +7,20 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.common import config_path, locate, lock_home, shared_option, until_stopped, workers
+from bot.cli.common import (
+    config_path,
+    locate,
+    lock_home,
+    shared_option,
+    subcommands,
+    until_stopped,
+    workers,
+)
 from bot.cli.diagnostics import start_logging
 from bot.cli.group import RootGroup
 from bot.errors import UserError
 
-app = typer.Typer(
-    cls=RootGroup, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
-)
+app = subcommands(cls=RootGroup, pretty_exceptions_enable=False)
 _CONFIG = "Default: config.toml in the home, else in this folder."
 _HOME = (
     "Holds the database and logs/. Default: $MENTORBOT_HOME, else the config's folder, else your "
