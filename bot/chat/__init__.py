@@ -3,20 +3,3 @@
 from bot.chat.incoming import OFF_RECORD, Attachment, Call, Message, Person, RoomId, Via
 from bot.chat.outgoing import Audience, Button, Outgoing, Quotation, Reply, Result
 from bot.plots import Picture
-
-__all__ = [
-    "OFF_RECORD",
-    "Attachment",
-    "Audience",
-    "Button",
-    "Call",
-    "Message",
-    "Outgoing",
-    "Person",
-    "Picture",
-    "Quotation",
-    "Reply",
-    "Result",
-    "RoomId",
-    "Via",
-]

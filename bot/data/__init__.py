@@ -1,5 +1,3 @@
 """From what people type and save to numbers that a model can take."""
 
 from bot.data.dataset import Column, Dataset, Origin, Task
-
-__all__ = ["Column", "Dataset", "Origin", "Task"]

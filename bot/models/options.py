@@ -29,14 +29,8 @@ SOLVER = Option(
 )
 LR = Option("The learning rate of gradient descent", _above_zero)
 STEPS = Option("How many updates to make", whole(1, limits.STEPS))
-SEED = Option(
-    "The same seed repeats a random run",
-    whole(0, 2**32 - 1),
-)
-K = Option(
-    "The number of clusters",
-    whole(1, limits.CLASSES),
-)
+SEED = Option("The same seed repeats a random run", whole(0, 2**32 - 1))
+K = Option("The number of clusters", whole(1, limits.CLASSES))
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,33 +26,3 @@ from bot.plots.scene import (
 from bot.plots.sketch import sketch
 from bot.plots.styles import MARKERS, Style, styles
 from bot.plots.untitled import untitled
-
-__all__ = [
-    "MARKERS",
-    "Animation",
-    "Axis",
-    "Bars",
-    "Boundary",
-    "Curve",
-    "Guide",
-    "Ink",
-    "Layer",
-    "Marks",
-    "Matrix",
-    "Panel",
-    "Picture",
-    "Points",
-    "Regions",
-    "Residuals",
-    "Scene",
-    "Style",
-    "Surface",
-    "along",
-    "grid",
-    "render",
-    "sketch",
-    "span",
-    "squeezed",
-    "styles",
-    "untitled",
-]

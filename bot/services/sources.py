@@ -11,6 +11,8 @@ from bot.data.files import SUFFIXES, check_bytes
 from bot.data.given import File, Given, Text, classes_or_amounts, dataset_of, is_quick
 from bot.data.sets import SETS, BuiltIn
 from bot.errors import UserError
+from bot.models import families
+from bot.options import options_of
 from bot.services.arguments import nearest
 from bot.services.context import Context
 from bot.services.reading import without_off
@@ -77,7 +79,10 @@ def _quoted(ctx: Context) -> str:
     if without_off(ctx.message.quoted)[1]:
         raise UserError("The message that you replied to is off the record, so I do not read it.")
     text = re.sub(rf"\A\s*{re.escape(ctx.hub.config.prefix)}[a-z]+ ?", "", ctx.message.quoted)
-    text = re.sub(r"\b(?:degree|l2|solver|lr|steps|seed|k|multi|positive)=[\w.-]+", "", text)
+    options = ["degree", "l2", "scale", "solver", "lr", "steps", "seed", "k", "multi", "positive"]
+    for name, family in families.load().items():
+        options += ["model", *options_of(family.Options)] * (f"model={name}" in text)
+    text = re.sub(rf"\b(?:{'|'.join(options)})=[\w.-]+", "", text)
     numbers, words = re.findall(r"\d[\d.]*", text), set(re.findall(r"[^\W\d]{2,}", text))
     return text if len(numbers) >= max(1, len(words)) or text.strip() in SETS else ""
 

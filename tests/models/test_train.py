@@ -114,3 +114,10 @@ async def test_a_formula_too_long_for_chat_comes_as_a_file(chat):
 
 async def test_a_lesson_trains_like_anyone(chat):
     assert "4 of 6" in await chat.say(f"!train {OVERLAP}", via=Via.LESSON)
+
+
+async def test_a_quoted_command_gives_its_points_and_none_of_its_options(chat):
+    quoted = "!train 1 1 a; 2 1 a; 3 2 b; 4 2 b model=tree depth=2"
+    for text in (quoted, quoted.replace("model=tree depth=2", "scale=yes l2=1")):
+        values = (await chat.reply("!train", quoted=text)).values
+        assert (values["model"], values["points"], values["classes"]) == ("logistic", 4, ["a", "b"])
