@@ -21,13 +21,13 @@ from bot.config import Config, Home
 from bot.errors import UserError
 from bot.services.allowance import Allowance
 from bot.services.boards import Boards
-from bot.services.classroom import Classroom, Course, MinuteBook
-from bot.services.classroom.ears import Ears
-from bot.services.classroom.frame import Frame
-from bot.services.classroom.tries import Tries
+from bot.services.classroom import Classroom, Course, MinutesWriter
+from bot.services.classroom.answer_reader import AnswerReader
+from bot.services.classroom.attempts import AttemptListener
+from bot.services.classroom.builtin_steps import BuiltinSteps
 from bot.services.dispatcher import Dispatcher
 from bot.services.doubts import Doubts, embedder
-from bot.services.doubts.library import Library
+from bot.services.doubts.note_search import NoteSearch
 from bot.services.hub import Hub
 from bot.services.links import Links
 from bot.services.platform import Platforms
@@ -57,11 +57,11 @@ class Bot(Host):
     links: Links
     boards: Boards
     course: Course
-    minutes: MinuteBook
+    minutes: MinutesWriter
     classroom: Classroom
     timetable: Timetable
     doubts: Doubts
-    library: Library
+    note_search: NoteSearch
     search_purger: SearchPurger
     eraser: Eraser
     publisher: Publisher
@@ -78,13 +78,18 @@ def build(hub: Hub) -> Bot:
     transcript, links = Transcript(hub, allowance), Links(hub, platforms)
     post = Post(hub, platforms, transcript, links.add_to)
     runner = Runner(hub, is_member)
-    minutes = MinuteBook(hub, course, partial(for_the_record, hub.db))
-    frame = Frame(hub, minutes, links, transcript)
-    classroom = Classroom(hub, course, minutes, frame, runner, post, transcript)
+    minutes = MinutesWriter(hub, course, partial(for_the_record, hub.db))
+    builtin_steps = BuiltinSteps(hub, minutes, links, transcript)
+    classroom = Classroom(hub, course, minutes, builtin_steps, runner, post, transcript)
     doubts, search_purger = Doubts(hub, post, transcript), SearchPurger(hub)
     eraser = Eraser(hub, transcript, minutes, search_purger)
     publisher = Publisher(hub, platforms, eraser.wait_until_idle)
-    listeners = [Ears(classroom, runner), Tries(classroom, runner), doubts, eraser]
+    listeners = [
+        AnswerReader(classroom, runner),
+        AttemptListener(classroom, runner),
+        doubts,
+        eraser,
+    ]
     dispatcher = Dispatcher(hub, runner, post, transcript, allowance, listeners)
 
     transcript.on_saving += [post.tell_of_disk]
@@ -106,7 +111,7 @@ def build(hub: Hub) -> Bot:
         classroom=classroom,
         timetable=Timetable(hub, course, classroom, post),
         doubts=doubts,
-        library=Library(hub),
+        note_search=NoteSearch(hub),
         search_purger=search_purger,
         eraser=eraser,
         publisher=publisher,
@@ -208,7 +213,7 @@ async def warm_up(bot: Bot, *, fetch: bool) -> None:
     await asyncio.sleep(WARM_UP_AFTER_SECONDS)
     await asyncio.to_thread(bot.course.lessons)
     if fetch or embedder.is_fetched():
-        await bot.library.prepare()
+        await bot.note_search.prepare()
 
 
 async def _keep_up(name: str, run: Callable[[], Awaitable[None]]) -> None:

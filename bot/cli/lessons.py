@@ -15,7 +15,7 @@ from bot.cli.preview import preview_lines
 from bot.config import SHIPPED_LESSONS
 from bot.errors import UserError
 from bot.services.classroom.course import name_of, source_of
-from bot.services.classroom.rehearsal import Rehearsal, rehearse
+from bot.services.classroom.dry_run import DryRun, dry_run
 from bot.teaching.lesson import LessonError
 from bot.teaching.parser import parse
 from bot.text import count, plain, with_prefix
@@ -69,10 +69,10 @@ def check(
         paths = [_path(hub, name) for name in names or hub.course.files()]
         all_fine = True
         for path in paths:
-            rehearsal = await _rehearse(hub, path)
-            fine = f"{path}: fine, about {count(rehearsal.minutes, 'minute')}"
-            print("\n".join(map(str, rehearsal.faults)) or fine)
-            all_fine &= not rehearsal.faults
+            outcome = await _dry_run(hub, path)
+            fine = f"{path}: fine, about {count(outcome.minutes, 'minute')}"
+            print("\n".join(map(str, outcome.faults)) or fine)
+            all_fine &= not outcome.faults
         return all_fine
 
     _with_bot(ctx, check_all)
@@ -83,10 +83,10 @@ def preview(ctx: typer.Context, name: Name) -> None:
     """Print the whole class at once, with its length in minutes."""
 
     async def show(hub: Bot) -> bool:
-        rehearsal = await _rehearse(hub, _path(hub, name))
-        for line in (*preview_lines(rehearsal), *map(str, rehearsal.faults)):
+        outcome = await _dry_run(hub, _path(hub, name))
+        for line in (*preview_lines(outcome), *map(str, outcome.faults)):
             print(plain(with_prefix(line, hub.config.prefix)))
-        return not rehearsal.faults
+        return not outcome.faults
 
     _with_bot(ctx, show)
 
@@ -109,10 +109,12 @@ def _path(hub: Bot, name: str) -> Path:
     return course.files().get(name) or course.files()[course.find(name).name]
 
 
-async def _rehearse(hub: Bot, path: Path) -> Rehearsal:
+async def _dry_run(hub: Bot, path: Path) -> DryRun:
     try:
-        return await rehearse(
-            hub.runner, hub.classroom.frame, parse(name_of(path), source_of(path), str(path))
+        return await dry_run(
+            hub.runner,
+            hub.classroom.builtin_steps,
+            parse(name_of(path), source_of(path), str(path)),
         )
     except LessonError as error:
-        return Rehearsal(faults=[error])
+        return DryRun(faults=[error])

@@ -1,43 +1,43 @@
-"""A rehearsed lesson as text, for `mentorbot lessons preview`."""
+"""A lesson's dry run as text, for `mentorbot lessons preview`."""
 
 from collections.abc import Iterator
 
-from bot.services.classroom.rehearsal import Rehearsal, Scene
+from bot.services.classroom.dry_run import DryRun, StepPreview
 from bot.teaching import wording
 from bot.teaching.lesson import MARKED, QUESTIONS, Kind
 from bot.text import count, number
 
 
-def preview_lines(rehearsal: Rehearsal) -> Iterator[str]:
+def preview_lines(outcome: DryRun) -> Iterator[str]:
     """What the class hears, by the minute, and under it what it may hear."""
     seconds = 0.0
     explained: set[str] = set()
-    for scene in rehearsal.scenes:
-        if scene.card.heading:
+    for preview in outcome.previews:
+        if preview.card.heading:
             yield ""
-        yield f"{seconds // 60:2.0f}:{seconds % 60 // 1:02.0f}  {_spoken_text(scene)}"
-        yield from (f"         {line}" for line in _notes(scene, explained))
-        seconds += scene.seconds
-    if rehearsal.extras:
+        yield f"{seconds // 60:2.0f}:{seconds % 60 // 1:02.0f}  {_spoken_text(preview)}"
+        yield from (f"         {line}" for line in _notes(preview, explained))
+        seconds += preview.seconds
+    if outcome.extras:
         yield "\nExtra questions"
-    for scene in rehearsal.extras:
-        yield f"       {_spoken_text(scene)}"
-        yield from (f"         {line}" for line in _notes(scene, explained))
-    if rehearsal.scenes:
-        kinds = [scene.card.kind for scene in rehearsal.scenes]
+    for preview in outcome.extras:
+        yield f"       {_spoken_text(preview)}"
+        yield from (f"         {line}" for line in _notes(preview, explained))
+    if outcome.previews:
+        kinds = [preview.card.kind for preview in outcome.previews]
         questions = count(sum(kind in QUESTIONS for kind in kinds), "question")
         exercises = count(kinds.count(Kind.EXERCISE), "exercise")
-        yield f"\nAbout {count(rehearsal.minutes, 'minute')}, with {questions} and {exercises}."
+        yield f"\nAbout {count(outcome.minutes, 'minute')}, with {questions} and {exercises}."
 
 
-def _spoken_text(scene: Scene) -> str:
-    return wording.asking(scene.card, solo=False).replace("\n", "\n       ")
+def _spoken_text(preview: StepPreview) -> str:
+    return wording.asking(preview.card, solo=False).replace("\n", "\n       ")
 
 
-def _notes(scene: Scene, explained: set[str]) -> Iterator[str]:
-    card = scene.card
-    if scene.picture:
-        yield from (*scene.picture.text.splitlines(), f"Plot: {scene.picture.alt}")
+def _notes(preview: StepPreview, explained: set[str]) -> Iterator[str]:
+    card = preview.card
+    if preview.picture:
+        yield from (*preview.picture.text.splitlines(), f"Plot: {preview.picture.alt}")
     yield from (f"Key point: {point}" for point in card.points)
     yield from (f"If lost: {text}" for text in card.again if text not in explained)
     explained.update(card.again)

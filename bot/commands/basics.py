@@ -42,14 +42,14 @@ async def sigmoid(
             scene=graphs.sigmoid_graph(),
             buttons=(Button("Try a number", Call("sigmoid"), asks="z"),),
         )
-    read = _read(values)
-    z = [each.value for each in read]
+    parsed = _read(values)
+    z = [each.value for each in parsed]
     logs = log_sigmoid(np.array([(each, -each) for each in z])).tolist()  # ln σ and ln(1 - σ)
     shown = [probability_from_logs(*pair) for pair in logs]
-    results = [code(f"σ({_typed(each)}) = {p}") for each, p in zip(read, shown, strict=True)]
+    results = [code(f"σ({_typed(each)}) = {p}") for each, p in zip(parsed, shown, strict=True)]
     text = short = ", ".join(results)
-    if len(read) == 1:
-        text = _sigmoid_working(read[0], shown[0])
+    if len(parsed) == 1:
+        text = _sigmoid_working(parsed[0], shown[0])
     numbers = {"z": z, "sigmoid": [math.exp(log_p) for log_p, _ in logs]}
     return Result(f"{text}.{_comma_note(values)}", short, values=_single(numbers))
 
@@ -79,14 +79,14 @@ async def logit(
             short=code("logit(p) = ln(p/(1 - p))"),
             scene=graphs.logit_graph(),
         )
-    read = _read(probabilities)
-    p = [_probability(each) for each in read]
+    parsed = _read(probabilities)
+    p = [_probability(each) for each in parsed]
     z = [_ln(each) - _ln_rest(each) for each in p]
-    pairs = zip(read, z, strict=True)
+    pairs = zip(parsed, z, strict=True)
     text = short = ", ".join(code(f"logit({_typed(a)}) = {number(b)}") for a, b in pairs)
-    if len(read) == 1:
-        shown = _worked(read[0])
-        text = code(f"logit({_typed(read[0])}) = ln({shown}/(1 - {shown})) = {number(z[0])}")
+    if len(parsed) == 1:
+        shown = _worked(parsed[0])
+        text = code(f"logit({_typed(parsed[0])}) = ln({shown}/(1 - {shown})) = {number(z[0])}")
         text += (
             f", the z whose sigmoid is {shown}"
             if math.isfinite(z[0])
@@ -139,18 +139,18 @@ async def loss(
 
 
 def _prediction_and_class(text: str) -> tuple[Value, int]:
-    read = _read(text)
+    parsed = _read(text)
     if text.lower().lstrip("( ").startswith("y") and _NAMED.search(text):
-        read.reverse()
+        parsed.reverse()
     example = code("!loss 0.9 1")
-    if len(read) != 2:
-        got = quote(", ".join(_typed(each) for each in read))
+    if len(parsed) != 2:
+        got = quote(", ".join(_typed(each) for each in parsed))
         raise UserError(f"I need a probability and then the class, as in {example}. I read {got}.")
-    if read[1].value not in (0, 1):
+    if parsed[1].value not in (0, 1):
         raise UserError(
-            f"The true class comes second, and is 0 or 1, not {_typed(read[1])}. Try {example}."
+            f"The true class comes second, and is 0 or 1, not {_typed(parsed[1])}. Try {example}."
         )
-    return read[0], int(read[1].value)
+    return parsed[0], int(parsed[1].value)
 
 
 def _read(text: str) -> list[Value]:

@@ -10,11 +10,11 @@ from bot.chat import Audience, Button, Call, Result
 from bot.errors import UserError
 from bot.options import Option, one_of
 from bot.services.access import DESTROYS, OWN, SHARED, Access, Effect
-from bot.services.classroom.bench import bench
+from bot.services.classroom.sandbox import open_sandbox
 from bot.services.context import Context
 from bot.services.declaration import Example, command
 from bot.services.doubts import Doubts
-from bot.services.doubts.library import Library
+from bot.services.doubts.note_search import NoteSearch
 from bot.services.runner import Runner
 from bot.store import doubts as store
 from bot.teaching import sums
@@ -44,7 +44,7 @@ _UNANSWERED = "!ask what is a transformer?"
 async def ask(
     ctx: Context,
     service: Doubts,
-    library: Library,
+    note_search: NoteSearch,
     runner: Runner,
     question: Annotated[str, Option("Your question")],
 ) -> Result:
@@ -66,12 +66,12 @@ async def ask(
     if worked := sums.work_out(question):
         return Result(worked.text, values=worked.values)
     group = service.class_of(ctx.room, ctx.person)
-    found = await library.find(question, group.key if group else "")
-    nearest = [note for note in found.nearest if not note.group]  # the others are learners' words
+    search = await note_search.find(question, group.key if group else "")
+    nearest = [note for note in search.nearest if not note.group]  # the others are learners' words
     related = tuple(Button(note.question, Call("ask", note.question)) for note in nearest)
-    if found.note and not found.note.group:
-        return replace(await _from_note(runner, found.note), buttons=related)
-    if found.note and group and (kept := store.numbered(ctx.hub.db, group, found.note.doubt)):
+    if search.note and not search.note.group:
+        return replace(await _from_note(runner, search.note), buttons=related)
+    if search.note and group and (kept := store.numbered(ctx.hub.db, group, search.note.doubt)):
         return replace(_from_mentor(kept), buttons=related)
     topics = listing((code(f"!ask {note.question}") for note in nearest), "or")
     text = (
@@ -89,8 +89,8 @@ async def _from_note(runner: Runner, note: Note) -> Result:
     attempt = from_markdown(f" Try {note.attempt}.") if note.attempt else ""
     scene = None
     if note.plot:
-        with bench(runner) as place, suppress(UserError):
-            scene = (await place.run(note.plot)).scene
+        with open_sandbox(runner) as sandbox, suppress(UserError):
+            scene = (await sandbox.run(note.plot)).scene
     return Result(text + attempt, text, scene, values={"note": note.question})
 
 
@@ -140,12 +140,12 @@ async def doubts(
     """
     if action.lower() in ("send", "cancel"):
         return [_decide(ctx, service, send=action.lower() == "send")]
-    found = re.fullmatch(r"(drop\s+)?#?(\d{1,9})|", action.lower())
-    if found is None:
+    match = re.fullmatch(r"(drop\s+)?#?(\d{1,9})|", action.lower())
+    if match is None:
         raise UserError(f"Use {code('!doubts')} or {code('!doubts drop 3')}, not {quote(action)}.")
-    if not found[1]:
-        return _listed(ctx, service, int(found[2] or 0))
-    doubt = _numbered(ctx, service, int(found[2]))
+    if not match[1]:
+        return _listed(ctx, service, int(match[2] or 0))
+    doubt = _numbered(ctx, service, int(match[2]))
     # In a channel, dropping a private doubt as its asker would show whose it was.
     if not (ctx.person.mentor or (doubt.asker == ctx.person and doubt.asked_in == ctx.room)):
         raise UserError("Only a mentor can drop that, or its asker where they asked it.")
@@ -214,10 +214,10 @@ async def answer(
 
     With `keep=yes` I give the same answer to whoever asks that in this group again.
     """
-    found = re.fullmatch(r"#?(\d{1,9})\b[.:,]?\s*(.*)", reply, re.S)
-    if found is None:
+    match = re.fullmatch(r"#?(\d{1,9})\b[.:,]?\s*(.*)", reply, re.S)
+    if match is None:
         raise UserError(f"Start with the doubt's number, from {code('!doubts')}.")
-    doubt, text = _numbered(ctx, service, int(found[1])), " ".join(found[2].split())
+    doubt, text = _numbered(ctx, service, int(match[1])), " ".join(match[2].split())
     if not (text or (doubt.answer and keep == "yes")):
         raise UserError(f"Put your answer after the number: {code(f'!answer {doubt.number} …')}")
     if text:
@@ -232,10 +232,10 @@ async def answer(
 def _numbered(ctx: Context, service: Doubts, number: int) -> store.Doubt:
     """Each class counts its own doubts, so in private the number must fit only one."""
     rooms = service.classes_of(ctx.room, ctx.person)
-    found = [doubt for room in rooms if (doubt := store.numbered(ctx.hub.db, room, number))]
-    found = [doubt for doubt in found if doubt.asked_in == ctx.room] or found
-    if len(found) > 1 or not rooms:
+    candidates = [doubt for room in rooms if (doubt := store.numbered(ctx.hub.db, room, number))]
+    candidates = [doubt for doubt in candidates if doubt.asked_in == ctx.room] or candidates
+    if len(candidates) > 1 or not rooms:
         raise UserError(_WHICH_CLASS)
-    if not found:
+    if not candidates:
         raise UserError(f"There is no doubt {number}. {code('!doubts')} lists them.")
-    return found[0]
+    return candidates[0]

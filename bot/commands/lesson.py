@@ -10,7 +10,7 @@ from bot.options import Option
 from bot.services.access import OWN, READS, Access, Effect
 from bot.services.arguments import nearest
 from bot.services.classroom import Classroom, Course
-from bot.services.classroom.acts import act, control, own_class
+from bot.services.classroom.command_events import control, own_class, take_part
 from bot.services.context import Context
 from bot.services.declaration import Example, command
 from bot.store import classes
@@ -63,23 +63,23 @@ async def lesson(ctx: Context, classroom: Classroom, action: Action = "") -> lis
         meant = nearest(verb, _VERBS) or (verb in classroom.course.files() and f"start {verb}")
         hint = f"Did you mean {code(f'!lesson {meant} {rest}'.strip())}?" if meant else ""
         raise UserError(f"{code('!lesson')} takes {listing(_VERBS, 'or')}. {hint}".strip())
-    sitting = own_class(ctx, classroom)
+    session = own_class(ctx, classroom)
     if verb == "goto":
-        step = sitting.lesson.start_of(_part(sitting.lesson, rest))
+        step = session.lesson.start_of(_part(session.lesson, rest))
         return await control(ctx, classroom, Goto(step))
     if verb == "pause":
-        sitting.apply(Pause("mentor"))
+        session.apply(Pause("mentor"))
         return [Result(f"Paused. {code('!lesson resume')} goes on from here.")]
     if verb == "resume":
-        if not (sitting.state.paused or sitting.state.solo):
+        if not (session.state.paused or session.state.solo):
             return [Result(f"The class is running. {code('!next')} moves it on.")]
         return await control(ctx, classroom, Resume())
-    path = classroom.minutes.path(sitting.held)
+    path = classroom.minutes.path(session.class_row)
     minutes = f" Minutes: {code(path.relative_to(ctx.hub.home.state).as_posix())}" if path else ""
     await control(ctx, classroom, Stop())
     if classroom.current(ctx.room):
         return []  # the lesson that a quiz interrupted has said that it goes on
-    return [Result(f"{sitting.lesson.title} has ended.{minutes}")]
+    return [Result(f"{session.lesson.title} has ended.{minutes}")]
 
 
 def _course(ctx: Context, classroom: Classroom) -> Result:
@@ -89,8 +89,8 @@ def _course(ctx: Context, classroom: Classroom) -> Result:
     start = f"{code(f'!lesson start {next(iter(lessons))}')} begins one, here or in private."
     titles = "; ".join(f"{code(name)} ({each.title})" for name, each in lessons.items())
     now = ""
-    if sitting := classroom.current(ctx.room):
-        now = f"{'Paused' if sitting.state.paused else 'Running'}: {sitting.lesson.title}. "
+    if session := classroom.current(ctx.room):
+        now = f"{'Paused' if session.state.paused else 'Running'}: {session.lesson.title}. "
     return Result(
         f"{now}Lessons: {titles}. {start}",
         short=f"{now}Lessons: {', '.join(lessons)}.",
@@ -138,7 +138,7 @@ async def next_(ctx: Context, classroom: Classroom) -> list[Result]:
 @command("Class", examples=[Example("!here", "Noted", _STARTED)], access=OWN, reruns=False)
 async def here(ctx: Context, classroom: Classroom) -> list[Result]:
     """Answer the roll call, or say that you are following."""
-    return await act(ctx, classroom, Here)
+    return await take_part(ctx, classroom, Here)
 
 
 @command(
@@ -146,15 +146,15 @@ async def here(ctx: Context, classroom: Classroom) -> list[Result]:
 )
 async def lost(ctx: Context, classroom: Classroom) -> list[Result]:
     """Ask for another explanation. Sent in private, it is anonymous."""
-    return await act(ctx, classroom, lambda who: Lost(who, ctx.room.private))
+    return await take_part(ctx, classroom, lambda who: Lost(who, ctx.room.private))
 
 
 @command("Class", examples=[Example("!recap", "only just begun", _STARTED)], private=True)
 async def recap(ctx: Context, classroom: Classroom) -> Result:
     """Catch up on the class so far, or on the last one, in private."""
-    sitting = classroom.class_of(ctx.room, ctx.person)
-    if sitting and not sitting.is_quiz:
-        rooms = [sitting.held.room]
+    session = classroom.class_of(ctx.room, ctx.person)
+    if session and not session.is_quiz:
+        rooms = [session.class_row.room]
     elif ctx.room.private:
         rooms = [ctx.room, *classroom.post.platforms.rooms_of(ctx.person, ctx.room)]
     else:
@@ -167,11 +167,13 @@ async def recap(ctx: Context, classroom: Classroom) -> Result:
     points = [point for part in past for point in part.points]
     if len("".join(points)) > _RECAP_CHARACTERS:
         points = [point for part in past for point in part.points[:1]]
-    said = [f"{minutes.title}, {'so far' if running else 'the last class'}: {' '.join(points)}"]
+    paragraphs = [
+        f"{minutes.title}, {'so far' if running else 'the last class'}: {' '.join(points)}"
+    ]
     if not points:
-        said = [f"{minutes.title} {'has only just begun' if running else 'ended early'}."]
+        paragraphs = [f"{minutes.title} {'has only just begun' if running else 'ended early'}."]
     if running and minutes.sections:
-        said.append(f"We are now at: {wording.sentence(minutes.sections[-1].title)}")
-    if sitting and (card := sitting.state.open_card):
-        said[-1] += f" Open now: {wording.asking(card, solo=sitting.state.solo)}"
-    return Result("\n".join(said))
+        paragraphs.append(f"We are now at: {wording.sentence(minutes.sections[-1].title)}")
+    if session and (card := session.state.open_card):
+        paragraphs[-1] += f" Open now: {wording.asking(card, solo=session.state.solo)}"
+    return Result("\n".join(paragraphs))

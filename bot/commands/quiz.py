@@ -8,7 +8,7 @@ from bot.commands.privacy import WHY_UNPROVEN
 from bot.options import Option
 from bot.services.access import OWN, SHARED
 from bot.services.classroom import Classroom, Course
-from bot.services.classroom.acts import act
+from bot.services.classroom.command_events import take_part
 from bot.services.context import Context
 from bot.services.declaration import Example, command
 from bot.store import classes
@@ -33,8 +33,8 @@ async def quiz(ctx: Context, classroom: Classroom, topic: Topic = "") -> list[Re
     A mentor's quiz replaces one that is running.
     """
     room = ctx.room
-    sitting = classroom.current(room)
-    if sitting and not (sitting.is_quiz or ctx.person.mentor):
+    session = classroom.current(room)
+    if session and not (session.is_quiz or ctx.person.mentor):
         room = classroom.own_room(room, ctx.person)
     await classroom.quiz(room, await classroom.pick(room, topic), ctx.person)
     moved = Result("A class is on, so your quiz is in private.", audience=Audience.RECEIPT)
@@ -55,7 +55,7 @@ async def a(ctx: Context, classroom: Classroom, answer: Vote) -> list[Result]:
     learners cannot work out an answer that you give in private.
     """
     bare = ctx.message.words == answer
-    return await act(ctx, classroom, lambda who: Voted(who, answer, bare))
+    return await take_part(ctx, classroom, lambda who: Voted(who, answer, bare))
 
 
 @command(
@@ -64,7 +64,7 @@ async def a(ctx: Context, classroom: Classroom, answer: Vote) -> list[Result]:
 async def hint(ctx: Context, classroom: Classroom) -> list[Result]:
     """The next hint for the open question or exercise. In private, it is for you alone."""
     private = ctx.room.private or ctx.message.via is Via.BUTTON
-    return await act(ctx, classroom, lambda who: WantsHint(who, private))
+    return await take_part(ctx, classroom, lambda who: WantsHint(who, private))
 
 
 @command("Quiz", examples=[Example("!score", "!quiz")], private=True)

@@ -7,7 +7,7 @@ from bot.services.access import OWN
 from bot.services.classroom import Classroom, Course
 from bot.services.context import Context
 from bot.services.declaration import Example, command
-from bot.services.review import memories
+from bot.services.review import review_items
 from bot.store import classes
 from bot.text import code
 
@@ -24,7 +24,7 @@ async def review(ctx: Context, classroom: Classroom, course: Course) -> list[Res
     # An optional question is about a room's own model, which a private room may not have.
     steps = {name: s for name, s in course.questions().items() if not s.optional}
     answers = [each for each in classes.answers_of(hub.db, ctx.person.id) if each.question in steps]
-    if not (known := memories(answers, now)):
+    if not (known := review_items(answers, now)):
         text = (
             "There is nothing to review yet: a review brings back questions that you have "
             f"answered. Start with {code('!quiz')}, or a lesson from {code('!lesson list')}."

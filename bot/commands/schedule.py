@@ -17,7 +17,7 @@ from bot.services.declaration import Example, command
 from bot.services.platform import Platforms
 from bot.services.timetable import REMINDER_SECONDS, Timetable, when
 from bot.store import lines, timetable
-from bot.store.timetable import Entry
+from bot.store.timetable import ScheduledClass
 from bot.text import code, count, from_markdown, quote
 
 MOST = 50  # in one room
@@ -73,20 +73,20 @@ async def schedule(ctx: Context, table: Timetable, platforms: Platforms, plan: P
 def _listing(ctx: Context, table: Timetable, platforms: Platforms) -> Result:
     hub, rooms = ctx.hub, [ctx.room, platforms.class_of(ctx.room)]
     rooms += platforms.rooms_of(ctx.person, ctx.room) if ctx.room.private else []
-    found = [entry for entry in timetable.entries(hub.db) if entry.room in rooms]
-    if not (found := [entry for entry in found if table.lessons_left(entry)]):
+    entries = [entry for entry in timetable.entries(hub.db) if entry.room in rooms]
+    if not (entries := [entry for entry in entries if table.lessons_left(entry)]):
         return Result(f"No class is scheduled. A mentor can say {_HOW}.", values={"classes": []})
     titles = {room: title for room, title in lines.titles(hub.db).items() if room != ctx.room}
     rows = [
-        f"{entry.id}. {_told(table, entry)}"
+        f"{entry.id}. {_describe(table, entry)}"
         + (f" in {titles[entry.room]}" if entry.room in titles else "")
-        for entry in found[:_LISTED]
+        for entry in entries[:_LISTED]
     ]
-    more = [f"And {len(found) - _LISTED} later."] if len(found) > _LISTED else []
+    more = [f"And {len(entries) - _LISTED} later."] if len(entries) > _LISTED else []
     return Result(
         "\n".join([f"Coming classes ({hub.config.timezone}):", *rows, *more]),
-        short=f"Next: {_told(table, found[0])}.",
-        values={"classes": [_values(table, entry) for entry in found]},
+        short=f"Next: {_describe(table, entries[0])}.",
+        values={"classes": [_values(table, entry) for entry in entries]},
     )
 
 
@@ -103,7 +103,7 @@ def _add(ctx: Context, table: Timetable, plan: str) -> Result:
             f"{hub.config.timezone}. Try {_HOW}; {code('!lesson list')} has the names."
         )
     due, others = read.wall.timestamp(), timetable.entries(hub.db, ctx.room)
-    entry = Entry(
+    entry = ScheduledClass(
         ctx.room,
         table.course.find(name).name if name else _next_lesson(ctx, table, others),
         due,
@@ -115,9 +115,9 @@ def _add(ctx: Context, table: Timetable, plan: str) -> Result:
     entry = replace(entry, id=table.save(entry))
     reminder = "" if entry.reminded else " I will remind the channel half an hour before."
     return Result(
-        f"Scheduled ({hub.config.timezone}): {_told(table, entry)}.{reminder} "
+        f"Scheduled ({hub.config.timezone}): {_describe(table, entry)}.{reminder} "
         f"{code(f'!schedule cancel {entry.id}')} takes it back.",
-        short=f"Scheduled: {_told(table, entry)}.",
+        short=f"Scheduled: {_describe(table, entry)}.",
         values=_values(table, entry),
     )
 
@@ -130,10 +130,10 @@ def _split(table: Timetable, plan: str) -> tuple[str, str]:
     names |= {name: name for name in course.files()}
     name = ""
     for called in sorted(names, key=len, reverse=True):
-        plan, found = re.subn(
+        plan, removed = re.subn(
             rf"""(?<!\S)["']?{re.escape(called)}["',:]?(?!\S)""", "", plan, count=1
         )
-        if found:
+        if removed:
             name = names[called]
             break
     if re.search(r"\bcourse\b", plan) and not re.search(r"\b(weekly|every|each)\b", plan):
@@ -141,7 +141,7 @@ def _split(table: Timetable, plan: str) -> tuple[str, str]:
     return name, re.sub(r"\b(course|lesson|class)\b", "", plan)
 
 
-def _next_lesson(ctx: Context, table: Timetable, others: list[Entry]) -> str:
+def _next_lesson(ctx: Context, table: Timetable, others: list[ScheduledClass]) -> str:
     """The first that the room has neither had nor planned."""
     done = table.taught(ctx.room) | {each.lesson for each in others if not each.weekly}
     for name in table.course.lessons():
@@ -150,12 +150,12 @@ def _next_lesson(ctx: Context, table: Timetable, others: list[Entry]) -> str:
     raise UserError(f"This room has had or planned every lesson. Name one: {_HOW}.")
 
 
-def _check(table: Timetable, entry: Entry, others: list[Entry]) -> None:
-    told = when.spoken(entry.due, table.hub.config.timezone)
+def _check(table: Timetable, entry: ScheduledClass, others: list[ScheduledClass]) -> None:
+    start = when.spoken(entry.due, table.hub.config.timezone)
     if entry.due <= entry.made:
-        raise UserError(f"I read that as {told}, which has passed.")
+        raise UserError(f"I read that as {start}, which has passed.")
     if entry.due > entry.made + MOST_DAYS * 86_400:
-        raise UserError(f"I read that as {told}. I plan at most {MOST_DAYS} days ahead.")
+        raise UserError(f"I read that as {start}. I plan at most {MOST_DAYS} days ahead.")
     if len(others) >= MOST:
         raise UserError(f"A room can have at most {MOST} classes scheduled.")
     for other in others:
@@ -165,41 +165,41 @@ def _check(table: Timetable, entry: Entry, others: list[Entry]) -> None:
         course, single = (entry, other) if entry.weekly else (other, entry)
         near = table.slot(course, single.due - APART_SECONDS) if course.weekly else course.due
         if abs(near - single.due) < APART_SECONDS:
-            raise UserError(f"{told} clashes with {_told(table, other)}. {cancel} makes room.")
+            raise UserError(f"{start} clashes with {_describe(table, other)}. {cancel} makes room.")
 
 
 def _cancel(ctx: Context, table: Timetable, which: str) -> Result:
-    found = timetable.entries(ctx.hub.db, ctx.room)
-    if not found:
+    entries = timetable.entries(ctx.hub.db, ctx.room)
+    if not entries:
         raise UserError("No class is scheduled here.")
     if which in ("weekly", "course", "the course"):
-        found = [entry for entry in found if entry.weekly]
+        entries = [entry for entry in entries if entry.weekly]
     elif which not in ("", "all"):
         word = which.removeprefix("#").removesuffix(".")
-        found = [e for e in found if word == str(e.id) or (word == e.lesson and not e.weekly)]
-    if not found or (len(found) > 1 and which != "all"):
+        entries = [e for e in entries if word == str(e.id) or (word == e.lesson and not e.weekly)]
+    if not entries or (len(entries) > 1 and which != "all"):
         raise UserError(
             f"Which one? Give its number from {code('!schedule')}, or say weekly or all."
         )
-    told = _told(table, found[0]) if len(found) == 1 else f"all {len(found)}"
-    for entry in found:
+    what = _describe(table, entries[0]) if len(entries) == 1 else f"all {len(entries)}"
+    for entry in entries:
         timetable.drop(ctx.hub.db, entry)
-    return Result(f"Cancelled: {told}.", values={"cancelled": [entry.id for entry in found]})
+    return Result(f"Cancelled: {what}.", values={"cancelled": [entry.id for entry in entries]})
 
 
 def _skip(ctx: Context, table: Timetable) -> Result:
     hub = ctx.hub
     for entry in timetable.entries(hub.db, ctx.room):
         if entry.weekly:
-            table.save(later := table.past(entry))
+            table.save(later := table.skip_slot(entry))
             off = when.spoken(entry.due, hub.config.timezone)
             return Result(
-                f"No class on {off}. Next: {_told(table, later)}.", values=_values(table, later)
+                f"No class on {off}. Next: {_describe(table, later)}.", values=_values(table, later)
             )
     raise UserError(f"This room has no weekly course. {code('!schedule cancel')} drops one class.")
 
 
-def _told(table: Timetable, entry: Entry) -> str:
+def _describe(table: Timetable, entry: ScheduledClass) -> str:
     first, *later = table.lessons_left(entry) or [entry.lesson]
     text = f"{table.title(first)} on {when.spoken(entry.due, table.hub.config.timezone)}"
     if entry.weekly:
@@ -207,7 +207,7 @@ def _told(table: Timetable, entry: Entry) -> str:
     return text
 
 
-def _values(table: Timetable, entry: Entry) -> dict[str, object]:
+def _values(table: Timetable, entry: ScheduledClass) -> dict[str, object]:
     lesson, *_ = table.lessons_left(entry) or [entry.lesson]
     at = datetime.fromtimestamp(entry.due, table.hub.config.timezone).isoformat(timespec="seconds")
     return {"number": entry.id, "lesson": lesson, "at": at, "weekly": entry.weekly is not None}

@@ -13,7 +13,7 @@ from datetime import UTC, date, datetime, tzinfo
 from bot.chat import RoomId
 from bot.services.hub import Hub
 from bot.store import classes, lines
-from bot.store import report as sums
+from bot.store import report as queries
 from bot.store.classes import Class
 from bot.teaching.effects import Count
 from bot.text import inert, plain
@@ -50,29 +50,29 @@ class Report:
 
 
 def of(hub: Hub, room: RoomId) -> Report:
-    held = {each.id: each for each in classes.lessons_in(hub.db, room)}
+    class_rows = {each.id: each for each in classes.lessons_in(hub.db, room)}
     progress: defaultdict[str, dict[str, Count]] = defaultdict(dict)
-    scores = sums.progress(hub.db, room)
+    scores = queries.progress(hub.db, room)
     for person, topic, right, answered in scores:
         progress[person][topic] = Count(right, answered)
     names: dict[str, str] = {}
     attended: defaultdict[str, set[int]] = defaultdict(set)
-    for class_id, person, name, mentor in sums.attendance(hub.db, room):
+    for class_id, person, name, mentor in queries.attendance(hub.db, room):
         if person in progress or not mentor:  # a mentor who answers is learning too
             names[person] = name
             attended[person].add(class_id)
     learners = (
-        Learner(name, frozenset(attended[person] & held.keys()), progress[person])
+        Learner(name, frozenset(attended[person] & class_rows.keys()), progress[person])
         for person, name in names.items()
     )
     return Report(
         lines.titles(hub.db).get(room, room.name),
-        tuple(held.values()),
+        tuple(class_rows.values()),
         tuple(dict.fromkeys(row["topic"] for row in scores)),
         tuple(sorted(learners, key=lambda learner: learner.name.casefold())),
         tuple(
             Misconception(plain(slip), plain(question), topic, people)
-            for slip, question, topic, people in sums.slips(hub.db, room)
+            for slip, question, topic, people in queries.slips(hub.db, room)
         ),
         hub.config.timezone,
     )

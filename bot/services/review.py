@@ -12,14 +12,14 @@ from bot.store.classes import Answer
 
 
 @dataclass(frozen=True, slots=True)
-class Memory:
+class ReviewItem:
     question: str
     due: float
     missed: bool  # when it was last asked
     recall: float  # the chance that they still know it
 
 
-def memories(answers: Iterable[Answer], now: float) -> list[Memory]:
+def review_items(answers: Iterable[Answer], now: float) -> list[ReviewItem]:
     """From answers that are oldest first. Misses come first, then what is likeliest forgotten."""
     from fsrs import Card, Rating, Scheduler
 
@@ -32,8 +32,10 @@ def memories(answers: Iterable[Answer], now: float) -> list[Memory]:
         card, _ = scheduler.review_card(card, rating, datetime.fromtimestamp(answer.at, UTC))
         cards[answer.question] = (card, not answer.correct)
     today = datetime.fromtimestamp(now, UTC)
-    found = (
-        Memory(name, card.due.timestamp(), missed, scheduler.get_card_retrievability(card, today))
+    items = (
+        ReviewItem(
+            name, card.due.timestamp(), missed, scheduler.get_card_retrievability(card, today)
+        )
         for name, (card, missed) in cards.items()
     )
-    return sorted(found, key=lambda each: (not each.missed, each.recall, each.due))
+    return sorted(items, key=lambda each: (not each.missed, each.recall, each.due))

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from bot.chat import Picture, RoomId
 from bot.store.database import Database
 from bot.teaching.effects import Count
-from bot.teaching.minutes import Asked, Plot
+from bot.teaching.minutes import ClosedQuestion, Plot
 from bot.teaching.state import Seat, State
 
 _LONGEST_CLASS = 3 * 3600  # one that was left unfinished does not count for ever
@@ -40,7 +40,7 @@ class Answer(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Reached:
+class ReachedSection:
     """A section that a class began."""
 
     at: float
@@ -167,7 +167,7 @@ def picture(db: Database, class_id: int) -> Picture | None:
     return Picture(*row[1:]) if row else None
 
 
-def add_section(db: Database, class_id: int, section: Reached) -> None:
+def add_section(db: Database, class_id: int, section: ReachedSection) -> None:
     row = (class_id, section.at, section.title, json.dumps(section.points))
     db.execute("INSERT INTO class_sections VALUES (?, ?, ?, ?)", row)
 
@@ -177,9 +177,11 @@ def drop_points(db: Database, class_id: int, title: str) -> None:
     db.execute(query, (class_id, title))
 
 
-def sections(db: Database, class_id: int) -> list[Reached]:
+def sections(db: Database, class_id: int) -> list[ReachedSection]:
     rows = db.execute("SELECT * FROM class_sections WHERE class = ? ORDER BY rowid", (class_id,))
-    return [Reached(row["at"], row["title"], tuple(json.loads(row["points"]))) for row in rows]
+    return [
+        ReachedSection(row["at"], row["title"], tuple(json.loads(row["points"]))) for row in rows
+    ]
 
 
 def plots(db: Database, room: RoomId, start: float, end: float) -> list[Plot]:
@@ -199,12 +201,12 @@ def add_question(
     return db.execute(query, (class_id, question, text, solution, *count)).lastrowid or 0
 
 
-def results(db: Database, class_id: int) -> list[Asked]:
+def results(db: Database, class_id: int) -> list[ClosedQuestion]:
     """With the counts that the room may know, as they were when each question closed."""
     query = (
         "SELECT text, solution, correct, answered FROM class_questions WHERE class = ? ORDER BY id"
     )
-    return [Asked(*row) for row in db.execute(query, (class_id,))]
+    return [ClosedQuestion(*row) for row in db.execute(query, (class_id,))]
 
 
 def last_asked(db: Database, room: RoomId) -> dict[str, int]:

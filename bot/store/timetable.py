@@ -9,7 +9,7 @@ from bot.store.database import Database
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ScheduledClass:
     room: RoomId
     lesson: str
     due: float
@@ -19,25 +19,25 @@ class Entry:
     id: int = 0
 
 
-def save(db: Database, entry: Entry) -> int:
+def save(db: Database, entry: ScheduledClass) -> int:
     weekly = entry.weekly.isoformat() if entry.weekly else ""
     row = (entry.room.key, entry.lesson, entry.due, weekly, entry.made, entry.reminded)
     query = "REPLACE INTO timetable VALUES (?, ?, ?, ?, ?, ?, ?)"
     return db.execute(query, (entry.id or None, *row)).lastrowid or 0
 
 
-def entries(db: Database, room: RoomId | None = None) -> list[Entry]:
+def entries(db: Database, room: RoomId | None = None) -> list[ScheduledClass]:
     """A room's, or every room's, soonest first."""
     where, values = ("WHERE room = ?", (room.key,)) if room else ("", ())
     rows = db.execute(f"SELECT * FROM timetable {where} ORDER BY due, id", values)
     return [_entry(row) for row in rows]
 
 
-def _entry(row: sqlite3.Row) -> Entry:
+def _entry(row: sqlite3.Row) -> ScheduledClass:
     id_, room, lesson, due, weekly, made, reminded = row
     slot = datetime.fromisoformat(weekly) if weekly else None
-    return Entry(RoomId.from_key(room), lesson, due, slot, made, reminded, id_)
+    return ScheduledClass(RoomId.from_key(room), lesson, due, slot, made, reminded, id_)
 
 
-def drop(db: Database, entry: Entry) -> None:
+def drop(db: Database, entry: ScheduledClass) -> None:
     db.execute("DELETE FROM timetable WHERE id = ?", (entry.id,))

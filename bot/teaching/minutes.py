@@ -18,7 +18,7 @@ class Plot:
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class CoveredSection:
     """A section that the class reached."""
 
     title: str
@@ -27,7 +27,7 @@ class Part:
 
 
 @dataclass(frozen=True, slots=True)
-class Asked:
+class ClosedQuestion:
     """A question that has closed."""
 
     question: str
@@ -50,14 +50,14 @@ class Minutes:
     started: float
     ended: float | None
     attendance: tuple[str, ...]
-    sections: tuple[Part, ...]
-    results: tuple[Asked, ...]  # in the order of asking
+    sections: tuple[CoveredSection, ...]
+    results: tuple[ClosedQuestion, ...]  # in the order of asking
     doubts: tuple[str, ...]
     reading: tuple[str, ...]
     next: str
 
     @property
-    def missed(self) -> tuple[Asked, ...]:
+    def missed(self) -> tuple[ClosedQuestion, ...]:
         """The few questions that most people missed, the worst first."""
         missed = (each for each in self.results if each.right < each.answered >= CROWD)
         return tuple(sorted(missed, key=lambda each: each.right - each.answered))[:3]

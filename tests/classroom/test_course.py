@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bot.config import SHIPPED_LESSONS
-from bot.services.classroom.rehearsal import rehearse
+from bot.services.classroom.dry_run import dry_run
 from bot.store import classes
 from bot.teaching.lesson import QUESTIONS, Kind
 from bot.teaching.parser import parse
@@ -31,7 +31,9 @@ async def test_a_shipped_lesson_passes_its_check_and_runs_to_its_end(tmp_path, n
         lesson = chat.hub.course.find(name)
         assert [
             str(fault)
-            for fault in (await rehearse(chat.hub.runner, chat.hub.classroom.frame, lesson)).faults
+            for fault in (
+                await dry_run(chat.hub.runner, chat.hub.classroom.builtin_steps, lesson)
+            ).faults
         ] == []
         await chat.say(f"!lesson start {name}", "teacher")
         await attend(chat, [Learner("ana")])
@@ -60,8 +62,10 @@ async def test_check_runs_each_block_and_names_the_line(home, old, new, says):
     line = source[: source.index(old)].count("\n") + 1
     async with chatting(home) as chat:
         (fault,) = (
-            await rehearse(
-                chat.hub.runner, chat.hub.classroom.frame, parse("demo", source.replace(old, new))
+            await dry_run(
+                chat.hub.runner,
+                chat.hub.classroom.builtin_steps,
+                parse("demo", source.replace(old, new)),
             )
         ).faults
     assert str(fault).startswith(f"demo.md:{line}: ") and says in str(fault)
@@ -98,8 +102,12 @@ def test_a_lesson_through_mentorbot_say(home):
 async def test_the_examples_in_the_authors_guide_run(chat):
     guide = (Path(__file__).parents[2] / "docs" / "authors.md").read_text("utf-8")
     examples = [body for _, body in re.findall(r"^(`{3,})markdown\n(.*?)^\1$", guide, re.S | re.M)]
-    done = await rehearse(
-        chat.hub.runner, chat.hub.classroom.frame, parse("guide", "\n".join(examples))
+    outcome = await dry_run(
+        chat.hub.runner, chat.hub.classroom.builtin_steps, parse("guide", "\n".join(examples))
     )
-    assert [str(fault) for fault in done.faults] == []
-    assert {scene.card.kind for scene in done.scenes} >= {*QUESTIONS, Kind.EXERCISE, Kind.RUN}
+    assert [str(fault) for fault in outcome.faults] == []
+    assert {preview.card.kind for preview in outcome.previews} >= {
+        *QUESTIONS,
+        Kind.EXERCISE,
+        Kind.RUN,
+    }

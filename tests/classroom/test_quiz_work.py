@@ -3,7 +3,7 @@
 import pytest
 
 from bot.plots import Animation, encoding
-from bot.services.classroom.stage import Stage
+from bot.services.classroom.step_runner import StepRunner
 from bot.store import classes
 from tests.classroom.dialogue import public
 from tests.support.chat import CLASS, chatting
@@ -14,7 +14,7 @@ FILMED = "logistic/weight-meaning"  # takes its numbers from an `!animate`
 async def test_a_quiz_takes_a_films_numbers_without_filming(chat, monkeypatch):
     monkeypatch.setattr(encoding, "gif", lambda *_: pytest.fail("It was filmed"))
     (run,) = chat.hub.course.questions()[FILMED].needs
-    assert isinstance((await Stage(chat.hub.runner, CLASS).result(run)).scene, Animation)
+    assert isinstance((await StepRunner(chat.hub.runner, CLASS).result(run)).scene, Animation)
     await chat.hub.classroom.quiz(CLASS, [FILMED])
     assert "Quiz 1/1" in public(chat)[-1]
 

@@ -3,9 +3,9 @@ from collections import Counter
 
 import pytest
 
-from bot.services.doubts.library import SHIPPED_NOTES, read_shelves
+from bot.services.doubts.note_search import SHIPPED_NOTES, read_note_files
 
-NOTES = [note for shelf in read_shelves(sorted(SHIPPED_NOTES.glob("*.md"))) for note in shelf]
+NOTES = [note for shelf in read_note_files(sorted(SHIPPED_NOTES.glob("*.md"))) for note in shelf]
 ANSWERS = [note for note in NOTES if note.answer]
 SCRIPTS = {tuple(re.findall(r"`(![^`]+)`", note.attempt)) for note in ANSWERS}
 PLOTS = {note.plot for note in ANSWERS if note.plot}

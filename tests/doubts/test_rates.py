@@ -17,7 +17,7 @@ ROWS = Path(__file__).with_name("questions.jsonl").read_text("utf-8").splitlines
 
 @pytest.mark.parametrize(("embeddings", "right", "wrong"), [(True, 0.85, 0.05), (False, 0.6, 0.1)])
 async def test_rates(tmp_path, monkeypatch, embeddings, right, wrong):
-    monkeypatch.setattr("bot.services.doubts.library.PATIENCE_SECONDS", 250)
+    monkeypatch.setattr("bot.services.doubts.note_search.PATIENCE_SECONDS", 250)
     course, off = Counter(), Counter()
     async with chatting(tmp_path, ask={"embeddings": embeddings}) as chat:
         for case in map(json.loads, ROWS):

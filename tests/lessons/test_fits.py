@@ -17,7 +17,7 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from bot.config import SHIPPED_LESSONS
 from bot.ml.descent import picks
-from bot.services.classroom.stage import Stage
+from bot.services.classroom.step_runner import StepRunner
 from bot.teaching.parser import parse
 
 
@@ -32,7 +32,7 @@ def shown(chat):
     async def values(block):
         lesson, name = block.split("/")
         (run,) = (run for run in lesson_called(lesson).runs if run.name == name)
-        return (await Stage(chat.hub.runner, None).result(run)).values
+        return (await StepRunner(chat.hub.runner, None).result(run)).values
 
     return values
 

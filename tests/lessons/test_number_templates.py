@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bot.config import SHIPPED_LESSONS
-from bot.services.classroom.stage import Stage
+from bot.services.classroom.step_runner import StepRunner
 from bot.teaching.lesson import Kind
 from bot.teaching.marking import mark
 from bot.teaching.parser import parse
@@ -32,11 +32,11 @@ class ForkError(Exception):
 
 async def every_card(hub, lesson, step):
     waiting, dice = [()], Loaded()
-    stage = Stage(hub.runner, None, dice)
+    step_runner = StepRunner(hub.runner, None, dice)
     while waiting:
         dice.choices = list(choices := waiting.pop())
         try:
-            card, _ = await stage.prepare(lesson, replace(step, helps=(), heading=""))
+            card, _ = await step_runner.prepare(lesson, replace(step, helps=(), heading=""))
         except ForkError as fork:
             waiting += [(*choices, choice) for choice in range(fork.args[0])]
         else:

@@ -287,7 +287,7 @@ async def test_minutes_that_cannot_be_written_only_put_it_off(home, monkeypatch)
         await chat.say("!lesson start one", "teacher")
         await sit_through(chat, [ZELDA])
         with monkeypatch.context() as patch:
-            patch.setattr("bot.services.classroom.minute_book.MinuteBook._write", full)
+            patch.setattr("bot.services.classroom.minutes_writer.MinutesWriter._write", full)
             assert "disk is full" in await forget(chat, ZELDA)
         await chat.hub.eraser.catch_up()
         assert not traces(home, ZELDA.name)

@@ -27,8 +27,8 @@ def reply_to(card, *, right=True):
 
 def state_of(chat, room=CLASS):
     """Where the room's class stands, or None if it has none."""
-    sitting = chat.hub.classroom.current(room)
-    return sitting and sitting.state
+    session = chat.hub.classroom.current(room)
+    return session and session.state
 
 
 @dataclass

@@ -13,7 +13,7 @@ from bot.adapters.web.routes import TOKEN
 from bot.adapters.web.sockets import Sockets
 from bot.chat import RoomId
 from bot.services import logfiles
-from bot.services.classroom import MinuteBook
+from bot.services.classroom import MinutesWriter
 from bot.services.hub import Hub
 from bot.services.pages.room_site import RoomSite
 from bot.store import links, paging
@@ -38,7 +38,7 @@ class _Feed:
 
 
 class TranscriptPages:
-    def __init__(self, hub: Hub, minutes: MinuteBook, sockets: Sockets) -> None:
+    def __init__(self, hub: Hub, minutes: MinutesWriter, sockets: Sockets) -> None:
         self.hub, self._minutes, self._sockets = hub, minutes, sockets
         self._feeds: dict[RoomId, _Feed] = {}
 

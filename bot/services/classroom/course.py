@@ -54,13 +54,13 @@ class Course:
 
     def lessons(self) -> dict[str, Lesson]:
         """Those that can be taught, in the course's order."""
-        found = []
+        lessons = []
         for path in self.files().values():
             try:
-                found.append(lesson_at(path))
+                lessons.append(lesson_at(path))
             except UserError as error:
                 log.warning("%s", error)
-        return {each.name: each for each in sorted(found, key=lambda each: each.order)}
+        return {each.name: each for each in sorted(lessons, key=lambda each: each.order)}
 
     def find(self, name: str) -> Lesson:
         """The lesson of this name or title."""
@@ -84,15 +84,15 @@ class Course:
     def about(self, topic: str) -> list[Step]:
         """The questions on a topic, of a kind, or in the lesson of that name or title."""
         wanted = _squeezed(topic)
-        found = [
+        steps = [
             step
             for lesson in self.lessons().values()
             for step in lesson.questions
             if wanted in map(_squeezed, (step.topic, step.kind, lesson.name, lesson.title))
         ]
-        if not found:
+        if not steps:
             raise _unknown("topic", topic, self.topics(), "!quiz")
-        return found
+        return steps
 
     def quiz(self, title: str, ids: Sequence[str]) -> Lesson:
         """A lesson of questions only. One that is no longer in the course keeps its place."""

@@ -8,11 +8,11 @@ from random import random
 
 from bot.chat import Person, RoomId
 from bot.errors import UserError
+from bot.services.classroom.builtin_steps import BuiltinSteps
 from bot.services.classroom.course import Course, parsed
-from bot.services.classroom.frame import Frame
-from bot.services.classroom.minute_book import MinuteBook
-from bot.services.classroom.sitting import Sitting
-from bot.services.classroom.stage import Stage
+from bot.services.classroom.minutes_writer import MinutesWriter
+from bot.services.classroom.session import ClassSession
+from bot.services.classroom.step_runner import StepRunner
 from bot.services.hub import Hub
 from bot.services.post import Post
 from bot.services.runner import Runner
@@ -32,8 +32,8 @@ log = logging.getLogger(__name__)
 class Classroom:
     hub: Hub
     course: Course
-    minutes: MinuteBook
-    frame: Frame
+    minutes: MinutesWriter
+    builtin_steps: BuiltinSteps
     runner: Runner
     post: Post
     transcript: Transcript
@@ -42,23 +42,23 @@ class Classroom:
         self._rooms  # noqa: B018 (takes up the classes that the last run left)
         await self.minutes.catch_up()
 
-    def current(self, room: RoomId) -> Sitting | None:
+    def current(self, room: RoomId) -> ClassSession | None:
         """The room's own lesson or quiz."""
         stack = self._rooms.get(room, [])
         while stack and stack[-1].state.phase is Phase.DONE:  # it has ended, or was erased
             stack.pop()
         return stack[-1] if stack else None
 
-    def class_of(self, room: RoomId, person: Person) -> Sitting | None:
+    def class_of(self, room: RoomId, person: Person) -> ClassSession | None:
         """The class that a message is for: from a private room, it may be one in a channel."""
         own = self.current(room)
         if not room.private or (own and self.hub.now() - own.state.since < pace.PRESENT):
             return own
         theirs = classes.attending(self.hub.db, person.id)
         for channel in (*theirs, *self.post.platforms.rooms_of(person, room)):
-            sitting = None if channel.private else self.current(channel)
-            if sitting and not (own and (sitting.state.paused or channel not in theirs)):
-                return sitting
+            session = None if channel.private else self.current(channel)
+            if session and not (own and (session.state.paused or channel not in theirs)):
+                return session
         return own
 
     def is_solo(self, room: RoomId) -> bool:
@@ -73,14 +73,14 @@ class Classroom:
     async def start(self, room: RoomId, name: str, by: Person | None = None) -> None:
         """Begin a lesson. It replaces a quiz, a paused class, or a lone learner's own."""
         lesson = self.course.find(name)
-        for sitting in self._rooms.get(room, ()):
-            state = sitting.state
+        for session in self._rooms.get(room, ()):
+            state = session.state
             running = state.phase is not Phase.DONE and state.paused in (None, "quiz")
-            if running and not (sitting.is_quiz or state.solo):
+            if running and not (session.is_quiz or state.solo):
                 stop = code("!lesson stop")
-                raise UserError(f"{sitting.lesson.title} is running here. {stop} ends it.")
-        for sitting in list(self._rooms.get(room, ())):  # from below, so that none resumes
-            sitting.apply(Stop())
+                raise UserError(f"{session.lesson.title} is running here. {stop} ends it.")
+        for session in list(self._rooms.get(room, ())):  # from below, so that none resumes
+            session.apply(Stop())
         self.transcript.note(room, lines.LineKind.LESSON, lesson.title)
         await self._begin(room, lesson, (), by)
 
@@ -88,12 +88,12 @@ class Classroom:
         self, room: RoomId, ids: Sequence[str], by: Person | None = None, title: str = "Quiz"
     ) -> None:
         """Ask these questions. A lesson in the room waits, and goes on afterwards."""
-        if (sitting := self.current(room)) and sitting.is_quiz:
-            if not (sitting.state.solo or (by and by.mentor)):
+        if (session := self.current(room)) and session.is_quiz:
+            if not (session.state.solo or (by and by.mentor)):
                 raise UserError("A quiz is running here already.")
-            sitting.apply(Stop())
-        if sitting := self.current(room):
-            sitting.apply(Pause("quiz"))
+            session.apply(Stop())
+        if session := self.current(room):
+            session.apply(Pause("quiz"))
         await self._begin(room, self.course.quiz(title, ids), ids, by)
 
     async def pick(self, room: RoomId, topic: str) -> list[str]:
@@ -119,7 +119,7 @@ class Classroom:
         if step.optional:
             try:
                 bare = replace(step, heading="", helps=())
-                await Stage(self.runner, room).prepare(Lesson("", "", ()), bare)
+                await StepRunner(self.runner, room).prepare(Lesson("", "", ()), bare)
             except UserError:
                 return False
         return True
@@ -129,41 +129,51 @@ class Classroom:
     ) -> None:
         stack = self._rooms.setdefault(room, [])  # first, or the new class would count as left over
         state = State(self.is_solo(room), self.hub.config.course.words_per_minute)
-        held = Class(0, room, self.hub.now(), None, lesson.name, lesson.title, (*ids,))
+        class_row = Class(0, room, self.hub.now(), None, lesson.name, lesson.title, (*ids,))
         owner = (by.id if by else room.name) if room.private else ""
-        held = replace(held, id=classes.add(self.hub.db, held, lesson.source, owner, state))
-        sitting = self._open(held, lesson)
-        stack.append(sitting)
-        sitting.apply(Goto(0))
-        await sitting.settle()
+        class_row = replace(
+            class_row, id=classes.add(self.hub.db, class_row, lesson.source, owner, state)
+        )
+        session = self._open(class_row, lesson)
+        stack.append(session)
+        session.apply(Goto(0))
+        await session.settle()
 
     @cached_property
-    def _rooms(self) -> dict[RoomId, list[Sitting]]:
-        rooms: dict[RoomId, list[Sitting]] = {}
-        for held in classes.unfinished(self.hub.db):
+    def _rooms(self) -> dict[RoomId, list[ClassSession]]:
+        rooms: dict[RoomId, list[ClassSession]] = {}
+        for class_row in classes.unfinished(self.hub.db):
             try:
                 lesson = (
-                    parsed(held.lesson, classes.source(self.hub.db, held.id))
-                    if held.lesson
-                    else self.course.quiz(held.title, held.questions)
+                    parsed(class_row.lesson, classes.source(self.hub.db, class_row.id))
+                    if class_row.lesson
+                    else self.course.quiz(class_row.title, class_row.questions)
                 )
             except UserError as error:
-                log.error("The class in %s cannot go on: %s", held.room.name, error)
-                classes.end(self.hub.db, held.id, self.hub.now())
+                log.error("The class in %s cannot go on: %s", class_row.room.name, error)
+                classes.end(self.hub.db, class_row.id, self.hub.now())
                 continue
-            sitting = self._open(held, lesson)
-            rooms.setdefault(held.room, []).append(sitting)
+            session = self._open(class_row, lesson)
+            rooms.setdefault(class_row.room, []).append(session)
             # Someone who has their question in private is not sent it again at every restart.
-            state = sitting.state
-            if not (held.room.private and state.open_card and not state.unsent):
-                sitting.interrupt()
+            state = session.state
+            if not (class_row.room.private and state.open_card and not state.unsent):
+                session.interrupt()
         return rooms
 
-    def _open(self, held: Class, lesson: Lesson) -> Sitting:
-        stage = Stage(self.runner, held.room)
-        return Sitting(held, lesson, stage, self.frame, self.post, self.transcript, self._finished)
+    def _open(self, class_row: Class, lesson: Lesson) -> ClassSession:
+        step_runner = StepRunner(self.runner, class_row.room)
+        return ClassSession(
+            class_row,
+            lesson,
+            step_runner,
+            self.builtin_steps,
+            self.post,
+            self.transcript,
+            self._finished,
+        )
 
-    def _finished(self, sitting: Sitting) -> None:
-        self.minutes.write(sitting.held)
-        if (below := self.current(sitting.held.room)) and below.state.paused == "quiz":
+    def _finished(self, session: ClassSession) -> None:
+        self.minutes.write(session.class_row)
+        if (below := self.current(session.class_row.room)) and below.state.paused == "quiz":
             below.apply(Resume())

@@ -63,7 +63,7 @@ _PUZZLED = re.compile(
 _BRITISH = re.compile(r"(?<=[a-z]{4})is(?=(?:e|ed|es|er|ing|ation)\b)")
 
 
-def plainly(text: str) -> str:
+def normalise(text: str) -> str:
     """The text in lower case, without slang, in one spelling."""
     text = _BRITISH.sub("iz", text.lower().replace("’", "'").replace("`", ""))
     return " ".join(_WORD.sub(lambda word: _SLANG.get(word[0], word[0]), text).split())
@@ -83,11 +83,13 @@ def _gist(text: str) -> str:
     return " ".join(sorted(_words(text)))
 
 
-class Keywords:
+class KeywordIndex:
     def __init__(self, notes: Sequence[Note]) -> None:
         self._count = len(notes)
-        asked = [[plainly(text) for text in note.questions] for note in notes]
-        rows = [(" . ".join(a), plainly(note.answer)) for a, note in zip(asked, notes, strict=True)]
+        asked = [[normalise(text) for text in note.questions] for note in notes]
+        rows = [
+            (" . ".join(a), normalise(note.answer)) for a, note in zip(asked, notes, strict=True)
+        ]
         self._spellings = Counter(word for row in rows for word in _words(" ".join(row)))
         self._wordings = [_gist(text) for texts in asked for text in texts]
         self._starts = np.cumsum([0, *map(len, asked[:-1])])
@@ -101,7 +103,7 @@ class Keywords:
         self._db.executemany("INSERT INTO notes VALUES (?, ?)", rows)
 
     def corrected(self, question: str) -> str:
-        text = plainly(question)
+        text = normalise(question)
         if puzzled := _PUZZLED.fullmatch(text):
             text = f"what is {puzzled[1]}"
         return re.sub(r"[a-z]{5,}", lambda word: self._correct(word[0]), text)
@@ -111,8 +113,8 @@ class Keywords:
             return word
         slips = 1 if len(word) < 9 else 2
         alike = [known for known in self._commonest if known[0] == word[0]]
-        found = process.extractOne(word, alike, scorer=OSA.distance, score_cutoff=slips)
-        return found[0] if found else word
+        closest = process.extractOne(word, alike, scorer=OSA.distance, score_cutoff=slips)
+        return closest[0] if closest else word
 
     def _hits(self, word: str) -> list[tuple[int, float]]:
         query = "SELECT rowid - 1, -bm25(notes, 3, 1) FROM notes WHERE notes MATCH ?"
@@ -137,6 +139,6 @@ class Keywords:
             hits = self._hits(word)
             for index, score in hits:
                 scores[index] += score
-            found = min(max(len(hits), 2), self._count / 2)
-            possible += 2.2 * math.log((self._count - found + 0.5) / (found + 0.5))
+            frequency = min(max(len(hits), 2), self._count / 2)
+            possible += 2.2 * math.log((self._count - frequency + 0.5) / (frequency + 0.5))
         return scores / possible

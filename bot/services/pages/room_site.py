@@ -11,7 +11,7 @@ from typing import Any
 from markupsafe import Markup
 
 from bot.chat import RoomId
-from bot.services.classroom import MinuteBook
+from bot.services.classroom import MinutesWriter
 from bot.services.pages import render
 from bot.store import classes, lines, paging, search
 from bot.store.classes import Class
@@ -28,7 +28,7 @@ _PAUSE_SECONDS = 300
 class RoomSite:
     """With `served` false, pages use no script, search or query, and work from a folder."""
 
-    def __init__(self, minutes: MinuteBook, room: RoomId, *, served: bool) -> None:
+    def __init__(self, minutes: MinutesWriter, room: RoomId, *, served: bool) -> None:
         self._hub, self._minutes = minutes.hub, minutes
         self.room = room
         self.served = served

@@ -13,7 +13,7 @@ from datetime import date, datetime, time
 from pathlib import Path
 
 from bot.chat import Call, Message, Person, Reply, RoomId
-from bot.services.classroom import MinuteBook
+from bot.services.classroom import MinutesWriter
 from bot.services.dispatcher import Listener
 from bot.services.hub import Hub
 from bot.services.search_purger import SearchPurger
@@ -34,7 +34,7 @@ _MINUTES = "minutes-????-??-??-*.md"
 
 class Eraser(Listener):
     def __init__(
-        self, hub: Hub, transcript: Transcript, minutes: MinuteBook, search_purger: SearchPurger
+        self, hub: Hub, transcript: Transcript, minutes: MinutesWriter, search_purger: SearchPurger
     ) -> None:
         self.hub, self._search_purger = hub, search_purger
         self._transcript, self._minutes = transcript, minutes

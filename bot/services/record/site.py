@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bot.chat import Quotation, RoomId
 from bot.services import pages
-from bot.services.classroom import Course, MinuteBook
+from bot.services.classroom import Course, MinutesWriter
 from bot.services.hub import Hub
 from bot.services.pages.room_site import RoomSite
 from bot.services.record.export import lines_in
@@ -31,7 +31,7 @@ class _StaticSite(RoomSite):
             doubts = for_the_record(hub.db, room, before)
             return [each for each in doubts if each.person and _within(each.at, periods)]
 
-        super().__init__(MinuteBook(hub, Course(hub.home), open_doubts), room, served=False)
+        super().__init__(MinutesWriter(hub, Course(hub.home), open_doubts), room, served=False)
         self._shown = {
             id_: lesson
             for id_, lesson in super().lessons().items()

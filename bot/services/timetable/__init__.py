@@ -16,7 +16,7 @@ from bot.services.hub import Hub
 from bot.services.post import Post
 from bot.services.timetable.when import spoken
 from bot.store import classes, timetable
-from bot.store.timetable import Entry
+from bot.store.timetable import ScheduledClass
 from bot.text import code, count
 
 REMINDER_SECONDS = 30 * 60
@@ -31,11 +31,11 @@ class Timetable:
         self.hub, self.course, self._classroom, self._post = hub, course, classroom, post
         self._changed = asyncio.Event()
 
-    def save(self, entry: Entry) -> int:
+    def save(self, entry: ScheduledClass) -> int:
         self._changed.set()
         return timetable.save(self.hub.db, entry)
 
-    def slot(self, entry: Entry, after: float) -> float:
+    def slot(self, entry: ScheduledClass, after: float) -> float:
         """A weekly course's first time after another.
 
         It goes by the clock on the wall. A time that the clocks skip moves on by as much as they
@@ -47,14 +47,14 @@ class Timetable:
             wall += timedelta(weeks=1)
         return wall.timestamp()
 
-    def past(self, entry: Entry) -> Entry:
+    def skip_slot(self, entry: ScheduledClass) -> ScheduledClass:
         """A weekly course with its coming slot used up."""
         assert entry.weekly is not None
         due = self.slot(entry, entry.due)
         weeks = round((due - self.slot(entry, 0)) / timedelta(weeks=1).total_seconds())
         return replace(entry, due=due, weekly=entry.weekly + timedelta(weeks=weeks))
 
-    def lessons_left(self, entry: Entry) -> list[str]:
+    def lessons_left(self, entry: ScheduledClass) -> list[str]:
         """For a weekly course, without those that the room has had some other way meanwhile."""
         names = list(self.course.lessons())
         if not entry.weekly or entry.lesson not in names:
@@ -81,12 +81,12 @@ class Timetable:
             self._changed.clear()
             for entry in timetable.entries(self.hub.db):
                 if self._post.platforms.reaches(entry.room):
-                    self._attend_to(entry)
+                    self._act_if_due(entry)
             with suppress(TimeoutError):
-                async with asyncio.timeout(self._patience()):
+                async with asyncio.timeout(self._timeout()):
                     await self._changed.wait()
 
-    def _patience(self) -> float | None:
+    def _timeout(self) -> float | None:
         now, waits = self.hub.now(), []
         for entry in timetable.entries(self.hub.db):
             early = REMINDER_SECONDS if entry.reminded != entry.due else 0
@@ -94,7 +94,7 @@ class Timetable:
             waits.append(min(ahead or [_RETRY_SECONDS if now < entry.due + GRACE_SECONDS else 60]))
         return max(min(*waits, POLL_SECONDS), 0.01) if waits else None
 
-    def _attend_to(self, entry: Entry) -> None:
+    def _act_if_due(self, entry: ScheduledClass) -> None:
         now = self.hub.now()
         if entry.weekly and (due := self.slot(entry, min(now, entry.due - 2 * _DAY))) != entry.due:
             self.save(replace(entry, due=due))  # the clock was put back, or the zone changed
@@ -110,18 +110,18 @@ class Timetable:
             when = spoken(entry.due, self.hub.config.timezone)
             self._say(entry, f"Reminder: {self.title(left[0])} starts here in {wait} ({when}).")
         elif now <= entry.due + GRACE_SECONDS:
-            self._move_on(self.past(entry) if entry.weekly else entry)
+            self._move_on(self.skip_slot(entry) if entry.weekly else entry)
             self.hub.spawn(self._start(entry, left))
         else:
             self._report_missed(entry, left[0], now)
 
-    def _move_on(self, entry: Entry) -> None:
+    def _move_on(self, entry: ScheduledClass) -> None:
         if entry.weekly:
             self.save(entry)
         else:
             timetable.drop(self.hub.db, entry)
 
-    async def _start(self, entry: Entry, left: list[str]) -> None:
+    async def _start(self, entry: ScheduledClass, left: list[str]) -> None:
         running = self._classroom.current(entry.room)
         try:
             if not (running and running.lesson.name == left[0] and not running.state.paused):
@@ -136,7 +136,7 @@ class Timetable:
             elif course.id == entry.id:
                 timetable.drop(self.hub.db, course)
 
-    def _report_missed(self, entry: Entry, lesson: str, now: float) -> None:
+    def _report_missed(self, entry: ScheduledClass, lesson: str, now: float) -> None:
         zone = self.hub.config.timezone
         text = f"I was away at {spoken(entry.due, zone)}, so {self.title(lesson)} was missed."
         if entry.weekly:
@@ -145,5 +145,5 @@ class Timetable:
         self._move_on(entry)
         self._say(entry, f"{text} A mentor can hold it now with {code(f'!lesson start {lesson}')}.")
 
-    def _say(self, entry: Entry, text: str) -> None:
+    def _say(self, entry: ScheduledClass, text: str) -> None:
         self._post.send(entry.room, Reply(text))

@@ -89,11 +89,11 @@ class _Words:
         self.text = re.sub(r"(:\d\d)(?=z\b|\+\d)", r"\1 ", text)
 
     def take(self, pattern: str) -> re.Match[str] | None:
-        if found := re.search(rf"(?<!\S)(?:{pattern})(?!\S)", self.text):
+        if match := re.search(rf"(?<!\S)(?:{pattern})(?!\S)", self.text):
             self.text = " ".join(
-                [*self.text[: found.start()].split(), *self.text[found.end() :].split()]
+                [*self.text[: match.start()].split(), *self.text[match.end() :].split()]
             )
-        return found
+        return match
 
     def rest(self) -> str:
         return "" if _FILLERS.issuperset(self.text.split()) else self.text
@@ -122,29 +122,29 @@ def _clock(words: _Words, half: str) -> time | None:
         return time(12)
     if words.take("midnight"):
         raise UserError("Midnight lies between two days. Write 23:59, or 00:00 with the later day.")
-    if found := words.take(r"@?(\d\d?)(?:[:.]?(\d\d))? ?([ap])\.?m\.?"):
-        return _time(found, found[3])
-    found = words.take(r"@?(\d\d?)[:h](\d\d)(?::00| ?h|hrs)?") or words.take(r"(\d\d?)() ?h")
-    return _time(found, half) if found else None
+    if match := words.take(r"@?(\d\d?)(?:[:.]?(\d\d))? ?([ap])\.?m\.?"):
+        return _time(match, match[3])
+    match = words.take(r"@?(\d\d?)[:h](\d\d)(?::00| ?h|hrs)?") or words.take(r"(\d\d?)() ?h")
+    return _time(match, half) if match else None
 
 
 def _loose_clock(words: _Words, half: str) -> time | None:
     """18.30, 1830 or 18, once the date is out of the way."""
-    found = words.take(r"(\d\d?)\.(\d\d)") or words.take(r"([01]\d|2[0-3])([03]0|[14]5)")
-    found = found or words.take(r"(\d\d?)()")
-    return _time(found, half) if found else None
+    match = words.take(r"(\d\d?)\.(\d\d)") or words.take(r"([01]\d|2[0-3])([03]0|[14]5)")
+    match = match or words.take(r"(\d\d?)()")
+    return _time(match, half) if match else None
 
 
-def _time(found: re.Match[str], half: str) -> time:
-    hour, minute = int(found[1]), int(found[2] or 0)
+def _time(match: re.Match[str], half: str) -> time:
+    hour, minute = int(match[1]), int(match[2] or 0)
     if hour > 23 or minute > 59 or (half == "a" and hour > 12) or (half == "p" and hour == 0):
-        raise UserError(f"{quote(found[0])} is no time of day.")
+        raise UserError(f"{quote(match[0])} is no time of day.")
     if half:
         return time(hour % 12 + 12 * (half == "p"), minute)
     # 9:00 is the morning to anyone who writes 18:00, but 6:30 is more often the evening.
-    if not found[1].startswith("0") and hour < (8 if found[2] else 12):
+    if not match[1].startswith("0") and hour < (8 if match[2] else 12):
         raise UserError(
-            f"{quote(found[0])} could be morning or evening. Write {hour:02}:{minute:02} or "
+            f"{quote(match[0])} could be morning or evening. Write {hour:02}:{minute:02} or "
             f"{hour + 12}:{minute:02}."
         )
     return time(hour, minute)
@@ -152,29 +152,29 @@ def _time(found: re.Match[str], half: str) -> time:
 
 def _in_week(words: _Words, today: date, weekday: int | None) -> date | None:
     """Friday next week, or Friday in 2 weeks. A week starts on Monday."""
-    if weekday is None or not (found := words.take(r"next week|in (\d\d?|a) weeks?")):
+    if weekday is None or not (match := words.take(r"next week|in (\d\d?|a) weeks?")):
         return None
-    return today + timedelta(weekday - today.weekday(), weeks=_amount(found[1] or "1"))
+    return today + timedelta(weekday - today.weekday(), weeks=_amount(match[1] or "1"))
 
 
 def _date(words: _Words, today: date, *, has_clock: bool) -> date | None:
-    if found := words.take("|".join(_DAYS_AHEAD)):
-        return today + timedelta(_DAYS_AHEAD[found[0]])
-    if found := words.take(r"in (\d{1,3}|a) (days?|weeks?)"):
-        return today + timedelta(_amount(found[1]) * (7 if found[2].startswith("w") else 1))
+    if match := words.take("|".join(_DAYS_AHEAD)):
+        return today + timedelta(_DAYS_AHEAD[match[0]])
+    if match := words.take(r"in (\d{1,3}|a) (days?|weeks?)"):
+        return today + timedelta(_amount(match[1]) * (7 if match[2].startswith("w") else 1))
     for pattern in _DATES:
-        if found := words.take(pattern):
-            month = found["month"]
+        if match := words.take(pattern):
+            month = match["month"]
             month = int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1
-            return _only(found[0], _on(found["year"], month, int(found["day"]), today))
-    if found := words.take(r"(\d\d?)(?:st|nd|rd|th)"):
+            return _only(match[0], _on(match["year"], month, int(match["day"]), today))
+    if match := words.take(r"(\d\d?)(?:st|nd|rd|th)"):
         ahead = (today + timedelta(days) for days in range(62))
-        return _only(found[0], set([day for day in ahead if day.day == int(found[1])][:1]))
+        return _only(match[0], set([day for day in ahead if day.day == int(match[1])][:1]))
     marks = "[-/.]" if has_clock else "[-/]"  # with no other time, 18.30 is one
-    found = words.take(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)?")
-    if found := found or words.take(rf"(\d\d?){marks}(\d\d?)()"):
-        one, other = int(found[1]), int(found[2])
-        return _only(found[0], _on(found[3], other, one, today) | _on(found[3], one, other, today))
+    match = words.take(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)?")
+    if match := match or words.take(rf"(\d\d?){marks}(\d\d?)()"):
+        one, other = int(match[1]), int(match[2])
+        return _only(match[0], _on(match[3], other, one, today) | _on(match[3], one, other, today))
     return None
 
 
@@ -183,8 +183,8 @@ def _on(year: str | None, month: int, day: int, today: date) -> set[date]:
     years = [int(year) + 2000 * (len(year) == 2)] if year else [today.year + n for n in (-1, 0, 1)]
     for each in years:
         with suppress(ValueError):
-            if (found := date(each, month, day)) > today - timedelta(31) or year:
-                return {found} if 1970 < each < 9999 else set()
+            if (day_meant := date(each, month, day)) > today - timedelta(31) or year:
+                return {day_meant} if 1970 < each < 9999 else set()
     return set()
 
 
@@ -203,18 +203,18 @@ def _only(typed: str, readings: set[date]) -> date:
 def _zone(words: _Words, now: datetime) -> tzinfo:
     """The group's, unless the text names UTC, an offset or a place."""
     assert now.tzinfo is not None
-    if found := words.take(_OFFSET):
-        if not found[1]:
+    if match := words.take(_OFFSET):
+        if not match[1]:
             return UTC
-        offset = timedelta(hours=int(found[2]), minutes=int(found[3] or 0))
-        return timezone(offset if found[1] == "+" else -offset)
+        offset = timedelta(hours=int(match[2]), minutes=int(match[3] or 0))
+        return timezone(offset if match[1] == "+" else -offset)
     own = {str(now.tzinfo), *(now.replace(month=m, day=1).tzname() or "" for m in (1, 7))}
     words.take("|".join(re.escape(name.lower()) for name in own))
-    if found := words.take(r"[a-z]+/[a-z_/-]+"):
+    if match := words.take(r"[a-z]+/[a-z_/-]+"):
         for name in available_timezones():
-            if name.lower() == found[0]:
+            if name.lower() == match[0]:
                 return ZoneInfo(name)
-        raise UserError(f"I know no time zone {quote(found[0])}. Write it as in Europe/Berlin.")
+        raise UserError(f"I know no time zone {quote(match[0])}. Write it as in Europe/Berlin.")
     return now.tzinfo
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bot.config import SHIPPED_LESSONS
 from bot.services.doubts import embedder
-from bot.services.doubts.finder import Finder, Finding
+from bot.services.doubts.note_index import NoteIndex, SearchResult
 from bot.services.hub import Hub
 from bot.store import doubts
 from bot.teaching.notes import Note, read_notes
@@ -20,20 +20,20 @@ SHIPPED_NOTES = SHIPPED_LESSONS / "notes"
 PATIENCE_SECONDS = 20  # how long a question waits for the model, before keywords answer it
 
 
-def read_shelves(files: Sequence[Path]) -> list[list[Note]]:
+def read_note_files(files: Sequence[Path]) -> list[list[Note]]:
     """Each file's notes. A note replaces one with the same heading in an earlier file."""
-    shelves = [read_notes(file.read_text("utf-8-sig", errors="replace")) for file in files]
-    latest = {note.question.casefold(): note for shelf in shelves for note in shelf}
-    return [[n for n in shelf if latest[n.question.casefold()] is n] for shelf in shelves]
+    note_files = [read_notes(file.read_text("utf-8-sig", errors="replace")) for file in files]
+    latest = {note.question.casefold(): note for notes in note_files for note in notes}
+    return [[n for n in notes if latest[n.question.casefold()] is n] for notes in note_files]
 
 
-class Library:
+class NoteSearch:
     def __init__(self, hub: Hub) -> None:
         self.hub = hub
         self._model: Future[embedder.Embedder | None] | None = None
         self._waited = False
-        self._turn = asyncio.Lock()
-        self._finder: Finder | None = None
+        self._lock = asyncio.Lock()
+        self._index: NoteIndex | None = None
         self._built_from: object = None
 
     async def prepare(self) -> None:
@@ -41,8 +41,8 @@ class Library:
         await asyncio.wrap_future(self._load())
         await self.find("what is a gradient", "")
 
-    async def find(self, question: str, group: str) -> Finding:
-        async with self._turn:
+    async def find(self, question: str, group: str) -> SearchResult:
+        async with self._lock:
             model = await self._embedder()
             kept = doubts.kept(self.hub.db)
             return await asyncio.to_thread(lambda: self._current(model, kept).find(question, group))
@@ -50,13 +50,13 @@ class Library:
     def _files(self) -> list[Path]:
         return [*sorted(SHIPPED_NOTES.glob("*.md")), *sorted(self.hub.home.notes.glob("*.md"))]
 
-    def _current(self, model: embedder.Embedder | None, kept: list[doubts.Doubt]) -> Finder:
+    def _current(self, model: embedder.Embedder | None, kept: list[doubts.Doubt]) -> NoteIndex:
         files = self._files()
         source = (model, kept, [(file, file.stat().st_mtime_ns) for file in files])
-        if self._finder is None or self._built_from != source:
+        if self._index is None or self._built_from != source:
             own = [Note(d.question, d.answer, group=d.room.key, doubt=d.number) for d in kept]
-            self._finder, self._built_from = Finder([own, *read_shelves(files)], model), source
-        return self._finder
+            self._index, self._built_from = NoteIndex([own, *read_note_files(files)], model), source
+        return self._index
 
     async def _embedder(self) -> embedder.Embedder | None:
         loading = self._load()
@@ -85,7 +85,9 @@ class Library:
             if not embedder.is_fetched():
                 embedder.fetch()
             model = embedder.Embedder()
-            Finder(read_shelves(self._files()), model)  # saves the vectors, which is the slow part
+            NoteIndex(
+                read_note_files(self._files()), model
+            )  # saves the vectors, which is the slow part
         except Exception as error:
             log.warning("!ask goes by keywords alone, as its model is unavailable: %s", error)
             return None

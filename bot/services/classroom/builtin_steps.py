@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from bot.chat import RoomId
-from bot.services.classroom.minute_book import MinuteBook
+from bot.services.classroom.minutes_writer import MinutesWriter
 from bot.services.hub import Hub
 from bot.services.links import Links
 from bot.services.transcript import Transcript
@@ -28,22 +28,22 @@ _ALONE = from_markdown(
 
 
 @dataclass
-class Frame:
+class BuiltinSteps:
     hub: Hub
-    minutes: MinuteBook
+    minutes: MinutesWriter
     links: Links
     transcript: Transcript
 
-    def card(self, held: Class, lesson: Lesson, kind: Kind, *, solo: bool) -> Card | None:
+    def card(self, class_row: Class, lesson: Lesson, kind: Kind, *, solo: bool) -> Card | None:
         """The card for one of `KINDS`, or None if this class has no use for it."""
         if kind is Kind.RECALL:
-            return self._recall(held, lesson, solo=solo)
+            return self._recall(class_row, lesson, solo=solo)
         if kind is Kind.WELCOME:
-            text = self._welcome(held.room, lesson, solo=solo)
+            text = self._welcome(class_row.room, lesson, solo=solo)
         elif kind is Kind.FAREWELL:
-            text = self._farewell(held, lesson, solo=solo)
+            text = self._farewell(class_row, lesson, solo=solo)
         elif kind is Kind.RESULT:
-            text = self._result(held, solo=solo)
+            text = self._result(class_row, solo=solo)
         else:
             text = "" if solo else _ROLL
         return Card(kind, text) if text else None
@@ -58,54 +58,65 @@ class Frame:
         where = f" Read it at {link}" if link else ""
         return f"{opening} {_TOGETHER} {self.hub.config.record.notice()}{where}"
 
-    def _recall(self, held: Class, lesson: Lesson, *, solo: bool) -> Card | None:
+    def _recall(self, class_row: Class, lesson: Lesson, *, solo: bool) -> Card | None:
         """What the room missed last time, and its open doubts."""
-        book, db = self.minutes, self.hub.db
-        last_id = classes.last_lesson(db, held.room, with_results=True)  # this one has none yet
-        last = book.of(last_id) if last_id else None
+        writer, db = self.minutes, self.hub.db
+        last_id = classes.last_lesson(
+            db, class_row.room, with_results=True
+        )  # this one has none yet
+        last = writer.of(last_id) if last_id else None
         doubts = [
-            replace(d, text=quote(d.text, 100)) for d in book.open_doubts(held.room, math.inf)
+            replace(d, text=quote(d.text, 100))
+            for d in writer.open_doubts(class_row.room, math.inf)
         ]
-        said = []
+        sentences = []
         if last and last.missed:
             worst = last.missed[0]
-            said.append(f"Last time ({last.title}) this was the hard one: {worst.question}")
-            said.append(worst.solution)
+            sentences.append(f"Last time ({last.title}) this was the hard one: {worst.question}")
+            sentences.append(worst.solution)
         elif last and not solo:
-            said.append(f"Last time we did {sentence(last.title)}")
+            sentences.append(f"Last time we did {sentence(last.title)}")
         if doubts:
-            quotations.add(db, held.room, [d for d in doubts[:2] if d.person], class_id=held.id)
-            said.append(
+            quotations.add(
+                db, class_row.room, [d for d in doubts[:2] if d.person], class_id=class_row.id
+            )
+            sentences.append(
                 f"Still open in {code('!doubts')}: {listing((d.text for d in doubts), most=2)}."
             )
-        if not said:
+        if not sentences:
             return None
         if lesson.steps[lesson.start_of(0)].kind is Kind.CHECK:  # which asks about doubts itself
-            return Card(Kind.SAY, " ".join(said))
+            return Card(Kind.SAY, " ".join(sentences))
         points = [part.points[0] for part in last.sections if part.points] if last else []
         again = (" ".join(points[-3:]),) if points else ()
-        text = " ".join([*said, "Anything unclear before we start?"])
+        text = " ".join([*sentences, "Anything unclear before we start?"])
         return Card(Kind.RECALL, text, again=again, go_on="no")
 
-    def _farewell(self, held: Class, lesson: Lesson, *, solo: bool) -> str:
-        book = self.minutes
-        said = ["That is the lesson. Well done!" if solo else "That is the class. Thank you all!"]
+    def _farewell(self, class_row: Class, lesson: Lesson, *, solo: bool) -> str:
+        writer = self.minutes
+        sentences = [
+            "That is the lesson. Well done!" if solo else "That is the class. Thank you all!"
+        ]
         if lesson.reading:
-            said.append(f"Further reading: {sentence(from_markdown('; '.join(lesson.reading)))}")
+            sentences.append(
+                f"Further reading: {sentence(from_markdown('; '.join(lesson.reading)))}"
+            )
         if lesson.next:
-            said.append(f"Next: {sentence(book.describe_next(lesson.next))}")
-        said.append(from_markdown("Practise with `!quiz`, and bring doubts to `!ask`."))
-        if path := book.path(held):
-            link = self.links.record(held.room)
+            sentences.append(f"Next: {sentence(writer.describe_next(lesson.next))}")
+        sentences.append(from_markdown("Practise with `!quiz`, and bring doubts to `!ask`."))
+        if path := writer.path(class_row):
+            link = self.links.record(class_row.room)
             file = code(path.relative_to(self.hub.home.state).as_posix())
-            said.append(
+            sentences.append(
                 f"Reread the class and its minutes at {link}" if link else f"Minutes: {file}"
             )
-        return " ".join(said)
+        return " ".join(sentences)
 
-    def _result(self, held: Class, *, solo: bool) -> str:
+    def _result(self, class_row: Class, *, solo: bool) -> str:
         results = [
-            each for each in classes.results(self.hub.db, held.id) if solo or each.answered >= CROWD
+            each
+            for each in classes.results(self.hub.db, class_row.id)
+            if solo or each.answered >= CROWD
         ]
         right, given = sum(each.right for each in results), sum(each.answered for each in results)
         lead = "That's all:" if solo else "That's all. The counts add up to"

@@ -1,6 +1,6 @@
 """The room in which a lesson's own commands run."""
 
-from bot.services.classroom.bench import bench
+from bot.services.classroom.sandbox import open_sandbox
 from tests.record.traces import tables_with
 
 
@@ -11,8 +11,8 @@ async def test_it_leaves_no_row_behind(chat):
         query = "SELECT 1 FROM {} WHERE room = ?"
         return {t for t in tables_with(db, "room") if any(db.execute(query.format(t), (room.key,)))}
 
-    with bench(chat.hub.runner) as place:
+    with open_sandbox(chat.hub.runner) as sandbox:
         for line in ("!add flowers degree=2", "!train spam", "!predict 3"):
-            await place.run(line)
-        assert used(place.room) >= {"board_points", "models"}
-    assert not used(place.room)
+            await sandbox.run(line)
+        assert used(sandbox.room) >= {"board_points", "models"}
+    assert not used(sandbox.room)

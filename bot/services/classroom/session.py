@@ -10,13 +10,13 @@ from dataclasses import replace
 from bot.chat import Audience, Message, Picture, Reply
 from bot.errors import UserError
 from bot.services.classroom import buttons
-from bot.services.classroom.frame import KINDS, Frame
-from bot.services.classroom.pending import PendingHelp
-from bot.services.classroom.stage import Stage
+from bot.services.classroom.builtin_steps import KINDS, BuiltinSteps
+from bot.services.classroom.pending_help import PendingHelp
+from bot.services.classroom.step_runner import StepRunner
 from bot.services.post import Post
 from bot.services.transcript import Transcript
-from bot.store import classes, lines, loans, quotations
-from bot.store.classes import Answer, Class, Reached
+from bot.store import classes, lines, quotations, saved_models
+from bot.store.classes import Answer, Class, ReachedSection
 from bot.teaching import effects, pace, wording
 from bot.teaching.cards import Card
 from bot.teaching.engine import advance
@@ -36,32 +36,36 @@ def as_reply(response: effects.Respond) -> Reply:
     return Reply(response.text, audience=audience, refused=response.kind == "refusal")
 
 
-class Sitting:
+class ClassSession:
     def __init__(
         self,
-        held: Class,
+        class_row: Class,
         lesson: Lesson,
-        stage: Stage,
-        frame: Frame,
+        step_runner: StepRunner,
+        builtin_steps: BuiltinSteps,
         post: Post,
         transcript: Transcript,
-        finished: Callable[["Sitting"], None],
+        finished: Callable[["ClassSession"], None],
     ) -> None:
-        self.held, self.lesson = held, lesson
+        self.class_row, self.lesson = class_row, lesson
         self._hub, self._post, self._transcript = post.hub, post, transcript
-        self._stage, self._frame, self._finished = stage, frame, finished
+        self._step_runner, self._builtin_steps, self._finished = (
+            step_runner,
+            builtin_steps,
+            finished,
+        )
         self._preparing: set[asyncio.Task[None]] = set()
         self._sending = 0
         self._asking: list[asyncio.Future[bool]] = []  # the deliveries of the open activity's text
         self._help = self._no_help()
         self._stalled = False  # an event of the class's own could not be saved
         self._changed = asyncio.Event()
-        self._hub.spawn(self._keep_time())
+        self._hub.spawn(self._run_timer())
 
     @property
     def state(self) -> State:
         """Read from the database at each use, so that an erased person stays erased."""
-        return classes.state(self._hub.db, self.held.id) or State(phase=Phase.DONE)
+        return classes.state(self._hub.db, self.class_row.id) or State(phase=Phase.DONE)
 
     @property
     def is_quiz(self) -> bool:
@@ -69,7 +73,7 @@ class Sitting:
 
     def prompt(self, opened: int) -> str:
         """The name of an activity's buttons."""
-        return f"{self.held.id}.{opened}"
+        return f"{self.class_row.id}.{opened}"
 
     def apply(self, event: Event, picture: Picture | None = None) -> list[effects.Respond]:
         """Let something happen. Returns what is to be said to the person whose act it was."""
@@ -79,11 +83,11 @@ class Sitting:
         after, emitted = advance(self.lesson, before, event, now)
         excused = self._help.excused(timed_out=isinstance(event, Tick))
         with db.transaction():
-            classes.save(db, self.held, before, after)
+            classes.save(db, self.class_row, before, after)
             if picture and isinstance(event, Prepared) and after.card is event.card:
-                classes.keep_picture(db, self.held.id, picture)
+                classes.keep_picture(db, self.class_row.id, picture)
             for effect in emitted:
-                self._keep(effect, now, excused)
+                self._save_effect(effect, now, excused)
         self._changed.set()
         if before.open_card and not (after.open_card and after.opened == before.opened):
             self._withdraw()
@@ -122,35 +126,35 @@ class Sitting:
             delivery.cancel()
         self._help, self._asking = self._no_help(), []
 
-    def _keep(self, effect: effects.Effect, now: float, excused: set[str]) -> None:
+    def _save_effect(self, effect: effects.Effect, now: float, excused: set[str]) -> None:
         """Save what an effect adds to the record, in the same transaction as the state."""
-        db, held = self._hub.db, self.held
+        db, class_row = self._hub.db, self.class_row
         match effect:
             case effects.Entered(section, points):
                 title = self.lesson.sections[section].title
-                classes.add_section(db, held.id, Reached(now, title, points))
-                loans.end_all(db, held.id)
+                classes.add_section(db, class_row.id, ReachedSection(now, title, points))
+                saved_models.restore_all(db, class_row.id)
             case effects.Finished():
-                classes.end(db, held.id, now)
-                loans.end_all(db, held.id)
+                classes.end(db, class_row.id, now)
+                saved_models.restore_all(db, class_row.id)
             case effects.BrokenOff(section):
-                classes.drop_points(db, held.id, self.lesson.sections[section].title)
+                classes.drop_points(db, class_row.id, self.lesson.sections[section].title)
             case effects.Marked(card, results, count):
                 asked = None
                 if count is not None:
                     text, solution = card.text, wording.solution(card, lettered=False)
-                    asked = classes.add_question(db, held.id, card.id, text, solution, count)
+                    asked = classes.add_question(db, class_row.id, card.id, text, solution, count)
                 answers = [
                     Answer(r.person, now, card.id, card.topic, r.right, r.slip)
                     for r in results
                     if r.right or r.person not in excused
                 ]
-                classes.add_answers(db, held, answers, asked)
+                classes.add_answers(db, class_row, answers, asked)
 
     def _carry_out(
         self, effect: effects.Effect, state: State
     ) -> tuple[int, asyncio.Future[bool]] | None:
-        room = self.held.room
+        room = self.class_row.room
         match effect:
             case effects.Say():
                 delivery = self._post.send(room, self._reply(effect, state))
@@ -171,20 +175,20 @@ class Sitting:
                 self._finished(self)
         return None
 
-    def _reply(self, said: effects.Say, state: State) -> Reply:
-        picture = classes.picture(self._hub.db, self.held.id) if said.picture else None
-        quoted = quotations.in_class(self._hub.db, self.held.id)
-        reply = Reply(said.text, picture=picture, quotations=quoted)
-        if said.asks and (card := state.open_card):
-            taps = buttons.under(card, solo=state.solo)
-            return replace(reply, buttons=taps, prompt=self.prompt(state.opened))
+    def _reply(self, say: effects.Say, state: State) -> Reply:
+        picture = classes.picture(self._hub.db, self.class_row.id) if say.picture else None
+        quoted = quotations.in_class(self._hub.db, self.class_row.id)
+        reply = Reply(say.text, picture=picture, quotations=quoted)
+        if say.asks and (card := state.open_card):
+            card_buttons = buttons.under(card, solo=state.solo)
+            return replace(reply, buttons=card_buttons, prompt=self.prompt(state.opened))
         return reply
 
     async def _prepare(self, index: int, *, solo: bool) -> None:
         """Whatever goes wrong with a step, the class goes on."""
         step, card, picture = self.lesson.steps[index], None, None
         try:
-            card, picture = await self._deal(step, solo=solo)
+            card, picture = await self._make_card(step, solo=solo)
         except UserError as error:
             card = _apology(step, error)
         except sqlite3.Error as error:
@@ -193,15 +197,15 @@ class Sitting:
             log.exception("%s:%d failed", step.file, step.line)
         return self._proceed(Prepared(index, card), picture)
 
-    async def _deal(self, step: Step, *, solo: bool) -> tuple[Card | None, Picture | None]:
+    async def _make_card(self, step: Step, *, solo: bool) -> tuple[Card | None, Picture | None]:
         if step.kind in KINDS:
-            return self._frame.card(self.held, self.lesson, step.kind, solo=solo), None
+            return self._builtin_steps.card(self.class_row, self.lesson, step.kind, solo=solo), None
         if not (step.text or step.settings):  # a quiz's question that has left the course
             return None, None
         try:
-            return await self._stage.prepare(self.lesson, step)
+            return await self._step_runner.prepare(self.lesson, step)
         except UserError:  # a worker may have died, or a draw been unlucky
-            return await self._stage.prepare(self.lesson, step)
+            return await self._step_runner.prepare(self.lesson, step)
 
     async def _await_delivery(self, ticket: int, delivery: asyncio.Future[bool]) -> None:
         await asyncio.wait([delivery])
@@ -213,7 +217,7 @@ class Sitting:
         if arrived:
             self._proceed(Delivered(ticket))
         else:  # where the bot is connected and still not heard, it waits for a sign of life
-            connected = self._post.platforms.reaches(self.held.room)
+            connected = self._post.platforms.reaches(self.class_row.room)
             self._proceed(Pause("silence" if connected else "away"))
 
     def _proceed(self, event: Event, picture: Picture | None = None) -> None:
@@ -226,12 +230,12 @@ class Sitting:
     def _stall(self, error: sqlite3.Error) -> None:
         if not self._stalled:
             log.error(
-                "The class in %s waits, as it cannot be saved: %s", self.held.room.name, error
+                "The class in %s waits, as it cannot be saved: %s", self.class_row.room.name, error
             )
         self._stalled = True
         self._changed.set()
 
-    async def _keep_time(self) -> None:
+    async def _run_timer(self) -> None:
         while (state := self.state).phase is not Phase.DONE:
             self._changed.clear()
             if event := self._next_event(state):
@@ -240,12 +244,12 @@ class Sitting:
                     await asyncio.sleep(POLL_SECONDS)
             else:
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(self._patience(state)):
+                    async with asyncio.timeout(self._timeout(state)):
                         await self._changed.wait()
 
     def _next_event(self, state: State) -> Event | None:
         """What the clock and the connection call for now."""
-        room, now = self.held.room, self._hub.now()
+        room, now = self.class_row.room, self._hub.now()
         platform = self._post.platforms.get(room.network)
         if self._stalled and state.paused:
             self._stalled = False
@@ -263,7 +267,7 @@ class Sitting:
         busy = platform.backlog(room) > BUSY_BACKLOG and now < state.due + state.patience
         return None if busy or self._help.holds_class else Tick()
 
-    def _patience(self, state: State) -> float | None:
+    def _timeout(self, state: State) -> float | None:
         if state.paused == "silence":
             return pace.PRESENT
         if state.paused != "away" and (state.paused or state.solo):

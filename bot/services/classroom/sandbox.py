@@ -9,14 +9,14 @@ from bot.chat import Message, Person, Result, RoomId, Via
 from bot.errors import UserError
 from bot.services.reading import from_lesson
 from bot.services.runner import Runner
-from bot.store import scratch
+from bot.store import sandboxes
 from bot.text import plain
 
 GROUPS = ("Basics", "Data", "Models", "Seeing it learn")  # the commands that a lesson may run
 
 
 @dataclass(frozen=True, slots=True)
-class Bench:
+class Sandbox:
     runner: Runner
     room: RoomId
     person: Person
@@ -36,10 +36,10 @@ class Bench:
 
 
 @contextmanager
-def bench(runner: Runner) -> Iterator[Bench]:
+def open_sandbox(runner: Runner) -> Iterator[Sandbox]:
     name = secrets.token_hex(8)
     room, person = RoomId("lesson", name), Person(f"lesson/{name}", "the lesson", mentor=True)
     try:
-        yield Bench(runner, room, person)
+        yield Sandbox(runner, room, person)
     finally:
-        scratch.erase(runner.hub.db, room, person.id)
+        sandboxes.erase(runner.hub.db, room, person.id)

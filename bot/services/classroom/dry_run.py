@@ -5,9 +5,9 @@ from random import Random
 
 from bot.chat import Picture, RoomId
 from bot.errors import UserError
-from bot.services.classroom.bench import bench
-from bot.services.classroom.frame import KINDS, Frame
-from bot.services.classroom.stage import Stage
+from bot.services.classroom.builtin_steps import KINDS, BuiltinSteps
+from bot.services.classroom.sandbox import open_sandbox
+from bot.services.classroom.step_runner import StepRunner
 from bot.services.hub import Hub
 from bot.services.runner import Runner
 from bot.store.classes import Class
@@ -21,7 +21,7 @@ DRAWS = 8  # of each question with fresh values
 
 
 @dataclass(frozen=True, slots=True)
-class Scene:
+class StepPreview:
     step: Step
     card: Card
     picture: Picture | None
@@ -29,77 +29,82 @@ class Scene:
 
 
 @dataclass(slots=True)
-class Rehearsal:
-    scenes: list[Scene] = field(default_factory=list)
-    extras: list[Scene] = field(default_factory=list)
+class DryRun:
+    previews: list[StepPreview] = field(default_factory=list)
+    extras: list[StepPreview] = field(default_factory=list)
     faults: list[LessonError] = field(default_factory=list)
 
     @property
     def minutes(self) -> int:
         """How long the class takes in a room where people take part."""
-        return max(1, round(sum(scene.seconds for scene in self.scenes) / 60))
+        return max(1, round(sum(preview.seconds for preview in self.previews) / 60))
 
 
-async def rehearse(runner: Runner, frame: Frame, lesson: Lesson) -> Rehearsal:
-    done = Rehearsal(faults=list(rules.faults(lesson)))
-    hub, stage = runner.hub, Stage(runner, None, Random(0))
-    held = Class(0, RoomId("lesson", "preview"), hub.now(), None, lesson.name, "", ())
-    for steps, scenes in ((lesson.steps, done.scenes), (lesson.extras, done.extras)):
+async def dry_run(runner: Runner, builtin_steps: BuiltinSteps, lesson: Lesson) -> DryRun:
+    outcome = DryRun(faults=list(rules.faults(lesson)))
+    hub, step_runner = runner.hub, StepRunner(runner, None, Random(0))
+    class_row = Class(0, RoomId("lesson", "preview"), hub.now(), None, lesson.name, "", ())
+    for steps, previews in ((lesson.steps, outcome.previews), (lesson.extras, outcome.extras)):
         for step in steps:
             try:
                 if step.kind in KINDS:
-                    card, picture = frame.card(held, lesson, step.kind, solo=False), None
+                    card, picture = (
+                        builtin_steps.card(class_row, lesson, step.kind, solo=False),
+                        None,
+                    )
                 else:
-                    card, picture = await _prove(runner, stage, lesson, step)
+                    card, picture = await _check_step(runner, step_runner, lesson, step)
             except LessonError as error:
-                done.faults.append(error)
+                outcome.faults.append(error)
                 continue
             if card:
-                scenes.append(Scene(step, card, picture, _seconds(hub, card)))
+                previews.append(StepPreview(step, card, picture, _seconds(hub, card)))
     for run in lesson.runs:
         try:
-            await _prove_run(runner, stage, run)
+            await _check_run(runner, step_runner, run)
         except LessonError as error:
-            done.faults.append(error)
-    done.faults = sorted({str(f): f for f in done.faults}.values(), key=lambda fault: fault.line)
-    return done
+            outcome.faults.append(error)
+    outcome.faults = sorted(
+        {str(f): f for f in outcome.faults}.values(), key=lambda fault: fault.line
+    )
+    return outcome
 
 
-async def _prove(
-    runner: Runner, stage: Stage, lesson: Lesson, step: Step
+async def _check_step(
+    runner: Runner, step_runner: StepRunner, lesson: Lesson, step: Step
 ) -> tuple[Card, Picture | None]:
-    dealt, faults = [], []
+    drawn, faults = [], []
     for _ in range(DRAWS if step.all("let") else 1):
         try:
-            dealt.append(await stage.prepare(lesson, step))
+            drawn.append(await step_runner.prepare(lesson, step))
         except LessonError as error:
             faults.append(error)
-    if faults and not (dealt and step.all("if")):
+    if faults and not (drawn and step.all("if")):
         raise faults[0]
-    card = dealt[0][0]
+    card = drawn[0][0]
     if card.task:
-        await _prove_task(runner, step, card.task)
+        await _check_task(runner, step, card.task)
     if step.kind in QUESTIONS:
-        _prove_question(step, [card for card, _ in dealt])
-    return dealt[0]
+        _check_question(step, [card for card, _ in drawn])
+    return drawn[0]
 
 
-async def _prove_run(runner: Runner, stage: Stage, run: Step) -> None:
+async def _check_run(runner: Runner, step_runner: StepRunner, run: Step) -> None:
     """A named block may run again after a restart, and must then give the numbers it gave."""
-    first = await stage.result(run)
-    if run.name and first.values != (await Stage(runner, None).result(run)).values:
+    first = await step_runner.result(run)
+    if run.name and first.values != (await StepRunner(runner, None).result(run)).values:
         raise run.error('This gives other numbers each time. Give the command a "seed=".')
 
 
-async def _prove_task(runner: Runner, step: Step, task: Task) -> None:
-    with bench(runner) as place:
+async def _check_task(runner: Runner, step: Step, task: Task) -> None:
+    with open_sandbox(runner) as sandbox:
         for setting, line in zip(step.all("start"), task.start, strict=True):
             with located(step, setting):
-                await place.run(line)
+                await sandbox.run(line)
         with located(step, step.all("example", "solution")[0]):
             typed = task.example.partition(" ")[2]
             try:
-                reply = await place.run(task.line_for(typed) if task.means else task.example)
+                reply = await sandbox.run(task.line_for(typed) if task.means else task.example)
             except UserError as error:
                 if task.start or task.means:
                     raise
@@ -112,16 +117,16 @@ async def _prove_task(runner: Runner, step: Step, task: Task) -> None:
             prose(setting.note, {**task.scope, "you": dict(values)})
 
 
-def _prove_question(step: Step, dealt: list[Card]) -> None:
-    for card in dealt:
+def _check_question(step: Step, drawn: list[Card]) -> None:
+    for card in drawn:
         if card.kind is Kind.NUMBER and not marking.mark(card, number(card.answer)).right:
             raise step.error(f'The answer as shown, {number(card.answer)}, is not "within:".')
     if step.kind is Kind.NUMBER:
         for index, slip in enumerate(step.all("slip")):
-            if all(marking.mark(card, repr(card.options[index].value)).right for card in dealt):
+            if all(marking.mark(card, repr(card.options[index].value)).right for card in drawn):
                 raise step.error("This slip gives the right answer.", slip)
         return
-    for card in dealt:
+    for card in drawn:
         for option in card.options:
             if any(o.text == option.text and o.right != option.right for o in card.options):
                 raise step.error(f'"{plain(option.text)}" is both right and wrong.')

@@ -49,14 +49,14 @@ def _said_to_us(card: Card, text: str, *, solo: bool) -> Call | None:
 
 
 @dataclass
-class Ears(Listener):
+class AnswerReader(Listener):
     classroom: Classroom
     runner: Runner
 
     def claim(self, message: Message) -> Call | None:
         """A vote is `!a`, and "yep" is `!here`. Confusion is left to `heard`, and so on record."""
-        sitting = self.classroom.class_of(message.room, message.person)
-        if sitting is None or (state := sitting.state).paused in ("mentor", "quiz"):
+        session = self.classroom.class_of(message.room, message.person)
+        if session is None or (state := session.state).paused in ("mentor", "quiz"):
             return None
         card, text = state.open_card, message.words
         to_us = state.solo or message.room.private or message.addressed is not None
@@ -79,12 +79,12 @@ class Ears(Listener):
         command = self.runner.commands.get(call.name) if call else None
         lost = call is None and message.via is Via.TEXT and self.claim(message) is HANDLED
         aside = command is not None and command.group in ("Class", "Quiz")
-        sitting = self.classroom.current(message.room)
+        session = self.classroom.current(message.room)
         # Alone, `!lesson` and the like say for themselves whether the class is to wake.
-        if sitting and not (aside and sitting.state.solo):
+        if session and not (aside and session.state.solo):
             quiet = aside or message.via is Via.BOARD
             kind: Noise = "aside" if quiet else "command" if call else "talk"
-            sitting.apply(Heard(who(message), kind))
-        if lost and (sitting := self.classroom.class_of(message.room, message.person)):
+            session.apply(Heard(who(message), kind))
+        if lost and (session := self.classroom.class_of(message.room, message.person)):
             event = Lost(who(message), message.room.private)
-            sitting.respond(message, sitting.apply(event))
+            session.respond(message, session.apply(event))

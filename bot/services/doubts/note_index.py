@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.services.doubts.embedder import Embedder
-from bot.services.doubts.keywords import Keywords, plainly
+from bot.services.doubts.keywords import KeywordIndex, normalise
 from bot.teaching.notes import Note
 
 SHORTLIST = 20
@@ -19,45 +19,45 @@ Scores = NDArray[np.float64]
 
 
 @dataclass(frozen=True, slots=True)
-class Bars:
+class Thresholds:
     sure: float  # the least score that is answered
     lead: float  # and by how much it must beat the next note
     near: float  # the least that is offered as a topic
 
 
-BY_BOTH = Bars(sure=0.4, lead=0.1, near=0.15)
-BY_KEYWORDS = Bars(sure=0.6, lead=0.03, near=0.4)
+BY_BOTH = Thresholds(sure=0.4, lead=0.1, near=0.15)
+BY_KEYWORDS = Thresholds(sure=0.6, lead=0.03, near=0.4)
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class SearchResult:
     note: Note | None
     nearest: tuple[Note, ...]  # other notes on the subject; none if it is outside the course
 
 
-class Meanings:
+class EmbeddingIndex:
     """A vector for each wording of each note, and one for its answer."""
 
-    def __init__(self, shelves: Sequence[Sequence[Note]], embedder: Embedder) -> None:
+    def __init__(self, note_files: Sequence[Sequence[Note]], embedder: Embedder) -> None:
         self.embedder = embedder
-        texts = [[self._texts(note) for note in shelf] for shelf in shelves]
-        sizes = [len(of_note) for shelf in texts for of_note in shelf]
+        texts = [[self._texts(note) for note in notes] for notes in note_files]
+        sizes = [len(of_note) for notes in texts for of_note in notes]
         self._starts = np.cumsum([0, *sizes[:-1]])
         self._owner = np.repeat(np.arange(len(sizes)), sizes)
-        self._kept = np.array([bool(note.group) for shelf in shelves for note in shelf])
+        self._kept = np.array([bool(note.group) for notes in note_files for note in notes])
         self._rows = np.concatenate(
             [
                 # A group's notes hold learners' words, which must not outlive them in a cache.
-                embedder.many([t for of_note in each for t in of_note], keep=not shelf[0].group)
-                for shelf, each in zip(shelves, texts, strict=True)
-                if shelf
+                embedder.many([t for of_note in each for t in of_note], keep=not notes[0].group)
+                for notes, each in zip(note_files, texts, strict=True)
+                if notes
             ]
         )
 
     @staticmethod
     def _texts(note: Note) -> list[str]:
         answer = [f"{note.question} {note.answer}"] if note.answer else []
-        return [plainly(text) for text in (*note.questions, *answer)]
+        return [normalise(text) for text in (*note.questions, *answer)]
 
     def scores(self, question: str, by_words: Scores) -> Scores:
         """About 1 for a note that the question clearly belongs to, and about 0 for the others.
@@ -80,14 +80,14 @@ class Meanings:
         return np.where(self._kept, np.exp(4 * (nearness - 1)), fitted).astype(np.float64)
 
 
-class Finder:
-    def __init__(self, shelves: Sequence[Sequence[Note]], embedder: Embedder | None) -> None:
-        """`shelves` holds the notes of each file."""
-        shelves = [[part for note in shelf for part in _parts(note)] for shelf in shelves]
-        self.notes = [note for shelf in shelves for note in shelf]
+class NoteIndex:
+    def __init__(self, note_files: Sequence[Sequence[Note]], embedder: Embedder | None) -> None:
+        """`note_files` holds the notes of each file."""
+        note_files = [[part for note in notes for part in _parts(note)] for notes in note_files]
+        self.notes = [note for notes in note_files for note in notes]
         self._groups = np.array([note.group for note in self.notes])
-        self._keywords = Keywords(self.notes)
-        self._meanings = Meanings(shelves, embedder) if embedder else None
+        self._keywords = KeywordIndex(self.notes)
+        self._embeddings = EmbeddingIndex(note_files, embedder) if embedder else None
 
     def scores(self, question: str, group: str = "") -> Scores:
         """How well each note fits. Other groups' notes get minus infinity."""
@@ -95,23 +95,23 @@ class Finder:
         hidden = np.where(np.isin(self._groups, ("", group)), 0, -np.inf)
         bm25, likeness = self._keywords.scores(question), self._keywords.likeness(question)
         scores: Scores = (bm25 + likeness) / 2 + hidden
-        if self._meanings:
-            scores = self._meanings.scores(question, scores) + 0.3 * bm25 + hidden
+        if self._embeddings:
+            scores = self._embeddings.scores(question, scores) + 0.3 * bm25 + hidden
         scores[self._keywords.verbatim(question)] += 2 * VERBATIM
         return scores
 
-    def find(self, question: str, group: str = "") -> Finding:
-        bars = BY_BOTH if self._meanings else BY_KEYWORDS
+    def find(self, question: str, group: str = "") -> SearchResult:
+        thresholds = BY_BOTH if self._embeddings else BY_KEYWORDS
         scores = self.scores(question, group)
         best = np.argsort(-scores, kind="stable")[:SHORTLIST]
-        near = [self.notes[index] for index in best if scores[index] >= bars.near]
+        near = [self.notes[index] for index in best if scores[index] >= thresholds.near]
         if not (near and near[0].answer):
-            return Finding(None, ())
+            return SearchResult(None, ())
         first, *others = [note for note in near if note.answer][:3]
         top, second = scores[best[:2]]
-        if top >= VERBATIM or (top >= bars.sure and top - second >= bars.lead):
-            return Finding(first, tuple(others))
-        return Finding(None, (first, *others))
+        if top >= VERBATIM or (top >= thresholds.sure and top - second >= thresholds.lead):
+            return SearchResult(first, tuple(others))
+        return SearchResult(None, (first, *others))
 
 
 def _parts(note: Note) -> list[Note]:

@@ -3,70 +3,74 @@
 from dataclasses import dataclass, replace
 
 from bot.chat import Call, Message, Reply, Via
-from bot.services.classroom.ears import who
+from bot.services.classroom.answer_reader import who
 from bot.services.classroom.rooms import Classroom
-from bot.services.classroom.sitting import Sitting
+from bot.services.classroom.session import ClassSession
 from bot.services.declaration import Uses
 from bot.services.dispatcher import Listener
 from bot.services.reading import from_lesson
 from bot.services.runner import Runner
-from bot.store import loans
+from bot.store import saved_models
 from bot.teaching import wording
 from bot.teaching.cards import Task
 from bot.teaching.events import Ran
 
 
 @dataclass
-class Tries(Listener):
+class AttemptListener(Listener):
     classroom: Classroom
     runner: Runner
 
     def rewrite(self, message: Message, call: Call) -> Call:
         """Lend the speaker what the task works on, and run what it `means` by their command."""
         command, typed = self.runner.commands.get(call.name), call.typed.strip()
-        sitting, task = self._open_task(message)
-        if not (command and sitting and task):
+        session, task = self._open_task(message)
+        if not (command and session and task):
             return call
         if task.means and typed and command.name == task.command:
             call = replace(from_lesson(task.line_for(typed)), implicit=call.implicit)
         elif not (task.start and command.uses in (Uses.MODEL, Uses.DATA)):
             return call
         hub, room, person = self.runner.hub, message.room, message.person
-        if loans.lend(hub.db, sitting.held.id, sitting.state.opened, room, person.id, hub.now()):
+        if saved_models.set_aside(
+            hub.db, session.class_row.id, session.state.opened, room, person.id, hub.now()
+        ):
             for line in task.start:
                 started = self.runner.run(
                     Message(room, person, line, Via.LESSON), from_lesson(line)
                 )
-                started.add_done_callback(lambda _: loans.note(hub.db, room, person.id))
+                started.add_done_callback(
+                    lambda _: saved_models.mark_lesson_model(hub.db, room, person.id)
+                )
         return call
 
     def revise(self, message: Message, call: Call, reply: Reply) -> Reply:
         """Keep a roomful of tries from burying the task: a text plot takes eight lines."""
-        sitting, task = self._open_task(message)
-        if not (sitting and task and task.runs == call.name):
+        session, task = self._open_task(message)
+        if not (session and task and task.runs == call.name):
             return reply
         if task.means and reply.refused:
             typed = call.typed.strip()
             why = f"{reply.text} {wording.ADDED_TO}" if typed else wording.TYPE_MORE
             return replace(reply, text=why)
-        if sitting.state.solo or message.room.private:
+        if session.state.solo or message.room.private:
             return reply
         picture = reply.picture and replace(reply.picture, text="")
         return replace(reply, text=(task.means and reply.short) or reply.text, picture=picture)
 
     def answered(self, message: Message, call: Call, replies: list[Reply]) -> None:
-        sitting, task = self._open_task(message)
-        if not (sitting and task and task.runs == call.name):
+        session, task = self._open_task(message)
+        if not (session and task and task.runs == call.name):
             return
         if task.means:
-            loans.note(self.runner.hub.db, message.room, message.person.id)
+            saved_models.mark_lesson_model(self.runner.hub.db, message.room, message.person.id)
         if replies and not replies[0].refused:
             ran = Ran(who(message), call.name, replies[0].values)
-            sitting.respond(message, sitting.apply(ran))
+            session.respond(message, session.apply(ran))
 
-    def _open_task(self, message: Message) -> tuple[Sitting | None, Task | None]:
-        sitting = self.classroom.class_of(message.room, message.person)
-        if sitting is None or message.via is Via.BOARD or sitting.state.paused == "quiz":
+    def _open_task(self, message: Message) -> tuple[ClassSession | None, Task | None]:
+        session = self.classroom.class_of(message.room, message.person)
+        if session is None or message.via is Via.BOARD or session.state.paused == "quiz":
             return None, None
-        card = sitting.state.open_card
-        return sitting, card.task if card else None
+        card = session.state.open_card
+        return session, card.task if card else None

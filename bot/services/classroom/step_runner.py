@@ -1,4 +1,4 @@
-"""Runs a step's commands, out of the learners' reach, and deals its card."""
+"""Runs a step's commands, out of the learners' reach, and makes its card."""
 
 from dataclasses import replace
 from random import Random
@@ -8,7 +8,7 @@ from bot.chat import Picture, Result, RoomId
 from bot.errors import UserError
 from bot.plots import render, untitled
 from bot.services.access import Effect
-from bot.services.classroom.bench import GROUPS, Bench, bench
+from bot.services.classroom.sandbox import GROUPS, Sandbox, open_sandbox
 from bot.services.drawing import draw
 from bot.services.runner import Runner
 from bot.teaching import cards
@@ -20,7 +20,7 @@ from bot.text import plain
 _ONLY_LOOK = ("predict", "explain", "eval")
 
 
-class Stage:
+class StepRunner:
     """For one class. With no `room`, a question's `start:` stands in for the room's model."""
 
     def __init__(self, runner: Runner, room: RoomId | None, dice: Random | None = None) -> None:
@@ -30,15 +30,15 @@ class Stage:
         self._ran: dict[tuple[str, int], Result] = {}
 
     async def prepare(self, lesson: Lesson, step: Step) -> tuple[Card, Picture | None]:
-        scope, picture, said = await self._scope(step), None, ""
+        scope, picture, result_text = await self._scope(step), None, ""
         if step.kind is Kind.RUN:
             result = await self.result(step)
-            scope[step.name], said = dict(result.values), result.text
+            scope[step.name], result_text = dict(result.values), result.text
             picture = (await draw(self._workers, result)).picture
         elif step.kind in TASKS:
             self._check_start(step)
         elif step.all("let", "run", "plot", "room", "if"):
-            picture = await self._draw(step, scope)
+            picture = await self._add_fresh_values(step, scope)
         card = cards.deal(step, scope)
         again = [t for s in step.helps for t in cards.texts(s, "again", await self._scope(s))]
         needed = step.section >= 0 and (step.heading or step.kind is Kind.CHECK)
@@ -48,7 +48,7 @@ class Stage:
             again.append(" ".join(points))
         return replace(
             card,
-            text=card.text or said,
+            text=card.text or result_text,
             picture=picture is not None,
             again=tuple(filter(None, again)),
             points=tuple(points if step.heading else ()),
@@ -58,10 +58,10 @@ class Stage:
         """What a `run` block's last command gives. It runs when it is first needed."""
         if (key := (step.lesson, step.line)) not in self._ran:
             scope = await self._scope(step)
-            with bench(self._runner) as place:
+            with open_sandbox(self._runner) as sandbox:
                 for each in step.all("command"):
                     with located(step, each):
-                        result = await place.run(command_line(each.value, scope))
+                        result = await sandbox.run(command_line(each.value, scope))
             self._ran[key] = result
         return self._ran[key]
 
@@ -75,17 +75,19 @@ class Stage:
             if command and (command.access.effect is Effect.SHARED or command.group not in GROUPS):
                 raise step.error(f"!{command.name} would change the learners' room.", each)
 
-    async def _draw(self, step: Step, scope: dict[str, Any]) -> Picture | None:
+    async def _add_fresh_values(self, step: Step, scope: dict[str, Any]) -> Picture | None:
         """Add a question's fresh values to its scope. Returns its plot."""
         picture = None
-        with bench(self._runner) as place:
+        with open_sandbox(self._runner) as sandbox:
             for each in sorted(step.settings, key=lambda each: each.key != "start"):
                 with located(step, each):
-                    picture = await self._settle(each, scope, place) or picture
+                    picture = await self._apply_setting(each, scope, sandbox) or picture
         alt = plain("".join(cards.texts(step, "alt", scope)))
         return picture and replace(picture, alt=alt or "The plot for this question.")
 
-    async def _settle(self, each: Setting, scope: dict[str, Any], place: Bench) -> Picture | None:
+    async def _apply_setting(
+        self, each: Setting, scope: dict[str, Any], sandbox: Sandbox
+    ) -> Picture | None:
         if each.key == "let":
             scope[each.name] = work_out(each.value, scope, self._dice)
         elif each.key == "if" and not work_out(each.value, scope):
@@ -93,13 +95,13 @@ class Stage:
         elif each.key == "room" and cards.command_in(each.value) not in _ONLY_LOOK:
             raise UserError('"room" runs only !predict, !explain or !eval.')
         elif each.key == "plot":
-            result = await place.run(command_line(each.value, scope))
+            result = await sandbox.run(command_line(each.value, scope))
             scope[each.name] = dict(result.values)
             if not result.scene:
                 raise UserError("This command draws no plot.")
             return await self._workers.run(render, untitled(result.scene))
         elif each.key in ("run", "room") or (each.key == "start" and not self._room):
             where = self._room if each.key == "room" else None
-            result = await place.run(command_line(each.value, scope), where)
+            result = await sandbox.run(command_line(each.value, scope), where)
             scope[each.name] = dict(result.values)
         return None

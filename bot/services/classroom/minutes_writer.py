@@ -16,7 +16,7 @@ from bot.services.classroom.course import Course, lesson_at, parsed
 from bot.services.hub import Hub
 from bot.store import classes, lines
 from bot.store.classes import Class
-from bot.teaching.minutes import DOUBTS, Minutes, Part, Plot, as_markdown
+from bot.teaching.minutes import DOUBTS, CoveredSection, Minutes, Plot, as_markdown
 from bot.text import clean, code, from_markdown
 
 log = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ _AFTERWARDS = 24 * 3600  # a doubt from this long after a class still belongs to
 
 
 @dataclass
-class MinuteBook:
+class MinutesWriter:
     hub: Hub
     course: Course
     # A room's open doubts from before a time, oldest first.
@@ -35,28 +35,28 @@ class MinuteBook:
     async def catch_up(self) -> None:
         """Write the minutes that a kill or a full disk kept from being written."""
         while True:
-            for held in classes.ended_since(self.hub.db, self.hub.now() - _RETRY_FOR):
-                if (path := self.path(held)) and not path.exists():
-                    self.write(held)
+            for class_row in classes.ended_since(self.hub.db, self.hub.now() - _RETRY_FOR):
+                if (path := self.path(class_row)) and not path.exists():
+                    self.write(class_row)
             await asyncio.sleep(_RETRY_SECONDS)
 
     def of(self, class_id: int) -> Minutes:
         """The minutes of a class, as far as it has got. KeyError if there is no such class."""
         db = self.hub.db
-        if (held := classes.get(db, class_id)) is None:
+        if (class_row := classes.get(db, class_id)) is None:
             raise KeyError(class_id)
         try:
-            lesson = parsed(held.lesson, classes.source(db, class_id))
+            lesson = parsed(class_row.lesson, classes.source(db, class_id))
             reading, following = lesson.reading, lesson.next
         except UserError:  # a quiz has no source
             reading, following = (), ""
-        doubts = self.open_doubts(held.room, (held.ended or math.inf) + _AFTERWARDS)
+        doubts = self.open_doubts(class_row.room, (class_row.ended or math.inf) + _AFTERWARDS)
         return Minutes(
-            held.title,
-            held.at,
-            held.ended,
+            class_row.title,
+            class_row.at,
+            class_row.ended,
             tuple(clean(seat.name) for seat in classes.seats(db, class_id).values() if seat.listed),
-            self._parts(held),
+            self._parts(class_row),
             tuple(classes.results(db, class_id)),
             tuple(doubt.text for doubt in doubts),
             tuple(map(from_markdown, reading)),
@@ -70,20 +70,20 @@ class MinuteBook:
                 return f"{lesson_at(path).title} ({code(f'!lesson start {following}')})"
         return from_markdown(following)
 
-    def path(self, held: Class) -> Path | None:
+    def path(self, class_row: Class) -> Path | None:
         """Where a class's minutes go. A room with no transcript has none."""
-        if not held.lesson or lines.folder(self.hub.db, held.room) is None:
+        if not class_row.lesson or lines.folder(self.hub.db, class_row.room) is None:
             return None
-        return logfiles.folder(self.hub, held.room) / self.name(held)
+        return logfiles.folder(self.hub, class_row.room) / self.name(class_row)
 
-    def name(self, held: Class) -> str:
-        day = datetime.fromtimestamp(held.at, self.hub.config.timezone).date()
-        return logfiles.safe_name(f"minutes-{day}-{held.id}-{held.lesson}") + ".md"
+    def name(self, class_row: Class) -> str:
+        day = datetime.fromtimestamp(class_row.at, self.hub.config.timezone).date()
+        return logfiles.safe_name(f"minutes-{day}-{class_row.id}-{class_row.lesson}") + ".md"
 
-    def write(self, held: Class) -> None:
-        if path := self.path(held):
+    def write(self, class_row: Class) -> None:
+        if path := self.path(class_row):
             try:
-                self._write(held, path)
+                self._write(class_row, path)
             except OSError as error:
                 log.error("Cannot write the minutes %s: %s", path, error)
 
@@ -93,27 +93,29 @@ class MinuteBook:
         Of those rows, an earlier class's minutes can hold nothing but doubts.
         """
         folder, doubts = logfiles.folder(self.hub, room), f"## {DOUBTS}".encode()
-        for held in classes.lessons_in(self.hub.db, room):
-            if held.ended is None:
+        for class_row in classes.lessons_in(self.hub.db, room):
+            if class_row.ended is None:
                 continue
-            path = folder / self.name(held)
-            if held.ended >= since or not path.exists() or doubts in path.read_bytes():
+            path = folder / self.name(class_row)
+            if class_row.ended >= since or not path.exists() or doubts in path.read_bytes():
                 with suppress(KeyError):  # it has expired meanwhile
-                    self._write(held, path)
+                    self._write(class_row, path)
                 await asyncio.sleep(0)
 
-    def _write(self, held: Class, path: Path) -> None:
+    def _write(self, class_row: Class, path: Path) -> None:
         settings = self.hub.config
-        text = as_markdown(self.of(held.id), settings.timezone, settings.prefix)
+        text = as_markdown(self.of(class_row.id), settings.timezone, settings.prefix)
         logfiles.write_atomically(path, text.encode())
 
-    def _parts(self, held: Class) -> tuple[Part, ...]:
+    def _parts(self, class_row: Class) -> tuple[CoveredSection, ...]:
         """Each section once, with the plots that the lesson showed in it."""
-        reached = classes.sections(self.hub.db, held.id)
-        ends = [*(each.at for each in reached[1:]), (held.ended or self.hub.now()) + 1e-3]
+        reached = classes.sections(self.hub.db, class_row.id)
+        ends = [*(each.at for each in reached[1:]), (class_row.ended or self.hub.now()) + 1e-3]
         plots: dict[str, dict[str, Plot]] = {each.title: {} for each in reached}
         for section, end in zip(reached, ends, strict=False):
-            for plot in classes.plots(self.hub.db, held.room, section.at, end):
+            for plot in classes.plots(self.hub.db, class_row.room, section.at, end):
                 plots[section.title].setdefault(plot.path, plot)
         points = {each.title: each.points for each in reached}
-        return tuple(Part(title, points[title], (*plots[title].values(),)) for title in plots)
+        return tuple(
+            CoveredSection(title, points[title], (*plots[title].values(),)) for title in plots
+        )
