@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.services.classroom.dry_run import DryRun, StepPreview
 from bot.teaching import wording
-from bot.teaching.lesson import MARKED, QUESTIONS, Kind
+from bot.teaching.lesson import MARKED, QUESTIONS, StepKind
 from bot.text import count, number
 
 
@@ -26,12 +26,12 @@ def preview_lines(outcome: DryRun) -> Iterator[str]:
     if outcome.previews:
         kinds = [preview.card.kind for preview in outcome.previews]
         questions = count(sum(kind in QUESTIONS for kind in kinds), "question")
-        exercises = count(kinds.count(Kind.EXERCISE), "exercise")
+        exercises = count(kinds.count(StepKind.EXERCISE), "exercise")
         yield f"\nAbout {count(outcome.minutes, 'minute')}, with {questions} and {exercises}."
 
 
 def _spoken_text(preview: StepPreview) -> str:
-    return wording.asking(preview.card, solo=False).replace("\n", "\n       ")
+    return wording.card_message(preview.card, solo=False).replace("\n", "\n       ")
 
 
 def _notes(preview: StepPreview, explained: set[str]) -> Iterator[str]:
@@ -41,12 +41,12 @@ def _notes(preview: StepPreview, explained: set[str]) -> Iterator[str]:
     yield from (f"Key point: {point}" for point in card.points)
     yield from (f"If lost: {text}" for text in card.again if text not in explained)
     explained.update(card.again)
-    if card.kind is Kind.CHECK:
+    if card.kind is StepKind.CHECK:
         yield f"Goes on at: {'any reply' if card.go_on == 'either' else card.go_on}"
     yield from (f"Hint: {hint}" for hint in card.hints)
     if card.kind in MARKED:
         yield wording.solution(card)
     for option in card.options:
         if option.why and not option.right:
-            value = f" ({number(option.value)})" if card.kind is Kind.NUMBER else ""
+            value = f" ({number(option.value)})" if card.kind is StepKind.NUMBER else ""
             yield f"If {option.text}{value}: {option.why}"

@@ -17,7 +17,7 @@ from bot.services.doubts import Doubts
 from bot.services.doubts.note_search import NoteSearch
 from bot.services.runner import Runner
 from bot.store import doubts as store
-from bot.teaching import sums
+from bot.teaching import calculations
 from bot.teaching.notes import Note
 from bot.text import code, count, from_markdown, listing, quote
 
@@ -61,9 +61,9 @@ async def ask(
     for pattern, courtesy in _COURTESIES.items():
         if re.fullmatch(rf"{pattern}\W*", question, re.I):
             return Result(from_markdown(courtesy))
-    if asked := sums.as_command(question):
+    if asked := calculations.as_command(question):
         return await ctx.run(Call(*asked))
-    if worked := sums.work_out(question):
+    if worked := calculations.work_out(question):
         return Result(worked.text, values=worked.values)
     group = service.class_of(ctx.room, ctx.person)
     search = await note_search.find(question, group.key if group else "")

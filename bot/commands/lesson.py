@@ -146,7 +146,7 @@ async def here(ctx: Context, classroom: Classroom) -> list[Result]:
 )
 async def lost(ctx: Context, classroom: Classroom) -> list[Result]:
     """Ask for another explanation. Sent in private, it is anonymous."""
-    return await take_part(ctx, classroom, lambda who: Lost(who, ctx.room.private))
+    return await take_part(ctx, classroom, lambda speaker: Lost(speaker, ctx.room.private))
 
 
 @command("Class", examples=[Example("!recap", "only just begun", _STARTED)], private=True)
@@ -175,5 +175,5 @@ async def recap(ctx: Context, classroom: Classroom) -> Result:
     if running and minutes.sections:
         paragraphs.append(f"We are now at: {wording.sentence(minutes.sections[-1].title)}")
     if session and (card := session.state.open_card):
-        paragraphs[-1] += f" Open now: {wording.asking(card, solo=session.state.solo)}"
+        paragraphs[-1] += f" Open now: {wording.card_message(card, solo=session.state.solo)}"
     return Result("\n".join(paragraphs))

@@ -55,7 +55,7 @@ async def a(ctx: Context, classroom: Classroom, answer: Vote) -> list[Result]:
     learners cannot work out an answer that you give in private.
     """
     bare = ctx.message.words == answer
-    return await take_part(ctx, classroom, lambda who: Voted(who, answer, bare))
+    return await take_part(ctx, classroom, lambda speaker: Voted(speaker, answer, bare))
 
 
 @command(
@@ -64,7 +64,7 @@ async def a(ctx: Context, classroom: Classroom, answer: Vote) -> list[Result]:
 async def hint(ctx: Context, classroom: Classroom) -> list[Result]:
     """The next hint for the open question or exercise. In private, it is for you alone."""
     private = ctx.room.private or ctx.message.via is Via.BUTTON
-    return await take_part(ctx, classroom, lambda who: WantsHint(who, private))
+    return await take_part(ctx, classroom, lambda speaker: WantsHint(speaker, private))
 
 
 @command("Quiz", examples=[Example("!score", "!quiz")], private=True)

@@ -15,7 +15,7 @@ from bot.services.hub import Hub
 from bot.store import classes, lines
 from bot.store import report as queries
 from bot.store.classes import Class
-from bot.teaching.effects import Count
+from bot.teaching.effects import Score
 from bot.text import inert, plain
 
 Row = Sequence[str | int]
@@ -25,7 +25,7 @@ Row = Sequence[str | int]
 class Learner:
     name: str
     attended: frozenset[int]  # ids of classes
-    progress: Mapping[str, Count]  # by topic
+    progress: Mapping[str, Score]  # by topic
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +51,10 @@ class Report:
 
 def of(hub: Hub, room: RoomId) -> Report:
     class_rows = {each.id: each for each in classes.lessons_in(hub.db, room)}
-    progress: defaultdict[str, dict[str, Count]] = defaultdict(dict)
+    progress: defaultdict[str, dict[str, Score]] = defaultdict(dict)
     scores = queries.progress(hub.db, room)
     for person, topic, right, answered in scores:
-        progress[person][topic] = Count(right, answered)
+        progress[person][topic] = Score(right, answered)
     names: dict[str, str] = {}
     attended: defaultdict[str, set[int]] = defaultdict(set)
     for class_id, person, name, mentor in queries.attendance(hub.db, room):

@@ -9,14 +9,14 @@ from pydantic import TypeAdapter
 
 from bot.chat import Picture, RoomId
 from bot.store.database import Database
-from bot.teaching.effects import Count
+from bot.teaching.effects import Score
 from bot.teaching.minutes import ClosedQuestion, Plot
-from bot.teaching.state import Seat, State
+from bot.teaching.state import Attendee, State
 
 _LONGEST_CLASS = 3 * 3600  # one that was left unfinished does not count for ever
-_SEAT = "name, mentor, seen, vote, round, hints, listed, secrecy, talked_since"
+_COLUMNS = "name, mentor, seen, vote, round, hints, listed, secrecy, talked_since"
 _VALUES = "?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13"
-_STATE_JSON, _SEAT_ROW = TypeAdapter(State), TypeAdapter(Seat)
+_STATE_JSON, _ATTENDEE_ROW = TypeAdapter(State), TypeAdapter(Attendee)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ class ReachedSection:
 
 
 def _as_json(state: State) -> str:
-    return _STATE_JSON.dump_json(state, exclude={"seats"}).decode()
+    return _STATE_JSON.dump_json(state, exclude={"attendees"}).decode()
 
 
 def add(db: Database, new: Class, source: str, person: str, state: State) -> int:
@@ -125,27 +125,28 @@ def state(db: Database, class_id: int) -> State | None:
     query = "SELECT state FROM classes WHERE id = ? AND ended IS NULL"
     if (row := db.execute(query, (class_id,)).fetchone()) is None:
         return None
-    return replace(_STATE_JSON.validate_json(row["state"]), seats=seats(db, class_id))
+    return replace(_STATE_JSON.validate_json(row["state"]), attendees=attendees(db, class_id))
 
 
 def save(db: Database, class_: Class, before: State, after: State) -> None:
     db.execute("UPDATE classes SET state = ? WHERE id = ?", (_as_json(after), class_.id))
     db.executemany(
-        f"INSERT INTO attendance (class, room, person, at, {_SEAT}) VALUES (?, ?, ?, ?, {_VALUES}) "
-        f"ON CONFLICT (class, person) DO UPDATE SET ({_SEAT}) = ({_VALUES})",
+        f"INSERT INTO attendance (class, room, person, at, {_COLUMNS}) "
+        f"VALUES (?, ?, ?, ?, {_VALUES}) "
+        f"ON CONFLICT (class, person) DO UPDATE SET ({_COLUMNS}) = ({_VALUES})",
         [
-            (class_.id, class_.room.key, person, seat.seen, *astuple(seat))
-            for person, seat in after.seats.items()
-            if seat != before.seats.get(person)
+            (class_.id, class_.room.key, person, attendee.seen, *astuple(attendee))
+            for person, attendee in after.attendees.items()
+            if attendee != before.attendees.get(person)
         ],
     )
 
 
-def seats(db: Database, class_id: int) -> dict[str, Seat]:
+def attendees(db: Database, class_id: int) -> dict[str, Attendee]:
     """Who came, in the order of their coming."""
-    query = f"SELECT person, {_SEAT} FROM attendance WHERE class = ? ORDER BY at, rowid"
+    query = f"SELECT person, {_COLUMNS} FROM attendance WHERE class = ? ORDER BY at, rowid"
     rows = db.execute(query, (class_id,))
-    return {row["person"]: _SEAT_ROW.validate_python(dict(row)) for row in rows}
+    return {row["person"]: _ATTENDEE_ROW.validate_python(dict(row)) for row in rows}
 
 
 def attending(db: Database, person: str) -> list[RoomId]:
@@ -195,7 +196,7 @@ def plots(db: Database, room: RoomId, start: float, end: float) -> list[Plot]:
 
 
 def add_question(
-    db: Database, class_id: int, question: str, text: str, solution: str, count: Count
+    db: Database, class_id: int, question: str, text: str, solution: str, count: Score
 ) -> int:
     query = "INSERT INTO class_questions VALUES (NULL, ?, ?, ?, ?, ?, ?)"
     return db.execute(query, (class_id, question, text, solution, *count)).lastrowid or 0

@@ -18,7 +18,7 @@ _LONGEST = 200
 _TO_SOMEONE = re.compile(r"\s*@?[^\s:]+: ")
 
 
-class Mood(Enum):
+class Understanding(Enum):
     FOLLOWING = auto()
     LOST = auto()
 
@@ -38,7 +38,7 @@ def is_confused(text: str) -> bool:
 
 def has_subject(text: str) -> bool:
     """Whether a lost learner says by what, so that `!ask` has something to answer."""
-    return bool(_others(_words(text)))
+    return bool(_off_topic_words(_words(text)))
 
 
 def is_doubt(text: str) -> bool:
@@ -47,7 +47,7 @@ def is_doubt(text: str) -> bool:
         return False
     for words in map(_words, [text, *re.split(r"(?i)[,.;!] |\bbut\b", text)]):
         asks = phrases.ASKS.match(words)
-        about_something = asks and asks["about"] and _others(words[asks.end() :])
+        about_something = asks and asks["about"] and _off_topic_words(words[asks.end() :])
         if about_something and not phrases.SMALL_TALK.search(words):
             return True
     return False
@@ -57,33 +57,35 @@ def is_remark(text: str) -> bool:
     """Whether a few words are a question or a courtesy, and so no try at an answer."""
     words = _words(text)
     asks = text.endswith("?") or phrases.ASKS.match(words)
-    return bool(asks or phrases.COURTESY.match(words) or (words and not _others(words)))
+    return bool(asks or phrases.COURTESY.match(words) or (words and not _off_topic_words(words)))
 
 
-def read(text: str, go: GoOn) -> Mood | None:
+def read(text: str, go: GoOn) -> Understanding | None:
     """What a reply to a check means, or None if it is about something else."""
     if re.fullmatch(r"\s*\?+\s*", text):
-        return Mood.LOST
+        return Understanding.LOST
     if len(text) > _LONGEST or _TO_SOMEONE.match(text):
         return None
-    if (partly := phrases.ALL_BUT.match(_words(text))) and not _others(partly["rest"]):
-        return Mood.LOST
-    *earlier, last = (_mood(part, go) for part in re.split(r"(?i)\bbut\b", text))
-    if last is Mood.FOLLOWING:  # what follows "but" is what counts, so only that can say "go on"
+    if (partly := phrases.ALL_BUT.match(_words(text))) and not _off_topic_words(partly["rest"]):
+        return Understanding.LOST
+    *earlier, last = (_understanding(part, go) for part in re.split(r"(?i)\bbut\b", text))
+    if (
+        last is Understanding.FOLLOWING
+    ):  # what follows "but" is what counts, so only that can say "go on"
         return None if is_doubt(text) else last
-    return Mood.LOST if Mood.LOST in (*earlier, last) else None
+    return Understanding.LOST if Understanding.LOST in (*earlier, last) else None
 
 
-def _mood(part: str, go: GoOn) -> Mood | None:
-    others = len(_others(_words(part)))
+def _understanding(part: str, go: GoOn) -> Understanding | None:
+    off_topic = len(_off_topic_words(_words(part)))
     clauses = [_words(clause) for clause in re.split(r"[,.;!?]", part)]
-    signs = {_sign(clause, others) for clause in clauses} - {None}
-    if signs := signs or {_bare(clause, others, go) for clause in clauses} - {None}:
-        return Mood.LOST if Mood.LOST in signs else Mood.FOLLOWING
+    signs = {_sign(clause, off_topic) for clause in clauses} - {None}
+    if signs := signs or {_bare(clause, off_topic, go) for clause in clauses} - {None}:
+        return Understanding.LOST if Understanding.LOST in signs else Understanding.FOLLOWING
     return None
 
 
-def _sign(clause: str, others: int) -> Mood | None:
+def _sign(clause: str, off_topic: int) -> Understanding | None:
     """What a clause says by itself, in a reply with so many words about other things."""
     clause = re.sub(r"^no (?=i |im |all |its |lost)|^couldnt be |right now", "", clause)
     for sign, is_fine, most in (
@@ -92,17 +94,17 @@ def _sign(clause: str, others: int) -> Mood | None:
         (phrases.LOST, False, 0),
         (phrases.FINE, True, 0),
     ):
-        if others <= most and (found := sign.search(clause)):
-            if is_fine != bool(phrases.NEGATION.search(clause, 0, found.end())):
-                return Mood.FOLLOWING if others <= 1 else None
-            return Mood.LOST
-    return Mood.LOST if not others and phrases.HALF.search(clause) else None
+        if off_topic <= most and (match := sign.search(clause)):
+            if is_fine != bool(phrases.NEGATION.search(clause, 0, match.end())):
+                return Understanding.FOLLOWING if off_topic <= 1 else None
+            return Understanding.LOST
+    return Understanding.LOST if not off_topic and phrases.HALF.search(clause) else None
 
 
-def _bare(clause: str, others: int, go: GoOn) -> Mood | None:
+def _bare(clause: str, off_topic: int, go: GoOn) -> Understanding | None:
     """What a yes or a no means. "Yes, about the bias" has a doubt, and may name it."""
     if go == "no" and phrases.ONLY.match(clause):
-        return Mood.LOST
+        return Understanding.LOST
     if phrases.NO.search(clause) or phrases.NEGATION.search(clause):
         answer, most = "no", 0
     elif phrases.YES.search(clause):
@@ -111,18 +113,18 @@ def _bare(clause: str, others: int, go: GoOn) -> Mood | None:
         answer, most = "yes", 0
     else:
         return None
-    if others > most:
+    if off_topic > most:
         return None
-    return Mood.FOLLOWING if go in (answer, "either") else Mood.LOST
+    return Understanding.FOLLOWING if go in (answer, "either") else Understanding.LOST
 
 
-def _others(words: str) -> list[str]:
+def _off_topic_words(words: str) -> list[str]:
     """The words that are about something else than following the class."""
     known = {
         place
         for pattern in phrases.IN_A_REPLY
-        for found in pattern.finditer(words)
-        for place in range(*found.span())
+        for match in pattern.finditer(words)
+        for place in range(*match.span())
     }
     return [word[0] for word in re.finditer(r"\S+", words) if word.start() not in known]
 

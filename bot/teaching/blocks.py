@@ -4,31 +4,33 @@ import re
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
-from bot.teaching.lesson import MARKED, Kind, Setting, Step
+from bot.teaching.lesson import MARKED, Setting, Step, StepKind
 from bot.text import listing
 
 MAX_OPTIONS = 8
 
 
 @dataclass(frozen=True, slots=True)
-class _Shape:
+class _Schema:
     required: tuple[str, ...] = ()
     optional: tuple[str, ...] = ()
 
 
 _ASKED = ("topic", "hint", "quiz", "explain", "let", "run", "plot", "alt", "room", "start", "if")
-_SHAPES = {
-    Kind.RUN: _Shape(("command",), ("say", "show")),
-    Kind.AGAIN: _Shape(),
-    Kind.CHECK: _Shape(("again",), ("go on",)),
-    Kind.TRY: _Shape(("example",), ("start", "means", "hint")),
-    Kind.GUESS: _Shape((), ("option", "plot", "alt")),
-    Kind.EXERCISE: _Shape(("goal", "solution", "hint"), ("start", "means", "explain", "topic")),
-    Kind.CHOICE: _Shape(("option",), _ASKED),
-    Kind.NUMBER: _Shape(("answer", "within", "explain"), ("slip", *_ASKED)),
-    Kind.WORD: _Shape(("answer", "explain"), ("wrong", *_ASKED)),
+_SCHEMAS = {
+    StepKind.RUN: _Schema(("command",), ("say", "show")),
+    StepKind.AGAIN: _Schema(),
+    StepKind.CHECK: _Schema(("again",), ("go on",)),
+    StepKind.TRY: _Schema(("example",), ("start", "means", "hint")),
+    StepKind.GUESS: _Schema((), ("option", "plot", "alt")),
+    StepKind.EXERCISE: _Schema(
+        ("goal", "solution", "hint"), ("start", "means", "explain", "topic")
+    ),
+    StepKind.CHOICE: _Schema(("option",), _ASKED),
+    StepKind.NUMBER: _Schema(("answer", "within", "explain"), ("slip", *_ASKED)),
+    StepKind.WORD: _Schema(("answer", "explain"), ("wrong", *_ASKED)),
 }
-_KEYS = {key for shape in _SHAPES.values() for key in (*shape.required, *shape.optional)}
+_KEYS = {key for schema in _SCHEMAS.values() for key in (*schema.required, *schema.optional)}
 _NAMED = ("let", "run", "room", "slip", "plot")  # `let z: …`; a plot's name is optional
 _WITH_NOTE = ("option", "slip", "wrong", "goal")
 _REPEATED = ("command", "again", "hint", "start", "let", "run", "room", "if", *_WITH_NOTE)
@@ -53,9 +55,9 @@ def read(start: Step, info: str, body: str) -> Step:
             "These backticks close no block. Open one with three backticks and its kind, as in "
             "```check."
         )
-    kind = next((kind for kind in _SHAPES if kind == word.lower()), None)
+    kind = next((kind for kind in _SCHEMAS if kind == word.lower()), None)
     if kind is None:
-        raise start.error(f'"{word}" is no kind of block. Use {listing(_SHAPES, "or")}.')
+        raise start.error(f'"{word}" is no kind of block. Use {listing(_SCHEMAS, "or")}.')
     step = replace(start, kind=kind, name=name.replace(" ", "-"))
     words: list[str] = []
     settings: list[Setting] = []
@@ -72,7 +74,7 @@ def read(start: Step, info: str, body: str) -> Step:
     _check_name(step)
     _check_settings(step)
     _check_options(step)
-    if kind is Kind.AGAIN:
+    if kind is StepKind.AGAIN:
         return replace(step, text="", settings=(Setting("again", "", step.text, "", step.line),))
     return step
 
@@ -88,24 +90,24 @@ def _setting(step: Step, raw: str, number: int, *, in_words: bool) -> Setting | 
 
     An indented line starts one only where it cannot be prose.
     """
-    shape, line, indented = _SHAPES[step.kind], raw.strip(), raw[0].isspace() and not in_words
-    allowed = (*shape.required, *shape.optional)
-    if step.kind is Kind.RUN and line.startswith("!") and not indented:
+    schema, line, indented = _SCHEMAS[step.kind], raw.strip(), raw[0].isspace() and not in_words
+    allowed = (*schema.required, *schema.optional)
+    if step.kind is StepKind.RUN and line.startswith("!") and not indented:
         return Setting("command", "", line, "", number)
     option = _OPTION.fullmatch(line) if "option" in allowed else None
     if option and not (indented and option[1] is None):
         return Setting("option", (option[1] or "").strip().lower(), option[2], "", number)
-    found = _SETTING.fullmatch(_LET.sub(r"\1:", line))
-    key, name = (found[1], found[2] or "") if found else ("", "")
+    match = _SETTING.fullmatch(_LET.sub(r"\1:", line))
+    key, name = (match[1], match[2] or "") if match else ("", "")
     if not (indented or (in_words and (name or number == step.line + 1))):
         key = key.lower()
-    if found and key in allowed and (not name or (key in _NAMED and not indented)):
-        value = found[3].lower() if key in _YES_OR_NO else found[3]
+    if match and key in allowed and (not name or (key in _NAMED and not indented)):
+        value = match[3].lower() if key in _YES_OR_NO else match[3]
         return Setting(key, name, value, "", number)
     typed = [each for each in dict.fromkeys(allowed) if each not in _WANTED]
-    if step.kind is Kind.RUN and in_words:
+    if step.kind is StepKind.RUN and in_words:
         fault = 'Start a command with "!".'
-    elif indented or not found or name or (in_words and found[1] not in _KEYS):
+    elif indented or not match or name or (in_words and match[1] not in _KEYS):
         return None
     elif meant := get_close_matches(key, typed, 1):
         fault = f'Did you mean "{meant[0]}:"?'
@@ -115,7 +117,7 @@ def _setting(step: Step, raw: str, number: int, *, in_words: bool) -> Setting | 
 
 
 def _check_name(step: Step) -> None:
-    if step.kind is Kind.RUN:
+    if step.kind is StepKind.RUN:
         if step.name and not _NAME.fullmatch(step.name):
             raise step.error("A run block's name is one word of letters, digits and _.")
         return
@@ -126,7 +128,7 @@ def _check_name(step: Step) -> None:
 
 
 def _check_settings(step: Step) -> None:
-    for key in _SHAPES[step.kind].required:
+    for key in _SCHEMAS[step.kind].required:
         if not step.all(key):
             wanted = _WANTED.get(key, f'"{key}:"')
             raise step.error(f"A {step.kind} block needs {wanted}.")
@@ -148,7 +150,9 @@ def _fault_in(step: Step, setting: Setting) -> str:
         ),
         'Name the slip, as in "slip flipped sign: …".': key == "slip" and not name,
         f'Explain "{(name if key == "slip" else value)[:40]}" on an indented line below it.': (
-            key in ("option", "slip", "wrong") and step.kind is not Kind.GUESS and not setting.note
+            key in ("option", "slip", "wrong")
+            and step.kind is not StepKind.GUESS
+            and not setting.note
         ),
         'Add "start:", with a command that trains a model for check and preview to use.': (
             key == "room" and not step.all("start")
@@ -157,7 +161,7 @@ def _fault_in(step: Step, setting: Setting) -> str:
             key == "means" and "typed" not in value
         ),
     }
-    return next((fault for fault, found in faults.items() if found), "")
+    return next((fault for fault, applies in faults.items() if applies), "")
 
 
 def _check_options(step: Step) -> None:
@@ -165,7 +169,7 @@ def _check_options(step: Step) -> None:
     if options and not 2 <= len(options) <= MAX_OPTIONS:
         raise step.error(f"Give from 2 to {MAX_OPTIONS} options.")
     right = [option for option in options if option.name]
-    if step.kind is Kind.CHOICE and len(right) != 1:
+    if step.kind is StepKind.CHOICE and len(right) != 1:
         raise step.error('Mark exactly one option as right, with "- [x]".')
-    if step.kind is Kind.GUESS and right:
+    if step.kind is StepKind.GUESS and right:
         raise step.error("A guess is never marked, so no option has [x].", right[0])

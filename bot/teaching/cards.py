@@ -8,11 +8,11 @@ from typing import Any
 from bot.errors import UserError
 from bot.teaching import attention
 from bot.teaching.formulas import Scope, as_number, command_line, prose, work_out
-from bot.teaching.lesson import TASKS, Kind, LessonError, Setting, Step
+from bot.teaching.lesson import TASKS, LessonError, Setting, Step, StepKind
 
 
 @dataclass(frozen=True, slots=True)
-class Option:
+class AnswerOption:
     """An option of a choice, a known word, or a known slip in a sum."""
 
     text: str
@@ -55,13 +55,13 @@ class Task:
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    kind: Kind
+    kind: StepKind
     text: str
     id: str = ""
     topic: str = ""
     heading: str = ""
     picture: bool = False
-    options: tuple[Option, ...] = ()
+    options: tuple[AnswerOption, ...] = ()
     answer: float = 0
     within: float = 0
     explain: str = ""
@@ -93,7 +93,7 @@ def texts(step: Step, key: str, scope: Scope) -> tuple[str, ...]:
     return tuple(_prose(step, each.value, scope, each) for each in step.all(key))
 
 
-def deal(step: Step, scope: Scope) -> Card:
+def make_card(step: Step, scope: Scope) -> Card:
     """The card for a step, given the values of its commands and draws."""
     card = Card(
         step.kind,
@@ -105,27 +105,27 @@ def deal(step: Step, scope: Scope) -> Card:
         explain="".join(texts(step, "explain", scope)),
         hints=texts(step, "hint", scope),
     )
-    if step.kind is Kind.CHECK:
+    if step.kind is StepKind.CHECK:
         given = step.value("go on")
         go_on = attention.go_on(card.text) if not given else "yes" if given == "yes" else "no"
         return replace(card, go_on=go_on)
-    if step.kind is Kind.NUMBER:
+    if step.kind is StepKind.NUMBER:
         answer, within = (_number(step, step.all(key)[0], scope) for key in ("answer", "within"))
         share = step.value("within").endswith("%")
         return replace(card, answer=answer, within=abs(within * answer / 100 if share else within))
     return replace(card, task=_task(step, scope)) if step.kind in TASKS else card
 
 
-def _options(step: Step, scope: Scope) -> Iterator[Option]:
-    for each in step.all("option", "slip", *(("answer", "wrong") * (step.kind is Kind.WORD))):
+def _options(step: Step, scope: Scope) -> Iterator[AnswerOption]:
+    for each in step.all("option", "slip", *(("answer", "wrong") * (step.kind is StepKind.WORD))):
         why = _prose(step, each.note, scope, each)
         if each.key == "slip":
-            yield Option(each.name, why, value=_number(step, each, scope))
+            yield AnswerOption(each.name, why, value=_number(step, each, scope))
         elif each.key == "option":
-            yield Option(_prose(step, each.value, scope, each), why, right=bool(each.name))
+            yield AnswerOption(_prose(step, each.value, scope, each), why, right=bool(each.name))
         else:
             for word in filter(str.strip, _prose(step, each.value, scope, each).split(",")):
-                yield Option(word.strip(), why, right=each.key == "answer")
+                yield AnswerOption(word.strip(), why, right=each.key == "answer")
 
 
 def _task(step: Step, scope: Scope) -> Task:

@@ -8,7 +8,7 @@ from bot.teaching.cards import Card
 ResponseKind = Literal["reply", "private", "receipt", "refusal"]
 
 
-class Count(NamedTuple):
+class Score(NamedTuple):
     right: int = 0
     answered: int = 0
 
@@ -55,7 +55,7 @@ class Entered:
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class Grade:
     person: str
     right: bool
     slip: str = ""
@@ -66,8 +66,8 @@ class Marked:
     """Keep the results of a question or an exercise."""
 
     card: Card
-    results: tuple[Result, ...]
-    count: Count | None = None  # for a question, what anyone may be told
+    grades: tuple[Grade, ...]
+    count: Score | None = None  # for a question, what anyone may be told
 
 
 @dataclass(frozen=True, slots=True)

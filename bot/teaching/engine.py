@@ -14,7 +14,7 @@ from dataclasses import replace
 from bot.teaching import events, learners, pace, wording
 from bot.teaching.cards import Card
 from bot.teaching.effects import BrokenOff, Effect, Entered, Say
-from bot.teaching.lesson import ACTIVITIES, CHECKS, Kind, Lesson
+from bot.teaching.lesson import ACTIVITIES, CHECKS, Lesson, StepKind
 from bot.teaching.state import Phase, State
 from bot.teaching.turn import Turn
 
@@ -25,15 +25,15 @@ def advance(
     """What follows from an event. A class begins with `Goto(0)` on a new `State`."""
     if state.phase is Phase.DONE:
         return state, []
-    turn = Turn(lesson, replace(state, seats=dict(state.seats)), now)
-    if isinstance(event, events.Act):
-        learners.act(turn, event)
+    turn = Turn(lesson, replace(state, attendees=dict(state.attendees)), now)
+    if isinstance(event, events.LearnerEvent):
+        learners.handle(turn, event)
     else:
         _control(turn, event)
     return turn.state, turn.effects
 
 
-def _control(turn: Turn, event: events.Control) -> None:
+def _control(turn: Turn, event: events.ControlEvent) -> None:
     state = turn.state
     match event:
         case events.Goto(step):
@@ -71,7 +71,7 @@ def _present(turn: Turn, card: Card | None) -> None:
     if card.kind in ACTIVITIES:
         return turn.open(card)
     state.card, state.phase = card, Phase.READING
-    turn.say(wording.asking(card, solo=state.solo), picture=card.picture)
+    turn.say(wording.card_message(card, solo=state.solo), picture=card.picture)
     if state.step == len(turn.lesson.steps) - 1:
         state.wait = 0
     return None
@@ -100,11 +100,11 @@ def _delayed(turn: Turn, seconds: float) -> None:
 
 def _due(turn: Turn) -> None:
     state = turn.state
-    held = max(state.mentor_until, min(state.busy_until, state.due + state.patience))
+    held_until = max(state.mentor_until, min(state.busy_until, state.due + state.max_hold))
     if state.paused:
         return _stop(turn)
-    if turn.now < held:
-        state.deadline = held
+    if turn.now < held_until:
+        state.deadline = held_until
         return None
     state.overran = turn.now < state.busy_until
     if (card := state.open_card) is None:
@@ -114,12 +114,14 @@ def _due(turn: Turn) -> None:
 
 def _time_up(turn: Turn, card: Card) -> None:
     state = turn.state
-    alive = any(seat.seen > state.since for seat in state.seats.values())
+    alive = any(attendee.seen > state.since for attendee in state.attendees.values())
     if turn.finishers() or (state.nudged and alive) or (card.kind in CHECKS and alive):
         turn.close(may_discuss=True)
     elif not state.nudged:
         state.nudged = True
-        hint = "" if card.kind is Kind.TRY else "".join(card.hints[state.hints : state.hints + 1])
+        hint = (
+            "" if card.kind is StepKind.TRY else "".join(card.hints[state.hints : state.hints + 1])
+        )
         state.hints += bool(hint)
         turn.say(wording.nudge(card, hint), extra=pace.NUDGE)
     elif turn.lesson.name:

@@ -5,13 +5,13 @@ from typing import Literal
 
 from bot.teaching.cards import Card
 from bot.teaching.formulas import Scope
-from bot.teaching.state import Secrecy, Why
+from bot.teaching.state import PauseReason, Secrecy
 
-Noise = Literal["talk", "command", "aside"]
+MessageKind = Literal["talk", "command", "aside"]
 
 
 @dataclass(frozen=True, slots=True)
-class Who:
+class Speaker:
     id: str
     name: str
     mentor: bool = False
@@ -48,7 +48,7 @@ class Delayed:
 
 @dataclass(frozen=True, slots=True)
 class Pause:
-    why: Why
+    why: PauseReason
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,41 +70,41 @@ class Stop:
 class Heard:
     """Any message in the room. `aside` is for the class's own commands, which make no noise."""
 
-    who: Who
-    kind: Noise
+    speaker: Speaker
+    kind: MessageKind
 
 
 @dataclass(frozen=True, slots=True)
 class Here:
-    who: Who
+    speaker: Speaker
 
 
 @dataclass(frozen=True, slots=True)
 class Lost:
-    who: Who
+    speaker: Speaker
     private: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Voted:
-    who: Who
+    speaker: Speaker
     text: str
     bare: bool = False  # sent with no command, so it may have been meant for something else
 
 
 @dataclass(frozen=True, slots=True)
 class WantsHint:
-    who: Who
+    speaker: Speaker
     private: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Ran:
-    who: Who
+    speaker: Speaker
     command: str
     values: Scope
 
 
-Control = Goto | Prepared | Delivered | Tick | Delayed | Pause | Resume | Skip | Stop
-Act = Heard | Here | Lost | Voted | WantsHint | Ran
-Event = Control | Act
+ControlEvent = Goto | Prepared | Delivered | Tick | Delayed | Pause | Resume | Skip | Stop
+LearnerEvent = Heard | Here | Lost | Voted | WantsHint | Ran
+Event = ControlEvent | LearnerEvent

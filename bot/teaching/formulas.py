@@ -38,9 +38,9 @@ def names_in(formula: str) -> set[str]:
     return {node.id for node in nodes if isinstance(node, ast.Name) and node not in called}
 
 
-def work_out(formula: str, scope: Scope, dice: Random | None = None) -> Any:
-    """A formula's value. Only with `dice` may it draw at random."""
-    functions = _FUNCTIONS | (_draws(dice) if dice else {})
+def work_out(formula: str, scope: Scope, rng: Random | None = None) -> Any:
+    """A formula's value. Only with `rng` may it draw at random."""
+    functions = _FUNCTIONS | (_draws(rng) if rng else {})
     evaluator = SimpleEval(_OPERATORS, functions, scope)
     evaluator.nodes[ast.Attribute] = lambda node: _field(evaluator.eval("", node.value), node)
     try:
@@ -80,7 +80,7 @@ def _fill(template: str, scope: Scope, digits: Callable[[float], str], between: 
         holds = f"holds {listing(value)}: name one" if isinstance(value, dict) else "has no value"
         raise UserError(f"A formula in double braces {holds}.")
 
-    return PLACEHOLDER.sub(lambda found: show(work_out(found[1], scope)), template)
+    return PLACEHOLDER.sub(lambda match: show(work_out(match[1], scope)), template)
 
 
 def _parse(formula: str) -> ast.expr:
@@ -101,8 +101,8 @@ def _field(values: Any, node: ast.Attribute) -> Any:
     raise UserError(f'{ast.unparse(node.value)} has no value "{node.attr}".{has}')
 
 
-def _draws(dice: Random) -> dict[str, Callable[..., Any]]:
+def _draws(rng: Random) -> dict[str, Callable[..., Any]]:
     def random(low: float, high: float, step: float = 1) -> float:
-        return round(low + step * dice.randint(0, math.floor((high - low) / step + 1e-9)), 10)
+        return round(low + step * rng.randint(0, math.floor((high - low) / step + 1e-9)), 10)
 
-    return {"random": random, "pick": lambda *values: dice.choice(values)}
+    return {"random": random, "pick": lambda *values: rng.choice(values)}

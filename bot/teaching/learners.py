@@ -6,58 +6,62 @@ from bot.errors import UserError
 from bot.teaching import marking, pace, wording
 from bot.teaching.cards import Card
 from bot.teaching.effects import Respond, ResponseKind, Say
-from bot.teaching.events import Act, Heard, Here, Lost, Ran, Voted, WantsHint, Who
-from bot.teaching.lesson import CHECKS, VOTES, Kind
-from bot.teaching.state import Seat, Secrecy
+from bot.teaching.events import Heard, Here, LearnerEvent, Lost, Ran, Speaker, Voted, WantsHint
+from bot.teaching.lesson import CHECKS, VOTES, StepKind
+from bot.teaching.state import Attendee, Secrecy
 from bot.teaching.turn import Turn
 from bot.text import code
 
 
-def act(turn: Turn, event: Act) -> None:
-    state, who = turn.state, event.who
+def handle(turn: Turn, event: LearnerEvent) -> None:
+    state, speaker = turn.state, event.speaker
     if isinstance(event, Heard):
         _hold(turn, event)
-        if who.mentor and not state.solo:
+        if speaker.mentor and not state.solo:
             if state.paused == "silence" and event.kind != "aside":
                 turn.resume()
             return  # a mentor is in the class only by taking part
-    _seat(turn, event)
+    _register(turn, event)
     if state.paused == "silence":
         turn.resume()
     card = state.open_card
     match event:
-        case Heard() if card and card.kind is Kind.ROLL and who.secrecy is not Secrecy.OFF_RECORD:
-            _cast(turn, who, wording.PRESENT)
+        case Heard() if (
+            card and card.kind is StepKind.ROLL and speaker.secrecy is not Secrecy.OFF_RECORD
+        ):
+            _cast(turn, speaker, wording.PRESENT)
         case Here():
-            _here(turn, who, card)
+            _here(turn, speaker, card)
         case Lost(_, private):
             _lost(turn, card, private=private)
         case Voted():
             _vote(turn, event, card)
         case WantsHint(_, private):
-            _hint(turn, who, card, private=private)
+            _hint(turn, speaker, card, private=private)
         case Ran() if card:
             _ran(turn, event, card)
 
 
-def _seat(turn: Turn, event: Act) -> None:
+def _register(turn: Turn, event: LearnerEvent) -> None:
     """Being lost puts nobody on the attendance list, and nor does a line off the record."""
-    seats, who = turn.state.seats, event.who
-    seat, off = seats.get(who.id), who.secrecy is Secrecy.OFF_RECORD
-    if seat is None and (isinstance(event, Lost) or (off and isinstance(event, Heard))):
+    attendees, speaker = turn.state.attendees, event.speaker
+    attendee, off = attendees.get(speaker.id), speaker.secrecy is Secrecy.OFF_RECORD
+    if attendee is None and (isinstance(event, Lost) or (off and isinstance(event, Heard))):
         return
-    seat = seat or Seat(who.name, who.mentor, turn.now, listed=False)
+    attendee = attendee or Attendee(speaker.name, speaker.mentor, turn.now, listed=False)
     if not (off or isinstance(event, Lost)):
-        seat = replace(seat, name=who.name, mentor=who.mentor, listed=True)
-    seats[who.id] = replace(seat, seen=turn.now)
+        attendee = replace(attendee, name=speaker.name, mentor=speaker.mentor, listed=True)
+    attendees[speaker.id] = replace(attendee, seen=turn.now)
 
 
 def _hold(turn: Turn, event: Heard) -> None:
     state, card = turn.state, turn.state.open_card
     # In a discussion, learners are meant to talk and then vote again.
-    if event.kind == "talk" and (state.round == 1 or event.who.mentor):
-        state.seats = {p: replace(s, talked_since=bool(s.vote)) for p, s in state.seats.items()}
-    if event.kind == "talk" and event.who.mentor:
+    if event.kind == "talk" and (state.round == 1 or event.speaker.mentor):
+        state.attendees = {
+            p: replace(s, talked_since=bool(s.vote)) for p, s in state.attendees.items()
+        }
+    if event.kind == "talk" and event.speaker.mentor:
         state.mentor_until = turn.now + pace.AFTER_MENTOR
     elif event.kind == "talk" and card and state.round > 1:
         state.busy_until = turn.now + pace.LULL
@@ -65,10 +69,14 @@ def _hold(turn: Turn, event: Heard) -> None:
         state.busy_until = max(state.busy_until, turn.now + pace.AFTER_COMMAND)
 
 
-def _cast(turn: Turn, who: Who, vote: str) -> None:
+def _cast(turn: Turn, speaker: Speaker, vote: str) -> None:
     state = turn.state
-    state.seats[who.id] = replace(
-        state.seats[who.id], vote=vote, round=state.round, secrecy=who.secrecy, talked_since=False
+    state.attendees[speaker.id] = replace(
+        state.attendees[speaker.id],
+        vote=vote,
+        round=state.round,
+        secrecy=speaker.secrecy,
+        talked_since=False,
     )
     turn.tally()
     turn.hurry()
@@ -82,10 +90,10 @@ def _close_if_solo(turn: Turn, receipt: str) -> None:
         turn.effects.append(Respond(receipt, "receipt"))
 
 
-def _here(turn: Turn, who: Who, card: Card | None) -> None:
+def _here(turn: Turn, speaker: Speaker, card: Card | None) -> None:
     solo = turn.state.solo
     if card and card.kind in CHECKS:
-        _cast(turn, who, wording.PRESENT)
+        _cast(turn, speaker, wording.PRESENT)
         _close_if_solo(turn, "Thanks, noted.")
     elif card and solo and turn.finishers():
         _close_if_solo(turn, "")
@@ -96,7 +104,7 @@ def _here(turn: Turn, who: Who, card: Card | None) -> None:
 
 
 def _vote(turn: Turn, event: Voted, card: Card | None) -> None:
-    state, old = turn.state, turn.state.seats[event.who.id].vote
+    state, old = turn.state, turn.state.attendees[event.speaker.id].vote
     if state.just_closed:
         turn.effects.append(Respond("That one has just closed.", "receipt"))
     elif card is None:
@@ -110,7 +118,7 @@ def _vote(turn: Turn, event: Voted, card: Card | None) -> None:
     else:
         if state.round > 1:
             state.busy_until = turn.now + pace.LULL
-        _cast(turn, event.who, vote)
+        _cast(turn, event.speaker, vote)
         if changes:
             turn.effects.append(Respond(wording.vote_changed(vote, old), "private"))
         else:
@@ -119,9 +127,9 @@ def _vote(turn: Turn, event: Voted, card: Card | None) -> None:
 
 def _may_be_aside(turn: Turn, event: Voted, card: Card) -> bool:
     """Whether a bare line from someone who has voted may be about something else."""
-    seat = turn.state.seats[event.who.id]
-    in_talk = event.who.secrecy is not Secrecy.HIDDEN and seat.talked_since
-    unlike = marking.is_unlike(card, event.text, seat.vote)
+    attendee = turn.state.attendees[event.speaker.id]
+    in_talk = event.speaker.secrecy is not Secrecy.HIDDEN and attendee.talked_since
+    unlike = marking.is_unlike(card, event.text, attendee.vote)
     return (in_talk or unlike) and not marking.is_correction(event.text)
 
 
@@ -146,7 +154,7 @@ def _lost(turn: Turn, card: Card | None, *, private: bool) -> None:
     state.explained_until = turn.now + pace.reading(text, state.words_per_minute) / 2
     if state.paused:
         turn.effects.append(Say(text))
-    elif card and card.kind in (Kind.CHECK, Kind.RECALL):
+    elif card and card.kind in (StepKind.CHECK, StepKind.RECALL):
         turn.withdraw()
         turn.open(replace(card, text=f"{text} {wording.CHECK_AGAIN[card.go_on]}", heading=""))
     else:
@@ -154,21 +162,21 @@ def _lost(turn: Turn, card: Card | None, *, private: bool) -> None:
         turn.say(text, extra=max(left, pace.LIMIT[card.kind] / 2) if card else 0)
 
 
-def _hint(turn: Turn, who: Who, card: Card | None, *, private: bool) -> None:
+def _hint(turn: Turn, speaker: Speaker, card: Card | None, *, private: bool) -> None:
     """The room shares its hints; one taken in private spoils nothing for the others."""
-    state, seat = turn.state, turn.state.seats[who.id]
+    state, attendee = turn.state, turn.state.attendees[speaker.id]
     if card is None or card.kind in CHECKS:
         turn.effects.append(Respond("No question or exercise is open just now.", "refusal"))
         return
     kind: ResponseKind = "private" if private else "reply"
-    taken = max(state.hints, seat.hints if private else 0)
+    taken = max(state.hints, attendee.hints if private else 0)
     if taken >= len(card.hints):
         none = "That was my last hint." if taken else "I have no hint for this one."
         skip = f" {wording.NEXT} shows the answer." if state.solo else ""
         turn.effects.append(Respond(f"{none} Have a go: a wrong try costs nothing.{skip}", kind))
         return
     if private:
-        state.seats[who.id] = replace(seat, hints=taken + 1)
+        state.attendees[speaker.id] = replace(attendee, hints=taken + 1)
     else:
         state.hints = taken + 1
     hint = f"Hint {taken + 1} of {len(card.hints)}: {card.hints[taken]}"
@@ -177,17 +185,21 @@ def _hint(turn: Turn, who: Who, card: Card | None, *, private: bool) -> None:
 
 def _ran(turn: Turn, event: Ran, card: Card) -> None:
     state, task = turn.state, card.task
-    if not task or event.command != task.runs or state.seats[event.who.id].vote == wording.SOLVED:
+    if (
+        not task
+        or event.command != task.runs
+        or state.attendees[event.speaker.id].vote == wording.SOLVED
+    ):
         return
     try:
         shortfall = task.shortfall(event.values)
     except UserError:  # the command ran on something else, and lacks the values of the goal
         shortfall = ""
-    unseen = card.kind is Kind.EXERCISE and event.who.secrecy is not Secrecy.OPEN
+    unseen = card.kind is StepKind.EXERCISE and event.speaker.secrecy is not Secrecy.OPEN
     if shortfall is not None or unseen:  # the pace must not tell how an unseen try went
         state.busy_until = turn.now + pace.LULL
-    _cast(turn, event.who, wording.SOLVED if shortfall is None else wording.TRIED)
-    if shortfall is None and card.kind is Kind.EXERCISE:
+    _cast(turn, event.speaker, wording.SOLVED if shortfall is None else wording.TRIED)
+    if shortfall is None and card.kind is StepKind.EXERCISE:
         turn.effects.append(Respond(wording.solved(card, solo=state.solo), helps="tip"))
     elif shortfall or (shortfall == "" and state.solo):
         tip = shortfall or f"Not there yet. {code('!hint')} helps."

@@ -8,7 +8,7 @@ from typing import Any
 from bot.errors import UserError
 
 
-class Kind(StrEnum):
+class StepKind(StrEnum):
     SAY = "say"
     RUN = "run"
     AGAIN = "again"
@@ -28,11 +28,11 @@ class Kind(StrEnum):
     RESULT = "result"
 
 
-QUESTIONS = frozenset({Kind.CHOICE, Kind.NUMBER, Kind.WORD})
-VOTES = QUESTIONS | {Kind.GUESS}
-MARKED = QUESTIONS | {Kind.EXERCISE}
-TASKS = frozenset({Kind.TRY, Kind.EXERCISE})
-CHECKS = frozenset({Kind.ROLL, Kind.RECALL, Kind.CHECK})
+QUESTIONS = frozenset({StepKind.CHOICE, StepKind.NUMBER, StepKind.WORD})
+VOTES = QUESTIONS | {StepKind.GUESS}
+MARKED = QUESTIONS | {StepKind.EXERCISE}
+TASKS = frozenset({StepKind.TRY, StepKind.EXERCISE})
+CHECKS = frozenset({StepKind.ROLL, StepKind.RECALL, StepKind.CHECK})
 ACTIVITIES = VOTES | TASKS | CHECKS
 
 
@@ -59,7 +59,7 @@ class Setting:
 class Step:
     """A paragraph or a block. It carries all that it needs, so it can be asked anywhere."""
 
-    kind: Kind
+    kind: StepKind
     text: str = ""
     settings: tuple[Setting, ...] = ()
     name: str = ""
@@ -68,7 +68,7 @@ class Step:
     line: int = 0
     section: int = -1  # an index into `Lesson.sections`; none for the bot's own steps
     heading: str = ""  # said before the text, as a section or a quiz question begins
-    pieces: Mapping[str, Any] = field(default_factory=dict, compare=False)  # the `[text]` table
+    text_table: Mapping[str, Any] = field(default_factory=dict, compare=False)  # the `[text]` table
     needs: tuple["Step", ...] = ()  # the `run` blocks whose values it uses
     helps: tuple["Step", ...] = ()  # the blocks with a second explanation for it, nearest first
 

@@ -9,8 +9,8 @@ from bot.arithmetic import evaluate
 from bot.errors import UserError
 from bot.teaching import terms
 from bot.teaching.attention import is_remark
-from bot.teaching.cards import Card, Option
-from bot.teaching.lesson import Kind
+from bot.teaching.cards import AnswerOption, Card
+from bot.teaching.lesson import StepKind
 from bot.text import plain
 
 _LONGEST = 200
@@ -61,30 +61,34 @@ _NUMBER_WORDS = {word: str(n) for n, word in enumerate(_SMALL)} | {"half": "0.5"
 @dataclass(frozen=True, slots=True)
 class Mark:
     right: bool
-    slip: Option | None = None  # the known mistake that gives this answer
+    slip: AnswerOption | None = None  # the known mistake that gives this answer
 
 
 def letters(card: Card) -> str:
     """Those that name a card's options, if it is answered by letter."""
-    return ascii_lowercase[: len(card.options)] if card.kind in (Kind.CHOICE, Kind.GUESS) else ""
+    return (
+        ascii_lowercase[: len(card.options)]
+        if card.kind in (StepKind.CHOICE, StepKind.GUESS)
+        else ""
+    )
 
 
 def read(card: Card, text: str, *, meant: bool) -> str | None:
     """The vote in a text, if any. Unless it was `meant` as an answer, it must plainly be one."""
     if len(text) > _LONGEST:
         return None
-    peeled = _peel(_tidy(text))
-    if _checks_a_given(card, peeled) and not meant:
+    stripped = _strip_hedges(_tidy(text))
+    if _checks_a_given(card, stripped) and not meant:
         return None
-    return _alone(card, peeled, meant=meant) or _before_comment(card, peeled, meant=meant)
+    return _alone(card, stripped, meant=meant) or _before_comment(card, stripped, meant=meant)
 
 
 def is_try(card: Card, text: str) -> bool:
     """Whether words for the bot alone, without `!a`, are a try at an answer."""
     if len(text) > _LONGEST or is_remark(text):
         return False
-    peeled = _peel(_tidy(text))
-    votes = _alone(card, peeled, meant=True) and not _checks_a_given(card, peeled)
+    stripped = _strip_hedges(_tidy(text))
+    votes = _alone(card, stripped, meant=True) and not _checks_a_given(card, stripped)
     return bool(votes) or _is_hedge(card, text)
 
 
@@ -98,20 +102,20 @@ def is_unlike(card: Card, text: str, vote: str) -> bool:
     new = read(card, text, meant=False)
     if new is None or text.endswith("?"):
         return True
-    is_number = card.kind is not Kind.WORD and not letters(card)
+    is_number = card.kind is not StepKind.WORD and not letters(card)
     return is_number and float(new).is_integer() and not float(vote).is_integer()
 
 
-def _alone(card: Card, peeled: list[str], *, meant: bool) -> str | None:
+def _alone(card: Card, stripped: list[str], *, meant: bool) -> str | None:
     """The vote in a text that holds nothing else but hedging."""
-    whole, core = peeled[0], peeled[-1]
+    whole, core = stripped[0], stripped[-1]
     if letters(card):
-        if letter := next(filter(None, (_letter(card, each) for each in peeled)), None):
+        if letter := next(filter(None, (_letter(card, each) for each in stripped)), None):
             return letter
         place = terms.shortened(card, terms.words_of(core), meant=meant)
         return None if place is None else letters(card)[place]
-    if card.kind is Kind.WORD:
-        known = (_word(card, each, meant=False) for each in peeled)
+    if card.kind is StepKind.WORD:
+        known = (_word(card, each, meant=False) for each in stripped)
         return next(filter(None, known), None) or _word(card, core, meant=meant)
     if whole == "+1" and not meant:  # agreement with someone
         return None
@@ -121,17 +125,17 @@ def _alone(card: Card, peeled: list[str], *, meant: bool) -> str | None:
     return None if value is None else repr(value)
 
 
-def _before_comment(card: Card, peeled: list[str], *, meant: bool) -> str | None:
+def _before_comment(card: Card, stripped: list[str], *, meant: bool) -> str | None:
     """The vote in "b, it is smooth" and "0.57 so class 1", unless the comment takes it back."""
-    found = _COMMENTED.fullmatch(peeled[-1]) or (meant and _RUN_ON.fullmatch(peeled[-1]))
-    if not found or "?" in peeled[0]:
+    match = _COMMENTED.fullmatch(stripped[-1]) or (meant and _RUN_ON.fullmatch(stripped[-1]))
+    if not match or "?" in stripped[0]:
         return None
-    answer, comment = found.groups()
+    answer, comment = match.groups()
     if not (meant or _EXPLAINS.match(comment)):
         return None
     other_letter = set(comment.split()) & set(letters(card)) - {"a", answer}
-    vote = _alone(card, _peel(answer), meant=False)
-    second = _alone(card, _peel(comment), meant=False)
+    vote = _alone(card, _strip_hedges(answer), meant=False)
+    second = _alone(card, _strip_hedges(comment), meant=False)
     return (
         None
         if other_letter or _SECOND_THOUGHT.search(comment) or second not in (None, vote)
@@ -139,12 +143,12 @@ def _before_comment(card: Card, peeled: list[str], *, meant: bool) -> str | None
     )
 
 
-def _checks_a_given(card: Card, peeled: list[str]) -> bool:
+def _checks_a_given(card: Card, stripped: list[str]) -> bool:
     """Whether a text only asks about a number that the question gives: "so z is 0.3, right?"."""
-    named = _NAMED.match(peeled[-1])
-    if not (named and peeled[0].endswith(("?", "right"))):
+    named = _NAMED.match(stripped[-1])
+    if not (named and stripped[0].endswith(("?", "right"))):
         return False
-    return peeled[-1][named.end() :] in re.findall(r"-?\d+(?:\.\d+)?", card.text)
+    return stripped[-1][named.end() :] in re.findall(r"-?\d+(?:\.\d+)?", card.text)
 
 
 def _is_hedge(card: Card, text: str) -> bool:
@@ -154,10 +158,10 @@ def _is_hedge(card: Card, text: str) -> bool:
 
 
 def mark(card: Card, vote: str) -> Mark:
-    if card.kind is Kind.NUMBER:
+    if card.kind is StepKind.NUMBER:
         return _mark_number(card, float(vote))
-    if card.kind is Kind.CHOICE:
-        chosen: Option | None = card.options[letters(card).index(vote)]
+    if card.kind is StepKind.CHOICE:
+        chosen: AnswerOption | None = card.options[letters(card).index(vote)]
     else:
         chosen = next((option for option in card.options if option.text == vote), None)
     return Mark(True) if chosen and chosen.right else Mark(False, chosen)
@@ -187,18 +191,18 @@ def _tidy(text: str) -> str:
     return re.sub(r"^<(.+)>$", r"\1", text)  # as in a usage line
 
 
-def _peel(text: str) -> list[str]:
+def _strip_hedges(text: str) -> list[str]:
     """The text, and then with less and less of the hedging and reasons around its answer."""
     for wrapping in (_REASON, _AFTER, _BEFORE, _ALL_BUT):
         if (inner := wrapping.sub("", text, count=1)) != text:
-            return [text, *_peel(inner)]
+            return [text, *_strip_hedges(inner)]
     return [text]
 
 
 def _letter(card: Card, text: str) -> str | None:
     known = letters(card)
-    if (found := _LETTER.fullmatch(text)) and found[1] in known:
-        return found[1]
+    if (match := _LETTER.fullmatch(text)) and match[1] in known:
+        return match[1]
     words, value = terms.words_of(text), _number(text)
     for letter, option in zip(known, card.options, strict=True):
         own = plain(option.text).casefold()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from urllib.parse import quote as url_quote
 
-from bot.teaching.wording import CROWD
+from bot.teaching.wording import MIN_ANSWERS
 from bot.text import count, spans, with_prefix
 
 DOUBTS = "Open doubts"
@@ -38,7 +38,7 @@ class ClosedQuestion:
     @property
     def tally(self) -> str:
         """The count to show, unless it would tell who was wrong."""
-        telling = self.answered < CROWD or not self.right
+        telling = self.answered < MIN_ANSWERS or not self.right
         return "" if telling else f"{self.right} of {self.answered} got it."
 
 
@@ -59,7 +59,7 @@ class Minutes:
     @property
     def missed(self) -> tuple[ClosedQuestion, ...]:
         """The few questions that most people missed, the worst first."""
-        missed = (each for each in self.results if each.right < each.answered >= CROWD)
+        missed = (each for each in self.results if each.right < each.answered >= MIN_ANSWERS)
         return tuple(sorted(missed, key=lambda each: each.right - each.answered))[:3]
 
 

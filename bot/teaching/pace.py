@@ -1,11 +1,17 @@
 """How long things take in a class, in seconds."""
 
-from bot.teaching.lesson import Kind
+from bot.teaching.lesson import StepKind
 from bot.text import spans
 
 # The longest that an activity stays open, and what it usually takes when people take part.
-LIMIT = {Kind.ROLL: 45, Kind.RECALL: 40, Kind.CHECK: 40, Kind.GUESS: 60, Kind.TRY: 75}
-LIMIT |= {Kind.CHOICE: 75, Kind.WORD: 75, Kind.NUMBER: 120, Kind.EXERCISE: 120}
+LIMIT = {
+    StepKind.ROLL: 45,
+    StepKind.RECALL: 40,
+    StepKind.CHECK: 40,
+    StepKind.GUESS: 60,
+    StepKind.TRY: 75,
+}
+LIMIT |= {StepKind.CHOICE: 75, StepKind.WORD: 75, StepKind.NUMBER: 120, StepKind.EXERCISE: 120}
 USUAL = {kind: seconds * 0.6 for kind, seconds in LIMIT.items()}
 
 LOOK = 12  # at a plot

@@ -13,7 +13,7 @@ from bot.config.section import Section as Table
 from bot.errors import UserError
 from bot.teaching import blocks
 from bot.teaching.formulas import PLACEHOLDER, names_in
-from bot.teaching.lesson import QUESTIONS, Kind, Lesson, LessonError, Section, Setting, Step
+from bot.teaching.lesson import QUESTIONS, Lesson, LessonError, Section, Setting, Step, StepKind
 from bot.text import clean
 
 _FRONT = re.compile(r"\s*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*$", re.S | re.M)
@@ -25,7 +25,7 @@ _LEARNERS = ("you", "typed")  # the values of an exercise that come from the lea
 _Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
-class _Front(Table):
+class _FrontMatter(Table):
     title: _Words
     summary: _Words
     order: float = 100
@@ -38,15 +38,17 @@ def parse(name: str, source: str, file: str = "") -> Lesson:
     """The lesson, or a LessonError for the first fault that stops it from being taught."""
     file, text = file or f"{name}.md", clean(source)
     front, body = _front_matter(file, text)
-    reader = _Reader(Step(Kind.SAY, lesson=name, file=file, pieces=front.text))
+    reader = _Reader(Step(StepKind.SAY, lesson=name, file=file, text_table=front.text))
     reader.read(body)
     line = _line_of("summary", text)
-    summary = reader.link(replace(reader.blank, kind=Kind.SUMMARY, text=front.summary, line=line))
-    opening = (Step(Kind.WELCOME), Step(Kind.ROLL), Step(Kind.RECALL))
+    summary = reader.link(
+        replace(reader.blank, kind=StepKind.SUMMARY, text=front.summary, line=line)
+    )
+    opening = (Step(StepKind.WELCOME), Step(StepKind.ROLL), Step(StepKind.RECALL))
     return Lesson(
         name,
         " ".join(front.title.split()),
-        (*opening, *reader.taught(), summary, Step(Kind.FAREWELL)),
+        (*opening, *reader.taught(), summary, Step(StepKind.FAREWELL)),
         tuple(reader.sections),
         tuple(reader.extras or ()),
         front.order,
@@ -58,15 +60,15 @@ def parse(name: str, source: str, file: str = "") -> Lesson:
     )
 
 
-def _front_matter(file: str, text: str) -> tuple[_Front, str]:
+def _front_matter(file: str, text: str) -> tuple[_FrontMatter, str]:
     """The front matter, and the rest with its lines where they were."""
-    if not (found := _FRONT.match(text)):
+    if not (match := _FRONT.match(text)):
         raise LessonError(
             file, 1, 'A lesson starts with a line of +++, then title = "…", and +++ again.'
         )
     try:
-        table = tomllib.loads(_blanked(text[: found.start(1)]) + _CURLY.sub(_straight, found[1]))
-        return _Front.model_validate(table), _blanked(found[0]) + text[found.end() :]
+        table = tomllib.loads(_blanked(text[: match.start(1)]) + _CURLY.sub(_straight, match[1]))
+        return _FrontMatter.model_validate(table), _blanked(match[0]) + text[match.end() :]
     except tomllib.TOMLDecodeError as error:
         at = re.search(r"at line (\d+)", str(error))
         fault = "Write this line as key = \"words\". Quotes inside the words are 'single' ones."
@@ -74,7 +76,7 @@ def _front_matter(file: str, text: str) -> tuple[_Front, str]:
     except ValidationError as error:
         fault = re.sub(r"^(\w+): Field required", r'Add a line \1 = "…".', config.explain(error))
         key = re.match(r'(?:unknown key ")?(\w*)', fault)
-        raise LessonError(file, _line_of(key[1] if key else "", found[0]), fault) from None
+        raise LessonError(file, _line_of(key[1] if key else "", match[0]), fault) from None
 
 
 def _straight(line: re.Match[str]) -> str:
@@ -84,8 +86,8 @@ def _straight(line: re.Match[str]) -> str:
 
 
 def _line_of(key: str, text: str) -> int:
-    found = re.search(rf"^[ \t]*{key}[ \t]*=", text, re.M)
-    return text.count("\n", 0, found.start()) + 1 if found else 1
+    match = re.search(rf"^[ \t]*{key}[ \t]*=", text, re.M)
+    return text.count("\n", 0, match.start()) + 1 if match else 1
 
 
 def _blanked(text: str) -> str:
@@ -152,23 +154,23 @@ class _Reader:
     def _add(self, step: Step) -> None:
         step = self.link(step)
         if step.name:
-            hides = step.kind is Kind.RUN and step.name in (*step.pieces, *_LEARNERS)
+            hides = step.kind is StepKind.RUN and step.name in (*step.text_table, *_LEARNERS)
             if hides or step.name in self._names:
                 raise step.error(f'The name "{step.name}" is taken.')
             self._names.add(step.name)
-        if step.kind is Kind.RUN:
+        if step.kind is StepKind.RUN:
             self.runs.append(step)
         if self.extras is None:
             self._steps.append(step)
         elif step.kind in QUESTIONS:
             self.extras.append(step)
-        elif step.kind is not Kind.RUN:
+        elif step.kind is not StepKind.RUN:
             raise step.error("Only questions and run blocks go among the extra questions.")
 
     def link(self, step: Step) -> Step:
         """Tie a step to the earlier `run` blocks whose values it uses."""
         own = {each.name for each in step.all("let", "run", "plot", "room")}
-        own |= {*step.pieces, *_LEARNERS, step.name if step.kind is Kind.RUN else ""}
+        own |= {*step.text_table, *_LEARNERS, step.name if step.kind is StepKind.RUN else ""}
         runs = {run.name: run for run in self.runs}
         needs: dict[str, Step] = {}
         for setting in (Setting("text", "", step.text, "", step.line), *step.settings):
@@ -192,7 +194,7 @@ class _Reader:
         for index, section in enumerate(self.sections):
             steps = [step for step in self._steps if step.section == index]
             helps = [step for step in steps if step.all("again")]
-            shown = [s for s in steps if s.kind is not Kind.AGAIN and s.value("show") != "no"]
+            shown = [s for s in steps if s.kind is not StepKind.AGAIN and s.value("show") != "no"]
             if not shown:
                 raise LessonError(self.blank.file, section.line, "This section is empty.")
             heading = f"[{index + 1}/{len(self.sections)} {section.title}]"
@@ -210,7 +212,7 @@ def _unwrap(lines: list[str], *, as_list: bool) -> str:
 
 
 def _formulas(step: Step, setting: Setting) -> list[str]:
-    bare = ("slip", "let", "goal", "if", *(("answer", "within") * (step.kind is Kind.NUMBER)))
+    bare = ("slip", "let", "goal", "if", *(("answer", "within") * (step.kind is StepKind.NUMBER)))
     if setting.key in bare:
         return [setting.value.removesuffix("%"), *PLACEHOLDER.findall(setting.note)]
     text = f"{setting.value}\n{setting.note}"

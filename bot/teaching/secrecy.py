@@ -14,19 +14,19 @@ from bot.teaching.state import Secrecy, State
 
 
 @dataclass(frozen=True, slots=True)
-class Counted:
+class CountableVotes:
     votes: list[str]
     complete: bool  # no hidden vote was left out
 
 
-def counted(state: State, outcome: Callable[[str], Hashable] = str) -> Counted:
+def counted(state: State, outcome: Callable[[str], Hashable] = str) -> CountableVotes:
     """The votes on the open card that may be spoken of, where only their `outcome` is told.
 
     After a discussion no hidden vote counts, as the change in the count could give one away.
     """
     votes = state.votes()
-    secret = {p for p in votes if state.seats[p].secrecy is Secrecy.HIDDEN}
+    secret = {p for p in votes if state.attendees[p].secrecy is Secrecy.HIDDEN}
     sizes = Counter(outcome(votes[person]) for person in secret).values()
     mixed = state.round == 1 and len(secret) - max(sizes, default=0) >= 2
     left_out = set() if mixed or state.solo else secret
-    return Counted([vote for p, vote in votes.items() if p not in left_out], not left_out)
+    return CountableVotes([vote for p, vote in votes.items() if p not in left_out], not left_out)

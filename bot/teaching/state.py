@@ -7,11 +7,11 @@ from typing import Literal
 from bot.config.course import WORDS_PER_MINUTE
 from bot.teaching import pace
 from bot.teaching.cards import Card
-from bot.teaching.effects import Count, Say
+from bot.teaching.effects import Say, Score
 from bot.teaching.lesson import VOTES
 
 # A mentor asked; nobody answered; the bot cannot reach the room; a quiz came in between.
-Why = Literal["mentor", "silence", "away", "quiz"]
+PauseReason = Literal["mentor", "silence", "away", "quiz"]
 
 
 class Phase(StrEnum):
@@ -28,7 +28,7 @@ class Secrecy(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Seat:
+class Attendee:
     """One person in the class."""
 
     name: str
@@ -44,15 +44,15 @@ class Seat:
 
 @dataclass(slots=True)
 class State:
-    """Stored as JSON, apart from `seats`: nothing else in it is about a person."""
+    """Stored as JSON, apart from `attendees`: nothing else in it is about a person."""
 
     solo: bool = False  # one learner sets the pace, so no timer runs
     words_per_minute: float = WORDS_PER_MINUTE
     step: int = 0
     phase: Phase = Phase.PREPARING
     card: Card | None = None
-    paused: Why | None = None
-    seats: dict[str, Seat] = field(default_factory=dict)
+    paused: PauseReason | None = None
+    attendees: dict[str, Attendee] = field(default_factory=dict)
 
     ticket: int = 0
     unsent: tuple[Say, ...] = ()  # said again after a restart
@@ -68,7 +68,7 @@ class State:
     opened: int = 0  # counts the activities, and so names the open one
     since: float = 0  # when it was put to the room
     round: int = 1
-    first_count: Count | None = None  # of all the votes before a discussion, if it may be told
+    first_count: Score | None = None  # of all the votes before a discussion, if it may be told
     has_discussed: bool = False  # the class knows by now how a second round goes
     nudged: bool = False
     hints: int = 0
@@ -82,7 +82,7 @@ class State:
         return self.card if asked and not self.solo else None
 
     @property
-    def patience(self) -> float:
+    def max_hold(self) -> float:
         """How long a busy room may hold the class. One that never pauses soon holds it little."""
         return pace.AFTER_COMMAND if self.overran else pace.MOST_BUSY
 
@@ -92,5 +92,5 @@ class State:
 
     def votes(self) -> dict[str, str]:
         """By person, without those that are off the record."""
-        seats = self.seats.items()
-        return {p: s.vote for p, s in seats if s.vote and s.secrecy is not Secrecy.OFF_RECORD}
+        attendees = self.attendees.items()
+        return {p: s.vote for p, s in attendees if s.vote and s.secrecy is not Secrecy.OFF_RECORD}

@@ -5,7 +5,7 @@ import re
 from rapidfuzz.distance import OSA
 
 from bot.teaching.attention import has_subject
-from bot.teaching.cards import Card, Option
+from bot.teaching.cards import AnswerOption, Card
 from bot.teaching.phrases import NEGATION
 from bot.text import plain
 
@@ -32,7 +32,7 @@ def words_of(text: str) -> list[str]:
     return words[1:] if len(words) > 1 and words[0] in ("a", "an", "the", "it") else words
 
 
-def named(card: Card, words: list[str]) -> Option | None:
+def named(card: Card, words: list[str]) -> AnswerOption | None:
     """The known word that these amount to, without padding and what the question says itself.
 
     Several terms that agree are one answer: "recall (sensitivity)", "L1 regularisation".
@@ -43,12 +43,12 @@ def named(card: Card, words: list[str]) -> Option | None:
     asked = {word for word in words_of(card.text) if not _TURNING.fullmatch(word)}
     spare = {w for w in words if (w in asked or _PADDING.fullmatch(w)) and not known(card, w)}
     for left_out in (set(), spare - own, spare):
-        if found := _terms(card, [word for word in words if word not in left_out]):
-            return found[0] if len({(each.right, each.why) for each in found}) == 1 else None
+        if options := _terms(card, [word for word in words if word not in left_out]):
+            return options[0] if len({(each.right, each.why) for each in options}) == 1 else None
     return None
 
 
-def _terms(card: Card, words: list[str]) -> list[Option]:
+def _terms(card: Card, words: list[str]) -> list[AnswerOption]:
     """The known terms that the words are made of, longest first, unless one is left over."""
     for end in range(len(words), 0, -1):
         if first := known(card, "".join(words[:end])):
@@ -58,7 +58,7 @@ def _terms(card: Card, words: list[str]) -> list[Option]:
     return []
 
 
-def known(card: Card, given: str) -> Option | None:
+def known(card: Card, given: str) -> AnswerOption | None:
     """The known word that this is, is a form of, or is a slip of the fingers from."""
     spelt = [("".join(words_of(each.text)), each) for each in card.options]
     for same in (_is_same, _is_slip, _is_form):

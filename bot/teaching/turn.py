@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 
 from bot.teaching import pace, secrecy, wording
 from bot.teaching.cards import Card
-from bot.teaching.effects import Count, Effect, Finished, Marked, Prepare, Result, Say, Tally
-from bot.teaching.lesson import CHECKS, MARKED, QUESTIONS, TASKS, Kind, Lesson
+from bot.teaching.effects import Effect, Finished, Grade, Marked, Prepare, Say, Score, Tally
+from bot.teaching.lesson import CHECKS, MARKED, QUESTIONS, TASKS, Lesson, StepKind
 from bot.teaching.marking import mark
-from bot.teaching.state import Phase, Seat, Secrecy, State, Why
+from bot.teaching.state import Attendee, PauseReason, Phase, Secrecy, State
 from bot.text import plain
 
 SPLIT = (0.3, 0.65)  # the shares of right answers between which a discussion helps
@@ -26,11 +26,12 @@ class Turn:
         The pace and the live count follow this, so whether an unseen try succeeded is left out.
         """
         state, card = self.state, self.state.open_card
-        judged = card is not None and card.kind is Kind.EXERCISE and not state.solo
+        judged = card is not None and card.kind is StepKind.EXERCISE and not state.solo
         return {
             person
-            for person, seat in state.seats.items()
-            if seat.vote not in ("", wording.TRIED) and (seat.secrecy is Secrecy.OPEN or not judged)
+            for person, attendee in state.attendees.items()
+            if attendee.vote not in ("", wording.TRIED)
+            and (attendee.secrecy is Secrecy.OPEN or not judged)
         }
 
     def say(
@@ -40,16 +41,16 @@ class Turn:
         state = self.state
         text, state.lead_in = f"{state.lead_in} {text}".lstrip(), ""
         state.ticket += 1
-        said = Say(text, state.ticket, picture, asks)
-        state.unsent, state.deadline = (*state.unsent, said), None
+        say = Say(text, state.ticket, picture, asks)
+        state.unsent, state.deadline = (*state.unsent, say), None
         state.wait = pace.reading(text, state.words_per_minute, picture=picture) + extra
-        self.effects.append(said)
+        self.effects.append(say)
 
     def goto(self, step: int) -> None:
         state = self.state
         state.step, state.deadline = step, None
         # What is still on its way belongs to the step that is left, as do its picture and buttons.
-        state.unsent = tuple(Say(said.text, said.ticket) for said in state.unsent)
+        state.unsent = tuple(Say(say.text, say.ticket) for say in state.unsent)
         if step < len(self.lesson.steps):
             state.phase = Phase.PREPARING
             self.effects.append(Prepare(step))
@@ -62,11 +63,11 @@ class Turn:
         state.card, state.phase = card, Phase.OPEN
         state.opened, state.round, state.hints = state.opened + 1, 1, 0
         state.first_count = None
-        if card.kind is Kind.ROLL:  # whoever spoke during the welcome has answered it
-            for person, seat in state.seats.items():
-                if seat.listed:
-                    state.seats[person] = replace(seat, vote=wording.PRESENT, round=1)
-        self.ask(card, wording.asking(card, solo=state.solo), picture=card.picture)
+        if card.kind is StepKind.ROLL:  # whoever spoke during the welcome has answered it
+            for person, attendee in state.attendees.items():
+                if attendee.listed:
+                    state.attendees[person] = replace(attendee, vote=wording.PRESENT, round=1)
+        self.ask(card, wording.card_message(card, solo=state.solo), picture=card.picture)
 
     def ask(self, card: Card, text: str, *, picture: bool = False) -> None:
         self.state.since, self.state.nudged = self.now, False
@@ -77,11 +78,11 @@ class Turn:
         state, card = self.state, self.state.open_card
         if card is None or state.deadline is None or state.paused:
             return
-        here = {p: s for p, s in state.seats.items() if self.now - s.seen < pace.PRESENT}
-        awaited = {p for p, seat in here.items() if not seat.mentor} or set(here)
-        done = {p for p in self.finishers() if state.seats[p].round == state.round}
+        here = {p: s for p, s in state.attendees.items() if self.now - s.seen < pace.PRESENT}
+        awaited = {p for p, attendee in here.items() if not attendee.mentor} or set(here)
+        done = {p for p in self.finishers() if state.attendees[p].round == state.round}
         if not awaited or awaited - done:
-            if card.kind is Kind.EXERCISE and done and len(state.votes()) > len(awaited) / 2:
+            if card.kind is StepKind.EXERCISE and done and len(state.votes()) > len(awaited) / 2:
                 state.deadline = min(state.due, self.now + pace.GIVEN_UP)
             return
         grace = pace.PLAY if card.kind in TASKS else pace.SECOND_THOUGHTS
@@ -97,42 +98,44 @@ class Turn:
         if card.kind in QUESTIONS:
             counted = secrecy.counted(state, lambda vote: mark(card, vote).right)
             marks = [mark(card, vote) for vote in counted.votes]
-            count = Count(sum(each.right for each in marks), len(marks))
+            count = Score(sum(each.right for each in marks), len(marks))
             if may_discuss and state.round == 1 and _is_split(count):
                 return self._discuss(count if counted.complete else None)
             among: wording.Among = "all" if counted.complete else "open"
             if state.first_count and not counted.complete:
                 count, among = state.first_count, "first"
-            results = (_result(card, person, vote) for person, vote in votes.items())
-            self.effects.append(Marked(card, tuple(results), count))
+            grades = (_grade(card, person, vote) for person, vote in votes.items())
+            self.effects.append(Marked(card, tuple(grades), count))
             if state.solo:
                 text = wording.own_verdict(card, marks)
             else:
                 text = wording.verdict(card, marks, count, among, turn=state.opened)
-        elif card.kind is Kind.EXERCISE:
-            results = (Result(person, vote == wording.SOLVED) for person, vote in votes.items())
-            self.effects.append(Marked(card, tuple(results)))
+        elif card.kind is StepKind.EXERCISE:
+            grades = (Grade(person, vote == wording.SOLVED) for person, vote in votes.items())
+            self.effects.append(Marked(card, tuple(grades)))
             text = wording.exercise_closed(card, secrecy.counted(state), solo=state.solo)
-        elif card.kind is Kind.GUESS and not state.solo:
+        elif card.kind is StepKind.GUESS and not state.solo:
             text = wording.guesses(card, secrecy.counted(state))
-        elif card.kind is Kind.ROLL and votes:
+        elif card.kind is StepKind.ROLL and votes:
             text = f"{len(votes)} here, so let's begin. {wording.LATECOMERS}"
         elif card.kind in CHECKS and votes and not state.solo:
             state.lead_in = f"{len(votes)} with me, thanks." if len(votes) > 1 else "Thanks."
         self.withdraw()
         return self.say(text) if text else self.goto(state.step + 1)
 
-    def _discuss(self, count: Count | None) -> None:
+    def _discuss(self, count: Score | None) -> None:
         state = self.state
         text = wording.DISCUSS_AGAIN if state.has_discussed else wording.DISCUSS
         state.round, state.has_discussed, state.first_count = 2, True, count
-        state.seats = {p: replace(seat, talked_since=False) for p, seat in state.seats.items()}
+        state.attendees = {
+            p: replace(attendee, talked_since=False) for p, attendee in state.attendees.items()
+        }
         self.say(text, extra=pace.DISCUSSION, asks=True)
 
     def break_off(self) -> None:
         """Leave the open card for somewhere else. Answers that were given are marked first."""
         card = self.state.open_card
-        unseen = any(self.state.seats[p].secrecy is Secrecy.HIDDEN for p in self.state.votes())
+        unseen = any(self.state.attendees[p].secrecy is Secrecy.HIDDEN for p in self.state.votes())
         if card and card.kind in MARKED and (self.finishers() or unseen):
             self.close(may_discuss=False)
         self.withdraw()
@@ -143,16 +146,18 @@ class Turn:
         if state.open_card:
             self.tally(closed=True)
             state.phase = Phase.READING
-            state.unsent = tuple(said for said in state.unsent if not said.asks)
-            seats = state.seats.items()
-            state.seats = {p: Seat(s.name, s.mentor, s.seen, listed=s.listed) for p, s in seats}
+            state.unsent = tuple(say for say in state.unsent if not say.asks)
+            attendees = state.attendees.items()
+            state.attendees = {
+                p: Attendee(s.name, s.mentor, s.seen, listed=s.listed) for p, s in attendees
+            }
 
     def tally(self, *, closed: bool = False) -> None:
         if card := self.state.open_card:
             did = "here" if card.kind in CHECKS else "done" if card.kind in TASKS else "answered"
             self.effects.append(Tally(self.state.opened, f"{len(self.finishers())} {did}", closed))
 
-    def pause(self, why: Why) -> None:
+    def pause(self, why: PauseReason) -> None:
         self.state.paused = why
         self.state.deadline = self.now + pace.ABANDONED if why == "silence" else None
 
@@ -166,24 +171,27 @@ class Turn:
         if card:
             if state.solo and why == "away":
                 greeting = wording.unfinished(self.lesson.title)
-            for said in unsent:
-                if not said.asks:
-                    self.say(said.text)
+            for say in unsent:
+                if not say.asks:
+                    self.say(say.text)
             if state.round > 1 and card.kind in QUESTIONS:
                 greeting = f"{greeting} {wording.DISCUSS}"
-            question = wording.asking(card, solo=state.solo)
+            question = wording.card_message(card, solo=state.solo)
             return self.ask(card, f"{greeting} {question}", picture=card.picture)
         self.say(greeting)
-        for said in unsent:
-            if said.text not in wording.RESUMED.values():
-                self.say(said.text, picture=said.picture)
+        for say in unsent:
+            if say.text not in wording.RESUMED.values():
+                self.say(say.text, picture=say.picture)
         return self.goto(state.step) if state.phase is Phase.PREPARING else None
 
 
-def _is_split(count: Count) -> bool:
-    return count.answered >= wording.CROWD and SPLIT[0] <= count.right / count.answered <= SPLIT[1]
+def _is_split(count: Score) -> bool:
+    return (
+        count.answered >= wording.MIN_ANSWERS
+        and SPLIT[0] <= count.right / count.answered <= SPLIT[1]
+    )
 
 
-def _result(card: Card, person: str, vote: str) -> Result:
+def _grade(card: Card, person: str, vote: str) -> Grade:
     marked = mark(card, vote)
-    return Result(person, marked.right, plain(marked.slip.text) if marked.slip else "")
+    return Grade(person, marked.right, plain(marked.slip.text) if marked.slip else "")

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from statistics import median
 from typing import Literal
 
-from bot.teaching.cards import Card, Option
-from bot.teaching.effects import Count
-from bot.teaching.lesson import ACTIVITIES, CHECKS, TASKS, Kind
+from bot.teaching.cards import AnswerOption, Card
+from bot.teaching.effects import Score
+from bot.teaching.lesson import ACTIVITIES, CHECKS, TASKS, StepKind
 from bot.teaching.marking import Mark, letters
-from bot.teaching.secrecy import Counted
+from bot.teaching.secrecy import CountableVotes
 from bot.text import code, count, from_markdown, listing, number, percent
 
 SOLVED, TRIED = "solved", "tried"  # the votes on a task
 PRESENT = "here"  # the vote on a check
 
-CROWD = 3  # among fewer answers, anything said about them would tell who was wrong
+MIN_ANSWERS = 3  # among fewer answers, anything said about them would tell who was wrong
 
 # Which votes a count is of: all of them, the open ones, or all before the discussion.
 Among = Literal["all", "open", "first"]
@@ -49,7 +49,7 @@ _TRICKY = "That was a tricky one."
 _PRAISE = ("Well done.", "Nicely done.", "Good thinking.")
 
 
-def asking(card: Card, *, solo: bool) -> str:
+def card_message(card: Card, *, solo: bool) -> str:
     """The card's whole message."""
     if card.kind not in ACTIVITIES:
         return f"{card.heading} {card.text}".strip()
@@ -57,11 +57,13 @@ def asking(card: Card, *, solo: bool) -> str:
         f"({letter}) {option.text}"
         for letter, option in zip(letters(card), card.options, strict=False)
     )
-    label = {Kind.GUESS: "Guess:", Kind.EXERCISE: "Exercise:"}.get(card.kind, "")
+    label = {StepKind.GUESS: "Guess:", StepKind.EXERCISE: "Exercise:"}.get(card.kind, "")
     if label[:-1].lower() in card.text.lower():
         label = ""
-    how = how_to_answer(card, solo=solo)
-    return " ".join(filter(None, (card.heading, label, card.text, options, how and f"[{how}]")))
+    instruction = how_to_answer(card, solo=solo)
+    return " ".join(
+        filter(None, (card.heading, label, card.text, options, instruction and f"[{instruction}]"))
+    )
 
 
 def how_to_answer(card: Card, *, solo: bool) -> str:
@@ -70,13 +72,13 @@ def how_to_answer(card: Card, *, solo: bool) -> str:
     if card.kind in TASKS:
         ways = {
             f"{code('!hint')} helps": card.hints,
-            "my tips come in private": card.kind is Kind.EXERCISE and not solo,
+            "my tips come in private": card.kind is StepKind.EXERCISE and not solo,
             f"{NEXT} goes on": solo,
         }
         return "; ".join(filter(ways.get, ways))
     if letters(card):
         return f"type {listing(letters(card), 'or')}"
-    if card.kind is Kind.WORD:
+    if card.kind is StepKind.WORD:
         return "type a word or two" if solo else f"answer with {code('!a WORD')}"
     return "type a number"
 
@@ -85,7 +87,7 @@ def no_answer(card: Card) -> str:
     """Why a vote was not taken. It does not quote the vote, which stays out of the transcript."""
     if letters(card):
         return f"I need one letter: {listing(letters(card), 'or')}."
-    if card.kind is Kind.WORD:
+    if card.kind is StepKind.WORD:
         return "I need one answer, in a word or two."
     return f"I need one number, such as {code('0.25')}, {code('1/4')} or {code('25%')}."
 
@@ -104,7 +106,7 @@ def waiting_for(card: Card, *, solo: bool) -> str:
 def nudge(card: Card, hint: str) -> str:
     if card.kind in CHECKS:
         return f"Anyone there? A quick {code('!here')} is all I need."
-    if card.kind is Kind.TRY and card.task:
+    if card.kind is StepKind.TRY and card.task:
         return f"Have a go: {code(card.task.example)} will do, and nothing can break."
     return f"Take your time: a wrong try costs nothing. {f'Hint: {hint}' if hint else ''}".strip()
 
@@ -113,7 +115,7 @@ def solution(card: Card, *, lettered: bool = True) -> str:
     """The right answer, and why. Its letter means something only beside the options."""
     if card.task:
         return f"One way: {code(card.task.example)}. {card.explain}".strip()
-    if card.kind is Kind.NUMBER:
+    if card.kind is StepKind.NUMBER:
         return f"The answer is {_amount(card, card.answer)}. {card.explain}"
     index, right = next(pair for pair in enumerate(card.options) if pair[1].right)
     lead = "The answer is"
@@ -124,12 +126,12 @@ def solution(card: Card, *, lettered: bool = True) -> str:
 
 def own_verdict(card: Card, marks: Sequence[Mark]) -> str:
     """What someone who is alone hears as a question closes."""
-    said = ["Right!" if each.right else "Not quite." for each in marks[:1]]
-    said += [each.slip.why for each in marks if each.slip]
-    return " ".join(filter(None, (*said, solution(card))))
+    sentences = ["Right!" if each.right else "Not quite." for each in marks[:1]]
+    sentences += [each.slip.why for each in marks if each.slip]
+    return " ".join(filter(None, (*sentences, solution(card))))
 
 
-def verdict(card: Card, marks: Sequence[Mark], told: Count, among: Among, *, turn: int) -> str:
+def verdict(card: Card, marks: Sequence[Mark], tally: Score, among: Among, *, turn: int) -> str:
     """What a room hears as a question closes.
 
     Unless a crowd was counted in full, it hears of every known mistake, made or not.
@@ -137,23 +139,23 @@ def verdict(card: Card, marks: Sequence[Mark], told: Count, among: Among, *, tur
     if among == "all" and not marks:
         return solution(card)
     slips = [option for option in card.options if not option.right]
-    if told.answered < CROWD or (among != "all" and not told.right):
-        said = [solution(card), "Well done if you had it."]
+    if tally.answered < MIN_ANSWERS or (among != "all" and not tally.right):
+        sentences = [solution(card), "Well done if you had it."]
     elif among != "all":
-        said = [f"{_AMONG[among]}, {told.right} of {told.answered} got it.", solution(card)]
+        sentences = [f"{_AMONG[among]}, {tally.right} of {tally.answered} got it.", solution(card)]
     else:
         slips = [slip for slip, _ in Counter(e.slip for e in marks if e.slip).most_common()]
-        score = f"{told.right} of {told.answered} got it." if told.right else _TRICKY
-        praise = _PRAISE[turn % len(_PRAISE)] * (told.right == told.answered)
-        said = [score, praise, solution(card)]
+        score = f"{tally.right} of {tally.answered} got it." if tally.right else _TRICKY
+        praise = _PRAISE[turn % len(_PRAISE)] * (tally.right == tally.answered)
+        sentences = [score, praise, solution(card)]
     traps: dict[str, str] = {}
     for slip in slips:  # words for one mistake share its explanation
         traps.setdefault(slip.why, _trap(card, slip))
-    return " ".join(filter(None, (*said, *traps.values())))
+    return " ".join(filter(None, (*sentences, *traps.values())))
 
 
-def _trap(card: Card, slip: Option) -> str:
-    if card.kind is Kind.NUMBER:
+def _trap(card: Card, slip: AnswerOption) -> str:
+    if card.kind is StepKind.NUMBER:
         return f"A common slip gives {_amount(card, slip.value)} ({slip.text}). {slip.why}"
     name = f"({letters(card)[card.options.index(slip)]})" if letters(card) else slip.text
     return f"Why not {name}? {slip.why}"
@@ -167,7 +169,7 @@ def unfinished(title: str) -> str:
     return f"We were in the middle of {sentence(title)} {code('!lesson stop')} ends it."
 
 
-def guesses(card: Card, counted: Counted) -> str:
+def guesses(card: Card, counted: CountableVotes) -> str:
     if not counted.votes:
         return ""
     whose = "Your guesses" if counted.complete else "The guesses in the channel"
@@ -181,7 +183,7 @@ def guesses(card: Card, counted: Counted) -> str:
     return f"{whose} run from {low} to {high}, with {middle} in the middle. Let's see."
 
 
-def exercise_closed(card: Card, counted: Counted, *, solo: bool) -> str:
+def exercise_closed(card: Card, counted: CountableVotes, *, solo: bool) -> str:
     solved = counted.votes.count(SOLVED)
     if solo and solved:
         return ""

@@ -1,10 +1,10 @@
 """Replies as people type them, split by "|", under their right reading. Model-labelled."""
 
-from bot.teaching.attention import Mood
+from bot.teaching.attention import Understanding
 
 # Is everyone following?
 TO_FOLLOWING = {
-    Mood.FOLLOWING: (
+    Understanding.FOLLOWING: (
         "yup|yess|yeah I'm with you|Yes!!|ya|yh|ye|mhm|uh huh|k|kk|okie|OK 👍|👍🏽|✅|👌|:+1:"
         "|sure thing|crystal clear|so far so good|all clear|gotcha|I think so|think so"
         "|i guess|more or less|no problem|no worries|not lost|not confused at all"
@@ -25,7 +25,7 @@ TO_FOLLOWING = {
         "|not lost, go on|👍🏻|yes yes|keeping up|on track|so far yes|think I got it"
         "|bit lost earlier but ok now|nothing to ask|yep, no questions"
     ),
-    Mood.LOST: (
+    Understanding.LOST: (
         "nope|nah|no :(|not really|not quite|noo|not at all|no idea|no clue|I'm lost"
         "|lost me|you lost me at the see-saw|huh?|what?|wat|???|?|wait what|i dont get it"
         "|I don’t understand|dont follow|didnt get that|doesn't make sense|makes no sense"
@@ -62,7 +62,7 @@ TO_FOLLOWING = {
 
 # Any doubts?
 TO_DOUBTS = {
-    Mood.FOLLOWING: (
+    Understanding.FOLLOWING: (
         "no|Nope|nah|none|none so far|no doubts|nothing|not from me|not yet|not really"
         "|all good|all clear|im good|no, go on|no thanks|nothing from my side|👍|+1|ok|got it"
         "|makes sense|no questions|not at the moment|nope all fine|clear|n|no doubt|zero"
@@ -72,7 +72,7 @@ TO_DOUBTS = {
         "|not so far|nothing for now|I'm fine|no questions from me|no no|naw|not for now"
         "|all understood|nothing, thanks"
     ),
-    Mood.LOST: (
+    Understanding.LOST: (
         "yes|yeah|yes one|I have a doubt|i have a question|a few|one doubt|many|✋|🙋"
         "|no idea what ln is|I don't get the log|not clear|no, I'm lost|yes please|kind of"
         "|a bit|y|yes I do|I do|yep|just one|quick question|question|yes about the bias"

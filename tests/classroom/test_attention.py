@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.teaching.attention import Mood, go_on, is_confused, read
+from bot.teaching.attention import Understanding, go_on, is_confused, read
 
 FOLLOWING, DOUBTS = "Is everyone following?", "Any doubts?"
 FINE = (
@@ -23,7 +23,11 @@ CHATTER = (
 
 @pytest.mark.parametrize("question", [FOLLOWING, DOUBTS])
 def test_some_replies_mean_the_same_whatever_was_asked(question):
-    for replies, mood in ((FINE, Mood.FOLLOWING), (LOST, Mood.LOST), (CHATTER, None)):
+    for replies, mood in (
+        (FINE, Understanding.FOLLOWING),
+        (LOST, Understanding.LOST),
+        (CHATTER, None),
+    ):
         read_as = {reply: read(reply, go_on(question)) for reply in replies.split("|")}
         assert {reply: got for reply, got in read_as.items() if got is not mood} == {}
 
@@ -44,8 +48,8 @@ def test_some_replies_mean_the_same_whatever_was_asked(question):
     ],
 )
 def test_yes_and_no_are_read_against_the_question(question, goes_on, stops):
-    assert read(goes_on, go_on(question)) is Mood.FOLLOWING
-    assert read(stops, go_on(question)) is Mood.LOST
+    assert read(goes_on, go_on(question)) is Understanding.FOLLOWING
+    assert read(stops, go_on(question)) is Understanding.LOST
 
 
 def test_only_plain_confusion_counts_outside_a_check():

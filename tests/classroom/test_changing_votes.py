@@ -3,7 +3,7 @@
 import pytest
 
 from bot.chat import Audience
-from bot.teaching.lesson import Kind
+from bot.teaching.lesson import StepKind
 from tests.classroom.dialogue import NAMES, class_at, during
 from tests.support.chat import chatting
 from tests.support.learner import state_of
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.looptime
 
 
 def vote(chat):
-    return state_of(chat).seats["test/ana"].vote
+    return state_of(chat).attendees["test/ana"].vote
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ def vote(chat):
     [("2", {}), ("mentor: 2", {"addressed": "2"}), ("2", {"private": True}), ("0.5?", {})],
 )
 async def test_a_number_that_is_unlike_the_vote_does_not_replace_it(home, text, fields):
-    async with class_at(home, Kind.NUMBER) as chat:
+    async with class_at(home, StepKind.NUMBER) as chat:
         await chat.say("0.97")
         reply = await chat.reply(text, **fields)
         assert "still 0.97" in reply.text and reply.audience is Audience.PRIVATE
@@ -28,7 +28,7 @@ async def test_a_number_that_is_unlike_the_vote_does_not_replace_it(home, text, 
 
 
 @pytest.mark.parametrize(
-    ("kind", "first", "other"), [(Kind.NUMBER, "3", "2"), (Kind.CHOICE, "b", "a")]
+    ("kind", "first", "other"), [(StepKind.NUMBER, "3", "2"), (StepKind.CHOICE, "b", "a")]
 )
 @pytest.mark.parametrize("asker", ["teacher", "bo"])
 async def test_a_reply_to_someone_does_not_replace_a_vote(home, kind, first, other, asker):
@@ -42,7 +42,7 @@ async def test_a_reply_to_someone_does_not_replace_a_vote(home, kind, first, oth
 
 @pytest.mark.parametrize("text", ["!a 2", "actually 2", "sorry, I meant 2", "no wait, 2"])
 async def test_a_change_on_purpose(home, text):
-    async with class_at(home, Kind.NUMBER) as chat:
+    async with class_at(home, StepKind.NUMBER) as chat:
         await chat.say("0.97")
         await chat.say("take your time", "teacher")
         await chat.say(text)
@@ -50,7 +50,7 @@ async def test_a_change_on_purpose(home, text):
 
 
 async def test_a_bare_change_is_confirmed(home):
-    async with class_at(home, Kind.NUMBER) as chat:
+    async with class_at(home, StepKind.NUMBER) as chat:
         await chat.say("0.97")
         reply = await chat.reply("0.79")
         assert "now 0.79" in reply.text and reply.audience is Audience.PRIVATE
@@ -58,7 +58,7 @@ async def test_a_bare_change_is_confirmed(home):
 
 
 async def test_after_a_discussion_a_bare_letter_is_a_new_vote(home):
-    async with class_at(home, Kind.CHOICE) as chat:
+    async with class_at(home, StepKind.CHOICE) as chat:
         for name, letter in zip(NAMES, "abc", strict=True):
             await chat.say(letter, name)
         await chat.say("hard one", "cy")

@@ -7,7 +7,7 @@ import pytest
 
 from bot.chat import Audience, Quotation, Via
 from bot.teaching import wording
-from bot.teaching.lesson import Kind
+from bot.teaching.lesson import StepKind
 from tests.classroom.dialogue import NAMES, class_at, during, marks, opens, public
 from tests.support.chat import CLASS, chatting, person
 from tests.support.learner import Learner, attend, state_of
@@ -50,13 +50,13 @@ async def test_whoever_speaks_during_the_welcome_is_counted_at_the_roll_call(hom
     async with chatting(home) as chat:
         await chat.say("!lesson start demo", "teacher")
         await chat.say("!here")
-        await attend(chat, [], until=opens(Kind.ROLL))
+        await attend(chat, [], until=opens(StepKind.ROLL))
         await chat.say("hi, here", "bo")
         assert (await during(chat, 16))[0].startswith("2 here")
 
 
 async def test_a_stopped_class_names_its_minutes_which_hold_only_what_was_taught(home):
-    async with class_at(home, Kind.EXERCISE) as chat:
+    async with class_at(home, StepKind.EXERCISE) as chat:
         said = await chat.say("!lesson stop", "teacher")
         text = minutes_file(chat).read_text("utf-8")
         assert minutes_file(chat).name in said
@@ -73,14 +73,14 @@ async def test_a_silent_class_is_nudged_once_and_then_waits(home):
 
 
 async def test_a_class_that_nobody_returns_to_closes_with_its_minutes(home):
-    async with class_at(home, Kind.CHOICE) as chat:
+    async with class_at(home, StepKind.CHOICE) as chat:
         assert len(await during(chat, 13 * 3600)) == 2
         assert state_of(chat) is None
         assert minutes_file(chat).exists()
 
 
 async def test_a_confused_class_gets_a_different_explanation_each_time(home):
-    async with class_at(home, Kind.CHECK) as chat:
+    async with class_at(home, StepKind.CHECK) as chat:
         assert "fence" in await chat.say("yes")  # to "Any doubts?"
         assert await chat.say("I'm lost too", "bo") == wording.LOST_HEARD
         await asyncio.sleep(10)
@@ -98,7 +98,7 @@ async def test_a_confused_class_gets_a_different_explanation_each_time(home):
 
 
 async def test_lost_in_private_is_anonymous(home):
-    async with class_at(home, Kind.CHOICE) as chat:
+    async with class_at(home, StepKind.CHOICE) as chat:
         start = len(chat.sent)
         assert (await chat.reply("!lost", "shy", private=True)).audience is Audience.ROOM
         assert public(chat, start) == [
@@ -109,7 +109,7 @@ async def test_lost_in_private_is_anonymous(home):
 
 
 async def test_a_latecomer_is_caught_up_in_private(home):
-    async with class_at(home, Kind.NUMBER) as chat:
+    async with class_at(home, StepKind.NUMBER) as chat:
         reply = await chat.reply("!recap", "late")
         assert reply.audience is Audience.PRIVATE
         assert "separates all 8 flowers" in reply.text and "now at: Mails" in reply.text
@@ -119,7 +119,7 @@ async def test_a_latecomer_is_caught_up_in_private(home):
 
 
 async def test_a_rename_during_a_vote_is_one_person_whose_last_answer_counts(home):
-    async with class_at(home, Kind.CHOICE, ["ana", "bo"]) as chat:
+    async with class_at(home, StepKind.CHOICE, ["ana", "bo"]) as chat:
         await chat.say("a")
         await chat.say("B", replace(person("ana"), name="ana_"))
         assert await during(chat, 30) == []
@@ -130,7 +130,7 @@ async def test_a_rename_during_a_vote_is_one_person_whose_last_answer_counts(hom
 
 
 async def test_a_split_room_discusses_and_votes_again(home):
-    async with class_at(home, Kind.CHOICE) as chat:
+    async with class_at(home, StepKind.CHOICE) as chat:
         for name, vote in zip(NAMES, "abc", strict=True):
             await chat.say(vote, name)
         (split,) = await during(chat, 30)
@@ -144,7 +144,7 @@ async def test_a_split_room_discusses_and_votes_again(home):
 
 
 async def test_chatter_stays_chatter_and_votes_cost_no_line(home):
-    async with class_at(home, Kind.CHOICE) as chat:
+    async with class_at(home, StepKind.CHOICE) as chat:
         for text in ("a lovely plot", "a b c d", "yes", "42"):
             assert await chat.say(text) == ""
             assert f"<ana> {text}\n" in chat.log()
@@ -154,7 +154,7 @@ async def test_chatter_stays_chatter_and_votes_cost_no_line(home):
 
 
 async def test_a_stale_button_does_not_vote_on_a_newer_question(home):
-    async with class_at(home, Kind.CHOICE) as chat:
+    async with class_at(home, StepKind.CHOICE) as chat:
         old, *_, new = [out.reply for out in chat.sent if out.reply.prompt][1:]
         assert new.picture.alt == "Flowers by length and width."
         tap = f"!{new.buttons[1].call}"
@@ -165,7 +165,7 @@ async def test_a_stale_button_does_not_vote_on_a_newer_question(home):
 
 
 async def test_hints_come_in_steps_and_private_ones_spoil_nothing(home):
-    async with class_at(home, Kind.CHOICE) as chat:
+    async with class_at(home, StepKind.CHOICE) as chat:
         assert "bottom axis" in await chat.say("!hint", private=True)
         assert "Right means" in await chat.say("!hint", private=True)
         assert "bottom axis" in await chat.say("!hint", "bo")
@@ -174,15 +174,15 @@ async def test_hints_come_in_steps_and_private_ones_spoil_nothing(home):
 
 
 async def test_a_task_hands_each_learner_the_lessons_model(home):
-    async with class_at(home, Kind.CHECK) as chat:
+    async with class_at(home, StepKind.CHECK) as chat:
         await chat.say("!train 1,cat; 2,cat; 3,dog; 4,dog")
-        await attend(chat, [*map(Learner, NAMES)], until=opens(Kind.TRY))
+        await attend(chat, [*map(Learner, NAMES)], until=opens(StepKind.TRY))
         assert "red" in await chat.say("!predict 4.5 1")
         assert "red" in await chat.say("!predict 4.5 1", "newcomer", private=True)
 
 
 async def test_an_exercise_is_checked_on_the_learners_own_copy(home):
-    async with class_at(home, Kind.EXERCISE) as chat:
+    async with class_at(home, StepKind.EXERCISE) as chat:
         assert "The slope is still" in await chat.say("!add 6,1")
         assert "lesson's own data" in await chat.say("!add 6")
         assert "That does it" in await chat.say("!add 30 1", "bo")
@@ -196,7 +196,7 @@ async def test_an_exercise_is_checked_on_the_learners_own_copy(home):
 
 
 async def test_an_exercise_goes_on_while_someone_tries_and_closes_when_they_stop(home):
-    async with class_at(home, Kind.EXERCISE) as chat:
+    async with class_at(home, StepKind.EXERCISE) as chat:
         await chat.say("!add 30,1")
         for x in (6, 7):
             await chat.say(f"!add {x},1", "bo")
@@ -230,7 +230,7 @@ async def test_it_lets_a_backlog_of_replies_go_first(home):
 
 
 async def test_only_mentors_steer(home):
-    async with class_at(home, Kind.CHOICE) as chat:
+    async with class_at(home, StepKind.CHOICE) as chat:
         for line in (
             "!next",
             "!lesson stop",
@@ -257,7 +257,7 @@ async def test_the_next_class_opens_with_what_was_missed_and_open_doubts(home):
         await attend(chat, [Learner(name, right=False) for name in NAMES])
         chat.hub.minutes.open_doubts = lambda *_: [Quotation("", 0, "why a curve?")]
         await chat.say("!lesson start demo", "teacher")
-        await attend(chat, [Learner("ana")], until=opens(Kind.RECALL))
+        await attend(chat, [Learner("ana")], until=opens(StepKind.RECALL))
         opening = public(chat)[-1]
         assert "Which flowers are longer? The answer is" in opening and "why a curve?" in opening
 

@@ -10,7 +10,7 @@ import pytest
 from bot.config import SHIPPED_LESSONS
 from bot.services.classroom.dry_run import dry_run
 from bot.store import classes
-from bot.teaching.lesson import QUESTIONS, Kind
+from bot.teaching.lesson import QUESTIONS, StepKind
 from bot.teaching.parser import parse
 from tests.classroom.dialogue import public
 from tests.support.chat import chatting
@@ -40,7 +40,7 @@ async def test_a_shipped_lesson_passes_its_check_and_runs_to_its_end(tmp_path, n
         assert "That is the class." in public(chat)[-1]
         assert not any(out.reply.refused for out in chat.sent)
         answers = classes.answers_of(chat.hub.db, "test/ana")
-        marked = [step for step in lesson.steps if step.kind in (*QUESTIONS, Kind.EXERCISE)]
+        marked = [step for step in lesson.steps if step.kind in (*QUESTIONS, StepKind.EXERCISE)]
         assert {step.id for step in marked if not step.optional} <= {a.question for a in answers}
         assert all(answer.correct for answer in answers)
 
@@ -108,6 +108,6 @@ async def test_the_examples_in_the_authors_guide_run(chat):
     assert [str(fault) for fault in outcome.faults] == []
     assert {preview.card.kind for preview in outcome.previews} >= {
         *QUESTIONS,
-        Kind.EXERCISE,
-        Kind.RUN,
+        StepKind.EXERCISE,
+        StepKind.RUN,
     }

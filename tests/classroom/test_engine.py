@@ -8,17 +8,17 @@ import pytest
 from pydantic import TypeAdapter
 
 from bot.teaching import effects, events
-from bot.teaching.cards import Card, Option, Task
+from bot.teaching.cards import AnswerOption, Card, Task
 from bot.teaching.engine import advance
-from bot.teaching.lesson import Kind
+from bot.teaching.lesson import StepKind
 from bot.teaching.parser import parse
 from bot.teaching.state import Phase, State
 
 LESSON = parse("t", (files("bot.teaching") / "template.md").read_text("utf-8"))
 PEOPLE = [
-    events.Who("1", "zoltan"),
-    events.Who("2", "quentin"),
-    events.Who("3", "xavier", mentor=True),
+    events.Speaker("1", "zoltan"),
+    events.Speaker("2", "quentin"),
+    events.Speaker("3", "xavier", mentor=True),
 ]
 STATES = TypeAdapter(State)
 
@@ -30,10 +30,10 @@ def card_for(index):
         kind,
         f"Step {index}.",
         id=str(index),
-        options=(Option("up", "Why.", right=True), Option("down", "Why not.")),
+        options=(AnswerOption("up", "Why.", right=True), AnswerOption("down", "Why not.")),
         hints=("Hint.",),
         again=("Again.",),
-        task=task if kind in (Kind.TRY, Kind.EXERCISE) else None,
+        task=task if kind in (StepKind.TRY, StepKind.EXERCISE) else None,
     )
 
 

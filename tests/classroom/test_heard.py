@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from bot.chat import Message
-from bot.teaching.lesson import CHECKS, Kind
+from bot.teaching.lesson import CHECKS, StepKind
 from bot.teaching.marking import mark
 from tests.classroom import heard
 from tests.support.chat import CLASS, chatting, person
@@ -21,15 +21,15 @@ async def reading(chat, line):
     text = line.removeprefix("/msg ")
     command = chat.hub.dispatcher.command_of(Message(CLASS, ana, text))
     said = await chat.say(text, private=text != line)
-    seat = state_of(chat).seats.get(ana.id)
-    if not (seat and seat.vote):
+    attendee = state_of(chat).attendees.get(ana.id)
+    if not (attendee and attendee.vote):
         heeded = "dimmer switch" in said or (command and command.name == "ask")
         return "lost" if card.kind in CHECKS and heeded else None
-    if card.kind is Kind.WORD:
-        return "right" if mark(card, seat.vote).right else "wrong"
-    if card.kind is Kind.NUMBER:
-        return float(seat.vote)
-    return {Kind.ROLL: "here", Kind.CHECK: "go on"}.get(card.kind, seat.vote)
+    if card.kind is StepKind.WORD:
+        return "right" if mark(card, attendee.vote).right else "wrong"
+    if card.kind is StepKind.NUMBER:
+        return float(attendee.vote)
+    return {StepKind.ROLL: "here", StepKind.CHECK: "go on"}.get(card.kind, attendee.vote)
 
 
 @pytest.mark.parametrize(

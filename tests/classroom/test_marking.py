@@ -2,23 +2,31 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.teaching.cards import Card, Option
-from bot.teaching.lesson import Kind
+from bot.teaching.cards import AnswerOption, Card
+from bot.teaching.lesson import StepKind
 from bot.teaching.marking import mark, read
 from bot.teaching.wording import solution
 
 CHOICE = Card(
-    Kind.CHOICE,
+    StepKind.CHOICE,
     "Which?",
-    options=(Option("It tilts"), Option("0.5", right=True), Option("-0.5"), Option("A curve")),
+    options=(
+        AnswerOption("It tilts"),
+        AnswerOption("0.5", right=True),
+        AnswerOption("-0.5"),
+        AnswerOption("A curve"),
+    ),
 )
 WORD = Card(
-    Kind.WORD,
+    StepKind.WORD,
     "What kind of learning is it?",
-    options=(Option("supervised", right=True), Option("unsupervised", "No answers there.")),
+    options=(
+        AnswerOption("supervised", right=True),
+        AnswerOption("unsupervised", "No answers there."),
+    ),
 )
-FLIPPED = Option("flipped sign", value=0.425557)
-SIGMOID = Card(Kind.NUMBER, "σ(0.3)?", options=(FLIPPED,), answer=0.574443, within=0.01)
+FLIPPED = AnswerOption("flipped sign", value=0.425557)
+SIGMOID = Card(StepKind.NUMBER, "σ(0.3)?", options=(FLIPPED,), answer=0.574443, within=0.01)
 SPOKEN = "b|(c)|tilts|supervised|learning|I|think|the|it|0.5|1e-7|57%|is|so|deep|a"
 
 
@@ -45,7 +53,7 @@ def test_a_wrong_number_is_diagnosed_where_a_slip_gives_it():
 
 
 def test_the_edge_of_the_tolerance_is_inside():
-    assert marked(Card(Kind.NUMBER, "", answer=0.3, within=0.1), "0.4").right
+    assert marked(Card(StepKind.NUMBER, "", answer=0.3, within=0.1), "0.4").right
 
 
 @pytest.mark.parametrize(
@@ -99,7 +107,9 @@ def test_two_words_are_no_answer(text):
 
 def test_near_words_with_another_meaning_are_not_typos():
     card = Card(
-        Kind.WORD, "", options=(Option("symmetric", right=True), Option("degree 2", "", True))
+        StepKind.WORD,
+        "",
+        options=(AnswerOption("symmetric", right=True), AnswerOption("degree 2", "", True)),
     )
     assert not marked(card, "asymmetric").right
     assert not marked(card, "degree 3").right
@@ -124,7 +134,7 @@ def test_any_vote_can_be_marked_and_reads_as_itself(card, text):
 
 @pytest.mark.parametrize(("share", "bare"), [(0.92, "92"), (1, "100"), (0.01, "1")])
 def test_a_question_in_percent_is_marked_and_answered_in_percent(share, bare):
-    card = Card(Kind.NUMBER, "How many are right, in percent?", answer=share, within=0.004)
+    card = Card(StepKind.NUMBER, "How many are right, in percent?", answer=share, within=0.004)
     assert all(marked(card, text).right for text in (bare, f"{bare}%", str(share)))
     assert not marked(card, "50").right
     assert solution(card).startswith(f"The answer is {bare}%.")

@@ -26,7 +26,7 @@ async def test_a_whole_class(tmp_path, monkeypatch):
             for client in room.values():
                 await bot.message(client)
                 await client.sync()
-            await until(lambda: len(state_of(bot, ROOM).seats) == 3)
+            await until(lambda: len(state_of(bot, ROOM).attendees) == 3)
             teacher.say("!lesson resume")
             await take_part(bot, server, room)
             await silent.hear("Thank you all")

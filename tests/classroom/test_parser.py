@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.errors import UserError
-from bot.teaching import rules
-from bot.teaching.cards import deal
+from bot.teaching import lint
+from bot.teaching.cards import make_card
 from bot.teaching.formulas import command_line, prose, work_out
-from bot.teaching.lesson import Kind, LessonError
+from bot.teaching.lesson import LessonError, StepKind
 from bot.teaching.parser import parse
 from bot.text import code
 
@@ -82,7 +82,7 @@ explain: So.
 def test_an_authors_slip_of_the_pen_changes_nothing(tidy, typed):
     def taught(source):
         lesson = parse("t", source)
-        steps = [(deal(step, {"n": 2}), step.value("again")) for step in lesson.steps]
+        steps = [(make_card(step, {"n": 2}), step.value("again")) for step in lesson.steps]
         return lesson.title, lesson.reading, steps
 
     assert tidy in TIDY and taught(TIDY.replace(tidy, typed)) == taught(TIDY)
@@ -90,7 +90,7 @@ def test_an_authors_slip_of_the_pen_changes_nothing(tidy, typed):
 
 def test_extra_questions_are_for_quizzes_only():
     lesson = parse("t", TEMPLATE)
-    assert Kind.WORD not in [step.kind for step in lesson.steps]
+    assert StepKind.WORD not in [step.kind for step in lesson.steps]
     assert [step.id for step in lesson.questions] == ["t/range", "t/value", "t/name"]
 
 
@@ -140,7 +140,7 @@ def test_faults_in_the_front_matter(source, start):
 def test_no_more_than_five_messages_without_something_to_do():
     def faults(before, after):
         body = "> Point.\n\n" + "Talk.\n\n" * before + CHECK + "More.\n\n" * after
-        return [fault.line for fault in rules.faults(parse("t", HEAD + body))]
+        return [fault.line for fault in lint.faults(parse("t", HEAD + body))]
 
     assert faults(4, 3) == []
     assert faults(5, 0) == [16]
@@ -174,4 +174,4 @@ def test_any_edit_gives_a_lesson_or_a_located_fault(start, length, typed):
     except LessonError as error:
         assert 1 <= error.line <= source.count("\n") + 3
     else:
-        assert all(fault.line > 0 for fault in rules.faults(lesson))
+        assert all(fault.line > 0 for fault in lint.faults(lesson))

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.chat import Audience
-from bot.teaching.lesson import Kind
+from bot.teaching.lesson import StepKind
 from bot.text import number
 from tests.classroom.dialogue import NAMES, class_at, during, marks, public
 from tests.support.chat import CLASS, chatting, person
@@ -102,23 +102,23 @@ async def test_an_unknown_topic_names_the_nearest(home):
 
 
 async def test_during_a_class_a_learners_quiz_is_private(home):
-    async with class_at(home, Kind.CHOICE) as chat:
+    async with class_at(home, StepKind.CHOICE) as chat:
         start = len(chat.sent)
         await chat.say("!quiz kinds")
         assert "Right!" in await chat.say("Supervised learning", private=True)
         assert public(chat, start) == []
         await chat.say("b", private=True)
-        assert state_of(chat).seats["test/ana"].vote == "b"
+        assert state_of(chat).attendees["test/ana"].vote == "b"
 
 
 async def test_a_mentors_quiz_makes_the_lesson_wait(home):
-    async with class_at(home, Kind.CHOICE) as chat:
+    async with class_at(home, StepKind.CHOICE) as chat:
         await chat.say("b")
         await chat.say("!quiz kinds", "teacher")
         await chat.say("unsupervised")
         said = " ".join(await during(chat, 40))
         assert "Why not unsupervised?" in said and "Back to the lesson. Which flowers" in said
-        assert state_of(chat).seats["test/ana"].vote == "b"
+        assert state_of(chat).attendees["test/ana"].vote == "b"
 
 
 async def test_given_questions_for_one_person_even_if_one_has_gone(home):

@@ -1,17 +1,21 @@
 import pytest
 
 from bot.teaching import attention, marking
-from bot.teaching.cards import Card, Option
-from bot.teaching.lesson import Kind
+from bot.teaching.cards import AnswerOption, Card
+from bot.teaching.lesson import StepKind
 from tests.classroom import replies
 
 OPTIONS = ("Only 0 or 1", "Anything between 0 and 1", "It gets stuck")
-CHOICE = Card(Kind.CHOICE, "Which?", options=tuple(map(Option, OPTIONS)))
-NUMBER = Card(Kind.NUMBER, "How much?")
+CHOICE = Card(StepKind.CHOICE, "Which?", options=tuple(map(AnswerOption, OPTIONS)))
+NUMBER = Card(StepKind.NUMBER, "How much?")
 WORD = Card(
-    Kind.WORD,
+    StepKind.WORD,
     "Is that supervised, unsupervised or reinforcement learning?",
-    options=(Option("supervised", "", True), Option("unsupervised", "x"), Option("reinforcement")),
+    options=(
+        AnswerOption("supervised", "", True),
+        AnswerOption("unsupervised", "x"),
+        AnswerOption("reinforcement"),
+    ),
 )
 
 

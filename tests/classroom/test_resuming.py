@@ -7,7 +7,7 @@ import pytest
 
 from bot.errors import UserError
 from bot.store import classes
-from bot.teaching.lesson import Kind
+from bot.teaching.lesson import StepKind
 from tests.classroom.dialogue import NAMES, class_at, during, marks, opens, public
 from tests.support.chat import EPOCH, chatting
 from tests.support.learner import Learner, attend, state_of
@@ -21,7 +21,11 @@ async def test_a_kill_and_restart_at_every_step_and_after_every_answer(home):
     learners, steps = [Learner("ana"), Learner("bo")], set()
 
     def place(state):
-        return state.step, state.phase, sum(bool(seat.vote) for seat in state.seats.values())
+        return (
+            state.step,
+            state.phase,
+            sum(bool(attendee.vote) for attendee in state.attendees.values()),
+        )
 
     async with chatting(home) as chat:
         await chat.say("!lesson start demo", "teacher")
@@ -49,7 +53,7 @@ async def test_a_kill_and_restart_at_every_step_and_after_every_answer(home):
 
 
 async def test_what_was_saved_but_never_sent_is_said_after_a_restart(home):
-    async with class_at(home, Kind.CHOICE) as chat:
+    async with class_at(home, StepKind.CHOICE) as chat:
         chat.deliver = lambda outgoing: asyncio.get_running_loop().create_future()
         for name in NAMES:
             await chat.say("b", name)
@@ -60,7 +64,7 @@ async def test_what_was_saved_but_never_sent_is_said_after_a_restart(home):
 
 
 async def test_a_lost_connection_keeps_the_question_and_its_votes(home):
-    async with class_at(home, Kind.CHOICE) as chat:
+    async with class_at(home, StepKind.CHOICE) as chat:
         await chat.say("b")
         chat.reaches = lambda room: False
         assert await during(chat, 1000) == []
@@ -72,7 +76,7 @@ async def test_a_lost_connection_keeps_the_question_and_its_votes(home):
 
 @pytest.mark.parametrize("edit", [None, "no lesson at all"])
 async def test_a_lesson_that_is_edited_or_removed_under_a_paused_class(home, edit):
-    async with class_at(home, Kind.CHOICE) as chat:
+    async with class_at(home, StepKind.CHOICE) as chat:
         await chat.say("!lesson pause", "teacher")
     file = home / "lessons" / "demo.md"
     file.write_text(edit) if edit else file.unlink()
@@ -87,7 +91,7 @@ async def test_a_lesson_that_is_edited_or_removed_under_a_paused_class(home, edi
 async def test_a_step_that_fails_is_left_out_with_its_line(home):
     file = home / "lessons" / "demo.md"
     file.write_text(file.read_text("utf-8").replace("We have red", "{{1/0}} red"), "utf-8")
-    async with class_at(home, Kind.CHOICE) as chat:
+    async with class_at(home, StepKind.CHOICE) as chat:
         assert any("demo.md:13:" in said for said in public(chat))
 
 
@@ -95,7 +99,7 @@ async def test_a_class_waits_out_a_full_disk(home, monkeypatch):
     def full(*_):
         raise sqlite3.OperationalError("database or disk is full")
 
-    async with class_at(home, Kind.CHOICE) as chat:
+    async with class_at(home, StepKind.CHOICE) as chat:
         await chat.say("b")
         with monkeypatch.context() as patch:
             patch.setattr(classes, "save", full)
@@ -111,7 +115,7 @@ async def test_a_jump_of_the_clock_does_not_stall_the_class(home, jump):
     async with chatting(home, now=lambda: EPOCH + loop.time() + offset) as chat:
         await chat.say("!lesson start demo", "teacher")
         learners = [Learner("ana")]
-        await attend(chat, learners, until=opens(Kind.CHOICE))
+        await attend(chat, learners, until=opens(StepKind.CHOICE))
         await learners[0].take_turn(chat)
         offset = jump
         await attend(chat, learners)
@@ -119,7 +123,7 @@ async def test_a_jump_of_the_clock_does_not_stall_the_class(home, jump):
 
 
 async def test_a_worker_that_dies_under_a_step_costs_the_class_nothing(home):
-    async with class_at(home, Kind.GUESS) as chat:
+    async with class_at(home, StepKind.GUESS) as chat:
         workers = chat.hub.workers
 
         async def die_once(*_, **__):

@@ -11,9 +11,9 @@ from bot.services import report
 from bot.services.pages.room_site import RoomSite
 from bot.store import personal
 from bot.teaching import effects, events
-from bot.teaching.cards import Card, Option, Task
+from bot.teaching.cards import AnswerOption, Card, Task
 from bot.teaching.engine import advance
-from bot.teaching.lesson import Kind, Lesson, Step
+from bot.teaching.lesson import Lesson, Step, StepKind
 from bot.teaching.state import Secrecy, State
 from tests.classroom.dialogue import NAMES, class_at, during, marks, opens, public
 from tests.support.chat import CLASS, chatting, person
@@ -21,22 +21,26 @@ from tests.support.learner import Learner, attend, state_of
 
 pytestmark = pytest.mark.looptime
 
-OPTIONS = (Option("up", "Not up."), Option("down", right=True), Option("flat", "Not flat."))
-SLIP = Option("flipped", "Mind the sign.", value=-1)
+OPTIONS = (
+    AnswerOption("up", "Not up."),
+    AnswerOption("down", right=True),
+    AnswerOption("flat", "Not flat."),
+)
+SLIP = AnswerOption("flipped", "Mind the sign.", value=-1)
 TASK = Task("!sigmoid 5", goals=(("you.p > 0.5", "Higher."),))
 CARDS = {  # each with what people may send, of which the first is right
-    "choice": (Card(Kind.CHOICE, "Which?", options=OPTIONS), ("b", "a", "c")),
-    "number": (Card(Kind.NUMBER, "How much?", options=(SLIP,), answer=1), ("1", "-1", "7")),
-    "word": (Card(Kind.WORD, "Which?", options=OPTIONS), ("down", "up", "round")),
-    "guess": (Card(Kind.GUESS, "Which?", options=OPTIONS), ("b", "a", "c")),
-    "estimate": (Card(Kind.GUESS, "How much?"), ("1", "2", "9")),
-    "exercise": (Card(Kind.EXERCISE, "Do it.", task=TASK), ("0.9", "0.1")),
+    "choice": (Card(StepKind.CHOICE, "Which?", options=OPTIONS), ("b", "a", "c")),
+    "number": (Card(StepKind.NUMBER, "How much?", options=(SLIP,), answer=1), ("1", "-1", "7")),
+    "word": (Card(StepKind.WORD, "Which?", options=OPTIONS), ("down", "up", "round")),
+    "guess": (Card(StepKind.GUESS, "Which?", options=OPTIONS), ("b", "a", "c")),
+    "estimate": (Card(StepKind.GUESS, "How much?"), ("1", "2", "9")),
+    "exercise": (Card(StepKind.EXERCISE, "Do it.", task=TASK), ("0.9", "0.1")),
 }
 
 
 def seen_by_room(card, *rounds):
     """All that others could see of an activity, and when. A round lists (who, hidden, text)."""
-    lesson = Lesson("t", "T", (Step(card.kind), Step(Kind.SAY)))
+    lesson = Lesson("t", "T", (Step(card.kind), Step(StepKind.SAY)))
     state, now, seen = State(), 0.0, []
 
     def happen(event):
@@ -54,7 +58,7 @@ def seen_by_room(card, *rounds):
     for number, acts in enumerate(rounds, start=1):
         for name, hidden, text in acts if state.open_card else ():
             now += 1
-            who = events.Who(name, name, secrecy=Secrecy.HIDDEN if hidden else Secrecy.OPEN)
+            who = events.Speaker(name, name, secrecy=Secrecy.HIDDEN if hidden else Secrecy.OPEN)
             happen(
                 events.Ran(who, "sigmoid", {"p": float(text)})
                 if card.task
@@ -88,7 +92,7 @@ def test_every_hidden_vote_could_have_been_another(kind, seed):
     for (observer, _, view), worlds in alike.items():
         for possible in map(set, zip(*worlds, strict=True)):
             assert len(possible) > 1, (observer, view)
-            assert card.kind is Kind.GUESS or texts[0] in possible, (observer, view)
+            assert card.kind is StepKind.GUESS or texts[0] in possible, (observer, view)
 
 
 @pytest.mark.parametrize(
@@ -116,7 +120,7 @@ def pages(chat):
 async def test_two_open_votes_and_a_hidden_one(home, how):
     async def record(vote):
         (home / "mentorbot.db").unlink(missing_ok=True)
-        async with class_at(home, Kind.CHOICE) as chat:
+        async with class_at(home, StepKind.CHOICE) as chat:
             for name in NAMES[:2]:
                 await chat.say("b", name)
             await chat.say(f"!a {vote}", "cy", **how)
@@ -128,7 +132,7 @@ async def test_two_open_votes_and_a_hidden_one(home, how):
 
 
 async def test_an_erasure_changes_no_count(home):
-    async with class_at(home, Kind.CHOICE, [*NAMES, "di"]) as chat:
+    async with class_at(home, StepKind.CHOICE, [*NAMES, "di"]) as chat:
         await attend(chat, [*map(Learner, NAMES), Learner("di", right=False)])
         outline, minutes = pages(chat)
         await chat.say("!forgetme", "di")
@@ -144,16 +148,16 @@ async def test_an_erasure_changes_no_count(home):
 @pytest.mark.parametrize(
     ("kind", "line"),
     [
-        (Kind.ROLL, "[off] hello"),
-        (Kind.ROLL, "[off] !here"),
-        (Kind.GUESS, "[off] b"),
-        (Kind.CHECK, "[off] no"),
-        (Kind.TRY, "!predict [off] 7351 1"),
-        (Kind.CHOICE, "[off] c"),
-        (Kind.CHOICE, "!a [off] c"),
-        (Kind.CHOICE, "[off] !hint"),
-        (Kind.EXERCISE, "[off] !add 7351,1"),
-        (Kind.NUMBER, "[off] 7351"),
+        (StepKind.ROLL, "[off] hello"),
+        (StepKind.ROLL, "[off] !here"),
+        (StepKind.GUESS, "[off] b"),
+        (StepKind.CHECK, "[off] no"),
+        (StepKind.TRY, "!predict [off] 7351 1"),
+        (StepKind.CHOICE, "[off] c"),
+        (StepKind.CHOICE, "!a [off] c"),
+        (StepKind.CHOICE, "[off] !hint"),
+        (StepKind.EXERCISE, "[off] !add 7351,1"),
+        (StepKind.NUMBER, "[off] 7351"),
     ],
 )
 @pytest.mark.parametrize("private", [False, True])
@@ -172,7 +176,7 @@ async def test_someone_whose_only_line_is_off_the_record_leaves_no_trace(home, k
 
 
 async def test_a_later_line_on_the_record_counts_for_attendance(home):
-    async with class_at(home, Kind.CHOICE) as chat:
+    async with class_at(home, StepKind.CHOICE) as chat:
         await chat.say("[off] b", "zelda")
         await chat.say("hello", "zelda")
         assert chat.hub.minutes.of(1).attendance == (*NAMES, "zelda")
@@ -191,9 +195,9 @@ async def test_the_rooms_latest_model_is_never_a_private_one(home, private):
 
 
 async def test_a_lent_model_does_not_put_the_learners_own_on_the_record(home):
-    async with class_at(home, Kind.CHECK) as chat:
+    async with class_at(home, StepKind.CHECK) as chat:
         await chat.say("[off] !train 1,zebra; 2,zebra; 3,okapi; 4,okapi")
-        await attend(chat, [*map(Learner, NAMES)], until=opens(Kind.NUMBER))
+        await attend(chat, [*map(Learner, NAMES)], until=opens(StepKind.NUMBER))
         await chat.say("!lesson stop", "teacher")
         start = len(chat.sent)
         await chat.say("!eval", "bo")

@@ -7,7 +7,7 @@ import pytest
 from bot.chat import Audience
 from bot.services.platform import settled
 from bot.teaching import pace
-from bot.teaching.lesson import Kind
+from bot.teaching.lesson import StepKind
 from bot.text import plain
 from tests.classroom.dialogue import NAMES, class_at, marks
 from tests.support.learner import state_of
@@ -58,7 +58,7 @@ async def test_thirty_learners_who_each_wait_for_a_tip_all_get_to_solve_it(home)
         await chat.say("!add 30,1", name)
 
     names = [f"n{n}" for n in range(30)]
-    async with class_at(home, Kind.EXERCISE) as chat:
+    async with class_at(home, StepKind.EXERCISE) as chat:
         slow = Throttle(chat, 4)
         await asyncio.gather(*map(work, names))
         await until(lambda: slow.texts("One way"))
@@ -66,7 +66,7 @@ async def test_thirty_learners_who_each_wait_for_a_tip_all_get_to_solve_it(home)
 
 
 async def test_a_new_try_withdraws_the_tip_for_the_last(home):
-    async with class_at(home, Kind.EXERCISE) as chat:
+    async with class_at(home, StepKind.EXERCISE) as chat:
         slow = Throttle(chat, 10)
         for x in (6, 7, 30):
             await chat.say(f"!add {x},1")
@@ -75,7 +75,7 @@ async def test_a_new_try_withdraws_the_tip_for_the_last(home):
 
 
 async def test_when_a_mentor_moves_on_only_those_who_had_their_tip_in_time_are_marked(home):
-    async with class_at(home, Kind.EXERCISE) as chat:
+    async with class_at(home, StepKind.EXERCISE) as chat:
         await chat.say("!add 6,1", "ana")
         slow = Throttle(chat, 20)
         await chat.say("!add 6,1", "bo")
@@ -89,7 +89,7 @@ async def test_when_a_mentor_moves_on_only_those_who_had_their_tip_in_time_are_m
 
 
 async def test_a_question_waits_for_a_hint_and_leaves_time_to_use_it(home):
-    async with class_at(home, Kind.CHOICE) as chat:
+    async with class_at(home, StepKind.CHOICE) as chat:
         slow = Throttle(chat, 200)
         await chat.say("a")
         await chat.say("!hint")
@@ -101,11 +101,11 @@ async def test_a_question_waits_for_a_hint_and_leaves_time_to_use_it(home):
 
 
 async def test_a_question_has_its_whole_time_once_it_is_out_and_is_not_sent_once_closed(home):
-    async with class_at(home, Kind.TRY) as chat:
+    async with class_at(home, StepKind.TRY) as chat:
         slow = Throttle(chat, 300)
         await chat.say("!next", "teacher")
         await asyncio.sleep(360)
-        assert slow.texts("Which flowers") and state_of(chat).open_card.kind is Kind.CHOICE
+        assert slow.texts("Which flowers") and state_of(chat).open_card.kind is StepKind.CHOICE
         await chat.say("!lesson goto 2", "teacher")
         await until(lambda: state_of(chat).open_card)
         await chat.say("!next", "teacher")
@@ -114,7 +114,7 @@ async def test_a_question_has_its_whole_time_once_it_is_out_and_is_not_sent_once
 
 
 async def test_a_tip_that_never_goes_out_cannot_hold_the_class_for_ever(home):
-    async with class_at(home, Kind.EXERCISE) as chat:
+    async with class_at(home, StepKind.EXERCISE) as chat:
         await chat.say("!add 30,1", "bo")
         Throttle(chat, 10**6)
         await chat.say("!add 6,1")

@@ -35,5 +35,5 @@ def test_a_count_is_kept_unless_an_erasure_has_changed_it(tmp_path, monkeypatch,
     with closing(database.connect(tmp_path / "db")) as db:
         (asked,) = classes.results(db, 1)
         assert (asked.right, asked.answered) == count
-        seat = classes.seats(db, 1)["ana"]
-        assert (seat.vote, seat.secrecy, seat.listed) == ("b", Secrecy.HIDDEN, True)
+        attendee = classes.attendees(db, 1)["ana"]
+        assert (attendee.vote, attendee.secrecy, attendee.listed) == ("b", Secrecy.HIDDEN, True)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bot.chat import RoomId
 from bot.services.doubts import embedder
-from bot.teaching import sums
+from bot.teaching import calculations
 from tests.support.chat import CLASS, chatting
 
 UNKNOWN = "how do transformers use attention?"
@@ -57,7 +57,7 @@ async def test_sums_are_worked_out(chat, question, shown):
 
 @given(st.text("tpfn 0123456789=,.%-sigmoid()", max_size=40) | st.text(max_size=20))
 def test_any_text_is_a_sum_or_not(text):
-    worked = sums.work_out(text)
+    worked = calculations.work_out(text)
     assert worked is None or not re.search(r"\bnan\b", worked.text)
 
 

@@ -50,7 +50,7 @@ def data_set(name, *columns):
 
 
 def piece(lesson, name):
-    return table(lesson_called(lesson).runs[0].pieces[name].replace(";", "\n"))
+    return table(lesson_called(lesson).runs[0].text_table[name].replace(";", "\n"))
 
 
 def parameters(values):

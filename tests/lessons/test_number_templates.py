@@ -6,7 +6,7 @@ import pytest
 
 from bot.config import SHIPPED_LESSONS
 from bot.services.classroom.step_runner import StepRunner
-from bot.teaching.lesson import Kind
+from bot.teaching.lesson import StepKind
 from bot.teaching.marking import mark
 from bot.teaching.parser import parse
 
@@ -54,7 +54,7 @@ def as_typed(card, value):
 @pytest.mark.parametrize("path", sorted(SHIPPED_LESSONS.glob("*.md")), ids=lambda path: path.stem)
 async def test_a_rounded_answer_is_right_and_a_slip_is_wrong_and_named(chat, path):
     lesson = parse(path.stem, path.read_text("utf-8"))
-    steps = [step for step in lesson.questions if step.kind is Kind.NUMBER]
+    steps = [step for step in lesson.questions if step.kind is StepKind.NUMBER]
     cards = [card for step in steps async for card in every_card(chat.hub, lesson, step)]
     assert len(cards) > len(steps)
     for card in cards:

@@ -6,8 +6,8 @@ import pytest
 
 from bot.config import SHIPPED_LESSONS
 from bot.teaching import marking
-from bot.teaching.cards import Card, Option, deal
-from bot.teaching.lesson import Kind
+from bot.teaching.cards import AnswerOption, Card, make_card
+from bot.teaching.lesson import StepKind
 from bot.teaching.parser import parse
 
 # For each question: answers that are right, and answers that must never be.
@@ -73,8 +73,8 @@ ANSWERS = {
 @cache
 def cards():
     lessons = [parse(p.stem, p.read_text("utf-8")) for p in SHIPPED_LESSONS.glob("*.md")]
-    steps = (s for each in lessons for s in (*each.steps, *each.extras) if s.kind is Kind.WORD)
-    return {step.id: deal(step, {"seen": 0.01, "unseen": 3}) for step in steps}
+    steps = (s for each in lessons for s in (*each.steps, *each.extras) if s.kind is StepKind.WORD)
+    return {step.id: make_card(step, {"seen": 0.01, "unseen": 3}) for step in steps}
 
 
 def is_right(card, text):
@@ -107,5 +107,5 @@ def test_right_answers_are_accepted_and_their_opposites_never(name):
     ],
 )
 def test_an_opposite_is_not_accepted_though_the_author_did_not_list_it(asked, answer, opposite):
-    card = Card(Kind.WORD, asked, options=(Option(answer, right=True),))
+    card = Card(StepKind.WORD, asked, options=(AnswerOption(answer, right=True),))
     assert is_right(card, answer) and not is_right(card, opposite)

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 
-from bot.teaching.lesson import CHECKS, Kind
+from bot.teaching.lesson import CHECKS, StepKind
 from bot.teaching.marking import letters
 from bot.text import number, plain
 from tests.support.chat import CLASS
@@ -15,12 +15,12 @@ def reply_to(card, *, right=True):
         return "no" if card.go_on == "no" else "yep"
     if card.task:
         return card.task.example
-    if card.kind is Kind.GUESS:
+    if card.kind is StepKind.GUESS:
         return "a" if card.options else "1"
-    if card.kind is Kind.NUMBER:
+    if card.kind is StepKind.NUMBER:
         return number(card.answer if right else card.answer + 2 * card.within + 1000)
     options = [each for each in card.options if each.right == right]
-    if card.kind is Kind.WORD:
+    if card.kind is StepKind.WORD:
         return f"!a {plain(options[0].text) if options else 'pineapple'}"
     return letters(card)[card.options.index(options[0])]
 

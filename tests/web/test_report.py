@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from bot.chat import RoomId
 from bot.services import report
 from bot.services.report import Learner, Misconception, Report
-from bot.teaching.effects import Count
+from bot.teaching.effects import Score
 from tests.support.chat import CLASS
 from tests.support.irc import bot_process, free_ports, ngircd
 from tests.support.web import Whiteboard, begin_class, end_class, link_in
@@ -24,8 +24,8 @@ async def test_the_report_of_a_class(site):
     found = report.of(site.hub, CLASS)
     assert [each.title for each in found.classes] == ["A short class"]
     assert found.learners[:2] == (
-        Learner(FORMULA, frozenset({1}), {"sigmoid": Count(0, 1)}),
-        Learner("ana", frozenset({1}), {"sigmoid": Count(1, 1)}),
+        Learner(FORMULA, frozenset({1}), {"sigmoid": Score(0, 1)}),
+        Learner("ana", frozenset({1}), {"sigmoid": Score(1, 1)}),
     )
     assert {each.name for each in found.learners} == set(VOTES)
     question = "Which of these can the sigmoid give?"
@@ -49,7 +49,7 @@ async def test_the_report_before_any_class(site):
 
 @given(st.text(st.sampled_from('=+-@ \t\r\n",;a1é'), max_size=12), st.sampled_from(",;\t"))
 def test_no_cell_is_a_formula_whatever_the_spreadsheet_splits_at(name, separator):
-    learner = Learner(name, frozenset(), {name: Count(1, 2)})
+    learner = Learner(name, frozenset(), {name: Score(1, 2)})
     data = report.as_csv(Report("", (), (name,), (learner,), ()), "progress")
     rows = list(csv.reader(io.StringIO(data.decode("utf-8-sig")), delimiter=separator))
     assert len(rows) == 2

@@ -8,42 +8,42 @@ from bot.services.classroom.rooms import Classroom
 from bot.services.dispatcher import HANDLED, Listener
 from bot.services.runner import Runner
 from bot.teaching import attention, marking
-from bot.teaching.attention import Mood
+from bot.teaching.attention import Understanding
 from bot.teaching.cards import Card, command_in
-from bot.teaching.events import Heard, Lost, Noise, Who
-from bot.teaching.lesson import CHECKS, VOTES, Kind
+from bot.teaching.events import Heard, Lost, MessageKind, Speaker
+from bot.teaching.lesson import CHECKS, VOTES, StepKind
 from bot.teaching.state import Secrecy
 
 _STRAY = re.compile(r".|[-−]?[\d.,]+%?")
 
 
-def who(message: Message, *, seen: bool = True) -> Who:
+def speaker_of(message: Message, *, seen: bool = True) -> Speaker:
     """The speaker. What they send in a channel is `seen` there, unless the platform hides it."""
     person = message.person
     secrecy = Secrecy.OPEN if seen and not message.room.private else Secrecy.HIDDEN
-    return Who(
+    return Speaker(
         person.id, person.name, person.mentor, Secrecy.OFF_RECORD if message.off_record else secrecy
     )
 
 
 def _reply_to_check(card: Card, text: str) -> Call | None:
-    roll = card.kind is Kind.ROLL
-    mood = attention.read(text, "either" if roll else card.go_on)
-    if mood is Mood.FOLLOWING:
+    roll = card.kind is StepKind.ROLL
+    understanding = attention.read(text, "either" if roll else card.go_on)
+    if understanding is Understanding.FOLLOWING:
         return Call("here")
     if roll:
         return None
-    return HANDLED if mood else Call("ask", text) if attention.is_doubt(text) else None
+    return HANDLED if understanding else Call("ask", text) if attention.is_doubt(text) else None
 
 
 def _said_to_us(card: Card, text: str, *, solo: bool) -> Call | None:
     """Words for the bot alone, while a question or a task is open."""
     if solo and re.search(r"^(?:skip|pass)$|give up", text.lower()):
         return Call("next")
-    mood = attention.read(text, "yes")
-    if mood is Mood.LOST:
+    understanding = attention.read(text, "yes")
+    if understanding is Understanding.LOST:
         return Call("hint")
-    if solo and mood:
+    if solo and understanding:
         return Call("here")
     return Call("a", text) if card.kind in VOTES and marking.is_try(card, text) else None
 
@@ -65,7 +65,11 @@ class AnswerReader(Listener):
             return Call("a", text)
         if to_us and text and command_in(text) in self.runner.commands.keys() - {"a"}:
             return None
-        if to_us and attention.read(text, "yes") is Mood.LOST and attention.has_subject(text):
+        if (
+            to_us
+            and attention.read(text, "yes") is Understanding.LOST
+            and attention.has_subject(text)
+        ):
             return None  # a question for `!ask`
         if attention.is_confused(text):
             return HANDLED if to_us or not message.person.mentor else None
@@ -83,8 +87,8 @@ class AnswerReader(Listener):
         # Alone, `!lesson` and the like say for themselves whether the class is to wake.
         if session and not (aside and session.state.solo):
             quiet = aside or message.via is Via.BOARD
-            kind: Noise = "aside" if quiet else "command" if call else "talk"
-            session.apply(Heard(who(message), kind))
+            kind: MessageKind = "aside" if quiet else "command" if call else "talk"
+            session.apply(Heard(speaker_of(message), kind))
         if lost and (session := self.classroom.class_of(message.room, message.person)):
-            event = Lost(who(message), message.room.private)
+            event = Lost(speaker_of(message), message.room.private)
             session.respond(message, session.apply(event))

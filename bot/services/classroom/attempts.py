@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bot.chat import Call, Message, Reply, Via
-from bot.services.classroom.answer_reader import who
+from bot.services.classroom.answer_reader import speaker_of
 from bot.services.classroom.rooms import Classroom
 from bot.services.classroom.session import ClassSession
 from bot.services.declaration import Uses
@@ -65,7 +65,7 @@ class AttemptListener(Listener):
         if task.means:
             saved_models.mark_lesson_model(self.runner.hub.db, message.room, message.person.id)
         if replies and not replies[0].refused:
-            ran = Ran(who(message), call.name, replies[0].values)
+            ran = Ran(speaker_of(message), call.name, replies[0].values)
             session.respond(message, session.apply(ran))
 
     def _open_task(self, message: Message) -> tuple[ClassSession | None, Task | None]:

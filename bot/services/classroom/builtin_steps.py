@@ -11,11 +11,11 @@ from bot.services.transcript import Transcript
 from bot.store import classes, quotations
 from bot.store.classes import Class
 from bot.teaching.cards import Card
-from bot.teaching.lesson import Kind, Lesson
-from bot.teaching.wording import CROWD, sentence
+from bot.teaching.lesson import Lesson, StepKind
+from bot.teaching.wording import MIN_ANSWERS, sentence
 from bot.text import code, count, from_markdown, listing, quote
 
-KINDS = (Kind.WELCOME, Kind.ROLL, Kind.RECALL, Kind.FAREWELL, Kind.RESULT)
+KINDS = (StepKind.WELCOME, StepKind.ROLL, StepKind.RECALL, StepKind.FAREWELL, StepKind.RESULT)
 
 _ROLL = from_markdown("Who is here? Say `!here`, or anything at all.")
 _TOGETHER = from_markdown(
@@ -34,15 +34,15 @@ class BuiltinSteps:
     links: Links
     transcript: Transcript
 
-    def card(self, class_row: Class, lesson: Lesson, kind: Kind, *, solo: bool) -> Card | None:
+    def card(self, class_row: Class, lesson: Lesson, kind: StepKind, *, solo: bool) -> Card | None:
         """The card for one of `KINDS`, or None if this class has no use for it."""
-        if kind is Kind.RECALL:
+        if kind is StepKind.RECALL:
             return self._recall(class_row, lesson, solo=solo)
-        if kind is Kind.WELCOME:
+        if kind is StepKind.WELCOME:
             text = self._welcome(class_row.room, lesson, solo=solo)
-        elif kind is Kind.FAREWELL:
+        elif kind is StepKind.FAREWELL:
             text = self._farewell(class_row, lesson, solo=solo)
-        elif kind is Kind.RESULT:
+        elif kind is StepKind.RESULT:
             text = self._result(class_row, solo=solo)
         else:
             text = "" if solo else _ROLL
@@ -85,12 +85,14 @@ class BuiltinSteps:
             )
         if not sentences:
             return None
-        if lesson.steps[lesson.start_of(0)].kind is Kind.CHECK:  # which asks about doubts itself
-            return Card(Kind.SAY, " ".join(sentences))
+        if (
+            lesson.steps[lesson.start_of(0)].kind is StepKind.CHECK
+        ):  # which asks about doubts itself
+            return Card(StepKind.SAY, " ".join(sentences))
         points = [part.points[0] for part in last.sections if part.points] if last else []
         again = (" ".join(points[-3:]),) if points else ()
         text = " ".join([*sentences, "Anything unclear before we start?"])
-        return Card(Kind.RECALL, text, again=again, go_on="no")
+        return Card(StepKind.RECALL, text, again=again, go_on="no")
 
     def _farewell(self, class_row: Class, lesson: Lesson, *, solo: bool) -> str:
         writer = self.minutes
@@ -116,7 +118,7 @@ class BuiltinSteps:
         results = [
             each
             for each in classes.results(self.hub.db, class_row.id)
-            if solo or each.answered >= CROWD
+            if solo or each.answered >= MIN_ANSWERS
         ]
         right, given = sum(each.right for each in results), sum(each.answered for each in results)
         lead = "That's all:" if solo else "That's all. The counts add up to"

@@ -2,13 +2,13 @@
 
 from bot.chat import Button, Call
 from bot.teaching.cards import Card
-from bot.teaching.lesson import CHECKS, Kind
+from bot.teaching.lesson import CHECKS, StepKind
 from bot.teaching.marking import letters
 from bot.text import code, plain
 
 
 def under(card: Card, *, solo: bool) -> tuple[Button, ...]:
-    if card.kind is Kind.ROLL:
+    if card.kind is StepKind.ROLL:
         return (Button("I'm here", Call("here")),)
     if card.kind in CHECKS:
         return Button("Go on", Call("here")), Button("Explain again", Call("lost"))

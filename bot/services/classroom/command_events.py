@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from bot.chat import Audience, Result, Via
 from bot.errors import UserError
-from bot.services.classroom.answer_reader import who
+from bot.services.classroom.answer_reader import speaker_of
 from bot.services.classroom.rooms import Classroom
 from bot.services.classroom.session import ClassSession, as_reply
 from bot.services.context import Context
-from bot.teaching.events import Act, Control, Who
+from bot.teaching.events import ControlEvent, LearnerEvent, Speaker
 from bot.text import from_markdown
 
 _NO_CLASS = from_markdown("No class or quiz is running. Try `!lesson list` or `!quiz`.")
@@ -22,7 +22,7 @@ def own_class(ctx: Context, classroom: Classroom) -> ClassSession:
     return session
 
 
-async def control(ctx: Context, classroom: Classroom, event: Control) -> list[Result]:
+async def control(ctx: Context, classroom: Classroom, event: ControlEvent) -> list[Result]:
     """Steer the room's own class, which speaks for itself."""
     await own_class(ctx, classroom).settle()
     session = own_class(ctx, classroom)
@@ -34,7 +34,7 @@ async def control(ctx: Context, classroom: Classroom, event: Control) -> list[Re
 
 
 async def take_part(
-    ctx: Context, classroom: Classroom, event: Callable[[Who], Act]
+    ctx: Context, classroom: Classroom, event: Callable[[Speaker], LearnerEvent]
 ) -> list[Result]:
     """Take part in the speaker's class, which from a private room may be in a channel."""
     if (session := classroom.class_of(ctx.room, ctx.person)) is None:
@@ -42,7 +42,7 @@ async def take_part(
     if _is_stale(ctx, session):
         return [_CLOSED]
     solo = session.state.solo  # read first, as the act may end the class
-    responses = session.apply(event(who(ctx.message, seen=ctx.message.via is Via.TEXT)))
+    responses = session.apply(event(speaker_of(ctx.message, seen=ctx.message.via is Via.TEXT)))
     if solo:
         await _settle(classroom, session)
     elif any(each.helps for each in responses):

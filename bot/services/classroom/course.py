@@ -9,7 +9,7 @@ from pathlib import Path
 from bot import config
 from bot.errors import UserError
 from bot.services.arguments import nearest
-from bot.teaching.lesson import Kind, Lesson, LessonError, Step
+from bot.teaching.lesson import Lesson, LessonError, Step, StepKind
 from bot.teaching.parser import parse
 from bot.text import code, listing, quote
 
@@ -100,10 +100,10 @@ class Course:
         steps = [
             replace(known[id_], section=-1, helps=(), heading=f"[{title} {n}/{len(ids)}]")
             if id_ in known
-            else Step(Kind.SAY)
+            else Step(StepKind.SAY)
             for n, id_ in enumerate(ids, start=1)
         ]
-        return Lesson("", title, (*steps, Step(Kind.RESULT)))
+        return Lesson("", title, (*steps, Step(StepKind.RESULT)))
 
 
 def _squeezed(text: str) -> str:

@@ -11,10 +11,10 @@ from bot.services.classroom.step_runner import StepRunner
 from bot.services.hub import Hub
 from bot.services.runner import Runner
 from bot.store.classes import Class
-from bot.teaching import marking, pace, rules, wording
+from bot.teaching import lint, marking, pace, wording
 from bot.teaching.cards import Card, Task, located
 from bot.teaching.formulas import prose
-from bot.teaching.lesson import ACTIVITIES, MARKED, QUESTIONS, Kind, Lesson, LessonError, Step
+from bot.teaching.lesson import ACTIVITIES, MARKED, QUESTIONS, Lesson, LessonError, Step, StepKind
 from bot.text import number, plain
 
 DRAWS = 8  # of each question with fresh values
@@ -41,7 +41,7 @@ class DryRun:
 
 
 async def dry_run(runner: Runner, builtin_steps: BuiltinSteps, lesson: Lesson) -> DryRun:
-    outcome = DryRun(faults=list(rules.faults(lesson)))
+    outcome = DryRun(faults=list(lint.faults(lesson)))
     hub, step_runner = runner.hub, StepRunner(runner, None, Random(0))
     class_row = Class(0, RoomId("lesson", "preview"), hub.now(), None, lesson.name, "", ())
     for steps, previews in ((lesson.steps, outcome.previews), (lesson.extras, outcome.extras)):
@@ -119,9 +119,9 @@ async def _check_task(runner: Runner, step: Step, task: Task) -> None:
 
 def _check_question(step: Step, drawn: list[Card]) -> None:
     for card in drawn:
-        if card.kind is Kind.NUMBER and not marking.mark(card, number(card.answer)).right:
+        if card.kind is StepKind.NUMBER and not marking.mark(card, number(card.answer)).right:
             raise step.error(f'The answer as shown, {number(card.answer)}, is not "within:".')
-    if step.kind is Kind.NUMBER:
+    if step.kind is StepKind.NUMBER:
         for index, slip in enumerate(step.all("slip")):
             if all(marking.mark(card, repr(card.options[index].value)).right for card in drawn):
                 raise step.error("This slip gives the right answer.", slip)
@@ -136,7 +136,7 @@ def _seconds(hub: Hub, card: Card) -> float:
     texts = [card.text]
     if card.kind in ACTIVITIES:
         marked = card.kind in MARKED
-        texts = [wording.asking(card, solo=False), wording.solution(card) if marked else ""]
+        texts = [wording.card_message(card, solo=False), wording.solution(card) if marked else ""]
     speed = hub.config.course.words_per_minute
     reading = pace.reading(" ".join(texts), speed, picture=card.picture)
     return reading + pace.USUAL.get(card.kind, 0)

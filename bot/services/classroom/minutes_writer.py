@@ -55,7 +55,11 @@ class MinutesWriter:
             class_row.title,
             class_row.at,
             class_row.ended,
-            tuple(clean(seat.name) for seat in classes.seats(db, class_id).values() if seat.listed),
+            tuple(
+                clean(attendee.name)
+                for attendee in classes.attendees(db, class_id).values()
+                if attendee.listed
+            ),
             self._parts(class_row),
             tuple(classes.results(db, class_id)),
             tuple(doubt.text for doubt in doubts),

@@ -21,7 +21,7 @@ from bot.teaching import effects, pace, wording
 from bot.teaching.cards import Card
 from bot.teaching.engine import advance
 from bot.teaching.events import Delayed, Delivered, Event, Pause, Prepared, Resume, Tick
-from bot.teaching.lesson import Kind, Lesson, Step
+from bot.teaching.lesson import Lesson, Step, StepKind
 from bot.teaching.state import Phase, State
 
 log = logging.getLogger(__name__)
@@ -139,15 +139,15 @@ class ClassSession:
                 saved_models.restore_all(db, class_row.id)
             case effects.BrokenOff(section):
                 classes.drop_points(db, class_row.id, self.lesson.sections[section].title)
-            case effects.Marked(card, results, count):
+            case effects.Marked(card, grades, count):
                 asked = None
                 if count is not None:
                     text, solution = card.text, wording.solution(card, lettered=False)
                     asked = classes.add_question(db, class_row.id, card.id, text, solution, count)
                 answers = [
-                    Answer(r.person, now, card.id, card.topic, r.right, r.slip)
-                    for r in results
-                    if r.right or r.person not in excused
+                    Answer(grade.person, now, card.id, card.topic, grade.right, grade.slip)
+                    for grade in grades
+                    if grade.right or grade.person not in excused
                 ]
                 classes.add_answers(db, class_row, answers, asked)
 
@@ -264,7 +264,7 @@ class ClassSession:
         if now < state.deadline:
             clock_went_back = state.deadline - now > state.wait + pace.MOST_BUSY
             return Pause("away") if clock_went_back and not state.paused else None
-        busy = platform.backlog(room) > BUSY_BACKLOG and now < state.due + state.patience
+        busy = platform.backlog(room) > BUSY_BACKLOG and now < state.due + state.max_hold
         return None if busy or self._help.holds_class else Tick()
 
     def _timeout(self, state: State) -> float | None:
@@ -280,4 +280,4 @@ def _apology(step: Step, error: UserError) -> Card | None:
     if step.optional:
         return None
     log.warning("%s", error)
-    return Card(Kind.SAY, f"I have to leave out a step here. For the lesson's author: {error}")
+    return Card(StepKind.SAY, f"I have to leave out a step here. For the lesson's author: {error}")

@@ -14,7 +14,7 @@ from bot.services.runner import Runner
 from bot.teaching import cards
 from bot.teaching.cards import Card, located
 from bot.teaching.formulas import command_line, work_out
-from bot.teaching.lesson import TASKS, Kind, Lesson, Setting, Step
+from bot.teaching.lesson import TASKS, Lesson, Setting, Step, StepKind
 from bot.text import plain
 
 _ONLY_LOOK = ("predict", "explain", "eval")
@@ -23,15 +23,15 @@ _ONLY_LOOK = ("predict", "explain", "eval")
 class StepRunner:
     """For one class. With no `room`, a question's `start:` stands in for the room's model."""
 
-    def __init__(self, runner: Runner, room: RoomId | None, dice: Random | None = None) -> None:
+    def __init__(self, runner: Runner, room: RoomId | None, rng: Random | None = None) -> None:
         self._runner, self._workers = runner, runner.hub.workers
         self._room = room
-        self._dice = dice or Random()
+        self._rng = rng or Random()
         self._ran: dict[tuple[str, int], Result] = {}
 
     async def prepare(self, lesson: Lesson, step: Step) -> tuple[Card, Picture | None]:
         scope, picture, result_text = await self._scope(step), None, ""
-        if step.kind is Kind.RUN:
+        if step.kind is StepKind.RUN:
             result = await self.result(step)
             scope[step.name], result_text = dict(result.values), result.text
             picture = (await draw(self._workers, result)).picture
@@ -39,12 +39,12 @@ class StepRunner:
             self._check_start(step)
         elif step.all("let", "run", "plot", "room", "if"):
             picture = await self._add_fresh_values(step, scope)
-        card = cards.deal(step, scope)
+        card = cards.make_card(step, scope)
         again = [t for s in step.helps for t in cards.texts(s, "again", await self._scope(s))]
-        needed = step.section >= 0 and (step.heading or step.kind is Kind.CHECK)
+        needed = step.section >= 0 and (step.heading or step.kind is StepKind.CHECK)
         steps = lesson.sections[step.section].points if needed else ()
-        points = [cards.deal(each, await self._scope(each)).text for each in steps]
-        if step.kind is Kind.CHECK:  # its own may have been used up by a `!lost` before it
+        points = [cards.make_card(each, await self._scope(each)).text for each in steps]
+        if step.kind is StepKind.CHECK:  # its own may have been used up by a `!lost` before it
             again.append(" ".join(points))
         return replace(
             card,
@@ -67,7 +67,7 @@ class StepRunner:
 
     async def _scope(self, step: Step) -> dict[str, Any]:
         values = {run.name: dict((await self.result(run)).values) for run in step.needs}
-        return {**step.pieces, **values}
+        return {**step.text_table, **values}
 
     def _check_start(self, step: Step) -> None:
         for each in step.all("start", "means"):
@@ -89,7 +89,7 @@ class StepRunner:
         self, each: Setting, scope: dict[str, Any], sandbox: Sandbox
     ) -> Picture | None:
         if each.key == "let":
-            scope[each.name] = work_out(each.value, scope, self._dice)
+            scope[each.name] = work_out(each.value, scope, self._rng)
         elif each.key == "if" and not work_out(each.value, scope):
             raise UserError(f'"{each.value}" does not hold.')
         elif each.key == "room" and cards.command_in(each.value) not in _ONLY_LOOK:

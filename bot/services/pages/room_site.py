@@ -17,7 +17,7 @@ from bot.store import classes, lines, paging, search
 from bot.store.classes import Class
 from bot.store.lines import Line, LineKind
 from bot.store.paging import LineRange
-from bot.teaching.wording import CROWD
+from bot.teaching.wording import MIN_ANSWERS
 from bot.text import calendar_day
 
 HITS = 50
@@ -84,7 +84,9 @@ class RoomSite:
         headings = paging.headings(self._hub.db, self.line_range(lesson))
         sections = [line for line in headings if line.kind is LineKind.SECTION]
         results = classes.results(self._hub.db, lesson.id)
-        return Markup(self._render("outline.html", sections=sections, results=results, crowd=CROWD))
+        return Markup(
+            self._render("outline.html", sections=sections, results=results, crowd=MIN_ANSWERS)
+        )
 
     def link(self, line: Line) -> str:
         return f"?line={line.id}#L{line.id}" if self.served else f"#L{line.id}"

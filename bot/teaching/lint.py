@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.teaching.lesson import ACTIVITIES, CHECKS, Kind, Lesson, LessonError
+from bot.teaching.lesson import ACTIVITIES, CHECKS, Lesson, LessonError, StepKind
 
 MOST_IN_A_ROW = 5
 
@@ -30,7 +30,7 @@ def _monologues(lesson: Lesson) -> Iterator[LessonError]:
             continue
         heard += 1
         if heard == MOST_IN_A_ROW + 1:
-            closing = step.kind in (Kind.SUMMARY, Kind.FAREWELL)
+            closing = step.kind in (StepKind.SUMMARY, StepKind.FAREWELL)
             yield last.error(
                 f"{'With the two that close the class, this' if closing else 'This'} makes more "
                 f"than {MOST_IN_A_ROW} messages with nothing to do, counting the bot's welcome or "

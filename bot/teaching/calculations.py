@@ -34,7 +34,7 @@ _RATIOS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Worked:
+class WorkedAnswer:
     text: str
     values: dict[str, float]
 
@@ -50,12 +50,14 @@ def as_command(question: str) -> tuple[str, str] | None:
     return None
 
 
-def work_out(question: str) -> Worked | None:
+def work_out(question: str) -> WorkedAnswer | None:
     """Plain arithmetic, the metrics of a confusion matrix, an update, or a weighted sum."""
     text = _core(question)
     if _is_arithmetic(text) and len(values := read_values(text)) == 1 and values[0].is_sum:
-        (found,) = values
-        return Worked(f"{code(f'{found.typed} = {number(found.value)}')}.", {"value": found.value})
+        (result,) = values
+        return WorkedAnswer(
+            f"{code(f'{result.typed} = {number(result.value)}')}.", {"value": result.value}
+        )
     return _from_counts(text) or _f1(text) or _with_weights(text)
 
 
@@ -70,7 +72,7 @@ def _is_arithmetic(text: str) -> bool:
         return False
 
 
-def _from_counts(text: str) -> Worked | None:
+def _from_counts(text: str) -> WorkedAnswer | None:
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
     for short, long in _COUNTS.items():
         text = re.sub(rf"\b{long}\w*", short, text)
@@ -93,7 +95,7 @@ def _from_counts(text: str) -> Worked | None:
             result = f"= {number(above / below)}" if below else "(undefined)"
             rows.append(code(f"{name} = {_terms(top)}/{_terms(bottom)} = {above}/{below} {result}"))
             values |= {name: above / below} if below else {}
-    return Worked(f"{', '.join(rows)}.", values) if rows else None
+    return WorkedAnswer(f"{', '.join(rows)}.", values) if rows else None
 
 
 def _terms(names: tuple[str, ...]) -> str:
@@ -101,7 +103,7 @@ def _terms(names: tuple[str, ...]) -> str:
     return f"({terms})" if "+" in terms else terms
 
 
-def _f1(text: str) -> Worked | None:
+def _f1(text: str) -> WorkedAnswer | None:
     given = dict(re.findall(rf"\b(precision|recall)\s*(?:=|:|is|of)?\s*({_NUMBER})", text))
     if len(given) < 2 or not re.search(r"\bf1\b(?!\s*(?:score)?\s*(?:=|is)?\s*\.?\d)", text):
         return None
@@ -109,28 +111,28 @@ def _f1(text: str) -> Worked | None:
     if not (0 < p <= 1 and 0 < r <= 1):
         return None
     f1, a, b = 2 * p * r / (p + r), exact(p), exact(r)
-    return Worked(
+    return WorkedAnswer(
         f"{code(f'F1 = 2PR/(P + R) = 2·{a}·{b}/({a} + {b}) = {number(f1)}')}.", {"f1": f1}
     )
 
 
-def _with_weights(text: str) -> Worked | None:
+def _with_weights(text: str) -> WorkedAnswer | None:
     """One update or one prediction, when the question's three numbers are all named."""
-    found = re.findall(
+    pairs = re.findall(
         rf"\b(w|weight|b|bias|x|gradient|slope|rate|lr|alpha)\s*(?:=|is|of)?\s*({_NUMBER})", text
     )
-    if len(re.findall(_NUMBER, text)) != 3 or any(len(typed) > 20 for _, typed in found):
+    if len(re.findall(_NUMBER, text)) != 3 or any(len(typed) > 20 for _, typed in pairs):
         return None
-    given = {_SYMBOLS.get(name, name): read_values(typed)[0].value for name, typed in found}
+    given = {_SYMBOLS.get(name, name): read_values(typed)[0].value for name, typed in pairs}
     shown = {name: f"({exact(v)})" if v < 0 else exact(v) for name, v in given.items()}
     if given.keys() == {"w", "slope", "rate"}:
         new = given["w"] - given["rate"] * given["slope"]
         working = "new w = w - rate × slope = {w} - {rate} × {slope}".format(**shown)
-        return Worked(f"{code(f'{working} = {number(new)}')}.", {"w": new})
+        return WorkedAnswer(f"{code(f'{working} = {number(new)}')}.", {"w": new})
     if given.keys() == {"w", "b", "x"} and not re.search("loss|cost|error|gradient", text):
         z = given["b"] + given["w"] * given["x"]
         working = "b + w·x = {b} + {w}·{x}".format(**shown)
-        return Worked(
+        return WorkedAnswer(
             f"{code(f'{working} = {number(z)}')}. That is a linear regression's prediction. For "
             f"logistic regression it is z, and {code(f'!sigmoid {number(z)}')} is the probability.",
             {"z": z},
