@@ -69,9 +69,8 @@ def read(text: str, go: GoOn) -> Understanding | None:
     if (partly := phrases.ALL_BUT.match(_words(text))) and not _off_topic_words(partly["rest"]):
         return Understanding.LOST
     *earlier, last = (_understanding(part, go) for part in re.split(r"(?i)\bbut\b", text))
-    if (
-        last is Understanding.FOLLOWING
-    ):  # what follows "but" is what counts, so only that can say "go on"
+    # What follows "but" is what counts, so only that can say "go on".
+    if last is Understanding.FOLLOWING:
         return None if is_doubt(text) else last
     return Understanding.LOST if Understanding.LOST in (*earlier, last) else None
 

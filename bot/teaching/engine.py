@@ -119,9 +119,8 @@ def _time_up(turn: Turn, card: Card) -> None:
         turn.close(may_discuss=True)
     elif not state.nudged:
         state.nudged = True
-        hint = (
-            "" if card.kind is StepKind.TRY else "".join(card.hints[state.hints : state.hints + 1])
-        )
+        hints = () if card.kind is StepKind.TRY else card.hints[state.hints :]
+        hint = hints[0] if hints else ""
         state.hints += bool(hint)
         turn.say(wording.nudge(card, hint), extra=pace.NUDGE)
     elif turn.lesson.name:

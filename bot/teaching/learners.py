@@ -25,10 +25,9 @@ def handle(turn: Turn, event: LearnerEvent) -> None:
     if state.paused == "silence":
         turn.resume()
     card = state.open_card
+    on_record = speaker.secrecy is not Secrecy.OFF_RECORD
     match event:
-        case Heard() if (
-            card and card.kind is StepKind.ROLL and speaker.secrecy is not Secrecy.OFF_RECORD
-        ):
+        case Heard() if card and card.kind is StepKind.ROLL and on_record:
             _cast(turn, speaker, wording.PRESENT)
         case Here():
             _here(turn, speaker, card)
@@ -59,7 +58,7 @@ def _hold(turn: Turn, event: Heard) -> None:
     # In a discussion, learners are meant to talk and then vote again.
     if event.kind == "talk" and (state.round == 1 or event.speaker.mentor):
         state.attendees = {
-            p: replace(s, talked_since=bool(s.vote)) for p, s in state.attendees.items()
+            p: replace(each, talked_since=bool(each.vote)) for p, each in state.attendees.items()
         }
     if event.kind == "talk" and event.speaker.mentor:
         state.mentor_until = turn.now + pace.AFTER_MENTOR

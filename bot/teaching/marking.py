@@ -66,11 +66,8 @@ class Mark:
 
 def letters(card: Card) -> str:
     """Those that name a card's options, if it is answered by letter."""
-    return (
-        ascii_lowercase[: len(card.options)]
-        if card.kind in (StepKind.CHOICE, StepKind.GUESS)
-        else ""
-    )
+    lettered = card.kind in (StepKind.CHOICE, StepKind.GUESS)
+    return ascii_lowercase[: len(card.options)] if lettered else ""
 
 
 def read(card: Card, text: str, *, meant: bool) -> str | None:
@@ -136,11 +133,9 @@ def _before_comment(card: Card, stripped: list[str], *, meant: bool) -> str | No
     other_letter = set(comment.split()) & set(letters(card)) - {"a", answer}
     vote = _alone(card, _strip_hedges(answer), meant=False)
     second = _alone(card, _strip_hedges(comment), meant=False)
-    return (
-        None
-        if other_letter or _SECOND_THOUGHT.search(comment) or second not in (None, vote)
-        else vote
-    )
+    if other_letter or _SECOND_THOUGHT.search(comment) or second not in (None, vote):
+        return None
+    return vote
 
 
 def _checks_a_given(card: Card, stripped: list[str]) -> bool:

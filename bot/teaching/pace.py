@@ -10,8 +10,11 @@ LIMIT = {
     StepKind.CHECK: 40,
     StepKind.GUESS: 60,
     StepKind.TRY: 75,
+    StepKind.CHOICE: 75,
+    StepKind.WORD: 75,
+    StepKind.NUMBER: 120,
+    StepKind.EXERCISE: 120,
 }
-LIMIT |= {StepKind.CHOICE: 75, StepKind.WORD: 75, StepKind.NUMBER: 120, StepKind.EXERCISE: 120}
 USUAL = {kind: seconds * 0.6 for kind, seconds in LIMIT.items()}
 
 LOOK = 12  # at a plot

@@ -147,9 +147,9 @@ class Turn:
             self.tally(closed=True)
             state.phase = Phase.READING
             state.unsent = tuple(say for say in state.unsent if not say.asks)
-            attendees = state.attendees.items()
             state.attendees = {
-                p: Attendee(s.name, s.mentor, s.seen, listed=s.listed) for p, s in attendees
+                person: Attendee(each.name, each.mentor, each.seen, listed=each.listed)
+                for person, each in state.attendees.items()
             }
 
     def tally(self, *, closed: bool = False) -> None:
@@ -186,10 +186,8 @@ class Turn:
 
 
 def _is_split(count: Score) -> bool:
-    return (
-        count.answered >= wording.MIN_ANSWERS
-        and SPLIT[0] <= count.right / count.answered <= SPLIT[1]
-    )
+    enough = count.answered >= wording.MIN_ANSWERS
+    return enough and SPLIT[0] <= count.right / count.answered <= SPLIT[1]
 
 
 def _grade(card: Card, person: str, vote: str) -> Grade:

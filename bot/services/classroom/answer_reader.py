@@ -21,9 +21,9 @@ def speaker_of(message: Message, *, seen: bool = True) -> Speaker:
     """The speaker. What they send in a channel is `seen` there, unless the platform hides it."""
     person = message.person
     secrecy = Secrecy.OPEN if seen and not message.room.private else Secrecy.HIDDEN
-    return Speaker(
-        person.id, person.name, person.mentor, Secrecy.OFF_RECORD if message.off_record else secrecy
-    )
+    if message.off_record:
+        secrecy = Secrecy.OFF_RECORD
+    return Speaker(person.id, person.name, person.mentor, secrecy)
 
 
 def _reply_to_check(card: Card, text: str) -> Call | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from bot.chat import Call, Message, Reply, Via
+from bot.chat import Call, Message, Person, Reply, RoomId, Via
 from bot.services.classroom.answer_reader import speaker_of
 from bot.services.classroom.rooms import Classroom
 from bot.services.classroom.session import ClassSession
@@ -31,18 +31,17 @@ class AttemptListener(Listener):
             call = replace(from_lesson(task.line_for(typed)), implicit=call.implicit)
         elif not (task.start and command.uses in (Uses.MODEL, Uses.DATA)):
             return call
-        hub, room, person = self.runner.hub, message.room, message.person
-        if saved_models.set_aside(
-            hub.db, session.class_row.id, session.state.opened, room, person.id, hub.now()
-        ):
-            for line in task.start:
-                started = self.runner.run(
-                    Message(room, person, line, Via.LESSON), from_lesson(line)
-                )
-                started.add_done_callback(
-                    lambda _: saved_models.mark_lesson_model(hub.db, room, person.id)
-                )
+        self._lend_model(session, task, message.room, message.person)
         return call
+
+    def _lend_model(self, session: ClassSession, task: Task, room: RoomId, person: Person) -> None:
+        """Set the person's own model aside, once for each task, and train the task's."""
+        db, now, opened = self.runner.hub.db, self.runner.hub.now(), session.state.opened
+        if not saved_models.set_aside(db, session.class_row.id, opened, room, person.id, now):
+            return
+        for line in task.start:
+            started = self.runner.run(Message(room, person, line, Via.LESSON), from_lesson(line))
+            started.add_done_callback(lambda _: saved_models.mark_lesson_model(db, room, person.id))
 
     def revise(self, message: Message, call: Call, reply: Reply) -> Reply:
         """Keep a roomful of tries from burying the task: a text plot takes eight lines."""

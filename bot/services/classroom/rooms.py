@@ -129,12 +129,10 @@ class Classroom:
     ) -> None:
         stack = self._rooms.setdefault(room, [])  # first, or the new class would count as left over
         state = State(self.is_solo(room), self.hub.config.course.words_per_minute)
-        class_row = Class(0, room, self.hub.now(), None, lesson.name, lesson.title, (*ids,))
         owner = (by.id if by else room.name) if room.private else ""
-        class_row = replace(
-            class_row, id=classes.add(self.hub.db, class_row, lesson.source, owner, state)
-        )
-        session = self._open(class_row, lesson)
+        new = Class(0, room, self.hub.now(), None, lesson.name, lesson.title, (*ids,))
+        class_id = classes.add(self.hub.db, new, lesson.source, owner, state)
+        session = self._open(replace(new, id=class_id), lesson)
         stack.append(session)
         session.apply(Goto(0))
         await session.settle()
@@ -162,16 +160,8 @@ class Classroom:
         return rooms
 
     def _open(self, class_row: Class, lesson: Lesson) -> ClassSession:
-        step_runner = StepRunner(self.runner, class_row.room)
-        return ClassSession(
-            class_row,
-            lesson,
-            step_runner,
-            self.builtin_steps,
-            self.post,
-            self.transcript,
-            self._finished,
-        )
+        services = (self.runner, self.builtin_steps, self.post, self.transcript)
+        return ClassSession(class_row, lesson, *services, self._finished)
 
     def _finished(self, session: ClassSession) -> None:
         self.minutes.write(session.class_row)

@@ -5,7 +5,7 @@ import logging
 import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from bot.chat import Audience, Message, Picture, Reply
 from bot.errors import UserError
@@ -14,6 +14,7 @@ from bot.services.classroom.builtin_steps import KINDS, BuiltinSteps
 from bot.services.classroom.pending_help import PendingHelp
 from bot.services.classroom.step_runner import StepRunner
 from bot.services.post import Post
+from bot.services.runner import Runner
 from bot.services.transcript import Transcript
 from bot.store import classes, lines, quotations, saved_models
 from bot.store.classes import Answer, Class, ReachedSection
@@ -36,24 +37,19 @@ def as_reply(response: effects.Respond) -> Reply:
     return Reply(response.text, audience=audience, refused=response.kind == "refusal")
 
 
+@dataclass(eq=False)
 class ClassSession:
-    def __init__(
-        self,
-        class_row: Class,
-        lesson: Lesson,
-        step_runner: StepRunner,
-        builtin_steps: BuiltinSteps,
-        post: Post,
-        transcript: Transcript,
-        finished: Callable[["ClassSession"], None],
-    ) -> None:
-        self.class_row, self.lesson = class_row, lesson
-        self._hub, self._post, self._transcript = post.hub, post, transcript
-        self._step_runner, self._builtin_steps, self._finished = (
-            step_runner,
-            builtin_steps,
-            finished,
-        )
+    class_row: Class
+    lesson: Lesson
+    runner: Runner
+    builtin_steps: BuiltinSteps
+    post: Post
+    transcript: Transcript
+    on_finished: Callable[["ClassSession"], None]
+
+    def __post_init__(self) -> None:
+        self._hub = self.post.hub
+        self._step_runner = StepRunner(self.runner, self.class_row.room)
         self._preparing: set[asyncio.Task[None]] = set()
         self._sending = 0
         self._asking: list[asyncio.Future[bool]] = []  # the deliveries of the open activity's text
@@ -103,7 +99,7 @@ class ClassSession:
     def respond(self, message: Message, responses: list[effects.Respond]) -> None:
         """Answer someone's act. The activity waits for its tips and hints to reach them."""
         for each in responses:
-            delivery = self._post.send(message.room, as_reply(each), message.person, message)
+            delivery = self.post.send(message.room, as_reply(each), message.person, message)
             if each.helps and not self.state.solo:
                 self._help.add(message.person.id, delivery, tip=each.helps == "tip")
 
@@ -157,7 +153,7 @@ class ClassSession:
         room = self.class_row.room
         match effect:
             case effects.Say():
-                delivery = self._post.send(room, self._reply(effect, state))
+                delivery = self.post.send(room, self._reply(effect, state))
                 if effect.asks:
                     self._asking.append(delivery)
                 return (effect.ticket, delivery) if effect.ticket else None
@@ -166,13 +162,13 @@ class ClassSession:
                 self._preparing.add(task)
                 task.add_done_callback(self._preparing.discard)
             case effects.Tally(opened, status, closed):
-                if platform := self._post.platforms.get(room.network):
+                if platform := self.post.platforms.get(room.network):
                     platform.update_prompt(room, self.prompt(opened), status, closed=closed)
             case effects.Entered(section):
                 title = self.lesson.sections[section].title
-                self._transcript.note(room, lines.LineKind.SECTION, title)
+                self.transcript.note(room, lines.LineKind.SECTION, title)
             case effects.Finished():
-                self._finished(self)
+                self.on_finished(self)
         return None
 
     def _reply(self, say: effects.Say, state: State) -> Reply:
@@ -199,7 +195,7 @@ class ClassSession:
 
     async def _make_card(self, step: Step, *, solo: bool) -> tuple[Card | None, Picture | None]:
         if step.kind in KINDS:
-            return self._builtin_steps.card(self.class_row, self.lesson, step.kind, solo=solo), None
+            return self.builtin_steps.card(self.class_row, self.lesson, step.kind, solo=solo), None
         if not (step.text or step.settings):  # a quiz's question that has left the course
             return None, None
         try:
@@ -217,7 +213,7 @@ class ClassSession:
         if arrived:
             self._proceed(Delivered(ticket))
         else:  # where the bot is connected and still not heard, it waits for a sign of life
-            connected = self._post.platforms.reaches(self.class_row.room)
+            connected = self.post.platforms.reaches(self.class_row.room)
             self._proceed(Pause("silence" if connected else "away"))
 
     def _proceed(self, event: Event, picture: Picture | None = None) -> None:
@@ -250,7 +246,7 @@ class ClassSession:
     def _next_event(self, state: State) -> Event | None:
         """What the clock and the connection call for now."""
         room, now = self.class_row.room, self._hub.now()
-        platform = self._post.platforms.get(room.network)
+        platform = self.post.platforms.get(room.network)
         if self._stalled and state.paused:
             self._stalled = False
         if self._stalled:

@@ -85,9 +85,8 @@ class NoteSearch:
             if not embedder.is_fetched():
                 embedder.fetch()
             model = embedder.Embedder()
-            NoteIndex(
-                read_note_files(self._files()), model
-            )  # saves the vectors, which is the slow part
+            # This saves the notes' vectors, which is the slow part of a first question.
+            NoteIndex(read_note_files(self._files()), model)
         except Exception as error:
             log.warning("!ask goes by keywords alone, as its model is unavailable: %s", error)
             return None
