@@ -5,7 +5,7 @@ import pytest
 
 from bot.services.doubts.note_search import SHIPPED_NOTES, read_note_files
 
-NOTES = [note for shelf in read_note_files(sorted(SHIPPED_NOTES.glob("*.md"))) for note in shelf]
+NOTES = [note for notes in read_note_files(sorted(SHIPPED_NOTES.glob("*.md"))) for note in notes]
 ANSWERS = [note for note in NOTES if note.answer]
 SCRIPTS = {tuple(re.findall(r"`(![^`]+)`", note.attempt)) for note in ANSWERS}
 PLOTS = {note.plot for note in ANSWERS if note.plot}
