@@ -8,7 +8,7 @@ import pytest
 from bot import limits
 from bot.chat import Picture, Reply
 from bot.options import Option, number, several, whole
-from bot.plots import page
+from bot.plots import figure
 from bot.services.declaration import Example, Uses, command
 from tests.support.chat import CLASS, EPOCH, chatting
 
@@ -218,7 +218,7 @@ async def test_a_pasted_variable_with_an_options_name_is_data(chat, pasted):
 
 async def test_a_model_that_could_not_be_drawn_is_still_told(chat, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(page, "draw", lambda _: 1 / 0)
+        patch.setattr(figure, "draw", lambda _: 1 / 0)
         reply = await chat.reply("!train 1 1 cat; 3 2 dog")
     assert "2 of 2" in reply.text and "failed to draw" in reply.text and not reply.refused
     assert (await chat.reply("!plot")).picture
