@@ -36,12 +36,13 @@ def speed_up_lessons(speed):
 
 
 def add_probes():
-    from bot import commands, workers
+    from bot import commands
+    from bot.cli import common, root
     from tests.support.discord import probes
 
     declared = [*commands.find(), *probes.COMMANDS.values()]
     commands.find = lambda: declared
-    workers.Pool.start = lambda pool: None
+    root.workers = lambda size, warm: common.workers(size)
 
 
 if __name__ == "__main__":
