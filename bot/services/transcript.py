@@ -145,8 +145,9 @@ class Transcript:
         self.files.rebuild(changed)
         for room in {line.room for line in changed}:
             names = {n for line in changed if line.room == room for n in (line.picture, line.file)}
-            for name in names - {""} - lines.files_in_use(self.hub.db, room):
-                (self.folder(room) / name).unlink(missing_ok=True)
+            for name in names - {""}:
+                if not lines.shows_file(self.hub.db, room, name):
+                    (self.folder(room) / name).unlink(missing_ok=True)
             for notify in self.on_rewrite:
                 notify(room)
 

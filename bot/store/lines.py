@@ -113,6 +113,14 @@ def delete(db: Database, lines: list[Line]) -> None:
     db.executemany("DELETE FROM lines WHERE id = ?", [(line.id,) for line in lines])
 
 
+def shows_file(db: Database, room: RoomId, name: str) -> bool:
+    query = (
+        "SELECT 1 FROM lines WHERE room = ?1 AND picture = ?2 AND picture != '' UNION ALL "
+        "SELECT 1 FROM lines WHERE room = ?1 AND file = ?2 AND file != '' LIMIT 1"
+    )
+    return any(db.execute(query, (room.key, name)))
+
+
 def files_in_use(db: Database, room: RoomId) -> set[str]:
     rows = db.execute(
         "SELECT picture FROM lines WHERE room = ?1 AND picture != '' UNION ALL "
