@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 
+WORDS_PER_MINUTE = 175.0  # how fast a class reads, unless the config says otherwise
 _MARK = "\x11"
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _NEWLINE = re.compile("\r\n?|[\u2028\u2029]")

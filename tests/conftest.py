@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.chat import chatting
+from tests.support.web import Clock, served
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -14,6 +15,17 @@ settings.load_profile("seeded")
 async def chat(tmp_path):
     async with chatting(tmp_path) as chat:
         yield chat
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+async def site(tmp_path, clock):
+    async with served(tmp_path, now=clock) as site:
+        yield site
 
 
 def pytest_sessionfinish(session):

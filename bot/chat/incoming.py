@@ -7,6 +7,10 @@ from enum import StrEnum
 from typing import NamedTuple, Self
 
 OFF_RECORD = re.compile(r"\A\s*\[off\]\s*", re.I)  # begins a line that is not to be logged
+WHY_UNPROVEN = (
+    "A nick does not prove who used it before a break, such as when I restart or lose my "
+    "connection, or when you are not in the class channel."
+)
 
 
 class RoomId(NamedTuple):

@@ -1,13 +1,16 @@
-"""The chat commands. Any `@command` in any module here is found: there is no list to keep."""
+"""Finds each `@command` in any feature's `commands` module or folder: there is no list to keep."""
 
-import pkgutil
 from importlib import import_module
+from pathlib import Path
 
 from bot.services.declaration import Command
 
+_BOT = Path(__file__).parents[1]
+
 
 def find() -> list[Command]:
-    names = (module.name for module in pkgutil.walk_packages(__path__, f"{__name__}."))
+    files = sorted([*_BOT.glob("*/commands.py"), *_BOT.glob("**/commands/[!_]*.py")])
+    names = (".".join(["bot", *file.relative_to(_BOT).with_suffix("").parts]) for file in files)
     values = (value for name in names for value in vars(import_module(name)).values())
     return [value for value in values if isinstance(value, Command)]
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from math import ceil
 from typing import Annotated
 
-from bot.chat import Attachment, Button, Call, Result
+from bot.chat import WHY_UNPROVEN, Attachment, Button, Call, Result
 from bot.errors import UserError
 from bot.options import Option
 from bot.services.access import DESTROYS
@@ -22,10 +22,6 @@ from bot.text import clip, code, listing, one_line, quote
 PAGE = 5  # items
 _ITEM_CHARACTERS = 600
 _ZIP_BYTES = 4_000_000
-WHY_UNPROVEN = (
-    "A nick does not prove who used it before a break, such as when I restart or lose my "
-    "connection, or when you are not in the class channel."
-)
 Part = Annotated[str, Option("A part to read here, and a page of it: lines 2")]
 
 

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from typing import Annotated
 
-from bot.chat import Audience, Result, Via
-from bot.commands.privacy import WHY_UNPROVEN
+from bot.chat import WHY_UNPROVEN, Audience, Result, Via
 from bot.options import Option
 from bot.services.access import OWN, SHARED
 from bot.services.classroom import Classroom, Course

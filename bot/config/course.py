@@ -3,8 +3,7 @@
 from pydantic import Field
 
 from bot.config.section import Section
-
-WORDS_PER_MINUTE = 175.0
+from bot.text import WORDS_PER_MINUTE
 
 
 class CourseSettings(Section):

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
-from bot.config.course import WORDS_PER_MINUTE
 from bot.teaching import pace
 from bot.teaching.cards import Card
 from bot.teaching.effects import Say, Score
 from bot.teaching.lesson import VOTES
+from bot.text import WORDS_PER_MINUTE
 
 # A mentor asked; nobody answered; the bot cannot reach the room; a quiz came in between.
 PauseReason = Literal["mentor", "silence", "away", "quiz"]

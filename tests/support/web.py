@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import aiohttp
 
 from bot import app
-from tests.support.chat import chatting
+from tests.support.chat import EPOCH, chatting
 from tests.support.debian import require
 from tests.support.irc import PATIENCE, free_ports
 
@@ -161,3 +161,14 @@ async def begin_class(chat, votes):
 async def end_class(chat):
     await teach_until(chat, "That was the sigmoid")
     await chat.say("!lesson stop", "teacher")
+
+
+class Clock:
+    """Moves a millisecond each time it is read, and further when told to."""
+
+    def __init__(self):
+        self.time = EPOCH
+
+    def __call__(self):
+        self.time += 0.001
+        return self.time

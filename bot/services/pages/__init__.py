@@ -8,24 +8,26 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+import bot
 from bot import text
 
+_BOT = Path(bot.__file__).parent  # any feature may have folders of templates and of assets
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _ADDRESS = re.compile(r"(https?://(?!\S*…)[\w.~:/?#@!$&*+,;=%-]*[\w/])", re.ASCII)
 
 
 def render(template: str, **values: Any) -> str:
-    """Fill in a file of `templates/`. Every value is escaped."""
+    """Fill in a template. Every value is escaped."""
     return _ENVIRONMENT.get_template(template).render(values)
 
 
 @cache
 def assets() -> dict[str, tuple[bytes, str]]:
     """What pages expect in `assets/` beside them: each name's content and media type."""
-    files = Path(__file__).with_name("assets").iterdir()
+    files = _BOT.glob("**/assets/*")
     return {f.name: (f.read_bytes(), _TYPES[f.suffix]) for f in files if f.suffix in _TYPES}
 
 
@@ -44,7 +46,7 @@ def _linked(words: str) -> Markup:
 
 
 _ENVIRONMENT = Environment(
-    loader=PackageLoader(__name__),
+    loader=FileSystemLoader(sorted(_BOT.glob("**/templates"))),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
