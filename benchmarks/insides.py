@@ -4,12 +4,13 @@ import io
 import sqlite3
 from contextlib import asynccontextmanager, closing, redirect_stdout
 
-from bot import app, commands, limits
-from bot.adapters.console import Console
-from bot.chat import Attachment, Audience
+from bot import app, limits
 from bot.cli.common import workers
 from bot.config import Config, Home
+from bot.core import registry
+from bot.core.messages import Attachment, Audience
 from bot.ml import kmeans, linear, logistic
+from bot.platforms.terminal.console import Console
 
 BOARD_POINTS = limits.BOARD_POINTS
 KMEANS_STARTS = kmeans.RESTARTS
@@ -26,7 +27,7 @@ def attached(data):
 
 def every_command():
     """For each: its name, its examples as lines to send, what it uses, and if it takes a file."""
-    for each in commands.load().values():
+    for each in registry.load().values():
         examples = [(*example.given, example.line) for example in each.examples]
         yield each.name, examples, getattr(each.uses, "name", "").lower(), each.takes_file
 

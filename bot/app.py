@@ -14,33 +14,34 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from bot import commands
-from bot.adapters import Host
-from bot.chat import Message, Via
 from bot.config import Config, Home
+from bot.conversation.doubts import Doubts
+from bot.conversation.notes import embedder
+from bot.conversation.notes.note_search import NoteSearch
+from bot.conversation.store import for_the_record
+from bot.core import registry
+from bot.core.allowance import Allowance
+from bot.core.dispatcher import Dispatcher
+from bot.core.environment import Hub
+from bot.core.messages import Message, Via
+from bot.core.platform import Platforms
+from bot.core.runner import Runner
+from bot.core.sender import Post
+from bot.core.workers import Workers
+from bot.course.classroom import Classroom, Course, MinutesWriter
+from bot.course.classroom.answer_reader import AnswerReader
+from bot.course.classroom.attempts import AttemptListener
+from bot.course.classroom.builtin_steps import BuiltinSteps
+from bot.course.timetable import Timetable
 from bot.errors import UserError
-from bot.services.allowance import Allowance
-from bot.services.boards import Boards
-from bot.services.classroom import Classroom, Course, MinutesWriter
-from bot.services.classroom.answer_reader import AnswerReader
-from bot.services.classroom.attempts import AttemptListener
-from bot.services.classroom.builtin_steps import BuiltinSteps
-from bot.services.dispatcher import Dispatcher
-from bot.services.doubts import Doubts, embedder
-from bot.services.doubts.note_search import NoteSearch
-from bot.services.hub import Hub
-from bot.services.links import Links
-from bot.services.platform import Platforms
-from bot.services.post import Post
-from bot.services.record.eraser import Eraser
-from bot.services.record.publisher import Publisher
-from bot.services.runner import Runner
-from bot.services.search_purger import SearchPurger
-from bot.services.timetable import Timetable
-from bot.services.transcript import Transcript
-from bot.store import database
-from bot.store.doubts import for_the_record
-from bot.workers import Workers
+from bot.platforms import Host
+from bot.privacy.eraser import Eraser
+from bot.storage import database
+from bot.transcript.publishing.publisher import Publisher
+from bot.transcript.search_purger import SearchPurger
+from bot.transcript.transcript import Transcript
+from bot.web.links import Links
+from bot.whiteboard.boards import Boards
 
 log = logging.getLogger(__name__)
 
@@ -116,7 +117,7 @@ def build(hub: Hub) -> Bot:
         eraser=eraser,
         publisher=publisher,
     )
-    runner.install(commands.find(), vars(bot).values())
+    runner.install(registry.find(), vars(bot).values())
     return bot
 
 
@@ -150,14 +151,14 @@ async def throwaway(config: Config, home: Home, workers: Workers) -> AsyncIterat
 
 def pages(bot: Bot, *, any_port: bool = False) -> AbstractAsyncContextManager[None]:
     """Serve the pages meanwhile. With `any_port`, a busy port is swapped for a free one."""
-    from bot.adapters import web
-    from bot.adapters.web.board import BoardPages
-    from bot.adapters.web.board.live_board import LiveBoards
-    from bot.adapters.web.board.summary import ActivitySummaries
-    from bot.adapters.web.report import ReportPages
-    from bot.adapters.web.routes import CommonPages, application
-    from bot.adapters.web.sockets import Sockets
-    from bot.adapters.web.transcript import TranscriptPages
+    from bot.course.report_page import ReportPages
+    from bot.transcript.pages.live import TranscriptPages
+    from bot.web import server
+    from bot.web.routes import CommonPages, application
+    from bot.web.sockets import Sockets
+    from bot.whiteboard.page import BoardPages
+    from bot.whiteboard.page.live_board import LiveBoards
+    from bot.whiteboard.page.summary import ActivitySummaries
 
     sockets = Sockets(bot)
     live_boards, summaries = LiveBoards(bot, sockets), ActivitySummaries(bot, bot.post)
@@ -172,7 +173,7 @@ def pages(bot: Bot, *, any_port: bool = False) -> AbstractAsyncContextManager[No
     bot.transcript.on_rewrite += [transcript.on_rewrite, live_boards.changed]
     site = application(bot.config.web, [common, transcript, board, ReportPages(bot, bot.links)])
     site.on_shutdown.append(sockets.close_all)
-    return web.serving(site, bot.config.web, bot.links, any_port=any_port)
+    return server.serving(site, bot.config.web, bot.links, any_port=any_port)
 
 
 async def wait_for_space(home: Home) -> None:
@@ -187,7 +188,7 @@ async def wait_for_space(home: Home) -> None:
 
 async def classroom(bot: Bot) -> None:
     """The terminal classroom, with its pages."""
-    from bot.adapters.console import Console
+    from bot.platforms.terminal.console import Console
 
     bot.spawn(warm_up(bot, fetch=False))
     async with pages(bot, any_port=True):
@@ -200,7 +201,7 @@ async def serve(bot: Bot) -> None:
     async with pages(bot), asyncio.TaskGroup() as networks:
         for name, title in PLATFORMS.items():
             for settings in bot.config.networks(name):
-                platform = import_module(f"bot.adapters.{name}")
+                platform = import_module(f"bot.platforms.{name}")
                 networks.create_task(_keep_up(title, partial(platform.serve, bot, settings)))
     raise UserError("No network is left to serve.")
 

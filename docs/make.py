@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 from typing import get_args
 
-from bot import commands
-from bot.services.declaration import Command, Group
+from bot.core import registry
+from bot.core.declaration import Command, Group
 from bot.text import from_markdown, spans
 
 DOCS = Path(__file__).parent
@@ -36,7 +36,7 @@ def reference() -> str:
     ]
     for group in get_args(Group):
         parts.append(f"## {group}")
-        parts += [section(each) for each in commands.load().values() if each.group == group]
+        parts += [section(each) for each in registry.load().values() if each.group == group]
     return "\n\n".join(parts) + "\n"
 
 

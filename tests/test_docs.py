@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 import typer.main
 
-from bot import commands
 from bot.cli.root import app
 from bot.config import Config
+from bot.core import registry
 from docs import make
 
 ROOT = Path(__file__).parents[1]
@@ -62,7 +62,7 @@ def test_a_shell_command_and_its_options_exist(line):
 async def test_a_new_command_needs_only_its_declaration(chat, source):
     names = {}
     exec(source, names)
-    (new,) = (value for value in names.values() if isinstance(value, commands.Command))
+    (new,) = (value for value in names.values() if isinstance(value, registry.Command))
     chat.hub.runner.install([new])
     assert new.examples[0].shows in await chat.say(new.examples[0].line)
     assert new.summary in await chat.say(f"!help {new.name}")
@@ -70,7 +70,7 @@ async def test_a_new_command_needs_only_its_declaration(chat, source):
 
 def test_every_chat_command_that_is_named_exists():
     named = {name for text in PAGES.values() for name in re.findall(r"`!([a-z]+)", text)}
-    assert named == commands.load().keys()
+    assert named == registry.load().keys()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

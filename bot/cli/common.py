@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 import typer
 from filelock import FileLock, Timeout
 
+from bot.core.workers import Pool
 from bot.errors import UserError
-from bot.workers import Pool
 
 if TYPE_CHECKING:
     from bot.config import Config, Home

@@ -6,8 +6,8 @@ import traceback
 from collections.abc import Collection
 from typing import Any
 
-from bot.services import tokens
 from bot.text import plain
+from bot.web import tokens
 
 
 class RedactingFormatter(logging.Formatter):

@@ -12,19 +12,19 @@ import aiohttp
 import truststore
 import typer
 
-from bot.adapters import local
-from bot.adapters.irc import checks
 from bot.app import Bot, pages, throwaway
-from bot.chat import Call
 from bot.cli.common import config_path, locate, lock_home, subcommands, workers
 from bot.config import Config, Home
 from bot.config.home import is_exposed, make_private
+from bot.conversation.notes import embedder
+from bot.core.drawing import draw
+from bot.core.messages import Call
 from bot.errors import UserError
-from bot.services.doubts import embedder
-from bot.services.drawing import draw
-from bot.services.record import publisher
-from bot.store import database
+from bot.platforms.irc import checks
+from bot.platforms.terminal import local
+from bot.storage import database
 from bot.text import count, plain
+from bot.transcript.publishing import publisher
 
 LOW_DISK_BYTES = 200 * 1024 * 1024
 app = subcommands()
@@ -54,7 +54,7 @@ def doctor(ctx: typer.Context) -> None:
         problems = asyncio.run(checks.check(config, home, settings, running=running))
         report(f"IRC: {settings.network}", problems)
     if config.discord:
-        from bot.adapters import discord
+        from bot.platforms import discord
 
         report("Discord", asyncio.run(discord.check(config, config.discord)))
     if config.record.publish:

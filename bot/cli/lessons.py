@@ -13,11 +13,11 @@ from bot.app import Bot, throwaway
 from bot.cli.common import locate, subcommands, workers
 from bot.cli.preview import preview_lines
 from bot.config import SHIPPED_LESSONS
+from bot.course.classroom.dry_run import DryRun, dry_run
+from bot.course.engine.lesson import LessonError
+from bot.course.lessons.course import name_of, source_of
+from bot.course.lessons.parser import parse
 from bot.errors import UserError
-from bot.services.classroom.course import name_of, source_of
-from bot.services.classroom.dry_run import DryRun, dry_run
-from bot.teaching.lesson import LessonError
-from bot.teaching.parser import parse
 from bot.text import count, plain, with_prefix
 
 app = subcommands(help="Write and check lessons.", no_args_is_help=True)
@@ -48,7 +48,7 @@ def new(ctx: typer.Context, name: Name) -> None:
         raise UserError("A lesson's name is a few letters, digits and hyphens, as in my-lesson.")
     path = locate(ctx)[1].lessons / f"{name}.md"
     shipped = SHIPPED_LESSONS / path.name
-    model = shipped if shipped.is_file() else files("bot.teaching") / "template.md"
+    model = shipped if shipped.is_file() else files("bot.course.lessons") / "template.md"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:

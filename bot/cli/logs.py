@@ -12,17 +12,18 @@ from typing import Annotated
 
 import typer
 
-from bot.chat import RoomId
 from bot.cli import people
 from bot.cli.common import subcommands
 from bot.cli.records import RoomArgument, open_records, print_table, rooms_named
+from bot.core.environment import Hub
+from bot.core.messages import RoomId
+from bot.course.store import classes
 from bot.errors import UserError
-from bot.services.hub import Hub
-from bot.services.record import site
-from bot.services.record.export import FORMS, lines_in
-from bot.store import classes, lines
-from bot.store.lines import Line
-from bot.store.publishing import Period
+from bot.transcript.publishing import site
+from bot.transcript.publishing.export import FORMS, lines_in
+from bot.transcript.publishing.store import Period
+from bot.transcript.store import lines
+from bot.transcript.store.lines import Line
 
 app = subcommands(help="Transcripts as files, and the people in them.", no_args_is_help=True)
 

@@ -11,11 +11,11 @@ import typer
 from bot.app import build
 from bot.cli.common import HomeInUse, lock_home
 from bot.cli.records import open_records, print_table
+from bot.core.environment import Hub
 from bot.errors import UserError
-from bot.services.hub import Hub
-from bot.services.record import personal_data
-from bot.store import erasures, personal
-from bot.store.personal import KnownPerson
+from bot.privacy import personal, personal_data
+from bot.privacy.personal import KnownPerson
+from bot.storage import erasures
 from bot.text import clean, count, listing, quote
 
 TIMEOUT_SECONDS = 120

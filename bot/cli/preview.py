@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from bot.services.classroom.dry_run import DryRun, StepPreview
-from bot.teaching import wording
-from bot.teaching.lesson import MARKED, QUESTIONS, StepKind
+from bot.course.classroom.dry_run import DryRun, StepPreview
+from bot.course.engine import wording
+from bot.course.engine.lesson import MARKED, QUESTIONS, StepKind
 from bot.text import count, number
 
 

@@ -12,12 +12,13 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bot.chat import RoomId
 from bot.cli.common import locate, require_database, workers
+from bot.core.environment import Hub
+from bot.core.messages import RoomId
 from bot.errors import UserError
-from bot.services.hub import Hub
-from bot.store import database, lines
+from bot.storage import database
 from bot.text import listing, one_line, quote
+from bot.transcript.store import lines
 
 RoomArgument = Annotated[
     str, typer.Argument(metavar="[ROOM]", help="As in 'mentorbot logs list'.", show_default=False)

@@ -9,9 +9,9 @@ import typer
 
 from bot.cli.common import subcommands
 from bot.cli.records import RoomArgument, open_records, print_table, rooms_named
+from bot.course import report as reports
+from bot.course.report import TABLES, Report
 from bot.errors import UserError
-from bot.services import report as reports
-from bot.services.report import TABLES, Report
 from bot.text import clean, count
 
 MISCONCEPTIONS = 10

@@ -61,7 +61,7 @@ def say(
         ctx.fail(f"No such option: {unknown[0]}")
     with workers(warm=True) as pool:
         from bot import app
-        from bot.adapters import local, shell
+        from bot.platforms.terminal import local, shell
 
         config, home = locate(ctx)
         files = (local.attach(attach),) if attach else ()

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bot.chat import Button, Call, Result
+from bot.core.messages import Button, Call, Result
 from bot.errors import UserError
 from bot.ml import kmeans
 from bot.ml.functions import Array

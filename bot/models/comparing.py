@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.chat import Result
-from bot.data import Dataset
+from bot.core.messages import Result
+from bot.datasets import Dataset
 from bot.ml.descent import Descent
 from bot.models import fitting, report, views
 from bot.models.model import Model, Settings, points, source

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from bot.chat import Result
-from bot.data import Dataset
+from bot.core.messages import Result
+from bot.datasets import Dataset
 from bot.errors import UserError
 from bot.ml.functions import Array
 from bot.ml.prediction import Prediction

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from bot.chat import Button, Call, Result
-from bot.data import Dataset
-from bot.data.classes import index_of
+from bot.core.messages import Button, Call, Result
+from bot.datasets import Dataset
+from bot.datasets.classes import index_of
 from bot.errors import UserError
 from bot.ml import metrics
 from bot.ml.functions import Array, Labels

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, runtime_checkable
 
-from bot.chat import Result
-from bot.data import Dataset, Task
+from bot.core.messages import Result
+from bot.datasets import Dataset, Task
 from bot.ml.descent import Descent
 from bot.ml.functions import Array
 from bot.ml.prediction import Prediction

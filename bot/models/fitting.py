@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from bot import limits
-from bot.data import Dataset, Task
+from bot.datasets import Dataset, Task
 from bot.errors import UserError
 from bot.models.family import Family, TakesSteps, TakesWeights
 from bot.models.model import Model, Settings

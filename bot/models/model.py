@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Self
 
-from bot.data import Dataset
-from bot.data.tuning import Tuning
+from bot.datasets import Dataset
+from bot.datasets.tuning import Tuning
 from bot.errors import UserError
 from bot.models import families
 from bot.models.family import Family, Fitted, Values

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from bot import limits
-from bot.chat import Attachment, Result
-from bot.data import Task
+from bot.core.messages import Attachment, Result
+from bot.datasets import Task
 from bot.errors import UserError
 from bot.models import report
 from bot.models.family import Section

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot import limits
-from bot.options import Option, number, one_of, whole, yes_or_no
+from bot.core.options import Option, number, one_of, whole, yes_or_no
 
 
 def _above_zero(text: str) -> float:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.data import Dataset
+from bot.datasets import Dataset
 from bot.errors import UserError
 from bot.ml.accuracy.basis import Basis
 from bot.ml.fit import Fit

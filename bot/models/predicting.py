@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bot.chat import Attachment, Button, Call, Result
-from bot.data import Dataset, Task
-from bot.data.files.query import Query
+from bot.core.messages import Attachment, Button, Call, Result
+from bot.datasets import Dataset, Task
+from bot.datasets.files.query import Query
 from bot.errors import UserError
 from bot.ml.functions import Array, sigmoid
 from bot.models import report, views

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bot.data import Task
+from bot.datasets import Task
 from bot.ml import metrics
 from bot.ml.functions import Array, log_sigmoid
 from bot.models.family import Values

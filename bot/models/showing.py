@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from bot.chat import Result
-from bot.data import Dataset, Task
-from bot.data.board import Board
-from bot.data.columns import Choice
-from bot.data.fields import Field, read_fields
-from bot.data.given import File, Text, classes_or_amounts, table_of
-from bot.data.sets import BuiltIn
+from bot.core.messages import Result
+from bot.datasets import Dataset, Task
+from bot.datasets.board import Board
+from bot.datasets.columns import Choice
+from bot.datasets.fields import Field, read_fields
+from bot.datasets.given import File, Text, classes_or_amounts, table_of
+from bot.datasets.sets import BuiltIn
 from bot.errors import UserError
 from bot.models.views import View
 from bot.plots import Axis, Panel, Points, Scene, span

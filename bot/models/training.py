@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from bot.chat import Button, Call, Result
-from bot.data import Dataset, Origin, Task
+from bot.core.messages import Button, Call, Result
+from bot.datasets import Dataset, Origin, Task
 from bot.errors import UserError
 from bot.models import fitting, predicting, report, views
 from bot.models.family import TakesSteps

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bot.data import Dataset, Task
+from bot.datasets import Dataset, Task
 from bot.ml.functions import Array, Labels, one_hot, sigmoid
 from bot.ml.prediction import Prediction
 from bot.models import report

@@ -6,16 +6,16 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
-from bot import commands
-from bot.chat import Call, Message, Result
+from bot.core import registry
+from bot.core.access import Effect
+from bot.core.arguments import bind
+from bot.core.declaration import Example, Uses, command
+from bot.core.messages import Call, Message, Result
+from bot.core.reading import from_lesson
 from bot.errors import UserError
-from bot.services.access import Effect
-from bot.services.arguments import bind
-from bot.services.declaration import Example, Uses, command
-from bot.services.reading import from_lesson
 from tests.support.chat import CLASS, person
 
-COMMANDS = commands.load()
+COMMANDS = registry.load()
 READING = [
     example
     for each in COMMANDS.values()

@@ -6,10 +6,10 @@ from typing import Annotated
 import pytest
 
 from bot import limits
-from bot.chat import Picture, Reply
-from bot.options import Option, number, several, whole
+from bot.core.declaration import Example, Uses, command
+from bot.core.messages import Picture, Reply
+from bot.core.options import Option, number, several, whole
 from bot.plots import figure
-from bot.services.declaration import Example, Uses, command
 from tests.support.chat import CLASS, EPOCH, chatting
 
 Text = Annotated[str, Option("Anything")]

@@ -9,9 +9,9 @@ from contextlib import closing
 import psutil
 import pytest
 
-from bot import workers
+from bot.core import workers
+from bot.core.workers import Pool
 from bot.errors import UserError
-from bot.workers import Pool
 from tests.support.chat import chatting
 
 

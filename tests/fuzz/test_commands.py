@@ -14,11 +14,11 @@ from random import Random
 
 import pytest
 
-from bot import commands
-from bot.chat import Audience
+from bot.core import registry
+from bot.core.messages import Audience
 from bot.text import plain
 
-COMMANDS = list(commands.load().values())
+COMMANDS = list(registry.load().values())
 NUMBERS = (
     "0 -0 1 -1 2 3 7 0.5 0,5 −3 1e9 1e-9 1e308 -1e308 1e-320 1e999 ½ ² ٣ 9^9^9 1/0 50%".split()
 )

@@ -5,13 +5,13 @@ from contextlib import suppress
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot import commands
-from bot.chat import Call
+from bot.conversation.notes import read_notes
+from bot.core import registry
+from bot.core.arguments import bind
+from bot.core.messages import Call
 from bot.errors import UserError
-from bot.services.arguments import bind
-from bot.teaching.notes import read_notes
 
-COMMANDS = commands.load()
+COMMANDS = registry.load()
 KEYS = sorted({f" {key}=" for command in COMMANDS.values() for key in command.options})
 
 

@@ -5,7 +5,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import precision_score
 from sklearn.preprocessing import StandardScaler
 
-from bot.chat import Attachment
+from bot.core.messages import Attachment
 from bot.ml.metrics import held_out
 
 RANDOM = np.random.default_rng(0)

@@ -5,17 +5,17 @@ import json
 import numpy as np
 import pytest
 
-from bot.data import Task
-from bot.data.columns import Choice
+from bot.core.options import options_of
+from bot.datasets import Task
+from bot.datasets.columns import Choice
 from bot.errors import UserError
-from bot.lab.board_fit import Viewport, draw_model
 from bot.models import families
 from bot.models.family import TakesSteps, TakesWeights
 from bot.models.fitting import fit_model
 from bot.models.model import Settings
-from bot.options import options_of
 from bot.plots import Axis
 from bot.text import plain
+from bot.whiteboard.board_fit import Viewport, draw_model
 from tests.support.chat import CLASS, chatting
 
 FAMILIES = families.load()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from contourpy import contour_generator
 
-from bot.chat import Attachment
+from bot.core.messages import Attachment
 from bot.models import views
 from bot.plots import Boundary, Guide, Points, Regions, along
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from bot.chat import Attachment, Via
+from bot.core.messages import Attachment, Via
 from bot.text import plain
 
 OVERLAP = "1 no; 2 no; 3 yes; 4 no; 5 yes; 6 yes"

@@ -2,11 +2,11 @@ import asyncio
 
 import numpy as np
 
-from bot.chat import Attachment, Message
-from bot.data import Column, Dataset, Task
+from bot.core.messages import Attachment, Message
+from bot.datasets import Column, Dataset, Task
+from bot.models import store
 from bot.models.fitting import fit_model
 from bot.models.model import Settings
-from bot.store import models
 from tests.support.chat import CLASS, chatting, person
 
 
@@ -66,18 +66,18 @@ async def test_options_alone_refit_ones_own_data_only_while_the_board_is_empty(c
 
 
 async def test_big_data_is_written_once_and_the_oldest_makes_room(chat, monkeypatch):
-    monkeypatch.setattr(models, "ALL_BIG_BYTES", 700_000)
+    monkeypatch.setattr(store, "ALL_BIG_BYTES", 700_000)
     data = Dataset(np.ones((20_000, 1)), np.ones(20_000), (Column("x"),), Task.REGRESS)
     model, db = fit_model(data, Settings.of("linear")), chat.hub.db
     for at, name in enumerate(["a", "b", "a", "c"]):
-        models.save(db, Message(CLASS, person(name), ""), at, model)
+        store.save(db, Message(CLASS, person(name), ""), at, model)
     kept = db.execute("SELECT person, at FROM model_data ORDER BY at")
     assert [tuple(row) for row in kept] == [("test/a", 0), ("test/c", 3)]
     for line in ("!predict 1", "!plot", "!regress degree=2", "!step"):
         assert "dropped your model to save space" in await chat.say(line, by="b")
     assert not (await chat.reply("!step flowers", by="b")).refused
     db.execute("DELETE FROM models WHERE person = 'test/b'")
-    assert models.find(db, CLASS, None).fit["inner"] == [[1], [0]]
+    assert store.find(db, CLASS, None).fit["inner"] == [[1], [0]]
 
 
 async def test_a_point_put_on_the_board_keeps_the_speakers_options(chat):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 if __name__ == "__main__":
     from bot.cli import main
-    from bot.teaching import pace
+    from bot.course.engine import pace
 
     offset, true_time = Path(os.environ["STORM_CLOCK"]), time.time
     time.time = lambda: true_time() + float(offset.read_text())

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
 
-from bot.commands.quiz import EARLIER
+from bot.course.commands.quiz import EARLIER
 from bot.text import plain
 
 LEARNERS = ("ana", "bo", "cy", "di")

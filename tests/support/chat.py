@@ -5,9 +5,9 @@ import pickle
 from contextlib import asynccontextmanager
 
 from bot import app
-from bot.chat import Audience, Call, Message, Person, RoomId, Via
 from bot.config import Config, Home
-from bot.services.platform import Platform, settled
+from bot.core.messages import Audience, Call, Message, Person, RoomId, Via
+from bot.core.platform import Platform, settled
 from bot.text import plain
 
 CLASS = RoomId("test", "#class")

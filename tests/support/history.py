@@ -4,10 +4,10 @@ import random
 from itertools import accumulate
 
 from bot import config
-from bot.chat import RoomId
-from bot.services.classroom.course import lesson_at
-from bot.store import lines
-from bot.store.lines import Line, LineKind
+from bot.core.messages import RoomId
+from bot.course.lessons.course import lesson_at
+from bot.transcript.store import lines
+from bot.transcript.store.lines import Line, LineKind
 from tests.support.chat import CLASS
 
 WEEK = 7 * 24 * 3600

@@ -3,9 +3,9 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from bot.adapters import irc
-from bot.chat import Audience, Reply, RoomId
-from bot.services.dispatcher import Listener
+from bot.core.dispatcher import Listener
+from bot.core.messages import Audience, Reply, RoomId
+from bot.platforms import irc
 from tests.support.chat import chatting
 from tests.support.irc import PATIENCE, UNTHROTTLED, until
 

@@ -3,8 +3,8 @@
 import asyncio
 from dataclasses import dataclass
 
-from bot.teaching.lesson import CHECKS, StepKind
-from bot.teaching.marking import letters
+from bot.course.engine.lesson import CHECKS, StepKind
+from bot.course.engine.marking import letters
 from bot.text import number, plain
 from tests.support.chat import CLASS
 

@@ -1,7 +1,7 @@
 """The built-in data sets, as a command would read them."""
 
-from bot.data import Task, sets
-from bot.data.columns import Choice
+from bot.datasets import Task, sets
+from bot.datasets.columns import Choice
 
 
 def builtin(name, task=Task.CLASSIFY):

@@ -6,11 +6,11 @@ import pytest
 from pydantic import ValidationError
 
 from bot import app
-from bot.chat import Attachment, Audience, Call, Message, Picture, Reply, RoomId, Via
 from bot.config.web import WebSettings
+from bot.core.messages import Attachment, Audience, Call, Message, Picture, Reply, RoomId, Via
 from bot.errors import UserError
-from bot.services import links
-from bot.services.links import HOUR
+from bot.web import links
+from bot.web.links import HOUR
 from tests.support.chat import CLASS, chatting, person
 from tests.support.web import served
 

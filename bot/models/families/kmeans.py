@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from bot.chat import Button, Call, Result
-from bot.data import Dataset, Task
+from bot.core.messages import Button, Call, Result
+from bot.datasets import Dataset, Task
 from bot.ml import kmeans
 from bot.ml.functions import Array
 from bot.ml.prediction import Prediction

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bot.data import Dataset, Task
+from bot.datasets import Dataset, Task
 from bot.ml import linear
 from bot.ml.fit import Fit
 from bot.ml.functions import Array

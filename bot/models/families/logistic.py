@@ -1,6 +1,6 @@
 """Logistic regression, with one model for each class from three classes on."""
 
-from bot.data import Task
+from bot.datasets import Task
 from bot.ml import logistic
 from bot.ml.functions import Array, log_loss, sigmoid
 from bot.models.weighted.family import WeightedFamily

@@ -5,8 +5,8 @@ from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
-from bot.chat import Button, Call, Result
-from bot.data import Dataset, Origin, Task
+from bot.core.messages import Button, Call, Result
+from bot.datasets import Dataset, Origin, Task
 from bot.errors import UserError
 from bot.ml import descent, neuron
 from bot.ml.descent import Descent

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bot.data import Dataset, Task
+from bot.datasets import Dataset, Task
 from bot.ml import softmax
 from bot.ml.functions import Array, log_softmax
 from bot.models.families.logistic import Logistic

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from bot.chat import Attachment, Result
-from bot.data import Dataset, Task
+from bot.core.messages import Attachment, Result
+from bot.core.options import Option, whole
+from bot.datasets import Dataset, Task
 from bot.ml.functions import Array
 from bot.models import training
 from bot.models.estimator import Estimated, EstimatorFamily
@@ -14,7 +15,6 @@ from bot.models.family import Cost, Explanation, Values
 from bot.models.model import Model
 from bot.models.options import SEED
 from bot.models.predicting import digits_for
-from bot.options import Option, whole
 from bot.text import code, count, listing, number
 
 DEPTH = Option("The most questions that `model=tree` asks about a point", whole(1, 100))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bot.chat import Button, Call, Result
+from bot.core.messages import Button, Call, Result
 from bot.ml import descent
 from bot.ml.scaling import deviations
 from bot.models import views

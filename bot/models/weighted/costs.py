@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bot import limits
-from bot.data import Dataset
+from bot.datasets import Dataset
 from bot.errors import UserError
 from bot.ml import budget, terms
 from bot.models.family import Cost

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bot.chat import Result
+from bot.core.messages import Result
 from bot.errors import UserError
 from bot.ml import terms
 from bot.ml.descent import Descent

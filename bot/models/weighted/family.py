@@ -6,8 +6,8 @@ from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
-from bot.chat import Result
-from bot.data import Dataset
+from bot.core.messages import Result
+from bot.datasets import Dataset
 from bot.errors import UserError
 from bot.ml import descent, terms
 from bot.ml.descent import Descent

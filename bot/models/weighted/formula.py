@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from bot.chat import Attachment
-from bot.data import Task
+from bot.core.messages import Attachment
+from bot.datasets import Task
 from bot.ml import terms
 from bot.ml.fit import Fit
 from bot.ml.functions import Array

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.chat import Result
-from bot.data import Dataset
+from bot.core.messages import Result
+from bot.datasets import Dataset
 from bot.ml import linear
 from bot.ml.functions import Array, sigmoid, targets
 from bot.ml.softmax import SoftmaxFit

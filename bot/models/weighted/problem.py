@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from bot.data import Dataset
+from bot.datasets import Dataset
 from bot.errors import UserError
 from bot.ml import descent, terms
 from bot.ml.budget import Solver

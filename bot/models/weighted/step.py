@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from bot.chat import Button, Call, Result
+from bot.core.messages import Button, Call, Result
 from bot.ml import descent
 from bot.ml.functions import Array
 from bot.ml.terms import expand

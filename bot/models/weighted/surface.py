@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bot.chat import Button, Call, Result
+from bot.core.messages import Button, Call, Result
 from bot.ml import descent
 from bot.ml.descent import Descent, Objective
 from bot.ml.functions import Array

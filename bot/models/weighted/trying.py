@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from bot.chat import Result
-from bot.data import Dataset
+from bot.core.messages import Result
+from bot.datasets import Dataset
 from bot.errors import UserError
 from bot.ml import terms
 from bot.ml.functions import Array

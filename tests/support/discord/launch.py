@@ -28,7 +28,7 @@ def speed_up_lessons(speed):
 
     def sooner(loop, when, *args, **kwargs):
         callers = (frame.f_globals["__name__"] for frame, _ in traceback.walk_stack(None))
-        if any(name.startswith("bot.services.classroom") for name in callers):
+        if any(name.startswith("bot.course.classroom") for name in callers):
             when = loop.time() + (when - loop.time()) / speed
         return call_at(loop, when, *args, **kwargs)
 
@@ -36,12 +36,12 @@ def speed_up_lessons(speed):
 
 
 def add_probes():
-    from bot import commands
     from bot.cli import common, root
+    from bot.core import registry
     from tests.support.discord import probes
 
-    declared = [*commands.find(), *probes.COMMANDS.values()]
-    commands.find = lambda: declared
+    declared = [*registry.find(), *probes.COMMANDS.values()]
+    registry.find = lambda: declared
     root.workers = lambda size, warm: common.workers(size)
 
 

@@ -3,11 +3,11 @@
 import asyncio
 from typing import Annotated
 
-from bot.chat import Attachment, Audience, Button, Call, Person, Picture, Reply
-from bot.options import Option
-from bot.services.declaration import Command, Example, command
-from bot.services.dispatcher import Dispatcher, Listener
-from bot.services.post import Post
+from bot.core.declaration import Command, Example, command
+from bot.core.dispatcher import Dispatcher, Listener
+from bot.core.messages import Attachment, Audience, Button, Call, Person, Picture, Reply
+from bot.core.options import Option
+from bot.core.sender import Post
 from bot.text import code, from_markdown
 
 Words = Annotated[str, Option("Some words " * 20)]

@@ -1,7 +1,0 @@
-"""What to send next, when lines are scarce. No I/O and no clock: callers pass the time."""
-
-from bot.adapters.irc.outbox.delivery import Delivery, Line
-from bot.adapters.irc.outbox.outbox import SPARE_LINES, Outbox
-from bot.adapters.irc.outbox.token_bucket import TokenBucket
-
-__all__ = ["SPARE_LINES", "Delivery", "Line", "Outbox", "TokenBucket"]

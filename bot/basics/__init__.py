@@ -1,0 +1,1 @@
+"""`!sigmoid`, `!logit` and `!loss`."""

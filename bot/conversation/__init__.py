@@ -1,0 +1,1 @@
+"""Questions: help, notes, worked sums, and doubts that wait for a mentor."""

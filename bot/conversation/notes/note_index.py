@@ -1,0 +1,119 @@
+"""Which note answers a question, and whether to trust that. It blocks: call it in a thread.
+
+The constants were set on tuning questions only; docs/doubts.md has the method.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.conversation.notes import Note
+from bot.conversation.notes.embedder import Embedder
+from bot.conversation.notes.keywords import KeywordIndex, normalise
+
+SHORTLIST = 20
+VERBATIM = 5  # above any score but that of a note with the very words
+Scores = NDArray[np.float64]
+
+
+@dataclass(frozen=True, slots=True)
+class Thresholds:
+    sure: float  # the least score that is answered
+    lead: float  # and by how much it must beat the next note
+    near: float  # the least that is offered as a topic
+
+
+BY_BOTH = Thresholds(sure=0.4, lead=0.1, near=0.15)
+BY_KEYWORDS = Thresholds(sure=0.6, lead=0.03, near=0.4)
+
+
+@dataclass(frozen=True, slots=True)
+class SearchResult:
+    note: Note | None
+    nearest: tuple[Note, ...]  # other notes on the subject; none if it is outside the course
+
+
+class EmbeddingIndex:
+    """A vector for each wording of each note, and one for its answer."""
+
+    def __init__(self, note_files: Sequence[Sequence[Note]], embedder: Embedder) -> None:
+        self.embedder = embedder
+        texts = [[self._texts(note) for note in notes] for notes in note_files]
+        sizes = [len(of_note) for notes in texts for of_note in notes]
+        self._starts = np.cumsum([0, *sizes[:-1]])
+        self._owner = np.repeat(np.arange(len(sizes)), sizes)
+        self._kept = np.array([bool(note.group) for notes in note_files for note in notes])
+        self._rows = np.concatenate(
+            [
+                # A group's notes hold learners' words, which must not outlive them in a cache.
+                embedder.many([t for of_note in each for t in of_note], keep=not notes[0].group)
+                for notes, each in zip(note_files, texts, strict=True)
+                if notes
+            ]
+        )
+
+    @staticmethod
+    def _texts(note: Note) -> list[str]:
+        answer = [f"{note.question} {note.answer}"] if note.answer else []
+        return [normalise(text) for text in (*note.questions, *answer)]
+
+    def scores(self, question: str, by_words: Scores) -> Scores:
+        """About 1 for a note that the question clearly belongs to, and about 0 for the others.
+
+        Neighbouring notes share most of their meaning, so nearness alone confuses them. Kernel
+        ridge regression on just the shortlist's wordings learns what tells them apart.
+
+        A kept note's wording is a learner's, and Discord's policy lets no model be fitted to
+        that. Such a note is scored by its nearness alone.
+        """
+        cosines = self._rows @ self.embedder.one(question)
+        nearness = np.maximum.reduceat(cosines, self._starts)
+        rough = np.where(self._kept, -np.inf, 0.7 * nearness + 0.3 * by_words)
+        shortlist = np.argsort(-rough)[:SHORTLIST]
+        taken = np.isin(self._owner, shortlist[np.isfinite(rough[shortlist])])
+        rows = self._rows[taken]
+        kernel = np.exp(3 * (rows @ rows.T - 1)) + 0.1 * np.eye(len(rows))
+        weights = np.linalg.solve(kernel, np.exp(3 * (cosines[taken] - 1)))
+        fitted = np.bincount(self._owner[taken], weights, len(rough))
+        return np.where(self._kept, np.exp(4 * (nearness - 1)), fitted).astype(np.float64)
+
+
+class NoteIndex:
+    def __init__(self, note_files: Sequence[Sequence[Note]], embedder: Embedder | None) -> None:
+        """`note_files` holds the notes of each file."""
+        note_files = [[part for note in notes for part in _parts(note)] for notes in note_files]
+        self.notes = [note for notes in note_files for note in notes]
+        self._groups = np.array([note.group for note in self.notes])
+        self._keywords = KeywordIndex(self.notes)
+        self._embeddings = EmbeddingIndex(note_files, embedder) if embedder else None
+
+    def scores(self, question: str, group: str = "") -> Scores:
+        """How well each note fits. Other groups' notes get minus infinity."""
+        question = self._keywords.corrected(question)
+        hidden = np.where(np.isin(self._groups, ("", group)), 0, -np.inf)
+        bm25, likeness = self._keywords.scores(question), self._keywords.likeness(question)
+        scores: Scores = (bm25 + likeness) / 2 + hidden
+        if self._embeddings:
+            scores = self._embeddings.scores(question, scores) + 0.3 * bm25 + hidden
+        scores[self._keywords.verbatim(question)] += 2 * VERBATIM
+        return scores
+
+    def find(self, question: str, group: str = "") -> SearchResult:
+        thresholds = BY_BOTH if self._embeddings else BY_KEYWORDS
+        scores = self.scores(question, group)
+        best = np.argsort(-scores, kind="stable")[:SHORTLIST]
+        near = [self.notes[index] for index in best if scores[index] >= thresholds.near]
+        if not (near and near[0].answer):
+            return SearchResult(None, ())
+        first, *others = [note for note in near if note.answer][:3]
+        top, second = scores[best[:2]]
+        if top >= VERBATIM or (top >= thresholds.sure and top - second >= thresholds.lead):
+            return SearchResult(first, tuple(others))
+        return SearchResult(None, (first, *others))
+
+
+def _parts(note: Note) -> list[Note]:
+    """The wordings of a subject outside the course have little in common, so each stands alone."""
+    return [note] if note.answer else [Note(wording) for wording in note.wordings] or [note]

@@ -1,0 +1,43 @@
+"""First in, first out, for the commands of one room that share a model or the board."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Any
+
+from bot import limits
+from bot.core.messages import Person
+from bot.errors import UserError
+
+SLOW_SECONDS = 2.0
+
+
+@dataclass(frozen=True, slots=True)
+class _Job:
+    person: Person
+    board: bool
+    arrived: float
+    done: asyncio.Task[Any]
+
+
+class Lanes:
+    def __init__(self) -> None:
+        self._jobs: list[_Job] = []  # unfinished, in order of arrival
+
+    def unfinished(self) -> tuple[asyncio.Task[Any], ...]:
+        return tuple(job.done for job in self._jobs)
+
+    def ahead_of(self, person: Person, *, board: bool) -> list[asyncio.Task[Any]]:
+        """What a new command must wait for. Refuses it if its speaker has too much waiting."""
+        own = [job for job in self._jobs if job.person == person]
+        slow = own and asyncio.get_running_loop().time() - own[0].arrived > SLOW_SECONDS
+        if len(own) > (limits.WAITING_JOBS if slow else limits.WAITING_COMMANDS):
+            raise UserError(
+                f"I am still working on your last {len(own)} commands, which is my limit. "
+                "Send this one again when they are answered."
+            )
+        return [job.done for job in self._jobs if job.person == person or (board and job.board)]
+
+    def enter(self, person: Person, done: asyncio.Task[Any], *, board: bool) -> None:
+        job = _Job(person, board, asyncio.get_running_loop().time(), done)
+        self._jobs.append(job)
+        done.add_done_callback(lambda _: self._jobs.remove(job))

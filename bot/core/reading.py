@@ -1,0 +1,77 @@
+"""What a line is, by its words alone: a command, a slip for one, or a question."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from bot.core.arguments import nearest
+from bot.core.declaration import Command
+from bot.core.messages import Call, Message
+from bot.text import clean
+
+_COMMAND = re.compile(r"([^\W\d]+)(?:[:?]?(?:[ \t]|$)|(?=[\n(\[{`=\d.+−-]))(.*)", re.S)
+_OFF = re.compile(r"\s*((\S{1,40}?)\s*)??\[off\]\s*", re.I)
+_DATA = re.compile(r"(?:[=;\t\n]|\w,\w+,\w)(?!.*\?\Z)", re.S)  # unless it ends as a question
+
+
+def tidy(message: Message) -> Message:
+    """The message without control characters or `[off]`, and knowing whether it is logged."""
+    text, marked = without_off(clean(message.text), to_us=message.room.private)
+    rest, rest_marked = without_off(clean(message.addressed or ""), to_us=True)
+    off = message.off_record or marked or rest_marked
+    return replace(
+        message,
+        text=text,
+        addressed=message.addressed and rest,
+        quoted=clean(message.quoted),
+        logged=message.logged and not (off or message.room.private),
+        off_record=off,
+    )
+
+
+def without_off(text: str, *, to_us: bool = False) -> tuple[str, bool]:
+    """The text without an `[off]` at its start or after a command or name, and whether it had one.
+
+    In a line that is meant for the bot, any first word may be a command.
+    """
+    found = _OFF.match(text)
+    if not found or (found[2] and found[2].isalnum() and not to_us):
+        return text, False
+    return (found[1] or "") + text[found.end() :], True
+
+
+def tidy_call(call: Call) -> Call:
+    """A platform's own call, without control characters."""
+    options = {key: clean(v) if isinstance(v, str) else v for key, v in call.options.items()}
+    return replace(call, options=options, typed=clean(call.typed))
+
+
+def as_call(line: str) -> Call | None:
+    """A line that a person or a lesson file wrote, from the command's name on."""
+    found = _COMMAND.fullmatch(line)
+    return Call(found[1].lower(), typed=found[2]) if found else None
+
+
+def from_lesson(line: str) -> Call:
+    return as_call(clean(line).strip().removeprefix("!")) or Call(line)
+
+
+def _is_wordy(text: str) -> bool:
+    words = len(re.findall(r"[^\W\d]{2,}", text))
+    return words >= 2 and words > len(re.findall(r"\d+", text))
+
+
+def is_slip(call: Call, commands: Mapping[str, Command]) -> bool:
+    """Whether an unprefixed line is a mistyped command, as `sigmod 0.3` is."""
+    numbers = re.fullmatch(r"[\W\d]*\d[\W\d]*", call.typed)
+    return bool(numbers and nearest(call.name, commands))
+
+
+def is_question(message: Message, call: Call, command: Command) -> bool:
+    """Whether a line that merely starts like a command is one: `loss and cost, the same?`"""
+    if not call.implicit or command.name == "ask":
+        return False
+    text = call.typed
+    if message.attachments or (command.takes_file and _DATA.search(text)):
+        return False
+    return text.endswith("?") or _is_wordy(text) or (text.strip().isalpha() and not command.text)

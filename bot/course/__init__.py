@@ -1,0 +1,1 @@
+"""Classes, quizzes, review, the schedule and the report."""

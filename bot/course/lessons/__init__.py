@@ -1,0 +1,1 @@
+"""Lesson files: where they are, and how they are read and checked."""

@@ -1,3 +1,0 @@
-"""From what people type and save to numbers that a model can take."""
-
-from bot.data.dataset import Column, Dataset, Origin, Task

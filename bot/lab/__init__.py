@@ -1,1 +1,0 @@
-"""The jobs that workers run: plain values in; numbers, words and a picture out."""

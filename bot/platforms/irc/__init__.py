@@ -1,0 +1,21 @@
+"""IRC."""
+
+from bot.config.irc import IrcSettings
+from bot.errors import UserError
+from bot.platforms import Host
+from bot.platforms.irc.checks import require_own_name
+from bot.platforms.irc.network import Network
+
+
+async def serve(hub: Host, settings: IrcSettings) -> None:
+    """Serve one network until cancelled. Raises UserError for what only the operator can mend."""
+    platforms = hub.platforms
+    try:
+        require_own_name(hub.config, settings)
+        platforms[settings.network] = network = Network(hub, settings)
+        try:
+            await network.run()
+        finally:
+            del platforms[settings.network]
+    except UserError as error:
+        raise UserError(f"{settings.network}: {error}") from None

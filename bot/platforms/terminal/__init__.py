@@ -1,0 +1,1 @@
+"""The terminal classroom, and `mentorbot say`."""

@@ -1,0 +1,1 @@
+"""`!mydata`, `!forgetme` and the retention period."""

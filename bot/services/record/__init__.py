@@ -1,1 +1,0 @@
-"""Looks after the transcript: erasure, retention and publishing."""

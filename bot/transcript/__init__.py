@@ -1,0 +1,1 @@
+"""The record of each class channel: its log, search, pages and publishing."""

@@ -1,0 +1,1 @@
+"""The record as exports and as a static site."""

@@ -1,0 +1,1 @@
+"""The web server, links, and what all pages share."""

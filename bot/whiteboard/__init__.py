@@ -1,0 +1,1 @@
+"""A room's shared points: their rules, table, commands and page."""

@@ -1,0 +1,1 @@
+from tests.support.course import home  # noqa: F401
