@@ -68,11 +68,11 @@ class _Console(Console):
 @asynccontextmanager
 async def console(home, workers, *, warm):
     """The `enter` of a new bot's console, which prints to nowhere."""
-    async with app.running(Config(), Home(home, home), workers) as hub:
+    async with app.running(Config(), Home(home, home), workers) as bot:
         if warm:
-            await app.warm_up(hub, fetch=False)
-        async with app.pages(hub, any_port=True):
+            await app.warm_up(bot, fetch=False)
+        async with app.pages(bot, any_port=True):
             with redirect_stdout(io.StringIO()):
-                (screen := _Console(hub)).replies = []
+                (screen := _Console(bot)).replies = []
                 await screen._greet()
                 yield screen.enter

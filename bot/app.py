@@ -22,11 +22,11 @@ from bot.conversation.store import for_the_record
 from bot.core import registry
 from bot.core.allowance import Allowance
 from bot.core.dispatcher import Dispatcher
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import Message, Via
 from bot.core.platform import Platforms
 from bot.core.runner import Runner
-from bot.core.sender import Post
+from bot.core.sender import Sender
 from bot.core.workers import Workers
 from bot.course.classroom import Classroom, Course, MinutesWriter
 from bot.course.classroom.answer_reader import AnswerReader
@@ -68,51 +68,51 @@ class Bot(Host):
     publisher: Publisher
 
 
-def build(hub: Hub) -> Bot:
+def build(env: Environment) -> Bot:
     """The bot with no background work, which is enough for the shell's tools."""
 
     def is_member(message: Message) -> bool:
         in_class = message.via is Via.LESSON or transcript.is_open(message.room)
         return in_class or bool(platforms.rooms_of(message.person, message.room))
 
-    platforms, allowance, course = Platforms(), Allowance(hub.now), Course(hub.home)
-    transcript, links = Transcript(hub, allowance), Links(hub, platforms)
-    post = Post(hub, platforms, transcript, links.add_to)
-    runner = Runner(hub, is_member)
-    minutes = MinutesWriter(hub, course, partial(for_the_record, hub.db))
-    builtin_steps = BuiltinSteps(hub, minutes, links, transcript)
-    classroom = Classroom(hub, course, minutes, builtin_steps, runner, post, transcript)
-    doubts, search_purger = Doubts(hub, post, transcript), SearchPurger(hub)
-    eraser = Eraser(hub, transcript, minutes, search_purger)
-    publisher = Publisher(hub, platforms, eraser.wait_until_idle)
+    platforms, allowance, course = Platforms(), Allowance(env.now), Course(env.home)
+    transcript, links = Transcript(env, allowance), Links(env, platforms)
+    sender = Sender(env, platforms, transcript, links.add_to)
+    runner = Runner(env, is_member)
+    minutes = MinutesWriter(env, course, partial(for_the_record, env.db))
+    builtin_steps = BuiltinSteps(env, minutes, links, transcript)
+    classroom = Classroom(env, course, minutes, builtin_steps, runner, sender, transcript)
+    doubts, search_purger = Doubts(env, sender, transcript), SearchPurger(env)
+    eraser = Eraser(env, transcript, minutes, search_purger)
+    publisher = Publisher(env, platforms, eraser.wait_until_idle)
     listeners = [
         AnswerReader(classroom, runner),
         AttemptListener(classroom, runner),
         doubts,
         eraser,
     ]
-    dispatcher = Dispatcher(hub, runner, post, transcript, allowance, listeners)
+    dispatcher = Dispatcher(env, runner, sender, transcript, allowance, listeners)
 
-    transcript.on_saving += [post.tell_of_disk]
+    transcript.on_saving += [sender.tell_of_disk]
     transcript.on_withdrawn += [doubts.withdraw]
     transcript.on_rewrite += [search_purger.on_rewrite, publisher.on_rewrite]
     eraser.on_forgotten += [links.forget, doubts.forget]
 
     bot = Bot(
-        **vars(hub),
+        **vars(env),
         platforms=platforms,
         dispatcher=dispatcher,
         runner=runner,
-        post=post,
+        sender=sender,
         transcript=transcript,
         links=links,
-        boards=Boards(hub),
+        boards=Boards(env),
         course=course,
         minutes=minutes,
         classroom=classroom,
-        timetable=Timetable(hub, course, classroom, post),
+        timetable=Timetable(env, course, classroom, sender),
         doubts=doubts,
-        note_search=NoteSearch(hub),
+        note_search=NoteSearch(env),
         search_purger=search_purger,
         eraser=eraser,
         publisher=publisher,
@@ -127,7 +127,7 @@ async def running(
 ) -> AsyncIterator[Bot]:
     """The bot on its database, with its services at work, ready for platforms."""
     with closing(database.connect(home.database)) as db:
-        bot = build(Hub(config, home, db, workers, now))
+        bot = build(Environment(config, home, db, workers, now))
         work = [bot.classroom.run, bot.timetable.run, bot.eraser.run, bot.search_purger.run]
         if home.state == home.root:  # a throwaway room has no record to publish
             bot.transcript.on_line.append(bot.publisher.on_line)
@@ -161,7 +161,7 @@ def pages(bot: Bot, *, any_port: bool = False) -> AbstractAsyncContextManager[No
     from bot.whiteboard.page.summary import ActivitySummaries
 
     sockets = Sockets(bot)
-    live_boards, summaries = LiveBoards(bot, sockets), ActivitySummaries(bot, bot.post)
+    live_boards, summaries = LiveBoards(bot, sockets), ActivitySummaries(bot, bot.sender)
     transcript = TranscriptPages(bot, bot.minutes, sockets)
     board = BoardPages(bot, bot.links, bot.dispatcher, sockets, live_boards, summaries)
     common = CommonPages(bot, bot.links, lambda: not bot.transcript.is_behind)

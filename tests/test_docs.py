@@ -63,7 +63,7 @@ async def test_a_new_command_needs_only_its_declaration(chat, source):
     names = {}
     exec(source, names)
     (new,) = (value for value in names.values() if isinstance(value, registry.Command))
-    chat.hub.runner.install([new])
+    chat.env.runner.install([new])
     assert new.examples[0].shows in await chat.say(new.examples[0].line)
     assert new.summary in await chat.say(f"!help {new.name}")
 

@@ -112,29 +112,29 @@ def _missing_extras(config: Config) -> list[str]:
 async def _trial_run(config: Config, home: Home, *, running: bool) -> tuple[list[str], list[str]]:
     """The problems of a throwaway bot's work, and those of the pages."""
     with workers() as pool:
-        async with throwaway(config, home, pool) as hub:
-            return await _fitting_and_lessons(hub), await (
-                _public_url(config) if running else _pages(hub)
+        async with throwaway(config, home, pool) as bot:
+            return await _fitting_and_lessons(bot), await (
+                _public_url(config) if running else _pages(bot)
             )
 
 
-async def _fitting_and_lessons(hub: Bot) -> list[str]:
-    reply = await hub.runner.run(local.message(""), Call("train", "flowers"))
-    reply = await draw(hub.workers, reply)
-    broken = hub.course.files().keys() - hub.course.lessons().keys()
+async def _fitting_and_lessons(bot: Bot) -> list[str]:
+    reply = await bot.runner.run(local.message(""), Call("train", "flowers"))
+    reply = await draw(bot.workers, reply)
+    broken = bot.course.files().keys() - bot.course.lessons().keys()
     problems = [f"The lesson {name} has faults: run `mentorbot lessons check`." for name in broken]
     if not reply.picture:
         problems.append(f"A trial fit failed ({reply.text}): install mentorbot again.")
     return problems
 
 
-async def _pages(hub: Bot) -> list[str]:
-    settings = hub.config.web
+async def _pages(bot: Bot) -> list[str]:
+    settings = bot.config.web
     try:
-        async with pages(hub):
-            if settings.port and not str(hub.links.local_url).endswith(f":{settings.port}"):
+        async with pages(bot):
+            if settings.port and not str(bot.links.local_url).endswith(f":{settings.port}"):
                 return [f"{settings.listen} is not free: set another `listen` under [web]."]
-            return await _public_url(hub.config)
+            return await _public_url(bot.config)
     except UserError as error:
         return [str(error)]
 

@@ -28,8 +28,8 @@ Name = Annotated[str, typer.Argument(metavar="NAME")]
 def list_(ctx: typer.Context) -> None:
     """List the course, with each lesson's file."""
 
-    async def show(hub: Bot) -> bool:
-        course = hub.course
+    async def show(bot: Bot) -> bool:
+        course = bot.course
         paths, lessons = course.files(), course.lessons()
         width = max(map(len, paths), default=0)
         for name in (*lessons, *sorted(paths.keys() - lessons.keys())):
@@ -65,11 +65,11 @@ def check(
 ) -> None:
     """Run every block of these lessons or files, or of all. Exit 1 if any has a fault."""
 
-    async def check_all(hub: Bot) -> bool:
-        paths = [_path(hub, name) for name in names or hub.course.files()]
+    async def check_all(bot: Bot) -> bool:
+        paths = [_path(bot, name) for name in names or bot.course.files()]
         all_fine = True
         for path in paths:
-            outcome = await _dry_run(hub, path)
+            outcome = await _dry_run(bot, path)
             fine = f"{path}: fine, about {count(outcome.minutes, 'minute')}"
             print("\n".join(map(str, outcome.faults)) or fine)
             all_fine &= not outcome.faults
@@ -82,10 +82,10 @@ def check(
 def preview(ctx: typer.Context, name: Name) -> None:
     """Print the whole class at once, with its length in minutes."""
 
-    async def show(hub: Bot) -> bool:
-        outcome = await _dry_run(hub, _path(hub, name))
+    async def show(bot: Bot) -> bool:
+        outcome = await _dry_run(bot, _path(bot, name))
         for line in (*preview_lines(outcome), *map(str, outcome.faults)):
-            print(plain(with_prefix(line, hub.config.prefix)))
+            print(plain(with_prefix(line, bot.config.prefix)))
         return not outcome.faults
 
     _with_bot(ctx, show)
@@ -95,25 +95,25 @@ def _with_bot(ctx: typer.Context, work: Callable[[Bot], Awaitable[bool]]) -> Non
     config, home = locate(ctx)
 
     async def run() -> bool:
-        async with throwaway(config, home, pool) as hub:
-            return await work(hub)
+        async with throwaway(config, home, pool) as bot:
+            return await work(bot)
 
     with workers() as pool:
         raise typer.Exit(0 if asyncio.run(run()) else 1)
 
 
-def _path(hub: Bot, name: str) -> Path:
-    course = hub.course
+def _path(bot: Bot, name: str) -> Path:
+    course = bot.course
     if name.endswith(".md") and Path(name).is_file():
         return Path(name)
     return course.files().get(name) or course.files()[course.find(name).name]
 
 
-async def _dry_run(hub: Bot, path: Path) -> DryRun:
+async def _dry_run(bot: Bot, path: Path) -> DryRun:
     try:
         return await dry_run(
-            hub.runner,
-            hub.classroom.builtin_steps,
+            bot.runner,
+            bot.classroom.builtin_steps,
             parse(name_of(path), source_of(path), str(path)),
         )
     except LessonError as error:

@@ -15,7 +15,7 @@ import typer
 from bot.cli import people
 from bot.cli.common import subcommands
 from bot.cli.records import RoomArgument, open_records, print_table, rooms_named
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import RoomId
 from bot.course.store import classes
 from bot.errors import UserError
@@ -44,13 +44,13 @@ Day = Annotated[
 @app.command("list")
 def list_rooms(ctx: typer.Context) -> None:
     """The rooms that have a transcript."""
-    with open_records(ctx) as hub:
+    with open_records(ctx) as env:
         rows: list[list[str | int]] = [["room", "lines", "classes", "from", "to"]]
-        for room in rooms_named(hub, ""):
-            size, *ends = lines.extent(hub.db, room)
-            days = (people.day(hub, at) if at else "" for at in ends)
-            class_count = len(classes.lessons_in(hub.db, room))
-            rows.append([lines.folder(hub.db, room) or "", size, class_count, *days])
+        for room in rooms_named(env, ""):
+            size, *ends = lines.extent(env.db, room)
+            days = (people.day(env, at) if at else "" for at in ends)
+            class_count = len(classes.lessons_in(env.db, room))
+            rows.append([lines.folder(env.db, room) or "", size, class_count, *days])
         print_table(rows)
 
 
@@ -72,39 +72,39 @@ def export(
     form = form or _BY_SUFFIX.get(out.suffix.lower() if out else "", Format.TEXT)
     if since and until and since > until:
         raise UserError("--since is later than --until.")
-    with open_records(ctx) as hub:
-        zone, rooms = hub.config.timezone, rooms_named(hub, room)
+    with open_records(ctx) as env:
+        zone, rooms = env.config.timezone, rooms_named(env, room)
         start = since.replace(tzinfo=zone).timestamp() if since else -math.inf
         end = (until.replace(tzinfo=zone) + timedelta(days=1)).timestamp() if until else math.inf
         if form is Format.SITE:
-            out = _write_site(hub, rooms, out or Path("site"), (start, end))
+            out = _write_site(env, rooms, out or Path("site"), (start, end))
         else:
-            _write_lines(hub, rooms, form, out, (start, end))
+            _write_lines(env, rooms, form, out, (start, end))
     if out:
         print(f"Wrote {out}")
 
 
-def _write_site(hub: Hub, rooms: list[RoomId], folder: Path, period: Period) -> Path:
+def _write_site(env: Environment, rooms: list[RoomId], folder: Path, period: Period) -> Path:
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise UserError(f"{folder} is not an empty folder. Name a new one with --out.")
     if len(rooms) == 1:
-        site.write(hub, rooms[0], folder, [period])
+        site.write(env, rooms[0], folder, [period])
     else:
-        site.write_all(hub, {room: [period] for room in rooms}, folder)
+        site.write_all(env, {room: [period] for room in rooms}, folder)
     return folder / "index.html"
 
 
 def _write_lines(
-    hub: Hub, rooms: list[RoomId], form: Format, out: Path | None, period: "Period"
+    env: Environment, rooms: list[RoomId], form: Format, out: Path | None, period: "Period"
 ) -> None:
-    titles = lines.titles(hub.db)
+    titles = lines.titles(env.db)
     with out.open("x", encoding="utf-8") if out else nullcontext(sys.stdout) as file:
         for room in rooms:
-            transcript = lines_in(hub.db, room, [period])
+            transcript = lines_in(env.db, room, [period])
             transcript = _with_files(
-                transcript, hub.home.logs / (lines.folder(hub.db, room) or ""), out
+                transcript, env.home.logs / (lines.folder(env.db, room) or ""), out
             )
-            file.writelines(FORMS[form](titles[room], transcript, hub.config.timezone))
+            file.writelines(FORMS[form](titles[room], transcript, env.config.timezone))
 
 
 def _with_files(transcript: Iterable[Line], source: Path, out: Path | None) -> Iterator[Line]:

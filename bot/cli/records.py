@@ -13,7 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from bot.cli.common import locate, require_database, workers
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import RoomId
 from bot.errors import UserError
 from bot.storage import database
@@ -26,13 +26,13 @@ RoomArgument = Annotated[
 
 
 @contextmanager
-def open_records(ctx: typer.Context) -> Iterator[Hub]:
+def open_records(ctx: typer.Context) -> Iterator[Environment]:
     """The home's database, whether or not a bot is running on it."""
     config, home = locate(ctx)
     require_database(home)
     try:
         with workers() as pool, closing(database.connect(home.database)) as db:
-            yield Hub(config, home, db, pool, time.time)
+            yield Environment(config, home, db, pool, time.time)
     except BrokenPipeError:
         raise
     except FileExistsError as error:
@@ -41,14 +41,14 @@ def open_records(ctx: typer.Context) -> Iterator[Hub]:
         raise UserError(f"That failed: {error}.") from None
 
 
-def rooms_named(hub: Hub, name: str) -> list[RoomId]:
+def rooms_named(env: Environment, name: str) -> list[RoomId]:
     """The one room of this name, or every room for none. A shell makes `#` awkward to type."""
-    titles = lines.titles(hub.db)
+    titles = lines.titles(env.db)
     if not titles:
-        raise UserError(f"No room has been logged in {hub.home.state} yet.")
+        raise UserError(f"No room has been logged in {env.home.state} yet.")
     if not name:
         return list(titles)
-    folders = {room: lines.folder(hub.db, room) or "" for room in titles}
+    folders = {room: lines.folder(env.db, room) or "" for room in titles}
     wanted = name.casefold().rstrip("/")
     for names in (
         lambda room: (folders[room],),

@@ -35,8 +35,8 @@ def report(
     ] = None,
 ) -> None:
     """Attendance, each learner's progress by topic, and the commonest misconceptions."""
-    with open_records(ctx) as hub:
-        all_reports = [reports.of(hub, each) for each in rooms_named(hub, room)]
+    with open_records(ctx) as env:
+        all_reports = [reports.of(env, each) for each in rooms_named(env, room)]
         active = [each for each in all_reports if each.classes or each.learners] or all_reports[:1]
         if not (csv or out):
             for each in active:

@@ -43,8 +43,8 @@ def classroom(
         from bot import app
 
         async def talk() -> None:
-            async with app.running(config, home, pool) as hub:
-                await app.classroom(hub)
+            async with app.running(config, home, pool) as bot:
+                await app.classroom(bot)
 
         until_stopped(talk())
 
@@ -67,8 +67,8 @@ def say(
         files = (local.attach(attach),) if attach else ()
 
         async def talk() -> bool:
-            async with app.throwaway(config, home, pool) as hub:
-                return await shell.Shell(hub, as_json=as_json).say(messages, files)
+            async with app.throwaway(config, home, pool) as bot:
+                return await shell.Shell(bot, as_json=as_json).say(messages, files)
 
         raise typer.Exit(0 if asyncio.run(talk()) else 1)
 
@@ -107,7 +107,7 @@ def run(
 
         async def serve() -> None:
             await app.wait_for_space(home)
-            async with app.running(config, home, pool) as hub:
-                await app.serve(hub)
+            async with app.running(config, home, pool) as bot:
+                await app.serve(bot)
 
         until_stopped(serve())

@@ -19,7 +19,7 @@ class _Job:
     done: asyncio.Task[Any]
 
 
-class Lanes:
+class CommandQueue:
     def __init__(self) -> None:
         self._jobs: list[_Job] = []  # unfinished, in order of arrival
 

@@ -5,13 +5,13 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import Call, Message, Person, Quotation, Result, RoomId
 
 
 @dataclass
 class Context:
-    hub: Hub
+    env: Environment
     message: Message
     call: Call
     is_member: bool  # the speaker belongs to a class, and is not just anyone who found the bot

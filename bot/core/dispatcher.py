@@ -13,10 +13,10 @@ from bot.core.command_queue import SLOW_SECONDS
 from bot.core.context import Context
 from bot.core.declaration import Command
 from bot.core.drawing import draw
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import Audience, Call, Message, Reply, Result, Via
 from bot.core.runner import Runner
-from bot.core.sender import Post, Recorder
+from bot.core.sender import Recorder, Sender
 from bot.storage.database import is_full
 from bot.text import clean, code
 
@@ -58,9 +58,9 @@ class Listener:
 
 @dataclass
 class Dispatcher:
-    hub: Hub
+    env: Environment
     runner: Runner
-    post: Post
+    sender: Sender
     recorder: Recorder
     allowance: Allowance
     listeners: list[Listener] = field(default_factory=list)
@@ -114,7 +114,7 @@ class Dispatcher:
             self.recorder.deleted(message.room, message.ref)
 
     def _read(self, message: Message) -> Call | None:
-        prefix, commands, text = self.hub.config.prefix, self.runner.commands, message.words
+        prefix, commands, text = self.env.config.prefix, self.runner.commands, message.words
         to_us = message.addressed is not None or message.room.private
         if text.startswith(prefix) and (call := reading.as_call(text[len(prefix) :])):
             return call if to_us or call.name in commands or nearest(call.name, commands) else None
@@ -138,7 +138,7 @@ class Dispatcher:
             refusal = _SPENT
         else:
             return self.runner.start(message, call, self._finish)
-        return self.hub.spawn(self._answer(message, call, [Result(refusal, refused=True)]))
+        return self.env.spawn(self._answer(message, call, [Result(refusal, refused=True)]))
 
     async def _finish(self, ctx: Context, results: list[Result]) -> list[Reply]:
         return await self._answer(ctx.message, ctx.call, results)
@@ -147,7 +147,7 @@ class Dispatcher:
         command, refused = self.runner.commands.get(call.name), any(r.refused for r in results)
         if refused and command and reading.is_question(message, call, command):
             return await self._start(message, Call("ask", message.words))
-        replies = [await draw(self.hub.workers, result) for result in results]
+        replies = [await draw(self.env.workers, result) for result in results]
         if (refused and message.via is Via.BUTTON) or (command and command.private):
             replies = [
                 replace(each, audience=Audience.PRIVATE) if each.audience is Audience.ROOM else each
@@ -161,7 +161,7 @@ class Dispatcher:
         return replies
 
     def _say(self, message: Message, reply: Reply) -> None:
-        self.post.send(message.room, reply, message.person, message)
+        self.sender.send(message.room, reply, message.person, message)
 
     def _tell(self, news: Callable[[Listener], None]) -> None:
         for listener in self.listeners:

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 @dataclass(eq=False)
-class Hub:
+class Environment:
     config: Config
     home: Home
     db: Database

@@ -9,10 +9,10 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from bot.core.arguments import bind, nearest
-from bot.core.command_queue import Lanes
+from bot.core.command_queue import CommandQueue
 from bot.core.context import Context
 from bot.core.declaration import Command, Uses, services_of
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import Call, Message, Result, RoomId, Via
 from bot.core.options import Option
 from bot.core.workers import for_whom
@@ -26,13 +26,13 @@ Finish = Callable[[Context, list[Result]], Coroutine[Any, Any, T]]
 
 
 class Runner:
-    def __init__(self, hub: Hub, is_member: Callable[[Message], bool]) -> None:
-        self.hub = hub
+    def __init__(self, env: Environment, is_member: Callable[[Message], bool]) -> None:
+        self.env = env
         self.commands: dict[str, Command] = {}  # those that people can type
         self._internal: dict[str, Command] = {}
         self._is_member = is_member
         self._services: dict[type, object] = {}
-        self._queues: defaultdict[RoomId, Lanes] = defaultdict(Lanes)
+        self._queues: defaultdict[RoomId, CommandQueue] = defaultdict(CommandQueue)
 
     def install(self, commands: Iterable[Command], services: Iterable[object] = ()) -> None:
         """Add commands, and the services that their parameters ask for."""
@@ -51,7 +51,7 @@ class Runner:
             queued = command.uses is not Uses.NOTHING
             ahead = queue.ahead_of(message.person, board=board) if queued else []
         except UserError as error:
-            return self.hub.spawn(finish(ctx, [Result(str(error), refused=True)]))
+            return self.env.spawn(finish(ctx, [Result(str(error), refused=True)]))
         ctx.earlier = queue.unfinished()
 
         async def take_turn() -> T:
@@ -67,7 +67,7 @@ class Runner:
                 ctx, [replace(r, quotations=r.quotations + quoted) for r in results]
             )
 
-        task = self.hub.spawn(take_turn())
+        task = self.env.spawn(take_turn())
         if queued:
             queue.enter(message.person, task, board=board)
         return task
@@ -88,7 +88,7 @@ class Runner:
         return list(option.suggest(ctx, **self._needs(option.suggest)))
 
     def _context(self, message: Message, call: Call) -> Context:
-        return Context(self.hub, message, call, self._is_member(message), self._run_nested)
+        return Context(self.env, message, call, self._is_member(message), self._run_nested)
 
     def _check(self, ctx: Context) -> tuple[Command, dict[str, Any]]:
         """A typed line has no `options` yet, so it cannot reach an internal command."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import Audience, Message, Outgoing, Person, Reply, RoomId
 from bot.core.platform import Platforms, settled
 from bot.text import with_prefix
@@ -30,8 +30,8 @@ class Recorder(Protocol):
 
 
 @dataclass
-class Post:
-    hub: Hub
+class Sender:
+    env: Environment
     platforms: Platforms
     recorder: Recorder
     add_links: Callable[[Outgoing], Outgoing]  # fills in `picture_url` and `file_url`
@@ -42,7 +42,7 @@ class Post:
         """Save, then send. Awaiting the result is optional: see `Platform.deliver`."""
         if (platform := self.platforms.get(room.network)) is None:
             return settled(False)
-        if (prefix := self.hub.config.prefix) != "!":
+        if (prefix := self.env.config.prefix) != "!":
             text, short = with_prefix(reply.text, prefix), with_prefix(reply.short, prefix)
             reply = replace(reply, text=text, short=short)
         outgoing = Outgoing(room, reply, to, answers)

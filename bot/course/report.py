@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, tzinfo
 
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import RoomId
 from bot.course.engine.effects import Score
 from bot.course.store import classes
@@ -50,15 +50,15 @@ class Report:
         return datetime.fromtimestamp(class_.at, self.zone).date()
 
 
-def of(hub: Hub, room: RoomId) -> Report:
-    class_rows = {each.id: each for each in classes.lessons_in(hub.db, room)}
+def of(env: Environment, room: RoomId) -> Report:
+    class_rows = {each.id: each for each in classes.lessons_in(env.db, room)}
     progress: defaultdict[str, dict[str, Score]] = defaultdict(dict)
-    scores = queries.progress(hub.db, room)
+    scores = queries.progress(env.db, room)
     for person, topic, right, answered in scores:
         progress[person][topic] = Score(right, answered)
     names: dict[str, str] = {}
     attended: defaultdict[str, set[int]] = defaultdict(set)
-    for class_id, person, name, mentor in queries.attendance(hub.db, room):
+    for class_id, person, name, mentor in queries.attendance(env.db, room):
         if person in progress or not mentor:  # a mentor who answers is learning too
             names[person] = name
             attended[person].add(class_id)
@@ -67,15 +67,15 @@ def of(hub: Hub, room: RoomId) -> Report:
         for person, name in names.items()
     )
     return Report(
-        lines.titles(hub.db).get(room, room.name),
+        lines.titles(env.db).get(room, room.name),
         tuple(class_rows.values()),
         tuple(dict.fromkeys(row["topic"] for row in scores)),
         tuple(sorted(learners, key=lambda learner: learner.name.casefold())),
         tuple(
             Misconception(plain(slip), plain(question), topic, people)
-            for slip, question, topic, people in queries.slips(hub.db, room)
+            for slip, question, topic, people in queries.slips(env.db, room)
         ),
-        hub.config.timezone,
+        env.config.timezone,
     )
 
 

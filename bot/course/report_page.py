@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import Attachment, RoomId
 from bot.course import report
 from bot.storage import database
@@ -18,7 +18,7 @@ from bot.web.routes import TOKEN
 
 @dataclass
 class ReportPages:
-    hub: Hub
+    env: Environment
     links: Links
 
     def routes(self) -> dict[str, Handler]:
@@ -33,8 +33,8 @@ class ReportPages:
 
     def _build(self, room: RoomId, table: str | None) -> web.StreamResponse:
         """It sums up every answer that the room ever gave, so it has a thread and a connection."""
-        with closing(database.connect(self.hub.home.database)) as db:
-            summed = report.of(replace(self.hub, db=db), room)
+        with closing(database.connect(self.env.home.database)) as db:
+            summed = report.of(replace(self.env, db=db), room)
         if table:
             return responses.file(Attachment(f"{table}.csv", report.as_csv(summed, table)))
         return responses.html(pages.render("report.html", report=summed))

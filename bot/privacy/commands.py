@@ -41,7 +41,7 @@ async def mydata(ctx: Context, part: Part = "") -> Result:
     On IRC without a services account, it goes back only as far as I have seen you without a break.
     """
     person = ctx.person
-    parts = personal_data.of(ctx.hub, person.id, person.proven_since)
+    parts = personal_data.of(ctx.env, person.id, person.proven_since)
     unproven = _unproven(ctx, "I cannot show")
     if not parts:
         return Result(unproven or "I have nothing stored about you.", values={"parts": {}})
@@ -106,7 +106,7 @@ async def forgetme(
 
     On IRC without a services account, it goes back only as far as I have seen you without a break.
     """
-    hub, person, word = ctx.hub, ctx.person, confirm.lower().strip(" .!")
+    env, person, word = ctx.env, ctx.person, confirm.lower().strip(" .!")
     warned = eraser.take_warning(person)
     if word in ("no", "cancel"):
         return Result("Nothing was erased.")
@@ -115,7 +115,7 @@ async def forgetme(
         eraser.warn(person)
         unproven = _unproven(ctx, "I cannot erase")
         start = f"{unproven} From that time on, this" if unproven else "This"
-        site = ", from the published site too" if hub.config.record.publish else ""
+        site = ", from the published site too" if env.config.record.publish else ""
         text = (
             f"{'Nothing is erased yet. ' if confirmed else ''}{start} erases your lines and my "
             f"answers to them, and your points, models, scores and doubts, in every room{site}. It "
@@ -124,20 +124,20 @@ async def forgetme(
         )
         return Result(text, buttons=(Button("Erase it all", Call("forgetme", "yes")),))
     unproven = _unproven(ctx, "I did not erase")
-    newer = any(not t.identity for t in personal.rows_of(hub.db, person.id, person.proven_since))
+    newer = any(not t.identity for t in personal.rows_of(env.db, person.id, person.proven_since))
     await eraser.forget(person.id, person.proven_since, by_command=True)
     if unproven and not newer:
         return Result(f"{unproven} There was nothing newer, so nothing was erased.")
     done = f"{unproven} Only what is newer is erased." if unproven else "Done: your data is erased."
-    site = " The published site follows with its next push." if hub.config.record.publish else ""
+    site = " The published site follows with its next push." if env.config.record.publish else ""
     return Result(f"{done}{site} What you do from now on is recorded as usual.")
 
 
 def _unproven(ctx: Context, verb: str) -> str:
     """What is out of this person's reach and why, or nothing if all is provably theirs."""
-    if not personal.has_earlier(ctx.hub.db, ctx.person.id, ctx.person.proven_since):
+    if not personal.has_earlier(ctx.env.db, ctx.person.id, ctx.person.proven_since):
         return ""
-    since = datetime.fromtimestamp(ctx.person.proven_since, ctx.hub.config.timezone)
+    since = datetime.fromtimestamp(ctx.person.proven_since, ctx.env.config.timezone)
     return (
         f"{verb} what is stored under this nick from before {since:%Y-%m-%d %H:%M %Z}. "
         f"{WHY_UNPROVEN} For that part, please ask whoever runs me."

@@ -13,7 +13,7 @@ from datetime import date, datetime, time
 from pathlib import Path
 
 from bot.core.dispatcher import Listener
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import Call, Message, Person, Reply, RoomId
 from bot.course.classroom import MinutesWriter
 from bot.course.store import classes
@@ -37,9 +37,13 @@ _MINUTES = "minutes-????-??-??-*.md"
 
 class Eraser(Listener):
     def __init__(
-        self, hub: Hub, transcript: Transcript, minutes: MinutesWriter, search_purger: SearchPurger
+        self,
+        env: Environment,
+        transcript: Transcript,
+        minutes: MinutesWriter,
+        search_purger: SearchPurger,
     ) -> None:
-        self.hub, self._search_purger = hub, search_purger
+        self.env, self._search_purger = env, search_purger
         self._transcript, self._minutes = transcript, minutes
         self.on_forgotten: list[Callable[[str], None]] = []  # for what is held in memory
         self._warned: dict[tuple[str, float], float] = {}
@@ -49,11 +53,11 @@ class Eraser(Listener):
 
     async def run(self) -> None:
         """Erase what is older than the config keeps, and what the shell asks for."""
-        days, expired = self.hub.config.record.keep_days, -math.inf
+        days, expired = self.env.config.record.keep_days, -math.inf
         while True:
-            if days and abs(self.hub.now() - expired) >= EXPIRY_SECONDS:
-                expired = self.hub.now()
-                personal.expire(self.hub.db, expired - days * _DAY)
+            if days and abs(self.env.now() - expired) >= EXPIRY_SECONDS:
+                expired = self.env.now()
+                personal.expire(self.env.db, expired - days * _DAY)
             await self.catch_up()
             await asyncio.sleep(POLL_SECONDS)
 
@@ -68,12 +72,12 @@ class Eraser(Listener):
         self._answered.set()
 
     def warn(self, person: Person) -> None:
-        self._warned[person.id, person.proven_since] = self.hub.now()
+        self._warned[person.id, person.proven_since] = self.env.now()
 
     def take_warning(self, person: Person) -> bool:
         """Whether this very connection was lately told what an erasure means."""
         at = self._warned.pop((person.id, person.proven_since), None)
-        return at is not None and self.hub.now() - at <= CONFIRM_SECONDS
+        return at is not None and self.env.now() - at <= CONFIRM_SECONDS
 
     async def forget(self, person: str, since: float = 0, *, by_command: bool = False) -> None:
         """Erase someone, after the commands that they have under way, which would leave traces."""
@@ -83,15 +87,15 @@ class Eraser(Listener):
                     self._answered.clear()
                     await self._answered.wait()
         self._transcript.catch_up()  # so that the lines that wait are found too
-        personal.erase(self.hub.db, person, since)
+        personal.erase(self.env.db, person, since)
         for notify in self.on_forgotten:
             notify(person)
         await self.rewrite_stale_files()
 
     async def catch_up(self) -> None:
         """Do what the shell asked for, and finish what was cut short."""
-        if erasures.is_erasing(self.hub.db):
-            for person in erasures.requested(self.hub.db):
+        if erasures.is_erasing(self.env.db):
+            for person in erasures.requested(self.env.db):
                 await self.forget(person)
             await self.rewrite_stale_files()
 
@@ -102,16 +106,16 @@ class Eraser(Listener):
 
     async def rewrite_stale_files(self) -> None:
         async with self._lock:
-            for stale in erasures.stale(self.hub.db):
+            for stale in erasures.stale(self.env.db):
                 if stale.room:
                     await self._rewrite(RoomId.from_key(stale.room), stale.first, stale.last)
                 elif not await self._purge_database():
                     continue
-                erasures.mark_fresh(self.hub.db, stale)
+                erasures.mark_fresh(self.env.db, stale)
 
     async def _purge_database(self) -> bool:
         """False if a reader, such as a backup, kept the write-ahead log from being emptied."""
-        wal = Path(f"{self.hub.home.database}-wal")
+        wal = Path(f"{self.env.home.database}-wal")
         for _ in range(_PURGE_TRIES):
             await self._search_purger.purge()
             if not (wal.exists() and wal.stat().st_size):
@@ -120,7 +124,7 @@ class Eraser(Listener):
         return False
 
     async def _rewrite(self, room: RoomId, first: float, last: float) -> None:
-        db, zone = self.hub.db, self.hub.config.timezone
+        db, zone = self.env.db, self.env.config.timezone
         transcript, minutes = self._transcript, self._minutes
         folder = transcript.folder(room)
         days = (date.fromisoformat(path.stem) for path in folder.glob(_DAY_FILES))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import RoomId
 from bot.datasets import Dataset
 from bot.privacy import personal
@@ -19,9 +19,9 @@ LISTED_BYTES = 100_000  # larger data is described, and not listed
 _dump = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def of(hub: Hub, person: str, since: float = 0) -> dict[str, list[Item]]:
+def of(env: Environment, person: str, since: float = 0) -> dict[str, list[Item]]:
     """The items in each part, oldest first."""
-    titles, zone = lines.titles(hub.db), hub.config.timezone
+    titles, zone = lines.titles(env.db), env.config.timezone
 
     def time(at: float) -> str:
         return datetime.fromtimestamp(at, zone).isoformat(timespec="seconds")
@@ -31,7 +31,7 @@ def of(hub: Hub, person: str, since: float = 0) -> dict[str, list[Item]]:
         return "in private" if room.private else plain(titles.get(room, room.name))
 
     parts: dict[str, list[Item]] = {}
-    for table, rows in personal.rows_of(hub.db, person, since).items():
+    for table, rows in personal.rows_of(env.db, person, since).items():
         readers: dict[str, Reader] = {
             **({"room": place} if table.room else {}),
             **dict.fromkeys(("at", *table.as_time.split()), time),

@@ -50,10 +50,10 @@ async def log(
         links.renew(ctx.room)
         renewed = "Every earlier link to this room's transcript, plots and whiteboard has ended. "
     if links.base(ctx.room) is None:
-        if (settings := ctx.hub.config.record).publish and settings.site_url:
+        if (settings := ctx.env.config.record).publish and settings.site_url:
             return Result(f"{renewed}The transcript is published at {settings.site_url}")
         return Result(f"{renewed}There is no link to the transcript: {links.why_none(ctx.room)}")
-    titles = lines.titles(ctx.hub.db)
+    titles = lines.titles(ctx.env.db)
     urls = {titles[room]: links.record(room) for room in rooms}
     text = "\n".join(f"The transcript of {title}, live: {url}" for title, url in urls.items())
     return Result(renewed + text, values={"links": urls})
@@ -92,18 +92,18 @@ async def search(
         raise UserError(
             f"Give me 1 to {index.MOST_WORDS} words to look for, as in {code('!search sigmoid')}."
         )
-    hub = ctx.hub
+    env = ctx.env
     hits = [
         hit
         for room in _recorded_rooms(ctx, platforms, transcript)
-        for hit in index.find(hub.db, room, words, SHOWN + 1, prefix=hub.config.prefix, width=14)
+        for hit in index.find(env.db, room, words, SHOWN + 1, prefix=env.config.prefix, width=14)
     ]
     hits.sort(key=lambda hit: hit.line.id, reverse=True)
     if not hits:
         return Result("No line in the transcript has those words.", values={"lines": []})
     excerpts = []
     for hit in hits[:SHOWN]:
-        when = datetime.fromtimestamp(hit.line.at, hub.config.timezone)
+        when = datetime.fromtimestamp(hit.line.at, env.config.timezone)
         heading = f"{when.day} {when:%b %H:%M} {hit.line.name}".strip()
         excerpts.append(f"{heading}: {quote(hit.excerpt, 100)}")
     head = f"The newest {SHOWN} matches" if len(hits) > SHOWN else count(len(hits), "match")

@@ -9,7 +9,7 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import RoomId
 from bot.transcript import logfiles
 from bot.transcript.store import lines
@@ -17,8 +17,8 @@ from bot.transcript.store.lines import Line
 
 
 class DayFiles:
-    def __init__(self, hub: Hub, on_failure: Callable[[OSError], None]) -> None:
-        self._hub, self._on_failure = hub, on_failure
+    def __init__(self, env: Environment, on_failure: Callable[[OSError], None]) -> None:
+        self._env, self._on_failure = env, on_failure
         self._latest: dict[Path, float] = {}  # the time of each file's last line
         self._stale: set[tuple[RoomId, date]] = set()
 
@@ -28,7 +28,7 @@ class DayFiles:
 
     def check(self, room: RoomId) -> None:
         """Build the latest files again: the last run may have ended with them behind their rows."""
-        days = dict.fromkeys(map(self._day, lines.last_written(self._hub.db, room, 1000)))
+        days = dict.fromkeys(map(self._day, lines.last_written(self._env.db, room, 1000)))
         for day in list(days)[:4]:
             with suppress(OSError):
                 self._build(room, day)
@@ -54,14 +54,14 @@ class DayFiles:
                 self._build(room, day)
 
     def _day(self, at: float) -> date:
-        return datetime.fromtimestamp(at, self._hub.config.timezone).date()
+        return datetime.fromtimestamp(at, self._env.config.timezone).date()
 
     def _text(self, of_day: list[Line]) -> bytes:
-        zone = self._hub.config.timezone
+        zone = self._env.config.timezone
         return "".join(logfiles.as_text(line, zone) for line in of_day).encode()
 
     def _path(self, room: RoomId, day: date) -> Path:
-        return logfiles.folder(self._hub, room) / f"{day}.log"
+        return logfiles.folder(self._env, room) / f"{day}.log"
 
     def _append(self, line: Line, day: date) -> None:
         """A line that is out of order, as after the clock was set back, means building the file."""
@@ -75,9 +75,9 @@ class DayFiles:
 
     def _build(self, room: RoomId, day: date) -> None:
         """Write a file from the rows."""
-        start = datetime.combine(day, time.min, self._hub.config.timezone)
+        start = datetime.combine(day, time.min, self._env.config.timezone)
         end = start + timedelta(days=1)
-        of_day = lines.between(self._hub.db, room, start.timestamp(), end.timestamp())
+        of_day = lines.between(self._env.db, room, start.timestamp(), end.timestamp())
         path = self._path(room, day)
         try:
             if of_day:

@@ -5,7 +5,7 @@ import re
 from datetime import datetime, tzinfo
 from pathlib import Path
 
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import Reply, RoomId
 from bot.text import plain
 from bot.transcript.store import lines
@@ -30,11 +30,11 @@ def safe_name(name: str) -> str:
     return escaped.encode()[:150].decode(errors="ignore") or "_"
 
 
-def folder(hub: Hub, room: RoomId) -> Path:
+def folder(env: Environment, room: RoomId) -> Path:
     """Where a room that was ever opened has its log files, plots and minutes."""
-    if (name := lines.folder(hub.db, room)) is None:
+    if (name := lines.folder(env.db, room)) is None:
         raise KeyError(room)
-    return hub.home.logs / name
+    return env.home.logs / name
 
 
 def as_text(line: Line, zone: tzinfo) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import RoomId
 from bot.transcript.store import search
 
@@ -10,8 +10,8 @@ REST_SECONDS = 30  # a purge rewrites the whole index, so a run of edits shares 
 
 
 class SearchPurger:
-    def __init__(self, hub: Hub) -> None:
-        self._db = hub.db
+    def __init__(self, env: Environment) -> None:
+        self._db = env.db
         self._due = asyncio.Event()
         self._lock = asyncio.Lock()
 

@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bot.core.allowance import Allowance
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import Message, Outgoing, Person, Quotation, RoomId
 from bot.text import clean
 from bot.transcript import logfiles
@@ -32,14 +32,14 @@ _LOST = "the disk was full for so long that some lines could not be kept"
 
 
 class Transcript:
-    def __init__(self, hub: Hub, allowance: Allowance) -> None:
-        self.hub, self.allowance = hub, allowance
+    def __init__(self, env: Environment, allowance: Allowance) -> None:
+        self.env, self.allowance = env, allowance
         self.on_line: list[Callable[[Line], None]] = []
         self.on_rewrite: list[Callable[[RoomId], None]] = []  # earlier lines changed or went
         self.on_withdrawn: list[Callable[[RoomId, str], None]] = []  # a message was deleted
         self.on_saving: list[Callable[[RoomId, bool], None]] = []  # it stopped, or goes on again
         self._open: dict[RoomId, str] = {}  # with the bot's name in each
-        self.files = DayFiles(hub, self._retry_later)
+        self.files = DayFiles(env, self._retry_later)
         self._waiting: deque[tuple[Line, Sequence[Quotation]]] = deque()
         self._warned_rooms: set[RoomId] = set()
         self._retrying: asyncio.Task[None] | None = None
@@ -52,7 +52,7 @@ class Transcript:
     def open(self, room: RoomId, title: str, bot_name: str = "mentor") -> None:
         """Start or go on recording a room. Nothing is recorded of rooms that were not opened."""
         folder = f"{logfiles.safe_name(room.network)}/{logfiles.safe_name(title)}"
-        lines.name_room(self.hub.db, room, title, folder)
+        lines.name_room(self.env.db, room, title, folder)
         if room not in self._open:
             self.files.check(room)
         self._open[room] = bot_name
@@ -61,19 +61,19 @@ class Transcript:
         return room in self._open
 
     def folder(self, room: RoomId) -> Path:
-        return logfiles.folder(self.hub, room)
+        return logfiles.folder(self.env, room)
 
     def note(self, room: RoomId, kind: LineKind, text: str, person: Person | None = None) -> None:
         """Record an action, an event, a gap or a heading."""
         name, who = (person.name, person.id) if person else ("", "")
-        self.add(Line(room, self.hub.now(), kind, clean(text), clean(name), who))
+        self.add(Line(room, self.env.now(), kind, clean(text), clean(name), who))
 
     def message(self, message: Message, text: str, at: float | None = None) -> None:
         """Record a message, as `text`. An edit replaces the old words and the replies to them."""
         room, person = message.room, message.person
         if message.edited and self._replace(room, message.ref, LineKind.MESSAGE, text):
             return
-        now, name = self.hub.now() if at is None else at, clean(person.name)
+        now, name = self.env.now() if at is None else at, clean(person.name)
         self.add(Line(room, now, LineKind.MESSAGE, text, name, person.id, ref=message.ref))
 
     def reply(self, outgoing: Outgoing) -> Outgoing:
@@ -84,7 +84,7 @@ class Transcript:
         folder = self.folder(outgoing.room)
         line = Line(
             outgoing.room,
-            self.hub.now(),
+            self.env.now(),
             LineKind.REPLY,
             reply.text if reply.logged_as is None else reply.logged_as,
             self._open[outgoing.room],
@@ -123,7 +123,7 @@ class Transcript:
         """Save the lines that wait, as far as the disk lets them."""
         while self._waiting:
             try:
-                saved = lines.insert(self.hub.db, *self._waiting[0])
+                saved = lines.insert(self.env.db, *self._waiting[0])
             except sqlite3.OperationalError:
                 return
             self._waiting.popleft()
@@ -137,8 +137,8 @@ class Transcript:
 
     def retract(self, line_id: int) -> None:
         """Erase something that the bot said, which was deleted on the platform."""
-        stored = lines.with_id(self.hub.db, line_id)
-        lines.delete(self.hub.db, stored)
+        stored = lines.with_id(self.env.db, line_id)
+        lines.delete(self.env.db, stored)
         self.refresh(stored)
 
     def refresh(self, changed: list[Line]) -> None:
@@ -147,7 +147,7 @@ class Transcript:
         for room in {line.room for line in changed}:
             names = {n for line in changed if line.room == room for n in (line.picture, line.file)}
             for name in names - {""}:
-                if not lines.shows_file(self.hub.db, room, name):
+                if not lines.shows_file(self.env.db, room, name):
                     (self.folder(room) / name).unlink(missing_ok=True)
             for notify in self.on_rewrite:
                 notify(room)
@@ -155,14 +155,14 @@ class Transcript:
     def _replace(self, room: RoomId, ref: str, kind: LineKind, text: str) -> bool:
         self.catch_up()
         self._waiting = deque(w for w in self._waiting if (w[0].room, w[0].ref) != (room, ref))
-        stored = lines.with_ref(self.hub.db, room, ref)
-        with self.hub.db.transaction():
-            lines.delete(self.hub.db, [line for line in stored if line.kind is LineKind.REPLY])
+        stored = lines.with_ref(self.env.db, room, ref)
+        with self.env.db.transaction():
+            lines.delete(self.env.db, [line for line in stored if line.kind is LineKind.REPLY])
             for line in stored:
                 new = line._replace(
                     kind=kind, text=tokens.redacted(text), edited=kind is LineKind.MESSAGE
                 )
-                lines.reword(self.hub.db, new)
+                lines.reword(self.env.db, new)
         self.refresh(stored)
         return bool(stored)
 
@@ -173,7 +173,7 @@ class Transcript:
         self.catch_up()
         if not self._waiting:
             try:
-                saved = lines.insert(self.hub.db, line, quoted)
+                saved = lines.insert(self.env.db, line, quoted)
             except sqlite3.OperationalError as error:
                 self._retry_later(error)
             else:
@@ -201,7 +201,7 @@ class Transcript:
     def _retry_later(self, error: Exception) -> None:
         if self._retrying is None:
             log.error("Cannot write the transcript, and will keep trying: %s", error)
-            self._retrying = self.hub.spawn(self._retry())
+            self._retrying = self.env.spawn(self._retry())
 
     async def _retry(self) -> None:
         try:

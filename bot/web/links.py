@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import Attachment, Outgoing, Person, RoomId
 from bot.core.platform import Platforms
 from bot.text import clean, code
@@ -35,8 +35,8 @@ class _MemoryFile:
 
 
 class Links:
-    def __init__(self, hub: Hub, platforms: Platforms) -> None:
-        self.hub, self._platforms = hub, platforms
+    def __init__(self, env: Environment, platforms: Platforms) -> None:
+        self.env, self._platforms = env, platforms
         self.local_url: str | None = None  # set while the pages are served
         self.on_renew: list[Callable[[RoomId], None]] = []
         self._in_memory: dict[str, _MemoryFile] = {}  # by token, oldest first
@@ -45,13 +45,13 @@ class Links:
         """The address at which a room's people can reach the bot, if there is one."""
         if self.local_url is None or self._platforms.is_local(room):
             return self.local_url
-        return self.hub.config.web.public_url
+        return self.env.config.web.public_url
 
     def why_none(self, room: RoomId) -> str:
         """The reason for having no `base`, to follow "There is no link: "."""
         if self._platforms.is_local(room):
             return f"pages are served only by {code('mentorbot')} and {code('mentorbot run')}."
-        if self.hub.config.web.public_url:
+        if self.env.config.web.public_url:
             return "my web server is not running. Whoever runs me has the details."
         return (
             "I have no public web address. Whoever runs me can set "
@@ -64,19 +64,19 @@ class Links:
         return base and f"{base}/log/{self.room_token(room)}/"
 
     def room_token(self, room: RoomId) -> str:
-        if (token := store.room_token(self.hub.db, room)) is None:
+        if (token := store.room_token(self.env.db, room)) is None:
             token = tokens.new(tokens.PAGE_LENGTH)
-            store.add_room(self.hub.db, room, token)
+            store.add_room(self.env.db, room, token)
         return token
 
     def personal(self, page: Page, room: RoomId, person: Person) -> str | None:
         """A new link that acts as this person. Send it in private only."""
         if (base := self.base(room)) is None:
             return None
-        token, now = tokens.new(tokens.PAGE_LENGTH), self.hub.now()
+        token, now = tokens.new(tokens.PAGE_LENGTH), self.env.now()
         person = replace(person, name=clean(person.name))
-        store.drop_personal(self.hub.db, page, before=now - LIFETIME[page])
-        store.add_personal(self.hub.db, token, page, Grant(room, person, now))
+        store.drop_personal(self.env.db, page, before=now - LIFETIME[page])
+        store.add_personal(self.env.db, token, page, Grant(room, person, now))
         return f"{base}/{page}/{token}/"
 
     async def grant(self, page: Page, token: str) -> Grant | None:
@@ -85,7 +85,7 @@ class Links:
         if grant is None or not grant.person.mentor:
             return grant
         platform = self._platforms.get(grant.room.network)
-        fresh = self.hub.now() - grant.at <= MENTOR_SECONDS
+        fresh = self.env.now() - grant.at <= MENTOR_SECONDS
         mentor = bool(fresh and platform and await platform.is_mentor(grant.room, grant.person))
         return replace(grant, person=replace(grant.person, mentor=mentor))
 
@@ -93,12 +93,12 @@ class Links:
         return self._find(page, token) is not None
 
     def _find(self, page: Page, token: str) -> Grant | None:
-        grant = store.personal(self.hub.db, token, page)
-        return grant if grant and self.hub.now() - grant.at <= LIFETIME[page] else None
+        grant = store.personal(self.env.db, token, page)
+        return grant if grant and self.env.now() - grant.at <= LIFETIME[page] else None
 
     def renew(self, room: RoomId) -> None:
         """End every link to a room: its record, its board, its report and its plots."""
-        store.drop_all(self.hub.db, room)
+        store.drop_all(self.env.db, room)
         self._in_memory = {
             token: entry for token, entry in self._in_memory.items() if entry.room != room
         }
@@ -128,8 +128,8 @@ class Links:
         self._evict()
         if entry := self._in_memory.get(token):
             return entry.file
-        path = store.file(self.hub.db, token)
-        return self.hub.home.logs / path if path else None
+        path = store.file(self.env.db, token)
+        return self.env.home.logs / path if path else None
 
     def _share(self, outgoing: Outgoing, file: Attachment, path: str) -> str:
         token = tokens.new(tokens.FILE_LENGTH)
@@ -137,17 +137,17 @@ class Links:
         name = token + (suffix if suffix[1:].isalnum() and suffix.isascii() else "")
         if path:
             try:
-                store.add_file(self.hub.db, token, outgoing.line, path)
+                store.add_file(self.env.db, token, outgoing.line, path)
                 return name
             except sqlite3.Error as error:
                 log.error("Cannot save a plot's link, so it lasts an hour: %s", error)
-        self._in_memory[token] = _MemoryFile(file, outgoing.room, outgoing.to, self.hub.now())
+        self._in_memory[token] = _MemoryFile(file, outgoing.room, outgoing.to, self.env.now())
         self._evict()
         return name
 
     def _evict(self) -> None:
         size = sum(len(entry.file.data) for entry in self._in_memory.values())
         for token, entry in list(self._in_memory.items()):
-            if size <= MEMORY_BYTES and self.hub.now() - entry.at <= MEMORY_SECONDS:
+            if size <= MEMORY_BYTES and self.env.now() - entry.at <= MEMORY_SECONDS:
                 break
             size -= len(self._in_memory.pop(token).file.data)

@@ -10,7 +10,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from bot.config.web import WebSettings
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.web import pages, responses, security, tokens
 from bot.web.links import Links
 
@@ -44,7 +44,7 @@ async def _asset(request: web.Request) -> web.Response:
 
 @dataclass
 class CommonPages:
-    hub: Hub
+    env: Environment
     links: Links
     is_saving: Callable[[], bool]
 
@@ -61,7 +61,7 @@ class CommonPages:
 
     async def health(self, request: web.Request) -> web.Response:
         try:
-            self.hub.db.execute("SELECT 1 FROM rooms LIMIT 1")
+            self.env.db.execute("SELECT 1 FROM rooms LIMIT 1")
         except sqlite3.Error:
             raise web.HTTPServiceUnavailable(text="The database cannot be read.\n") from None
         if not self.is_saving():

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from aiohttp import WSCloseCode, WSMsgType, web
 from aiolimiter import AsyncLimiter
 
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import RoomId
 
 MOST_PER_ROOM = 300
@@ -55,8 +55,8 @@ class Socket:
 
 
 class Sockets:
-    def __init__(self, hub: Hub) -> None:
-        self.hub = hub
+    def __init__(self, env: Environment) -> None:
+        self.env = env
         self._open: set[Socket] = set()
 
     def wake(self, room: RoomId, page: str | None = None) -> None:
@@ -84,7 +84,7 @@ class Sockets:
         await websocket.prepare(request)
         socket = Socket(websocket, room, page, allowed, update)
         self._open.add(socket)
-        sender = self.hub.spawn(socket.keep_sending())
+        sender = self.env.spawn(socket.keep_sending())
         try:
             await self._listen(socket, answer)
         finally:
@@ -102,7 +102,7 @@ class Sockets:
                 await socket.send(PING)
             elif answer and message.type is WSMsgType.TEXT:
                 await asyncio.gather(*running)
-                running = [self.hub.spawn(socket.reply(answer, message.data))]
+                running = [self.env.spawn(socket.reply(answer, message.data))]
         await asyncio.gather(*running)
 
     async def close_all(self, _: web.Application) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import Message, RoomId, Via
 from bot.datasets.board import Board, Point
 from bot.datasets.tuning import Tuning
@@ -28,8 +28,8 @@ def _check_on_record(message: Message) -> None:
 
 
 class Boards:
-    def __init__(self, hub: Hub) -> None:
-        self.hub, self._db = hub, hub.db
+    def __init__(self, env: Environment) -> None:
+        self.env, self._db = env, env.db
         self.on_change: list[Callable[[RoomId], None]] = []  # locks and settings included
 
     def get(self, room: RoomId) -> Board:
@@ -64,7 +64,7 @@ class Boards:
     def add(self, message: Message, points: Sequence[Point]) -> tuple[list[Point], int]:
         """Gives the points with their ids, and how many they replace, if this is an edit."""
         _check_on_record(message)
-        room, person, now = message.room, message.person.id, self.hub.now()
+        room, person, now = message.room, message.person.id, self.env.now()
         with self._changing(message) as board:
             replaced = boards.retract(self._db, room, person, message.ref) if message.edited else 0
             board = self.get(room) if replaced else board
@@ -103,7 +103,7 @@ class Boards:
         return change
 
     def _begin(self, message: Message, kind: boards.ChangeKind) -> int:
-        return boards.begin(self._db, message.room, message.person.id, self.hub.now(), kind)
+        return boards.begin(self._db, message.room, message.person.id, self.env.now(), kind)
 
     def _changeable_points(
         self, message: Message, board: Board, numbers: Sequence[int], verb: str
@@ -125,6 +125,6 @@ class Boards:
             self.check_open(by, board := self.get(by.room))
             yield board
             if by.via is Via.BOARD:  # in the same commit, so that no crash can part the two
-                receipts.save(self._db, by, self.hub.now(), {})
+                receipts.save(self._db, by, self.env.now(), {})
         for callback in self.on_change:
             callback(by.room)

@@ -84,7 +84,7 @@ def in_brief(points: Sequence[Point]) -> str:
 
 async def board_data(ctx: Context, positive: str = "") -> Dataset | str:
     """The board's data, or a sentence on why it cannot be fitted yet."""
-    board = load(ctx.hub.db, ctx.room)
+    board = load(ctx.env.db, ctx.room)
     try:
         return await read(ctx, dataset_of, board, Choice(positive=positive))
     except OneClass:

@@ -100,7 +100,7 @@ async def test_a_private_doubt_is_anonymous_and_its_answer_goes_back_in_private(
     assert "transformers" in listed
     assert "ana" not in listed
     assert all(out.private for out in chat.sent if "transformers" in out.reply.text)
-    (counted,) = chat.hub.minutes.open_doubts(CLASS, float("inf"))
+    (counted,) = chat.env.minutes.open_doubts(CLASS, float("inf"))
     assert counted.text == "1 question asked in private"
     assert "Only a mentor" in await chat.say("!answer 1 By magic.", by="bo")
     await chat.say("!answer 1 They weigh each word.", by="teacher")
@@ -147,7 +147,7 @@ async def test_a_kept_question_is_searched_but_never_fitted_or_shown(tmp_path, m
         assert "a question like yours, a mentor said: Yes, once." in await chat.say(asked, by="bo")
         assert "retake" not in chat.log()
         assert "log-odds" in await chat.say("!ask why pick the sigmoid?", by="bo")
-        chat.hub.db.execute("UPDATE doubts SET question = 'what does the cat eat on Sundays?'")
+        chat.env.db.execute("UPDATE doubts SET question = 'what does the cat eat on Sundays?'")
         await chat.say(asked, by="bo")
         assert kernels[0] == pytest.approx(kernels[2])
 
@@ -177,7 +177,7 @@ async def test_chatter_off_record_and_deleted_questions_are_not_kept(chat):
     await chat.say("back after lunch", private=True)
     await chat.say(f"[off] !ask {UNKNOWN}")
     await chat.say(f"!ask {UNKNOWN}", ref="7")
-    chat.hub.transcript.deleted(CLASS, "7")
+    chat.env.transcript.deleted(CLASS, "7")
     assert "No doubts" in await chat.say("!doubts")
 
 

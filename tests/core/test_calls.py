@@ -25,7 +25,7 @@ READING = [
 
 
 async def run(chat, call, by="ana"):
-    return await chat.hub.runner.run(Message(CLASS, person(by), ""), call)
+    return await chat.env.runner.run(Message(CLASS, person(by), ""), call)
 
 
 def rows(db):
@@ -72,20 +72,20 @@ async def test_nobody_can_type_an_internal_command(chat):
 
 
 async def test_a_nested_call_runs_inside_the_turn_of_its_command(chat):
-    chat.hub.runner.install([nesting(Call("points"))])
+    chat.env.runner.install([nesting(Call("points"))])
     tasks = [chat.send("!add 1 1 a", "bo"), chat.send("!outer"), chat.send("!add 2 2 b", "bo")]
     _, (reply,), _ = await asyncio.wait_for(asyncio.gather(*tasks), 30)
     assert "inner said: The board has 1 point" in reply.text
 
 
 async def test_a_nested_call_has_only_the_speakers_rights(chat):
-    chat.hub.runner.install([nesting(Call("board", "lock"))])
+    chat.env.runner.install([nesting(Call("board", "lock"))])
     assert await chat.say("!outer") == "Only a mentor can lock the board."
     assert "is locked" in await chat.say("!outer", "teacher")
 
 
 async def test_a_command_is_as_private_as_what_its_nested_call_read(chat):
-    chat.hub.runner.install([nesting(Call("predict", "3 3"))])
+    chat.env.runner.install([nesting(Call("predict", "3 3"))])
     await chat.say("[off] !train 1 1 quux; 3 3 zorb")
     assert "zorb" in await chat.say("!outer")
     assert "zorb" not in chat.log()
@@ -97,16 +97,16 @@ def test_a_command_that_needs_an_unknown_service_stops_the_start(chat):
         """Asks for what nobody built."""
 
     with pytest.raises(TypeError, match="needy needs"):
-        chat.hub.runner.install([needy])
+        chat.env.runner.install([needy])
 
 
 @pytest.mark.parametrize("example", READING, ids=lambda example: example.line)
 async def test_a_command_that_only_reads_changes_no_row(chat, example):
     for line in example.given:
         await chat.say(line, "teacher")
-    before = rows(chat.hub.db)
+    before = rows(chat.env.db)
     assert not (await run(chat, from_lesson(example.line), "teacher")).refused
-    assert rows(chat.hub.db) == before
+    assert rows(chat.env.db) == before
 
 
 @pytest.mark.parametrize("declared", COMMANDS.values(), ids=COMMANDS)

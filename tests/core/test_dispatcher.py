@@ -44,7 +44,7 @@ async def crash(ctx):
 
 
 def teach(chat):
-    chat.hub.runner.install([echo, nap, crash])
+    chat.env.runner.install([echo, nap, crash])
     return chat
 
 
@@ -135,14 +135,14 @@ async def test_the_transcript_has_messages_replies_and_plots(chat):
     assert lines[0].endswith("<ana> hello")
     assert lines[1].startswith("         12:00:00")
     assert lines[3].endswith("<mentor> ana: drawn")
-    (plot,) = (chat.hub.transcript.folder(CLASS) / "plots").iterdir()
+    (plot,) = (chat.env.transcript.folder(CLASS) / "plots").iterdir()
     assert plot.read_bytes() == b"drawn"
     assert plot.name in lines[4]
 
 
 def committed(chat):
     """The lines that a kill would leave."""
-    with closing(sqlite3.connect(chat.hub.home.database)) as db:
+    with closing(sqlite3.connect(chat.env.home.database)) as db:
         return [text for (text,) in db.execute("SELECT text FROM lines ORDER BY id")]
 
 
@@ -190,7 +190,7 @@ async def test_edits_and_deletions_reach_the_files(chat, tmp_path):
     await chat.say("!echo second", ref="1", edited=True)
     assert "first" not in chat.log()
     assert "!echo second (edited)" in chat.log()
-    chat.hub.transcript.deleted(CLASS, "1")
+    chat.env.transcript.deleted(CLASS, "1")
     assert chat.log().endswith("ana deleted a message\n")
     assert not list(tmp_path.glob("logs/*/*/plots/*"))
 

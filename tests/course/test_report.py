@@ -21,7 +21,7 @@ async def test_the_report_of_a_class(site):
     await begin_class(site, VOTES)
     await end_class(site)
     await site.say("!quiz sigmoid", "zed", private=True)
-    found = report.of(site.hub, CLASS)
+    found = report.of(site.env, CLASS)
     assert [each.title for each in found.classes] == ["A short class"]
     assert found.learners[:2] == (
         Learner(FORMULA, frozenset({1}), {"sigmoid": Score(0, 1)}),
@@ -30,7 +30,7 @@ async def test_the_report_of_a_class(site):
     assert {each.name for each in found.learners} == set(VOTES)
     question = "Which of these can the sigmoid give?"
     assert found.misconceptions == (Misconception("-1 or 1", question, "sigmoid", 1),)
-    assert report.of(site.hub, RoomId("test", "#other")).learners == ()
+    assert report.of(site.env, RoomId("test", "#other")).learners == ()
 
     link = await site.link("!log report", "teacher")
     assert "=HYPERLINK(&lt;b&gt;)" in await site.text(link)

@@ -95,7 +95,7 @@ async def test_a_classifier_follows_the_board_and_can_be_drawn_on_it(chat, name,
     reply = await chat.reply(f"!train model={name}")
     assert ("yours alone" in reply.text) == (name not in ("logistic", "softmax"))
     await chat.say(f"!add {'7 ' * features}b", by="bo")
-    values, board = (await chat.reply("!plot")).values, chat.hub.boards.get(CLASS)
+    values, board = (await chat.reply("!plot")).values, chat.env.boards.get(CLASS)
     model = fit_model(board.dataset(Choice()), Settings.of(name))
     drawn = draw_model(model, board, Viewport(Axis("", 0, 8), Axis("", 0, 8), features))
     assert (values["model"], values["points"]) == (model.family.name, 9)

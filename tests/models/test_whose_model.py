@@ -68,7 +68,7 @@ async def test_options_alone_refit_ones_own_data_only_while_the_board_is_empty(c
 async def test_big_data_is_written_once_and_the_oldest_makes_room(chat, monkeypatch):
     monkeypatch.setattr(store, "ALL_BIG_BYTES", 700_000)
     data = Dataset(np.ones((20_000, 1)), np.ones(20_000), (Column("x"),), Task.REGRESS)
-    model, db = fit_model(data, Settings.of("linear")), chat.hub.db
+    model, db = fit_model(data, Settings.of("linear")), chat.env.db
     for at, name in enumerate(["a", "b", "a", "c"]):
         store.save(db, Message(CLASS, person(name), ""), at, model)
     kept = db.execute("SELECT person, at FROM model_data ORDER BY at")

@@ -40,7 +40,7 @@ async def forget(chat, who, **fields):
 
 
 async def test_every_table_is_covered_or_declared_impersonal(chat):
-    db = chat.hub.db
+    db = chat.env.db
     personal_names = {table.name for table in tables.PERSONAL}
     others = {*tables.ABOUT_ROOMS, *tables.DEPENDENT, *tables.OTHER, "sqlite_sequence"}
     assert tables_with(db) == personal_names | others
@@ -58,9 +58,9 @@ async def test_every_table_is_covered_or_declared_impersonal(chat):
 
 async def use_everything(chat):
     """Every word of Zelda's own has `qx` in it."""
-    hub, own = chat.hub, chat.private_room(CLASS, ZELDA)
-    hub.links.local_url = "http://127.0.0.1"
-    hub.transcript.note(CLASS, LineKind.EVENT, f"{ZELDA.name} joined", ZELDA)
+    env, own = chat.env, chat.private_room(CLASS, ZELDA)
+    env.links.local_url = "http://127.0.0.1"
+    env.transcript.note(CLASS, LineKind.EVENT, f"{ZELDA.name} joined", ZELDA)
     file = Attachment("sheetqx.csv", b"colqx,y\n1,lowqx\n2,highqx\n3,lowqx\n4,highqx\n")
     await chat.say("!train", ZELDA, attachments=(file,), room=OTHER)
     for room in (CLASS, own):
@@ -98,12 +98,12 @@ async def test_nothing_is_left_of_someone_who_used_everything(home, tmp_path):
     remote = bare(tmp_path / "remote.git")
     settings = {"record": {"publish": str(remote)}, "web": {"public_url": "https://example.net"}}
     async with chatting(home, **settings) as chat:
-        chat.hub.transcript.open(OTHER, OTHER.name)
+        chat.env.transcript.open(OTHER, OTHER.name)
         announce(chat)
         await chat.say("hello from bo", "bo")
         await use_everything(chat)
         await pushed(chat)
-        used = set(personal.rows_of(chat.hub.db, ZELDA.id, 0))
+        used = set(personal.rows_of(chat.env.db, ZELDA.id, 0))
         elsewhere = ("irc_", "discord_", "erasures", "loans")
         assert used == {t for t in tables.PERSONAL if not t.name.startswith(elsewhere)}
         assert "secretqx" in published(remote) and "Still open in !doubts" in chat.log()
@@ -115,7 +115,7 @@ async def test_nothing_is_left_of_someone_who_used_everything(home, tmp_path):
         assert not traces(home, *SAID)
         assert not plots & {file.read_bytes() for file in home.rglob("*.png")}
         assert not any(home.rglob("*.ipynb"))
-        assert not any(chat.hub.links.file(out.picture_url[-18:-4]) for out in theirs)
+        assert not any(chat.env.links.file(out.picture_url[-18:-4]) for out in theirs)
         site = published(remote).lower()
         assert not [word for word in SAID if word.lower() in site]
         assert git(remote, "rev-list", "--all", "--count") == "1"
@@ -125,11 +125,11 @@ async def test_nothing_is_left_of_someone_who_used_everything(home, tmp_path):
 
         assert "hello from bo" in site and "hello from bo" in chat.log()
         await chat.say("!undo", "teacher")
-        assert not chat.hub.boards.get(CLASS).points
+        assert not chat.env.boards.get(CLASS).points
         assert "qx" not in await chat.say("!recap", "bo")
         await sit_through(chat, ["bo"])
         assert "of 6 right" in await chat.say("!score", "bo")
-        assert not personal.rows_of(chat.hub.db, ZELDA.id, 0)
+        assert not personal.rows_of(chat.env.db, ZELDA.id, 0)
 
 
 async def test_mydata_is_private_whole_and_only_ones_own(chat):
@@ -167,13 +167,13 @@ async def test_erasure_needs_a_fresh_confirmation_from_the_same_connection(tmp_p
 
 
 async def test_a_command_under_way_leaves_no_trace(chat, tmp_path):
-    run = chat.hub.workers.run
+    run = chat.env.workers.run
 
     async def slowly(*job):
         await asyncio.sleep(0.1)
         return await run(*job)
 
-    chat.hub.workers.run = slowly
+    chat.env.workers.run = slowly
     await chat.say("!forgetme", ZELDA, private=True)
     training = chat.send("!train 1 1 antqx; 2 3 beeqx", ZELDA)
     await chat.say("!forgetme yes", ZELDA, private=True)
@@ -185,21 +185,21 @@ async def test_a_kill_before_the_files_are_rewritten_only_puts_it_off(tmp_path):
     async with chatting(tmp_path) as chat:
         await chat.say("secretqx", ZELDA)
         await chat.say("!search secretqx", ZELDA)
-        personal.erase(chat.hub.db, ZELDA.id, 0)
+        personal.erase(chat.env.db, ZELDA.id, 0)
     assert traces(tmp_path / "logs", "secretqx")
     async with chatting(tmp_path, timezone="Pacific/Honolulu") as chat:
-        await chat.hub.eraser.catch_up()
+        await chat.env.eraser.catch_up()
         assert not traces(tmp_path, "secretqx")
 
 
 async def test_a_reader_of_the_database_only_puts_it_off(chat, tmp_path):
     await chat.say("secretqx", ZELDA)
-    with closing(sqlite3.connect(chat.hub.home.database)) as reader:
+    with closing(sqlite3.connect(chat.env.home.database)) as reader:
         reader.execute("BEGIN").execute("SELECT * FROM lines").fetchall()
         await forget(chat, ZELDA)
-        assert erasures.is_erasing(chat.hub.db)
-    await chat.hub.eraser.catch_up()
-    assert not traces(tmp_path, "secretqx") and not erasures.is_erasing(chat.hub.db)
+        assert erasures.is_erasing(chat.env.db)
+    await chat.env.eraser.catch_up()
+    assert not traces(tmp_path, "secretqx") and not erasures.is_erasing(chat.env.db)
 
 
 @pytest.mark.looptime
@@ -220,7 +220,7 @@ async def test_retention(home, days):
         assert any(home.rglob("*.png")) == any(home.rglob("minutes-*")) == (days is None)
         assert "newer words" in chat.log()
         assert not (await chat.reply("!eval", "bo", private=True)).refused
-        assert ("after 30 days" in chat.hub.config.record.notice()) == bool(days)
+        assert ("after 30 days" in chat.env.config.record.notice()) == bool(days)
 
 
 async def test_a_deleted_question_leaves_the_class_opening_and_the_minutes(home):
@@ -231,8 +231,8 @@ async def test_a_deleted_question_leaves_the_class_opening_and_the_minutes(home)
         await sit_through(chat, [ZELDA])
         (minutes,) = home.rglob("minutes-*")
         assert chat.log().count("deletedqx") == 2 and "deletedqx" in minutes.read_text("utf-8")
-        chat.hub.transcript.deleted(CLASS, "1")
-        await chat.hub.eraser.catch_up()
+        chat.env.transcript.deleted(CLASS, "1")
+        await chat.env.eraser.catch_up()
         assert not traces(home / "logs", "deletedqx")
         assert chat.log().count("keptqx") == 2 and "keptqx" in minutes.read_text("utf-8")
 
@@ -253,14 +253,14 @@ async def test_minutes_from_before_someone_came_are_left_alone(home):
         await forget(chat, ZELDA)
         assert not traces(home, ZELDA.name) and earlier.stat().st_ino == written
         assert "laterqx" in later.read_text("utf-8")
-        assert not chat.hub.minutes.of(1).doubts
+        assert not chat.env.minutes.of(1).doubts
 
 
 async def test_a_class_during_which_the_clock_went_back_is_erased_too(home):
     async with chatting(home) as chat:
         await chat.say("!lesson start one", "teacher")
         await sit_through(chat, [ZELDA])
-        chat.hub.db.execute("UPDATE classes SET ended = ended - ?", (30 * DAY,))
+        chat.env.db.execute("UPDATE classes SET ended = ended - ?", (30 * DAY,))
         assert traces(home / "logs", ZELDA.name) & {
             (str(path.relative_to(home / "logs")), ZELDA.name) for path in home.rglob("minutes-*")
         }
@@ -290,7 +290,7 @@ async def test_minutes_that_cannot_be_written_only_put_it_off(home, monkeypatch)
         with monkeypatch.context() as patch:
             patch.setattr("bot.course.classroom.minutes_writer.MinutesWriter._write", full)
             assert "disk is full" in await forget(chat, ZELDA)
-        await chat.hub.eraser.catch_up()
+        await chat.env.eraser.catch_up()
         assert not traces(home, ZELDA.name)
 
 
@@ -300,8 +300,8 @@ async def test_a_question_that_was_dropped_and_then_deleted_leaves_no_trace(home
         await chat.say("!lesson start one", "teacher")
         await sit_through(chat, [ZELDA])
         await chat.say("!doubts drop 1", "teacher")
-        chat.hub.transcript.deleted(CLASS, "1")
-        await chat.hub.eraser.catch_up()
+        chat.env.transcript.deleted(CLASS, "1")
+        await chat.env.eraser.catch_up()
         assert not traces(home / "logs", "droppedqx")
 
 

@@ -104,10 +104,10 @@ async def test_a_secret_reaches_nobody_else_and_is_erased(home, tmp_path, seed):
         shown.append(await chat.text(await chat.link("!log report", "teacher")))
         shown.append(json.dumps((await chat.whiteboard("bo")).board))
         for form in export.FORMS.values():
-            lines = export.lines_in(chat.hub.db, CLASS, [ALWAYS])
-            shown += form("#class", lines, chat.hub.config.timezone)
+            lines = export.lines_in(chat.env.db, CLASS, [ALWAYS])
+            shown += form("#class", lines, chat.env.config.timezone)
         assert not [text for text in shown if _SECRET.search(text)]
-        site.write(chat.hub, CLASS, tmp_path / "site", [ALWAYS])
+        site.write(chat.env, CLASS, tmp_path / "site", [ALWAYS])
         assert not traces(home / "logs", WORD) and not traces(tmp_path / "site", WORD)
 
         assert traces(home, WORD)

@@ -55,7 +55,7 @@ async def growth(homes, tmp_path, work):
         copy = shutil.copytree(home, tmp_path / home.name)
         async with chatting(copy, now=lambda: EPOCH) as chat:
             steps = []
-            chat.hub.db.set_progress_handler(lambda steps=steps: steps.append(1), 1)
+            chat.env.db.set_progress_handler(lambda steps=steps: steps.append(1), 1)
             await asyncio.sleep(0)  # the services start
             random.seed(0)  # for the same quiz
             await work(chat)
@@ -83,6 +83,6 @@ async def test_nor_does_an_edit(homes, tmp_path):
 
 async def test_the_count_shows_a_scan(homes, tmp_path):
     async def scan(chat):
-        chat.hub.db.execute("SELECT 1 FROM predictions WHERE point = ''").fetchall()
+        chat.env.db.execute("SELECT 1 FROM predictions WHERE point = ''").fetchall()
 
     assert await growth(homes, tmp_path, scan) >= SLACK

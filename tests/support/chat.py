@@ -40,12 +40,12 @@ def person(name):
 
 
 class Chat(Platform):
-    def __init__(self, hub):
-        self.hub = hub
+    def __init__(self, env):
+        self.env = env
         self.sent = []  # every Outgoing, in order
         self.prompts = []  # every (prompt, status, closed)
-        hub.platforms["test"] = self
-        hub.transcript.open(CLASS, CLASS.name)
+        env.platforms["test"] = self
+        env.transcript.open(CLASS, CLASS.name)
 
     def deliver(self, outgoing):
         self.sent.append(outgoing)
@@ -61,13 +61,13 @@ class Chat(Platform):
         """Hand a message in without waiting. `fields` are those of Message."""
         who = person(by) if isinstance(by, str) else by
         room = self.private_room(room, who) if private else room
-        return self.hub.dispatcher.receive(Message(room, who, text, **fields))
+        return self.env.dispatcher.receive(Message(room, who, text, **fields))
 
     async def place(self, x, label, by="ana", ref="", **options):
         """What a tap on the whiteboard comes to."""
         message = Message(CLASS, person(by) if isinstance(by, str) else by, "", Via.BOARD, ref=ref)
         call = Call("place", options={"x": x, "label": label, **options})
-        return (await self.hub.dispatcher.tap(message, call))[0]
+        return (await self.env.dispatcher.tap(message, call))[0]
 
     async def replies(self, text, by="ana", **fields):
         task = self.send(text, by, **fields)
@@ -86,7 +86,7 @@ class Chat(Platform):
 
     def log(self, room=CLASS):
         """The room's log files."""
-        files = sorted(self.hub.transcript.folder(room).glob("*.log"))
+        files = sorted(self.env.transcript.folder(room).glob("*.log"))
         return "".join(file.read_text("utf-8") for file in files)
 
 
@@ -96,5 +96,5 @@ async def chatting(folder, workers=None, now=None, **settings):
     loop = asyncio.get_running_loop()
     config = Config.model_validate({"timezone": "UTC", "ask": {"embeddings": False}, **settings})
     clock = now or (lambda: EPOCH + loop.time())
-    async with app.running(config, Home(folder, folder), workers or InlineWorkers(), clock) as hub:
-        yield Chat(hub)
+    async with app.running(config, Home(folder, folder), workers or InlineWorkers(), clock) as env:
+        yield Chat(env)

@@ -14,10 +14,10 @@ ROOM = RoomId("lab", "#class")
 
 class Inside(Listener):
     def __init__(self, chat):
-        self.hub, self._chat = chat.hub, chat
-        self.post = self.hub.post
+        self.env, self._chat = chat.env, chat
+        self.sender = self.env.sender
         self.messages = asyncio.Queue()
-        self.hub.dispatcher.listeners.append(self)
+        self.env.dispatcher.listeners.append(self)
 
     def heard(self, message, call):
         self.messages.put_nowait(message)
@@ -35,10 +35,10 @@ class Inside(Listener):
 
     def whisper(self, message, text):
         reply = Reply(text, audience=Audience.PRIVATE)
-        return self.post.send(message.room, reply, message.person, message)
+        return self.sender.send(message.room, reply, message.person, message)
 
     async def joined(self, room=ROOM):
-        await until(lambda: self.hub.platforms.reaches(room))
+        await until(lambda: self.env.platforms.reaches(room))
 
     def log(self, room=ROOM):
         return self._chat.log(room)
@@ -56,7 +56,7 @@ async def inside(folder, server, *, join=True, also=(), **settings):
     """`serving` is the task of the first network; `also` holds further `[[irc]]` tables."""
     async with chatting(folder / "home", irc=[table(server, **settings), *also]) as chat:
         bot = Inside(chat)
-        tasks = [chat.hub.spawn(irc.serve(chat.hub, each)) for each in chat.hub.config.irc]
+        tasks = [chat.env.spawn(irc.serve(chat.env, each)) for each in chat.env.config.irc]
         bot.serving = tasks[0]
         if join:
             await bot.joined()

@@ -27,7 +27,7 @@ def reply_to(card, *, right=True):
 
 def state_of(chat, room=CLASS):
     """Where the room's class stands, or None if it has none."""
-    session = chat.hub.classroom.current(room)
+    session = chat.env.classroom.current(room)
     return session and session.state
 
 

@@ -60,12 +60,12 @@ def tables_with(db, column=None):
 
 def announce(chat, room=CLASS):
     """What an adapter does as it joins."""
-    chat.hub.post.send(room, Reply(chat.hub.config.record.notice()))
+    chat.env.sender.send(room, Reply(chat.env.config.record.notice()))
 
 
 async def pushed(chat):
     """Wait until the publisher has nothing left to do."""
-    publisher = chat.hub.publisher
+    publisher = chat.env.publisher
     async with asyncio.timeout(60):
         while await asyncio.sleep(0.01, True) and (
             publisher._due.is_set() or not publisher._due._waiters

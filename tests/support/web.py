@@ -33,7 +33,7 @@ async def served(folder, workers=None, now=None, *, port=None, public_url=None, 
     table = {"listen": f"127.0.0.1:{port}", "public_url": url if public_url is None else public_url}
     async with (
         chatting(folder, workers, now, web=table, **settings) as chat,
-        app.pages(chat.hub),
+        app.pages(chat.env),
         aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as http,
     ):
 
@@ -148,8 +148,8 @@ async def teach_until(chat, words):
 
 async def begin_class(chat, votes):
     """Start `LESSON`, and leave its question open with these votes: a letter for each name."""
-    chat.hub.home.lessons.mkdir(exist_ok=True)
-    (chat.hub.home.lessons / "short.md").write_text(LESSON, "utf-8")
+    chat.env.home.lessons.mkdir(exist_ok=True)
+    (chat.env.home.lessons / "short.md").write_text(LESSON, "utf-8")
     assert not any(each.refused for each in await chat.replies("!lesson start short", "teacher"))
     for name in votes:
         await chat.say("!here", name)

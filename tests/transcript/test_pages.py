@@ -27,7 +27,7 @@ def address(page, pattern):
 async def test_paging_reaches_every_line_in_order_of_time(site, monkeypatch):
     monkeypatch.setattr(live, "ROOM_LINES", 10)
     for n in [*range(20, 45), *range(20)]:  # as after an outage, and two to each instant
-        lines.insert(site.hub.db, Line(CLASS, n // 2, LineKind.MESSAGE, f"line {n}", "ana"))
+        lines.insert(site.env.db, Line(CLASS, n // 2, LineKind.MESSAGE, f"line {n}", "ana"))
     link = await site.link("!log")
     seen, page = [], await site.text(link)
     while older := address(page, 'rel="prev" href'):
@@ -62,10 +62,10 @@ async def test_a_page_misses_nothing_between_loading_and_connecting(site, clock)
     async with site.http.ws_connect(live) as socket:
         first = (await socket.receive_json())["lines"]
         assert numbered(first) == [1] and "secret" not in first
-        site.hub.transcript.add(Line(CLASS, clock.time - 60, LineKind.MESSAGE, "late", "bo"))
+        site.env.transcript.add(Line(CLASS, clock.time - 60, LineKind.MESSAGE, "late", "bo"))
         assert await socket.receive_json() == {"reload": True}
     live = link + address(await site.text(link), "data-live")
-    site.hub.transcript.deleted(CLASS, "1")
+    site.env.transcript.deleted(CLASS, "1")
     async with site.http.ws_connect(live) as socket:
         assert await socket.receive_json() == {"reload": True}
 
@@ -84,7 +84,7 @@ async def test_a_class_has_a_live_page_and_minutes(site):
             pass
     assert "4 of 5 right" in outline and "eve" not in outline
     await end_class(site)
-    site.hub.now.time += 5
+    site.env.now.time += 5
     await site.say("after the class")
 
     page = await site.text(link + "class-1.html")
@@ -101,15 +101,15 @@ async def test_a_class_has_a_live_page_and_minutes(site):
 async def test_static_pages_need_only_the_files_beside_them(site):
     await begin_class(site, VOTES)
     await end_class(site)
-    static = RoomSite(site.hub.minutes, CLASS, served=False)
+    static = RoomSite(site.env.minutes, CLASS, served=False)
     (lesson,) = static.lessons().values()
     shown = paging.page(
-        site.hub.db, static.line_range(None), paging.FIRST, before=0, onward=999
+        site.env.db, static.line_range(None), paging.FIRST, before=0, onward=999
     ).lines
     text = static.transcript(shown) + static.transcript(shown, lesson) + static.minutes(lesson)
     assert "<script" not in text and "<form" not in text
     wanted = {each for each in re.findall(r'(?:href|src)="([^"#]+)', text) if "://" not in each}
-    kept = lines.files_in_use(site.hub.db, CLASS) - {""}
+    kept = lines.files_in_use(site.env.db, CLASS) - {""}
     own = {"index.html", "class-1.html", "minutes-1.html", "assets/style.css", "assets/icon.svg"}
     assert kept and wanted == kept | own
 

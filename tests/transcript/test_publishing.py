@@ -94,8 +94,8 @@ async def test_only_what_was_said_under_the_notice_is_published(home, remote):
     async with run(publish=str(remote)) as chat:
         await chat.say("untoldqx")
         announce(chat)
-        chat.hub.transcript.open(console := RoomId("console", "classroom"), "classroom")
-        chat.hub.transcript.note(console, LineKind.MESSAGE, "terminalqx")
+        chat.env.transcript.open(console := RoomId("console", "classroom"), "classroom")
+        chat.env.transcript.note(console, LineKind.MESSAGE, "terminalqx")
         await chat.say("[off] offqx")
         await chat.say("privateqx", private=True)
         await chat.say("!lesson start one", "teacher")
@@ -126,7 +126,7 @@ async def test_each_room_needs_its_own_notice_and_a_thread_has_its_channels(home
     async with publishing(home, remote) as chat:
         chat.class_of = lambda room: CLASS if room == thread else room
         for room, word in ((untold, "untoldqx"), (thread, "threadqx")):
-            chat.hub.transcript.open(room, room.name)
+            chat.env.transcript.open(room, room.name)
             await chat.say(word, room=room)
         announce(chat, untold)
         await chat.say("laterqx", room=untold)
@@ -164,7 +164,7 @@ async def test_a_site_that_an_erasure_overtook_is_not_pushed(home, remote, monke
 
         async def overtaken(self, *job):
             await InlineWorkers.run(self, *job)
-            chat.hub.transcript.retract(3)
+            chat.env.transcript.retract(3)
 
         monkeypatch.setattr(InlinePool, "run", overtaken)
         await talk(chat, "first")
@@ -175,9 +175,9 @@ async def test_a_site_that_an_erasure_overtook_is_not_pushed(home, remote, monke
 
 async def test_a_throwaway_room_publishes_nothing(home, remote):
     config = Config.model_validate({"record": {"publish": str(remote), "publish_earlier": True}})
-    async with app.throwaway(config, Home(home, home), InlineWorkers()) as hub:
-        await talk(Chat(hub), "trying")
-        assert not hub.publisher._due.is_set()
+    async with app.throwaway(config, Home(home, home), InlineWorkers()) as env:
+        await talk(Chat(env), "trying")
+        assert not env.publisher._due.is_set()
     assert not published(remote)
 
 
@@ -243,7 +243,7 @@ async def test_a_refused_password_is_not_asked_for_or_logged(home, caplog, monke
     async with host(refuse) as place, publishing(home, f"http://{login}{place}/x.git") as chat:
         await talk(chat, "first")
         await until(lambda: "not published" in caplog.text)
-        assert "hunter2qx" not in caplog.text + repr(chat.hub.config)
+        assert "hunter2qx" not in caplog.text + repr(chat.env.config)
     assert login == "hunter2qx@" or any(b"hunter2qx" in each for each in offered)
     assert not traces(home, "hunter2qx")
 

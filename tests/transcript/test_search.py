@@ -40,12 +40,12 @@ async def test_a_line_that_only_speaks_of_searching_is_found(chat, line):
 async def test_a_reply_does_not_keep_what_it_quotes(chat):
     await chat.say("my landlord is awful", "bo", ref="1")
     assert "awful" in await chat.say("!search landlord")
-    chat.hub.transcript.deleted(CLASS, "1")
+    chat.env.transcript.deleted(CLASS, "1")
     assert "awful" not in chat.log()
 
 
 async def test_edited_and_deleted_words_leave_the_index_and_the_disk(chat, tmp_path):
-    db, transcript = chat.hub.db, chat.hub.transcript
+    db, transcript = chat.env.db, chat.env.transcript
     words = {"1": "qqxylophonk", "2": "zzmarmalak", "3": "jjwombak"}
     for ref, word in words.items():
         await chat.say(f"about {word}", ref=ref)
@@ -71,7 +71,7 @@ async def test_edited_and_deleted_words_leave_the_index_and_the_disk(chat, tmp_p
     await chat.say("about qqxylophonk", ref="2", edited=True)
     assert found(db, "about") == ["about qqxylophonk"]
     transcript.deleted(CLASS, "2")
-    await chat.hub.search_purger.purge()
+    await chat.env.search_purger.purge()
     assert on_disk() == []
 
 

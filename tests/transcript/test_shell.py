@@ -26,7 +26,7 @@ OTHER = RoomId("test", "#other")
 async def chat(home):
     (home / "config.toml").write_text('timezone = "UTC"')
     async with chatting(home) as chat:
-        chat.hub.transcript.open(OTHER, OTHER.name)
+        chat.env.transcript.open(OTHER, OTHER.name)
         await chat.say(MARKUP)
         await chat.say("elsewhere", room=OTHER)
         await chat.say("!lesson start one", "teacher")
@@ -66,7 +66,7 @@ async def test_no_line_falls_between_pages(tmp_path, monkeypatch):
     async with chatting(tmp_path, now=lambda: 1e9) as chat:
         for n in range(10):
             await chat.say(f"line{n}")
-        site.write(chat.hub, CLASS, tmp_path / "site", [ALWAYS])
+        site.write(chat.env, CLASS, tmp_path / "site", [ALWAYS])
     text = "".join((tmp_path / "site" / f"page-{n}.html").read_text("utf-8") for n in (1, 2, 3))
     assert re.findall(r"line(\d)", text) == list("0123456789")
 
@@ -123,7 +123,7 @@ async def test_erasing(home, tmp_path, monkeypatch, running):
         await pushed(chat)
         assert "antqx" in published(remote)
         if running:
-            with lock_home(chat.hub.home):
+            with lock_home(chat.env.home):
                 await erase()
             await pushed(chat)
     if not running:

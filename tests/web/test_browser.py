@@ -170,7 +170,7 @@ async def test_the_transcript_is_live(tmp_path, visit):
         await expect(page.locator("#status")).to_have_text("Live")
         await site.say("just now")
         await expect(page.get_by_text("just now")).to_be_in_viewport()
-        site.hub.transcript.deleted(CLASS, "39")
+        site.env.transcript.deleted(CLASS, "39")
         await expect(page.locator("#lines")).not_to_contain_text("line 39")
         await site.say("and again")
         await expect(page.get_by_text("and again")).to_have_count(1)
@@ -206,7 +206,7 @@ async def test_the_transcript_keeps_its_lines_and_follows_after_a_restart(tmp_pa
 
 
 def stored(site):
-    return [str(point) for point in site.hub.boards.get(CLASS).points]
+    return [str(point) for point in site.env.boards.get(CLASS).points]
 
 
 async def test_taps_in_a_stall_show_as_waiting_and_arrive_once(tmp_path, visit):
@@ -268,7 +268,7 @@ async def test_points_on_one_spot_show_each_class_and_its_count(tmp_path, visit)
 
 async def test_markup_stays_text(tmp_path, visit):
     async with served(tmp_path) as site:
-        site.hub.transcript.open(CLASS, MARKUP)
+        site.env.transcript.open(CLASS, MARKUP)
         await site.say(f"before {MARKUP}", MARKUP)
         log = await visit(await site.link("!log"), **PHONE)
         board = await visit(await site.link("!board", MARKUP), **PHONE)

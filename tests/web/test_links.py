@@ -22,7 +22,7 @@ def post(site, room=CLASS, data=b"picture", **fields):
     file = Attachment("my model.ipynb", b"<script>" + data)
     reply = Reply("Here.", picture=Picture(data, "alt", "text"), file=file)
     asked = Message(room, person("ana"), "!plot", **fields)
-    site.hub.post.send(room, reply, asked.person, asked)
+    site.env.sender.send(room, reply, asked.person, asked)
     return site.sent[-1]
 
 
@@ -52,10 +52,10 @@ async def test_the_rooms_link_is_one_for_all_and_survives_a_restart(tmp_path):
 
 
 async def test_a_link_opens_one_room_only(site):
-    site.hub.transcript.open(OTHER, "#other")
+    site.env.transcript.open(OTHER, "#other")
     await site.say("kept elsewhere", room=OTHER)
     post(site, OTHER)
-    plot = next(site.hub.transcript.folder(OTHER).glob("plots/*")).name
+    plot = next(site.env.transcript.folder(OTHER).glob("plots/*")).name
     link = await site.link("!log")
     for address in (link, link + "?line=1", link + "search?q=kept", site.url):
         text = await site.text(address)
@@ -80,13 +80,13 @@ async def test_personal_links_go_in_private_and_no_token_is_logged(site):
     assert "oops" in site.log()
     tokens = [link.split("/")[-2] for link in found]
     assert not any(token in site.log() for token in tokens)
-    stored = str([tuple(row) for row in site.hub.db.execute("SELECT * FROM personal_links")])
+    stored = str([tuple(row) for row in site.env.db.execute("SELECT * FROM personal_links")])
     assert "teacher" in stored and not any(token in stored for token in tokens)
 
 
 async def test_a_lesson_gets_no_personal_link_to_show_the_room(site):
     message = Message(CLASS, person("teacher"), "!board", Via.LESSON)
-    reply = await site.hub.runner.run(message, Call("board"))
+    reply = await site.env.runner.run(message, Call("board"))
     assert "http" not in reply.text and not reply.refused
 
 
@@ -99,7 +99,7 @@ async def test_learners_can_neither_renew_nor_see_the_report(site, action):
 
 
 async def test_renewing_ends_every_link_to_the_room_and_no_other(site):
-    site.hub.transcript.open(OTHER, "#other")
+    site.env.transcript.open(OTHER, "#other")
     old = [await site.link(line, "teacher") for line in ("!log", "!board", "!log report")]
     old += [post(site).picture_url, post(site, logged=False).picture_url]
     kept = [await site.link("!log", room=OTHER), post(site, OTHER).picture_url]
@@ -134,7 +134,7 @@ async def test_a_plots_link_is_short_and_opens_only_that_plot(site):
 
 async def test_a_plots_link_goes_with_its_line(site):
     sent = post(site, ref="7")
-    site.hub.transcript.deleted(CLASS, "7")
+    site.env.transcript.deleted(CLASS, "7")
     assert await site.status(sent.picture_url) == await site.status(sent.file_url) == 404
 
 
@@ -152,18 +152,18 @@ async def test_off_record_plots_are_capped_and_can_be_forgotten(site, monkeypatc
     monkeypatch.setattr(links, "MEMORY_BYTES", 250)
     first, last = (post(site, data=bytes(100), logged=False).picture_url for _ in range(2))
     assert (await site.status(first), await site.status(last)) == (404, 200)
-    site.hub.links.forget(person("ana").id)
+    site.env.links.forget(person("ana").id)
     assert await site.status(last) == 404
 
 
 async def test_a_busy_port_stops_only_a_bot_whose_public_address_leads_there(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         table = {"listen": f"127.0.0.1:{taken.getsockname()[1]}"}
-        async with chatting(tmp_path, web=table) as chat, app.pages(chat.hub):
-            assert not chat.hub.links.local_url.endswith(table["listen"])
+        async with chatting(tmp_path, web=table) as chat, app.pages(chat.env):
+            assert not chat.env.links.local_url.endswith(table["listen"])
         async with chatting(tmp_path, web=table | {"public_url": "https://example.net"}) as chat:
             with pytest.raises(UserError, match=f"Cannot serve pages on {table['listen']}"):
-                async with app.pages(chat.hub):
+                async with app.pages(chat.env):
                     pass
 
 

@@ -31,10 +31,10 @@ async def test_health(site):
 
 
 async def test_health_fails_while_lines_cannot_be_saved(site):
-    site.hub.db.execute("PRAGMA query_only = true")
+    site.env.db.execute("PRAGMA query_only = true")
     await site.say("hello")
     assert await site.status(site.url + "/health") == 503
-    site.hub.db.execute("PRAGMA query_only = false")
+    site.env.db.execute("PRAGMA query_only = false")
     await site.say("hello again")
     assert await site.status(site.url + "/health") == 200
 

@@ -12,7 +12,7 @@ from tests.support.chat import CLASS, chatting
 
 
 def shown(chat):
-    return [f"#{point.id} {point}" for point in chat.hub.boards.get(CLASS).points]
+    return [f"#{point.id} {point}" for point in chat.env.boards.get(CLASS).points]
 
 
 async def test_the_board_is_fitted_as_soon_as_it_can_be(chat):
@@ -89,7 +89,7 @@ async def test_a_locked_board_refuses_learners(chat):
 async def test_a_drag_is_one_step_and_draws_nothing(chat):
     heard = []
     await chat.say("!add 1 1 a; 5 5 b")
-    chat.hub.boards.on_change.append(heard.append)
+    chat.env.boards.on_change.append(heard.append)
     for x in (2, 3, 4):
         assert (await chat.place((x, 1), "a", move=1)).picture is None
     assert shown(chat)[0] == "#1 (4, 1) a"
@@ -126,7 +126,7 @@ async def test_the_board_and_its_bounded_history_survive_a_restart(tmp_path):
         for _ in range(limits.UNDO_STEPS + 2):
             await chat.say("!undo")
         assert shown(chat) == ["#1 (0) a", "#2 (1) a"]
-        assert chat.hub.boards.get(CLASS).tuning.degree == 2
+        assert chat.env.boards.get(CLASS).tuning.degree == 2
 
 
 async def test_a_long_list_is_a_file_that_reads_back_and_runs_no_formula(chat):

@@ -22,13 +22,13 @@ APART = "other options than the board's"
 
 
 def tuning(site):
-    return site.hub.boards.get(CLASS).tuning
+    return site.env.boards.get(CLASS).tuning
 
 
 async def on_page(site, at):
     """A place's features and scores, on a page that has caught up."""
     page = await site.whiteboard("onlooker")
-    drawn = draw_fit(board := site.hub.boards.get(CLASS), BoardView(board, None).viewport)
+    drawn = draw_fit(board := site.env.boards.get(CLASS), BoardView(board, None).viewport)
     working = [list(map(list, spans(line))) for line in drawn.working]
     await page.until(lambda: page.fit["working"] == working)
     answer = await page.do("scores", at=at)
@@ -58,7 +58,7 @@ async def test_taps_alone_make_the_board_your_model(site):
 
 async def test_a_board_of_which_nobody_has_a_model_still_answers(site):
     await site.say("!add flowers")
-    site.hub.db.execute("DELETE FROM models")
+    site.env.db.execute("DELETE FROM models")
     await check_agreement(site, ("bo",), [4.5, 1])
     assert "no !predict" not in await site.say("!explain", "bo")
 
@@ -109,7 +109,7 @@ async def test_a_fit_of_ones_own_says_so_and_ends_when_a_slider_moves(site, befo
     await site.say("!add moons", "teacher")
     await site.say(before, "teacher")
     assert not (await site.reply(line)).refused
-    await site.say("!add 0 0 " + site.hub.boards.get(CLASS).points[0].label, "teacher")
+    await site.say("!add 0 0 " + site.env.boards.get(CLASS).points[0].label, "teacher")
     plot = await site.reply("!plot")
     assert (tuning(site), plot.values["degree"], APART in plot.text) == (Tuning(), 3, True)
     page = await site.whiteboard("teacher")

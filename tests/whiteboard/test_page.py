@@ -138,7 +138,7 @@ async def test_each_change_is_made_once_however_often_and_wherever_it_comes(site
             *(page.do(**copy) for page, copy in zip(connections, copies, strict=True))
         )
         assert answers[0] == answers[1]
-        assert [point.x[0] for point in site.hub.boards.get(CLASS).points] == expected
+        assert [point.x[0] for point in site.env.boards.get(CLASS).points] == expected
 
 
 async def test_a_refused_change_stays_refused_when_it_comes_again(site):
@@ -165,13 +165,13 @@ async def test_a_change_that_waits_its_turn_does_not_look_like_a_stall(site, mon
     page, free = await site.whiteboard(), asyncio.Event()
     await site.say("!add flowers")
     await page.shows("8 of 8")
-    run = site.hub.workers.run
+    run = site.env.workers.run
 
     async def slowly(*job):
         await free.wait()
         return await run(*job)
 
-    monkeypatch.setattr(site.hub.workers, "run", slowly)
+    monkeypatch.setattr(site.env.workers, "run", slowly)
     site.send("!points", "bo")
     await page.socket.send_json({"do": "undo"})
     await page.socket.send_str(sockets.PING)

@@ -70,7 +70,7 @@ async def ask(
     related = tuple(Button(note.question, Call("ask", note.question)) for note in nearest)
     if search.note and not search.note.group:
         return replace(await _from_note(runner, search.note), buttons=related)
-    if search.note and group and (kept := store.numbered(ctx.hub.db, group, search.note.doubt)):
+    if search.note and group and (kept := store.numbered(ctx.env.db, group, search.note.doubt)):
         return replace(_from_mentor(kept), buttons=related)
     topics = listing((code(f"!ask {note.question}") for note in nearest), "or")
     text = (
@@ -148,7 +148,7 @@ async def doubts(
     # In a channel, dropping a private doubt as its asker would show whose it was.
     if not (ctx.person.mentor or (doubt.asker == ctx.person and doubt.asked_in == ctx.room)):
         raise UserError("Only a mentor can drop that, or its asker where they asked it.")
-    store.drop(ctx.hub.db, doubt)
+    store.drop(ctx.env.db, doubt)
     return [Result(f"Dropped doubt {doubt.number}.")]
 
 
@@ -170,7 +170,7 @@ def _listed(ctx: Context, service: Doubts, first: int) -> list[Result]:
     room = service.class_of(ctx.room, ctx.person)
     if room is None:
         raise UserError(_WHICH_CLASS)
-    waiting = [doubt for doubt in store.waiting(ctx.hub.db, room) if doubt.number >= first]
+    waiting = [doubt for doubt in store.waiting(ctx.env.db, room) if doubt.number >= first]
     if not waiting:
         return [Result(f"No doubts are waiting. {code('!ask')} is always open.")]
     for_them = [d for d in waiting if d.private and (ctx.person.mentor or d.asked_in == ctx.room)]
@@ -222,7 +222,7 @@ async def answer(
     if text:
         service.answer(doubt, text)
     if keep == "yes":
-        store.keep(ctx.hub.db, doubt)
+        store.keep(ctx.env.db, doubt)
         return Result(f"Doubt {doubt.number} is answered, and kept as a note for this group.")
     later = code(f"!answer {doubt.number} keep=yes")
     return Result(f"Doubt {doubt.number} is answered. {later} keeps that as a note.")
@@ -231,7 +231,7 @@ async def answer(
 def _numbered(ctx: Context, service: Doubts, number: int) -> store.Doubt:
     """Each class counts its own doubts, so in private the number must fit only one."""
     rooms = service.classes_of(ctx.room, ctx.person)
-    candidates = [doubt for room in rooms if (doubt := store.numbered(ctx.hub.db, room, number))]
+    candidates = [doubt for room in rooms if (doubt := store.numbered(ctx.env.db, room, number))]
     candidates = [doubt for doubt in candidates if doubt.asked_in == ctx.room] or candidates
     if len(candidates) > 1 or not rooms:
         raise UserError(_WHICH_CLASS)

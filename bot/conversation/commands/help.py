@@ -27,7 +27,7 @@ async def help(ctx: Context, runner: Runner, topic: Topic = "") -> Result:
     Alone, it lists my commands. With a command or an option, it explains that one.
     """
     commands = runner.commands
-    name = topic.lower().removeprefix(ctx.hub.config.prefix).strip("!=? ")
+    name = topic.lower().removeprefix(ctx.env.config.prefix).strip("!=? ")
     if not name:
         return _overview(commands.values())
     if name in commands:

@@ -11,7 +11,7 @@ from bot.config import SHIPPED_LESSONS
 from bot.conversation import store
 from bot.conversation.notes import Note, embedder, read_notes
 from bot.conversation.notes.note_index import NoteIndex, SearchResult
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 
 log = logging.getLogger(__name__)
 
@@ -27,8 +27,8 @@ def read_note_files(files: Sequence[Path]) -> list[list[Note]]:
 
 
 class NoteSearch:
-    def __init__(self, hub: Hub) -> None:
-        self.hub = hub
+    def __init__(self, env: Environment) -> None:
+        self.env = env
         self._model: Future[embedder.Embedder | None] | None = None
         self._waited = False
         self._lock = asyncio.Lock()
@@ -43,11 +43,11 @@ class NoteSearch:
     async def find(self, question: str, group: str) -> SearchResult:
         async with self._lock:
             model = await self._embedder()
-            kept = store.kept(self.hub.db)
+            kept = store.kept(self.env.db)
             return await asyncio.to_thread(lambda: self._current(model, kept).find(question, group))
 
     def _files(self) -> list[Path]:
-        return [*sorted(SHIPPED_NOTES.glob("*.md")), *sorted(self.hub.home.notes.glob("*.md"))]
+        return [*sorted(SHIPPED_NOTES.glob("*.md")), *sorted(self.env.home.notes.glob("*.md"))]
 
     def _current(self, model: embedder.Embedder | None, kept: list[store.Doubt]) -> NoteIndex:
         files = self._files()
@@ -68,7 +68,7 @@ class NoteSearch:
         if self._model is None:
             loading = self._model = Future()
             loading.set_running_or_notify_cancel()  # so that no waiter can cancel it
-            if self.hub.config.ask.embeddings:
+            if self.env.config.ask.embeddings:
                 # A stalled download must not hold up the exit. Loading has to: an exit in the
                 # middle of it aborts the process.
                 threading.Thread(

@@ -36,7 +36,7 @@ class AttemptListener(Listener):
 
     def _lend_model(self, session: ClassSession, task: Task, room: RoomId, person: Person) -> None:
         """Set the person's own model aside, once for each task, and train the task's."""
-        db, now, opened = self.runner.hub.db, self.runner.hub.now(), session.state.opened
+        db, now, opened = self.runner.env.db, self.runner.env.now(), session.state.opened
         if not saved_models.set_aside(db, session.class_row.id, opened, room, person.id, now):
             return
         for line in task.start:
@@ -62,7 +62,7 @@ class AttemptListener(Listener):
         if not (session and task and task.runs == call.name):
             return
         if task.means:
-            saved_models.mark_lesson_model(self.runner.hub.db, message.room, message.person.id)
+            saved_models.mark_lesson_model(self.runner.env.db, message.room, message.person.id)
         if replies and not replies[0].refused:
             ran = Ran(speaker_of(message), call.name, replies[0].values)
             session.respond(message, session.apply(ran))

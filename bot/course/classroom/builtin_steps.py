@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import RoomId
 from bot.course.classroom.minutes_writer import MinutesWriter
 from bot.course.engine.cards import Card
@@ -30,7 +30,7 @@ _ALONE = from_markdown(
 
 @dataclass
 class BuiltinSteps:
-    hub: Hub
+    env: Environment
     minutes: MinutesWriter
     links: Links
     transcript: Transcript
@@ -57,11 +57,11 @@ class BuiltinSteps:
             return f"{opening} {_TOGETHER}"
         link = self.links.record(room)
         where = f" Read it at {link}" if link else ""
-        return f"{opening} {_TOGETHER} {self.hub.config.record.notice()}{where}"
+        return f"{opening} {_TOGETHER} {self.env.config.record.notice()}{where}"
 
     def _recall(self, class_row: Class, lesson: Lesson, *, solo: bool) -> Card | None:
         """What the room missed last time, and its open doubts."""
-        writer, db = self.minutes, self.hub.db
+        writer, db = self.minutes, self.env.db
         last_id = classes.last_lesson(
             db, class_row.room, with_results=True
         )  # this one has none yet
@@ -109,7 +109,7 @@ class BuiltinSteps:
         sentences.append(from_markdown("Practise with `!quiz`, and bring doubts to `!ask`."))
         if path := writer.path(class_row):
             link = self.links.record(class_row.room)
-            file = code(path.relative_to(self.hub.home.state).as_posix())
+            file = code(path.relative_to(self.env.home.state).as_posix())
             sentences.append(
                 f"Reread the class and its minutes at {link}" if link else f"Minutes: {file}"
             )
@@ -118,7 +118,7 @@ class BuiltinSteps:
     def _result(self, class_row: Class, *, solo: bool) -> str:
         results = [
             each
-            for each in classes.results(self.hub.db, class_row.id)
+            for each in classes.results(self.env.db, class_row.id)
             if solo or each.answered >= MIN_ANSWERS
         ]
         right, given = sum(each.right for each in results), sum(each.answered for each in results)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import Picture, RoomId
 from bot.core.runner import Runner
 from bot.course.classroom.builtin_steps import KINDS, BuiltinSteps
@@ -51,8 +51,8 @@ class DryRun:
 
 async def dry_run(runner: Runner, builtin_steps: BuiltinSteps, lesson: Lesson) -> DryRun:
     outcome = DryRun(faults=list(lint.faults(lesson)))
-    hub, step_runner = runner.hub, StepRunner(runner, None, Random(0))
-    class_row = Class(0, RoomId("lesson", "preview"), hub.now(), None, lesson.name, "", ())
+    env, step_runner = runner.env, StepRunner(runner, None, Random(0))
+    class_row = Class(0, RoomId("lesson", "preview"), env.now(), None, lesson.name, "", ())
     for steps, previews in ((lesson.steps, outcome.previews), (lesson.extras, outcome.extras)):
         for step in steps:
             try:
@@ -67,7 +67,7 @@ async def dry_run(runner: Runner, builtin_steps: BuiltinSteps, lesson: Lesson) -
                 outcome.faults.append(error)
                 continue
             if card:
-                previews.append(StepPreview(step, card, picture, _seconds(hub, card)))
+                previews.append(StepPreview(step, card, picture, _seconds(env, card)))
     for run in lesson.runs:
         try:
             await _check_run(runner, step_runner, run)
@@ -141,11 +141,11 @@ def _check_question(step: Step, drawn: list[Card]) -> None:
                 raise step.error(f'"{plain(option.text)}" is both right and wrong.')
 
 
-def _seconds(hub: Hub, card: Card) -> float:
+def _seconds(env: Environment, card: Card) -> float:
     texts = [card.text]
     if card.kind in ACTIVITIES:
         marked = card.kind in MARKED
         texts = [wording.card_message(card, solo=False), wording.solution(card) if marked else ""]
-    speed = hub.config.course.words_per_minute
+    speed = env.config.course.words_per_minute
     reading = pace.reading(" ".join(texts), speed, picture=card.picture)
     return reading + pace.USUAL.get(card.kind, 0)

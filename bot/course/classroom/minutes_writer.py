@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import Quotation, RoomId
 from bot.course.engine.minutes import DOUBTS, CoveredSection, Minutes, Plot, as_markdown
 from bot.course.lessons.course import Course, lesson_at, parsed
@@ -28,7 +28,7 @@ _AFTERWARDS = 24 * 3600  # a doubt from this long after a class still belongs to
 
 @dataclass
 class MinutesWriter:
-    hub: Hub
+    env: Environment
     course: Course
     # A room's open doubts from before a time, oldest first.
     open_doubts: Callable[[RoomId, float], list[Quotation]]
@@ -36,14 +36,14 @@ class MinutesWriter:
     async def catch_up(self) -> None:
         """Write the minutes that a kill or a full disk kept from being written."""
         while True:
-            for class_row in classes.ended_since(self.hub.db, self.hub.now() - _RETRY_FOR):
+            for class_row in classes.ended_since(self.env.db, self.env.now() - _RETRY_FOR):
                 if (path := self.path(class_row)) and not path.exists():
                     self.write(class_row)
             await asyncio.sleep(_RETRY_SECONDS)
 
     def of(self, class_id: int) -> Minutes:
         """The minutes of a class, as far as it has got. KeyError if there is no such class."""
-        db = self.hub.db
+        db = self.env.db
         if (class_row := classes.get(db, class_id)) is None:
             raise KeyError(class_id)
         try:
@@ -77,12 +77,12 @@ class MinutesWriter:
 
     def path(self, class_row: Class) -> Path | None:
         """Where a class's minutes go. A room with no transcript has none."""
-        if not class_row.lesson or lines.folder(self.hub.db, class_row.room) is None:
+        if not class_row.lesson or lines.folder(self.env.db, class_row.room) is None:
             return None
-        return logfiles.folder(self.hub, class_row.room) / self.name(class_row)
+        return logfiles.folder(self.env, class_row.room) / self.name(class_row)
 
     def name(self, class_row: Class) -> str:
-        day = datetime.fromtimestamp(class_row.at, self.hub.config.timezone).date()
+        day = datetime.fromtimestamp(class_row.at, self.env.config.timezone).date()
         return logfiles.safe_name(f"minutes-{day}-{class_row.id}-{class_row.lesson}") + ".md"
 
     def write(self, class_row: Class) -> None:
@@ -97,8 +97,8 @@ class MinutesWriter:
 
         Of those rows, an earlier class's minutes can hold nothing but doubts.
         """
-        folder, doubts = logfiles.folder(self.hub, room), f"## {DOUBTS}".encode()
-        for class_row in classes.lessons_in(self.hub.db, room):
+        folder, doubts = logfiles.folder(self.env, room), f"## {DOUBTS}".encode()
+        for class_row in classes.lessons_in(self.env.db, room):
             if class_row.ended is None:
                 continue
             path = folder / self.name(class_row)
@@ -108,17 +108,17 @@ class MinutesWriter:
                 await asyncio.sleep(0)
 
     def _write(self, class_row: Class, path: Path) -> None:
-        settings = self.hub.config
+        settings = self.env.config
         text = as_markdown(self.of(class_row.id), settings.timezone, settings.prefix)
         logfiles.write_atomically(path, text.encode())
 
     def _parts(self, class_row: Class) -> tuple[CoveredSection, ...]:
         """Each section once, with the plots that the lesson showed in it."""
-        reached = classes.sections(self.hub.db, class_row.id)
-        ends = [*(each.at for each in reached[1:]), (class_row.ended or self.hub.now()) + 1e-3]
+        reached = classes.sections(self.env.db, class_row.id)
+        ends = [*(each.at for each in reached[1:]), (class_row.ended or self.env.now()) + 1e-3]
         plots: dict[str, dict[str, Plot]] = {each.title: {} for each in reached}
         for section, end in zip(reached, ends, strict=False):
-            for plot in classes.plots(self.hub.db, class_row.room, section.at, end):
+            for plot in classes.plots(self.env.db, class_row.room, section.at, end):
                 plots[section.title].setdefault(plot.path, plot)
         points = {each.title: each.points for each in reached}
         return tuple(

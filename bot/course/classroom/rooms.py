@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from random import random
 
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import Person, RoomId
 from bot.core.runner import Runner
-from bot.core.sender import Post
+from bot.core.sender import Sender
 from bot.course.classroom.builtin_steps import BuiltinSteps
 from bot.course.classroom.minutes_writer import MinutesWriter
 from bot.course.classroom.session import ClassSession
@@ -31,12 +31,12 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Classroom:
-    hub: Hub
+    env: Environment
     course: Course
     minutes: MinutesWriter
     builtin_steps: BuiltinSteps
     runner: Runner
-    post: Post
+    sender: Sender
     transcript: Transcript
 
     async def run(self) -> None:
@@ -53,23 +53,23 @@ class Classroom:
     def class_of(self, room: RoomId, person: Person) -> ClassSession | None:
         """The class that a message is for: from a private room, it may be one in a channel."""
         own = self.current(room)
-        if not room.private or (own and self.hub.now() - own.state.since < pace.PRESENT):
+        if not room.private or (own and self.env.now() - own.state.since < pace.PRESENT):
             return own
-        theirs = classes.attending(self.hub.db, person.id)
-        for channel in (*theirs, *self.post.platforms.rooms_of(person, room)):
+        theirs = classes.attending(self.env.db, person.id)
+        for channel in (*theirs, *self.sender.platforms.rooms_of(person, room)):
             session = None if channel.private else self.current(channel)
             if session and not (own and (session.state.paused or channel not in theirs)):
                 return session
         return own
 
     def is_solo(self, room: RoomId) -> bool:
-        return room.private or self.post.platforms.is_local(room)
+        return room.private or self.sender.platforms.is_local(room)
 
     def own_room(self, room: RoomId, person: Person) -> RoomId:
         """Where someone who was met in `room` can be taught alone."""
         if self.is_solo(room):
             return room
-        return self.post.platforms[room.network].private_room(room, person)
+        return self.sender.platforms[room.network].private_room(room, person)
 
     async def start(self, room: RoomId, name: str, by: Person | None = None) -> None:
         """Begin a lesson. It replaces a quiz, a paused class, or a lone learner's own."""
@@ -99,7 +99,7 @@ class Classroom:
 
     async def pick(self, room: RoomId, topic: str) -> list[str]:
         """A quiz's questions: on the topic, else on what the room has been taught."""
-        db, wanted = self.hub.db, self.hub.config.course.quiz_questions
+        db, wanted = self.env.db, self.env.config.course.quiz_questions
         if topic:
             steps = self.course.about(topic)
         else:
@@ -129,10 +129,10 @@ class Classroom:
         self, room: RoomId, lesson: Lesson, ids: Sequence[str], by: Person | None
     ) -> None:
         stack = self._rooms.setdefault(room, [])  # first, or the new class would count as left over
-        state = State(self.is_solo(room), self.hub.config.course.words_per_minute)
+        state = State(self.is_solo(room), self.env.config.course.words_per_minute)
         owner = (by.id if by else room.name) if room.private else ""
-        new = Class(0, room, self.hub.now(), None, lesson.name, lesson.title, (*ids,))
-        class_id = classes.add(self.hub.db, new, lesson.source, owner, state)
+        new = Class(0, room, self.env.now(), None, lesson.name, lesson.title, (*ids,))
+        class_id = classes.add(self.env.db, new, lesson.source, owner, state)
         session = self._open(replace(new, id=class_id), lesson)
         stack.append(session)
         session.apply(Goto(0))
@@ -141,16 +141,16 @@ class Classroom:
     @cached_property
     def _rooms(self) -> dict[RoomId, list[ClassSession]]:
         rooms: dict[RoomId, list[ClassSession]] = {}
-        for class_row in classes.unfinished(self.hub.db):
+        for class_row in classes.unfinished(self.env.db):
             try:
                 lesson = (
-                    parsed(class_row.lesson, classes.source(self.hub.db, class_row.id))
+                    parsed(class_row.lesson, classes.source(self.env.db, class_row.id))
                     if class_row.lesson
                     else self.course.quiz(class_row.title, class_row.questions)
                 )
             except UserError as error:
                 log.error("The class in %s cannot go on: %s", class_row.room.name, error)
-                classes.end(self.hub.db, class_row.id, self.hub.now())
+                classes.end(self.env.db, class_row.id, self.env.now())
                 continue
             session = self._open(class_row, lesson)
             rooms.setdefault(class_row.room, []).append(session)
@@ -161,7 +161,7 @@ class Classroom:
         return rooms
 
     def _open(self, class_row: Class, lesson: Lesson) -> ClassSession:
-        services = (self.runner, self.builtin_steps, self.post, self.transcript)
+        services = (self.runner, self.builtin_steps, self.sender, self.transcript)
         return ClassSession(class_row, lesson, *services, self._finished)
 
     def _finished(self, session: ClassSession) -> None:

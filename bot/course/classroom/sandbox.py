@@ -42,4 +42,4 @@ def open_sandbox(runner: Runner) -> Iterator[Sandbox]:
     try:
         yield Sandbox(runner, room, person)
     finally:
-        sandboxes.erase(runner.hub.db, room, person.id)
+        sandboxes.erase(runner.env.db, room, person.id)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from bot.core.messages import Audience, Message, Picture, Reply
 from bot.core.runner import Runner
-from bot.core.sender import Post
+from bot.core.sender import Sender
 from bot.course.classroom import buttons
 from bot.course.classroom.builtin_steps import KINDS, BuiltinSteps
 from bot.course.classroom.pending_help import PendingHelp
@@ -44,12 +44,12 @@ class ClassSession:
     lesson: Lesson
     runner: Runner
     builtin_steps: BuiltinSteps
-    post: Post
+    sender: Sender
     transcript: Transcript
     on_finished: Callable[["ClassSession"], None]
 
     def __post_init__(self) -> None:
-        self._hub = self.post.hub
+        self._env = self.sender.env
         self._step_runner = StepRunner(self.runner, self.class_row.room)
         self._preparing: set[asyncio.Task[None]] = set()
         self._sending = 0
@@ -57,12 +57,12 @@ class ClassSession:
         self._help = self._no_help()
         self._stalled = False  # an event of the class's own could not be saved
         self._changed = asyncio.Event()
-        self._hub.spawn(self._run_timer())
+        self._env.spawn(self._run_timer())
 
     @property
     def state(self) -> State:
         """Read from the database at each use, so that an erased person stays erased."""
-        return classes.state(self._hub.db, self.class_row.id) or State(phase=Phase.DONE)
+        return classes.state(self._env.db, self.class_row.id) or State(phase=Phase.DONE)
 
     @property
     def is_quiz(self) -> bool:
@@ -74,7 +74,7 @@ class ClassSession:
 
     def apply(self, event: Event, picture: Picture | None = None) -> list[effects.Respond]:
         """Let something happen. Returns what is to be said to the person whose act it was."""
-        db, now = self._hub.db, self._hub.now()
+        db, now = self._env.db, self._env.now()
         if (before := self.state).phase is Phase.DONE:
             return []
         after, emitted = advance(self.lesson, before, event, now)
@@ -94,13 +94,13 @@ class ClassSession:
                 self._delivered(ticket, arrived=delivery.result())
             else:
                 self._sending += 1
-                self._hub.spawn(self._await_delivery(ticket, delivery))
+                self._env.spawn(self._await_delivery(ticket, delivery))
         return [effect for effect in emitted if isinstance(effect, effects.Respond)]
 
     def respond(self, message: Message, responses: list[effects.Respond]) -> None:
         """Answer someone's act. The activity waits for its tips and hints to reach them."""
         for each in responses:
-            delivery = self.post.send(message.room, as_reply(each), message.person, message)
+            delivery = self.sender.send(message.room, as_reply(each), message.person, message)
             if each.helps and not self.state.solo:
                 self._help.add(message.person.id, delivery, tip=each.helps == "tip")
 
@@ -114,7 +114,7 @@ class ClassSession:
             await asyncio.wait(running)
 
     def _no_help(self) -> PendingHelp:
-        return PendingHelp(self._hub.now, lambda seconds: self._proceed(Delayed(seconds)))
+        return PendingHelp(self._env.now, lambda seconds: self._proceed(Delayed(seconds)))
 
     def _withdraw(self) -> None:
         """Take back what has not been sent yet of an activity that is over."""
@@ -125,7 +125,7 @@ class ClassSession:
 
     def _save_effect(self, effect: effects.Effect, now: float, excused: set[str]) -> None:
         """Save what an effect adds to the record, in the same transaction as the state."""
-        db, class_row = self._hub.db, self.class_row
+        db, class_row = self._env.db, self.class_row
         match effect:
             case effects.Entered(section, points):
                 title = self.lesson.sections[section].title
@@ -154,16 +154,16 @@ class ClassSession:
         room = self.class_row.room
         match effect:
             case effects.Say():
-                delivery = self.post.send(room, self._reply(effect, state))
+                delivery = self.sender.send(room, self._reply(effect, state))
                 if effect.asks:
                     self._asking.append(delivery)
                 return (effect.ticket, delivery) if effect.ticket else None
             case effects.Prepare(step):
-                task = self._hub.spawn(self._prepare(step, solo=state.solo))
+                task = self._env.spawn(self._prepare(step, solo=state.solo))
                 self._preparing.add(task)
                 task.add_done_callback(self._preparing.discard)
             case effects.Tally(opened, status, closed):
-                if platform := self.post.platforms.get(room.network):
+                if platform := self.sender.platforms.get(room.network):
                     platform.update_prompt(room, self.prompt(opened), status, closed=closed)
             case effects.Entered(section):
                 title = self.lesson.sections[section].title
@@ -173,8 +173,8 @@ class ClassSession:
         return None
 
     def _reply(self, say: effects.Say, state: State) -> Reply:
-        picture = classes.picture(self._hub.db, self.class_row.id) if say.picture else None
-        quoted = quotations.in_class(self._hub.db, self.class_row.id)
+        picture = classes.picture(self._env.db, self.class_row.id) if say.picture else None
+        quoted = quotations.in_class(self._env.db, self.class_row.id)
         reply = Reply(say.text, picture=picture, quotations=quoted)
         if say.asks and (card := state.open_card):
             card_buttons = buttons.under(card, solo=state.solo)
@@ -214,7 +214,7 @@ class ClassSession:
         if arrived:
             self._proceed(Delivered(ticket))
         else:  # where the bot is connected and still not heard, it waits for a sign of life
-            connected = self.post.platforms.reaches(self.class_row.room)
+            connected = self.sender.platforms.reaches(self.class_row.room)
             self._proceed(Pause("silence" if connected else "away"))
 
     def _proceed(self, event: Event, picture: Picture | None = None) -> None:
@@ -246,8 +246,8 @@ class ClassSession:
 
     def _next_event(self, state: State) -> Event | None:
         """What the clock and the connection call for now."""
-        room, now = self.class_row.room, self._hub.now()
-        platform = self.post.platforms.get(room.network)
+        room, now = self.class_row.room, self._env.now()
+        platform = self.sender.platforms.get(room.network)
         if self._stalled and state.paused:
             self._stalled = False
         if self._stalled:
@@ -269,7 +269,7 @@ class ClassSession:
             return pace.PRESENT
         if state.paused != "away" and (state.paused or state.solo):
             return None
-        left = (state.deadline or 0) - self._hub.now()
+        left = (state.deadline or 0) - self._env.now()
         return max(left, 0.01) if 0 < left < POLL_SECONDS else POLL_SECONDS
 
 

@@ -24,7 +24,7 @@ class StepRunner:
     """For one class. With no `room`, a question's `start:` stands in for the room's model."""
 
     def __init__(self, runner: Runner, room: RoomId | None, rng: Random | None = None) -> None:
-        self._runner, self._workers = runner, runner.hub.workers
+        self._runner, self._workers = runner, runner.env.workers
         self._room = room
         self._rng = rng or Random()
         self._ran: dict[tuple[str, int], Result] = {}

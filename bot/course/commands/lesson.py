@@ -75,7 +75,7 @@ async def lesson(ctx: Context, classroom: Classroom, action: Action = "") -> lis
             return [Result(f"The class is running. {code('!next')} moves it on.")]
         return await control(ctx, classroom, Resume())
     path = classroom.minutes.path(session.class_row)
-    minutes = f" Minutes: {code(path.relative_to(ctx.hub.home.state).as_posix())}" if path else ""
+    minutes = f" Minutes: {code(path.relative_to(ctx.env.home.state).as_posix())}" if path else ""
     await control(ctx, classroom, Stop())
     if classroom.current(ctx.room):
         return []  # the lesson that a quiz interrupted has said that it goes on
@@ -156,10 +156,10 @@ async def recap(ctx: Context, classroom: Classroom) -> Result:
     if session and not session.is_quiz:
         rooms = [session.class_row.room]
     elif ctx.room.private:
-        rooms = [ctx.room, *classroom.post.platforms.rooms_of(ctx.person, ctx.room)]
+        rooms = [ctx.room, *classroom.sender.platforms.rooms_of(ctx.person, ctx.room)]
     else:
         rooms = [ctx.room]
-    if not (last := max(classes.last_lesson(ctx.hub.db, room) for room in rooms)):
+    if not (last := max(classes.last_lesson(ctx.env.db, room) for room in rooms)):
         raise UserError(f"There has been no class yet. {code('!lesson list')} shows the lessons.")
     minutes = classroom.minutes.of(last)
     running = minutes.ended is None

@@ -69,7 +69,7 @@ async def hint(ctx: Context, classroom: Classroom) -> list[Result]:
 @command("Quiz", examples=[Example("!score", "!quiz")], private=True)
 async def score(ctx: Context, course: Course) -> Result:
     """Your own progress by topic, in private. Your latest answer to each question counts."""
-    db, person = ctx.hub.db, ctx.person
+    db, person = ctx.env.db, ctx.person
     proven = classes.answers_of(db, person.id, person.proven_since)
     earlier = EARLIER if len(proven) < len(classes.answers_of(db, person.id)) else ""
     latest = {each.question: each for each in proven}

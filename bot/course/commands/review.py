@@ -20,10 +20,10 @@ async def review(ctx: Context, classroom: Classroom, course: Course) -> list[Res
 
     Each right answer puts a question further off. However long you were away, it is five at most.
     """
-    hub, now = ctx.hub, ctx.hub.now()
+    env, now = ctx.env, ctx.env.now()
     # An optional question is about a room's own model, which a private room may not have.
     steps = {name: s for name, s in course.questions().items() if not s.optional}
-    answers = [each for each in classes.answers_of(hub.db, ctx.person.id) if each.question in steps]
+    answers = [each for each in classes.answers_of(env.db, ctx.person.id) if each.question in steps]
     if not (known := review_items(answers, now)):
         text = (
             "There is nothing to review yet: a review brings back questions that you have "
@@ -35,7 +35,7 @@ async def review(ctx: Context, classroom: Classroom, course: Course) -> list[Res
         await classroom.quiz(room, due[:QUESTIONS], ctx.person, "Review")
         moved = Result("Your review is in private.", audience=Audience.RECEIPT)
         return [moved] if room != ctx.room else []
-    soonest = datetime.fromtimestamp(min(each.due for each in known), hub.config.timezone)
+    soonest = datetime.fromtimestamp(min(each.due for each in known), env.config.timezone)
     seen = {each.question for each in known}
     begun = {steps[name].lesson for name in seen}
     fresh = next((s.lesson for s in steps.values() if s.lesson in begun and s.id not in seen), "")

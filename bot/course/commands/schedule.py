@@ -72,12 +72,12 @@ async def schedule(ctx: Context, table: Timetable, platforms: Platforms, plan: P
 
 
 def _listing(ctx: Context, table: Timetable, platforms: Platforms) -> Result:
-    hub, rooms = ctx.hub, [ctx.room, platforms.class_of(ctx.room)]
+    env, rooms = ctx.env, [ctx.room, platforms.class_of(ctx.room)]
     rooms += platforms.rooms_of(ctx.person, ctx.room) if ctx.room.private else []
-    entries = [entry for entry in timetable.entries(hub.db) if entry.room in rooms]
+    entries = [entry for entry in timetable.entries(env.db) if entry.room in rooms]
     if not (entries := [entry for entry in entries if table.lessons_left(entry)]):
         return Result(f"No class is scheduled. A mentor can say {_HOW}.", values={"classes": []})
-    titles = {room: title for room, title in lines.titles(hub.db).items() if room != ctx.room}
+    titles = {room: title for room, title in lines.titles(env.db).items() if room != ctx.room}
     rows = [
         f"{entry.id}. {_describe(table, entry)}"
         + (f" in {titles[entry.room]}" if entry.room in titles else "")
@@ -85,25 +85,25 @@ def _listing(ctx: Context, table: Timetable, platforms: Platforms) -> Result:
     ]
     more = [f"And {len(entries) - _LISTED} later."] if len(entries) > _LISTED else []
     return Result(
-        "\n".join([f"Coming classes ({hub.config.timezone}):", *rows, *more]),
+        "\n".join([f"Coming classes ({env.config.timezone}):", *rows, *more]),
         short=f"Next: {_describe(table, entries[0])}.",
         values={"classes": [_values(table, entry) for entry in entries]},
     )
 
 
 def _add(ctx: Context, table: Timetable, plan: str) -> Result:
-    hub, now = ctx.hub, ctx.hub.now()
+    env, now = ctx.env, ctx.env.now()
     name, text = _split(table, plan)
-    read = when.read(text, datetime.fromtimestamp(now, hub.config.timezone))
+    read = when.read(text, datetime.fromtimestamp(now, env.config.timezone))
     for word in read.rest.split():
         if meant := nearest(word, table.course.files()):
             raise UserError(f"I have no lesson {quote(word)}. Did you mean {code(meant)}?")
     if read.rest:
         raise UserError(
             f"I can't read {quote(read.rest)} as a lesson or as a part of a time in "
-            f"{hub.config.timezone}. Try {_HOW}; {code('!lesson list')} has the names."
+            f"{env.config.timezone}. Try {_HOW}; {code('!lesson list')} has the names."
         )
-    due, others = read.wall.timestamp(), timetable.entries(hub.db, ctx.room)
+    due, others = read.wall.timestamp(), timetable.entries(env.db, ctx.room)
     entry = ScheduledClass(
         ctx.room,
         table.course.find(name).name if name else _next_lesson(ctx, table, others),
@@ -116,7 +116,7 @@ def _add(ctx: Context, table: Timetable, plan: str) -> Result:
     entry = replace(entry, id=table.save(entry))
     reminder = "" if entry.reminded else " I will remind the channel half an hour before."
     return Result(
-        f"Scheduled ({hub.config.timezone}): {_describe(table, entry)}.{reminder} "
+        f"Scheduled ({env.config.timezone}): {_describe(table, entry)}.{reminder} "
         f"{code(f'!schedule cancel {entry.id}')} takes it back.",
         short=f"Scheduled: {_describe(table, entry)}.",
         values=_values(table, entry),
@@ -152,7 +152,7 @@ def _next_lesson(ctx: Context, table: Timetable, others: list[ScheduledClass]) -
 
 
 def _check(table: Timetable, entry: ScheduledClass, others: list[ScheduledClass]) -> None:
-    start = when.spoken(entry.due, table.hub.config.timezone)
+    start = when.spoken(entry.due, table.env.config.timezone)
     if entry.due <= entry.made:
         raise UserError(f"I read that as {start}, which has passed.")
     if entry.due > entry.made + MOST_DAYS * 86_400:
@@ -170,7 +170,7 @@ def _check(table: Timetable, entry: ScheduledClass, others: list[ScheduledClass]
 
 
 def _cancel(ctx: Context, table: Timetable, which: str) -> Result:
-    entries = timetable.entries(ctx.hub.db, ctx.room)
+    entries = timetable.entries(ctx.env.db, ctx.room)
     if not entries:
         raise UserError("No class is scheduled here.")
     if which in ("weekly", "course", "the course"):
@@ -184,16 +184,16 @@ def _cancel(ctx: Context, table: Timetable, which: str) -> Result:
         )
     what = _describe(table, entries[0]) if len(entries) == 1 else f"all {len(entries)}"
     for entry in entries:
-        timetable.drop(ctx.hub.db, entry)
+        timetable.drop(ctx.env.db, entry)
     return Result(f"Cancelled: {what}.", values={"cancelled": [entry.id for entry in entries]})
 
 
 def _skip(ctx: Context, table: Timetable) -> Result:
-    hub = ctx.hub
-    for entry in timetable.entries(hub.db, ctx.room):
+    env = ctx.env
+    for entry in timetable.entries(env.db, ctx.room):
         if entry.weekly:
             table.save(later := table.skip_slot(entry))
-            off = when.spoken(entry.due, hub.config.timezone)
+            off = when.spoken(entry.due, env.config.timezone)
             return Result(
                 f"No class on {off}. Next: {_describe(table, later)}.", values=_values(table, later)
             )
@@ -202,7 +202,7 @@ def _skip(ctx: Context, table: Timetable) -> Result:
 
 def _describe(table: Timetable, entry: ScheduledClass) -> str:
     first, *later = table.lessons_left(entry) or [entry.lesson]
-    text = f"{table.title(first)} on {when.spoken(entry.due, table.hub.config.timezone)}"
+    text = f"{table.title(first)} on {when.spoken(entry.due, table.env.config.timezone)}"
     if entry.weekly:
         text += f", then every {entry.weekly:%A at %H:%M} ({count(len(later), 'more lesson')})"
     return text
@@ -210,5 +210,5 @@ def _describe(table: Timetable, entry: ScheduledClass) -> str:
 
 def _values(table: Timetable, entry: ScheduledClass) -> dict[str, object]:
     lesson, *_ = table.lessons_left(entry) or [entry.lesson]
-    at = datetime.fromtimestamp(entry.due, table.hub.config.timezone).isoformat(timespec="seconds")
+    at = datetime.fromtimestamp(entry.due, table.env.config.timezone).isoformat(timespec="seconds")
     return {"number": entry.id, "lesson": lesson, "at": at, "weekly": entry.weekly is not None}

@@ -9,9 +9,9 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import Reply, RoomId
-from bot.core.sender import Post
+from bot.core.sender import Sender
 from bot.course.classroom import Classroom, Course
 from bot.course.store import classes, timetable
 from bot.course.store.timetable import ScheduledClass
@@ -27,13 +27,15 @@ _DAY = 86_400
 
 
 class Timetable:
-    def __init__(self, hub: Hub, course: Course, classroom: Classroom, post: Post) -> None:
-        self.hub, self.course, self._classroom, self._post = hub, course, classroom, post
+    def __init__(
+        self, env: Environment, course: Course, classroom: Classroom, sender: Sender
+    ) -> None:
+        self.env, self.course, self._classroom, self._sender = env, course, classroom, sender
         self._changed = asyncio.Event()
 
     def save(self, entry: ScheduledClass) -> int:
         self._changed.set()
-        return timetable.save(self.hub.db, entry)
+        return timetable.save(self.env.db, entry)
 
     def slot(self, entry: ScheduledClass, after: float) -> float:
         """A weekly course's first time after another.
@@ -42,7 +44,7 @@ class Timetable:
         do, and of a time that comes twice, the first counts.
         """
         assert entry.weekly is not None
-        wall = entry.weekly.replace(tzinfo=self.hub.config.timezone)
+        wall = entry.weekly.replace(tzinfo=self.env.config.timezone)
         while wall.timestamp() <= after:
             wall += timedelta(weeks=1)
         return wall.timestamp()
@@ -67,7 +69,7 @@ class Timetable:
         return {
             name
             for name, lesson in self.course.lessons().items()
-            if classes.has_finished(self.hub.db, room, name, since, len(lesson.sections) // 2 + 1)
+            if classes.has_finished(self.env.db, room, name, since, len(lesson.sections) // 2 + 1)
         }
 
     def title(self, name: str) -> str:
@@ -79,23 +81,23 @@ class Timetable:
     async def run(self) -> None:
         while True:
             self._changed.clear()
-            for entry in timetable.entries(self.hub.db):
-                if self._post.platforms.reaches(entry.room):
+            for entry in timetable.entries(self.env.db):
+                if self._sender.platforms.reaches(entry.room):
                     self._act_if_due(entry)
             with suppress(TimeoutError):
                 async with asyncio.timeout(self._timeout()):
                     await self._changed.wait()
 
     def _timeout(self) -> float | None:
-        now, waits = self.hub.now(), []
-        for entry in timetable.entries(self.hub.db):
+        now, waits = self.env.now(), []
+        for entry in timetable.entries(self.env.db):
             early = REMINDER_SECONDS if entry.reminded != entry.due else 0
             ahead = [at - now for at in (entry.due - early, entry.due) if at > now]
             waits.append(min(ahead or [_RETRY_SECONDS if now < entry.due + GRACE_SECONDS else 60]))
         return max(min(*waits, POLL_SECONDS), 0.01) if waits else None
 
     def _act_if_due(self, entry: ScheduledClass) -> None:
-        now = self.hub.now()
+        now = self.env.now()
         if entry.weekly and (due := self.slot(entry, min(now, entry.due - 2 * _DAY))) != entry.due:
             self.save(replace(entry, due=due))  # the clock was put back, or the zone changed
         elif now < entry.due - REMINDER_SECONDS or (
@@ -103,15 +105,15 @@ class Timetable:
         ):
             return
         elif not (left := self.lessons_left(entry)):
-            timetable.drop(self.hub.db, entry)
+            timetable.drop(self.env.db, entry)
         elif now < entry.due:
             self.save(replace(entry, reminded=entry.due))
             wait = count(max(1, round((entry.due - now) / 60)), "minute")
-            when = spoken(entry.due, self.hub.config.timezone)
+            when = spoken(entry.due, self.env.config.timezone)
             self._say(entry, f"Reminder: {self.title(left[0])} starts here in {wait} ({when}).")
         elif now <= entry.due + GRACE_SECONDS:
             self._move_on(self.skip_slot(entry) if entry.weekly else entry)
-            self.hub.spawn(self._start(entry, left))
+            self.env.spawn(self._start(entry, left))
         else:
             self._report_missed(entry, left[0], now)
 
@@ -119,7 +121,7 @@ class Timetable:
         if entry.weekly:
             self.save(entry)
         else:
-            timetable.drop(self.hub.db, entry)
+            timetable.drop(self.env.db, entry)
 
     async def _start(self, entry: ScheduledClass, left: list[str]) -> None:
         running = self._classroom.current(entry.room)
@@ -130,14 +132,14 @@ class Timetable:
             again = "It comes next week." if entry.weekly else ""
             self._say(entry, f"I could not start {self.title(left[0])}. {error} {again}".strip())
             return
-        for course in timetable.entries(self.hub.db, entry.room):
+        for course in timetable.entries(self.env.db, entry.room):
             if course.id == entry.id and left[1:]:
                 self.save(replace(course, lesson=left[1]))
             elif course.id == entry.id:
-                timetable.drop(self.hub.db, course)
+                timetable.drop(self.env.db, course)
 
     def _report_missed(self, entry: ScheduledClass, lesson: str, now: float) -> None:
-        zone = self.hub.config.timezone
+        zone = self.env.config.timezone
         text = f"I was away at {spoken(entry.due, zone)}, so {self.title(lesson)} was missed."
         if entry.weekly:
             entry = replace(entry, due=self.slot(entry, now - GRACE_SECONDS))
@@ -146,4 +148,4 @@ class Timetable:
         self._say(entry, f"{text} A mentor can hold it now with {code(f'!lesson start {lesson}')}.")
 
     def _say(self, entry: ScheduledClass, text: str) -> None:
-        self._post.send(entry.room, Reply(text))
+        self._sender.send(entry.room, Reply(text))

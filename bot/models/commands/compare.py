@@ -36,7 +36,7 @@ async def _subject(
         if not any(columns.values()):
             return replace(model.data, remarks=()), model
         raise UserError(f"To choose columns, name the data too, as in {code('iris features=1,2')}.")
-    default = "" if boards.load(ctx.hub.db, ctx.room).points else default
+    default = "" if boards.load(ctx.env.db, ctx.room).points else default
     return await get_data(ctx, text, task, default=default, **columns), None
 
 
@@ -75,7 +75,7 @@ async def try_weights(
     used, model = await _subject(ctx, data, None, label=label, features=features, positive=positive)
     family = model.family if model else families.named(USUAL[used.task])
     job = fitting.with_weights(family).try_weights
-    return await ctx.hub.workers.run(job, used, model, degree, np.array(w), np.array(b))
+    return await ctx.env.workers.run(job, used, model, degree, np.array(w), np.array(b))
 
 
 def _with_numbered(
@@ -140,14 +140,14 @@ async def compare(
     own, usual = not model or model.own, Settings.of(USUAL[used.task])
     if not option and used.classes:
         fitting.check(used, usual, times=3)
-        return await ctx.hub.workers.run(line.compare, used, own)
+        return await ctx.env.workers.run(line.compare, used, own)
     base = model.settings if model else usual
     if not option:
         (option,) = given = base.family.usual_comparison(used)
     trials = [_trial(base, given, option, value) for value in given[option]]
     for trial in trials:
         fitting.check(used, trial.settings, times=len(trials))
-    return await ctx.hub.workers.run(comparing.compare, used, option, trials, own)
+    return await ctx.env.workers.run(comparing.compare, used, option, trials, own)
 
 
 def _varying(given: Choices) -> str:

@@ -24,7 +24,7 @@ async def latest(ctx: Context) -> Model:
     if model := await find(ctx):
         return model
     if isinstance(data := await board_data(ctx), Dataset):
-        model = await ctx.hub.workers.run(fitting.fit_model, data, usual_settings(ctx, data))
+        model = await ctx.env.workers.run(fitting.fit_model, data, usual_settings(ctx, data))
         return replace(model, point=_last_point(ctx, model.id, data))
     raise UserError(
         f"There is no model here yet. Make one with {code('!train flowers')}, or with your own "
@@ -34,7 +34,7 @@ async def latest(ctx: Context) -> Model:
 
 async def find(ctx: Context) -> Model | None:
     """Like `latest`. A model of the board is fitted again first, if the board has changed."""
-    db, room, person = ctx.hub.db, ctx.room, ctx.person.id
+    db, room, person = ctx.env.db, ctx.room, ctx.person.id
     saved = store.find(db, room, person)
     if saved is None or saved.on_board:
         await ctx.catch_up()
@@ -51,7 +51,7 @@ async def find(ctx: Context) -> Model | None:
         fit = settings.family.restore(saved.fit, data, settings.options)
         model = Model(fit, data, settings, saved.walk, id=saved.id)
     else:
-        model = await ctx.hub.workers.run(fitting.fit_model, data, settings)
+        model = await ctx.env.workers.run(fitting.fit_model, data, settings)
         store.save_refit(db, model := replace(model, id=saved.id, refitted=True))
     plain = Settings.of(MULTI["ova"], positive=settings.positive, chosen=settings.chosen)
     point = _last_point(ctx, saved.id, data)
@@ -59,14 +59,14 @@ async def find(ctx: Context) -> Model | None:
 
 
 def _last_point(ctx: Context, model_id: int, data: Dataset) -> tuple[float, ...] | None:
-    point = store.prediction(ctx.hub.db, ctx.message, model_id)
+    point = store.prediction(ctx.env.db, ctx.message, model_id)
     return point if point and len(point) == len(data.names) else None
 
 
 def usual_settings(ctx: Context, data: Dataset, own: Settings | None = None) -> Settings:
     """How data is fitted unless someone says otherwise. For the board, its settings say."""
     if data.origin is Origin.BOARD and data.task is Task.CLASSIFY:
-        return Settings.of_board(boards.load(ctx.hub.db, ctx.room).tuning, data, own)
+        return Settings.of_board(boards.load(ctx.env.db, ctx.room).tuning, data, own)
     return Settings.of(USUAL[data.task])
 
 
@@ -86,7 +86,7 @@ def _departs(ctx: Context, model: Model, own: Settings) -> bool:
 
 def board_model(ctx: Context) -> Saved | None:
     """The speaker's model, if it classifies the board."""
-    saved = store.find(ctx.hub.db, ctx.room, ctx.person.id)
+    saved = store.find(ctx.env.db, ctx.room, ctx.person.id)
     return saved if saved and saved.classifies_board else None
 
 
@@ -103,7 +103,7 @@ def data_of(ctx: Context, saved: Saved) -> Dataset:
     """A stored model's data. What the command makes of it is as private, and is erased with it."""
     if saved.off_record:
         ctx.go_off_record()
-    if (data := store.data_of(ctx.hub.db, ctx.room, saved.person)) is None:
+    if (data := store.data_of(ctx.env.db, ctx.room, saved.person)) is None:
         raise UserError(
             "I dropped your model to save space: I keep only the newest ones of very large data. "
             "Send the data again to get it back."
@@ -127,7 +127,7 @@ async def board_of(ctx: Context, saved: Saved) -> Dataset:
 async def train(ctx: Context, data: Dataset, settings: Settings) -> Result:
     """Fit a new model for the speaker, and describe it."""
     fitting.check(data, settings)
-    model, result = await ctx.hub.workers.run(training.train, data, settings)
+    model, result = await ctx.env.workers.run(training.train, data, settings)
     await save(ctx, model)
     return result
 
@@ -138,4 +138,4 @@ async def save(ctx: Context, model: Model) -> None:
     model = replace(model, settings=replace(model.settings, chosen=chosen))
     slow = model.data.x.nbytes > _PACKED_AT_ONCE
     packed = await asyncio.to_thread(store.pack, model.data) if slow else None
-    store.save(ctx.hub.db, ctx.message, ctx.hub.now(), model, packed, *ctx.quotations)
+    store.save(ctx.env.db, ctx.message, ctx.env.now(), model, packed, *ctx.quotations)

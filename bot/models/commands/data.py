@@ -30,7 +30,7 @@ async def data(
     if given is None:
         return _overview(list(named_sets(ctx)))
     choice = Choice(label=label, features=features)
-    result = await ctx.hub.workers.run(showing.describe, given, choice)
+    result = await ctx.env.workers.run(showing.describe, given, choice)
     if not isinstance(given, BuiltIn):
         return result
     credit = f" From {given.credit}." if given.credit else ""

@@ -57,7 +57,7 @@ async def step(ctx: Context, data: Data = "", **typed: Options) -> Result:
     subject, options, remarks = await _subject(ctx, data, typed, fitting.with_steps)
     subject = replace(subject, walk={}) if reset else subject
     job = fitting.with_steps(subject.family).step
-    result, walk = await ctx.hub.workers.run(job, subject, options)
+    result, walk = await ctx.env.workers.run(job, subject, options)
     await current.save(ctx, replace(subject, walk=walk))
     return _with(result, remarks)
 
@@ -80,7 +80,7 @@ async def surface(ctx: Context, data: Data = "", **typed: SurfaceOptions) -> Res
     """
     subject, options, remarks = await _subject(ctx, data, typed, fitting.with_weights)
     job = fitting.with_weights(subject.family).surface
-    return _with(await ctx.hub.workers.run(job, subject, options), remarks)
+    return _with(await ctx.env.workers.run(job, subject, options), remarks)
 
 
 @command(
@@ -100,7 +100,7 @@ async def animate(ctx: Context, data: Data = "", **typed: Options) -> Result:
     """
     subject, options, remarks = await _subject(ctx, data, typed, fitting.with_steps)
     job = fitting.with_steps(subject.family).animate
-    return _with(await ctx.hub.workers.run(job, subject, options), remarks)
+    return _with(await ctx.env.workers.run(job, subject, options), remarks)
 
 
 async def _subject(
@@ -129,7 +129,7 @@ async def _subject(
     if not (mine and (mine.own or not is_given(ctx, text)) and _same(data, mine.data)):
         mine = None
     if not mine or settings != mine.settings:
-        model = await ctx.hub.workers.run(fitting.fit_model, data, settings)
+        model = await ctx.env.workers.run(fitting.fit_model, data, settings)
         if not mine or model.settings != mine.settings:  # a fit may fill options in, such as k
             await current.save(ctx, mine := model)
     return mine, options, remarks

@@ -70,14 +70,14 @@ async def evaluate(
         )
     elif not typed:
         fitting.check(model.data, model.settings, times=int(bool(test)))
-        return await ctx.hub.workers.run(evaluating.evaluate, model, options)
+        return await ctx.env.workers.run(evaluating.evaluate, model, options)
     else:
         used, settings = replace(model.data, remarks=()), model.settings
     if not used.classes:
         typed.pop("multi", None)
     settings = settings.changed(**typed)
     fitting.check(used, settings, times=2 if test else 1)
-    model, result = await ctx.hub.workers.run(evaluating.fit_and_evaluate, used, settings, options)
+    model, result = await ctx.env.workers.run(evaluating.fit_and_evaluate, used, settings, options)
     await current.save(ctx, model)
     notes = " ".join([f"This is now your model. Read {used.summary()}.", *used.remarks])
     return replace(result, text=f"{result.text}\n{notes}")

@@ -38,7 +38,7 @@ async def explain(
     else:
         row = model.data.x[0]
         opening = f"There is no {code('!predict')} to explain yet, so I take the first point."
-    return await ctx.hub.workers.run(predicting.explain, model, row, opening)
+    return await ctx.env.workers.run(predicting.explain, model, row, opening)
 
 
 @command(
@@ -48,4 +48,4 @@ async def explain(
 )
 async def notebook(ctx: Context) -> Result:
     """Your model as a Jupyter notebook: its data, and code that gives the same numbers."""
-    return await ctx.hub.workers.run(notebooks.notebook, await latest(ctx))
+    return await ctx.env.workers.run(notebooks.notebook, await latest(ctx))

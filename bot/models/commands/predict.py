@@ -51,15 +51,15 @@ async def predict(
     points = query.points
     if (rows := len(points) + len(query.unanswered)) > MOST_POINTS:
         raise UserError(f"That is {rows:,} points, and my limit is {MOST_POINTS:,} at once.")
-    result = await ctx.hub.workers.run(predicting.predict, model, query)
-    store.save_prediction(ctx.hub.db, ctx.message, ctx.hub.now(), model.id, points[-1].tolist())
+    result = await ctx.env.workers.run(predicting.predict, model, query)
+    store.save_prediction(ctx.env.db, ctx.message, ctx.env.now(), model.id, points[-1].tolist())
     return result
 
 
 async def _read(ctx: Context, data: Dataset, text: str) -> Query:
     given = brought(ctx, text) if ctx.message.attachments else None
     if isinstance(given, File):
-        return await ctx.hub.workers.run(read_query_file, data.columns, given)
+        return await ctx.env.workers.run(read_query_file, data.columns, given)
     return Query(read_query(data.columns, text))
 
 
@@ -84,4 +84,4 @@ async def plot(
             f"{code('!plot')} draws the latest model, and has no use for {quote(view)}. "
             f"To fit and draw data, give it to {code('!train')}."
         )
-    return await ctx.hub.workers.run(training.plot, await latest(ctx), bool(view))
+    return await ctx.env.workers.run(training.plot, await latest(ctx), bool(view))

@@ -39,7 +39,7 @@ def named_sets(ctx: Context) -> dict[str, BuiltIn | File]:
     A file whose name is taken goes by its whole name.
     """
     found: dict[str, BuiltIn | File] = dict(SETS)
-    for path in sorted(ctx.hub.home.datasets.glob("[!.~]*")) if ctx.is_member else ():
+    for path in sorted(ctx.env.home.datasets.glob("[!.~]*")) if ctx.is_member else ():
         if path.suffix.lower() in SUFFIXES and path.is_file():
             name = clean(path.name if path.stem.lower() in found else path.stem).lower()
             found[name] = File(name, path)
@@ -78,7 +78,7 @@ def _quoted(ctx: Context) -> str:
     """The quoted message without its command, if it holds points and not prose."""
     if without_off(ctx.message.quoted)[1]:
         raise UserError("The message that you replied to is off the record, so I do not read it.")
-    text = re.sub(rf"\A\s*{re.escape(ctx.hub.config.prefix)}[a-z]+ ?", "", ctx.message.quoted)
+    text = re.sub(rf"\A\s*{re.escape(ctx.env.config.prefix)}[a-z]+ ?", "", ctx.message.quoted)
     options = ["degree", "l2", "scale", "solver", "lr", "steps", "seed", "k", "multi", "positive"]
     for name, family in families.load().items():
         options += ["model", *options_of(family.Options)] * (f"model={name}" in text)
@@ -128,7 +128,7 @@ def _attachment(ctx: Context, text: str) -> File:
 
 async def read(ctx: Context, job: Callable[[G, Choice], T], given: G, choice: Choice) -> T:
     """Run a reading job, in a worker unless it is quick."""
-    return job(given, choice) if is_quick(given) else await ctx.hub.workers.run(job, given, choice)
+    return job(given, choice) if is_quick(given) else await ctx.env.workers.run(job, given, choice)
 
 
 async def get_data(
@@ -149,6 +149,6 @@ async def get_data(
     if given is None:
         if text:  # "board", which the dispatcher took for data and so did not wait for
             await ctx.catch_up()
-        given = boards.load(ctx.hub.db, ctx.room)
+        given = boards.load(ctx.env.db, ctx.room)
     choice = Choice(task or Task.CLASSIFY, label, features, positive)
     return await read(ctx, dataset_of if task else classes_or_amounts, given, choice)

@@ -135,9 +135,9 @@ async def _own_data(ctx: Context, text: str, task: Task, settings: Settings) -> 
     options_only = ctx.call.typed.strip() or ctx.call.options
     if not options_only or is_given(ctx, text):
         return None
-    if load(ctx.hub.db, ctx.room).points:
+    if load(ctx.env.db, ctx.room).points:
         return None
-    own = store.find(ctx.hub.db, ctx.room, ctx.person.id)
+    own = store.find(ctx.env.db, ctx.room, ctx.person.id)
     data = current.data_of(ctx, own) if own and not own.on_board else None
     if data is None or not any(settings.columns.values()):
         return replace(data, remarks=()) if data and data.task is task else None

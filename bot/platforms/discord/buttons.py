@@ -17,21 +17,21 @@ LABEL = 80
 FORM_LABEL = 45
 
 
-def save(hub: Host, outgoing: Outgoing) -> list[str]:
+def save(env: Host, outgoing: Outgoing) -> list[str]:
     """Store a reply's buttons, and give the ids by which Discord will name them."""
     reply, person = outgoing.reply, outgoing.to.id if outgoing.to else ""
     keys = []
     for button in reply.buttons[:MAX_BUTTONS]:
         identity = (button, reply.prompt, person)
         keys.append(hashlib.sha256(repr(identity).encode()).hexdigest()[:32])
-        store.add_button(hub.db, keys[-1], button, reply.prompt, person, hub.now())
+        store.add_button(env.db, keys[-1], button, reply.prompt, person, env.now())
     return list(dict.fromkeys(keys))
 
 
-def view(hub: Host, keys: list[str], *, closed: bool = False) -> discord.ui.View | None:
+def view(env: Host, keys: list[str], *, closed: bool = False) -> discord.ui.View | None:
     shown = discord.ui.View(timeout=None)
     for key in keys:
-        if stored := store.button(hub.db, key):
+        if stored := store.button(env.db, key):
             button, prompt = stored
             style = discord.ButtonStyle.primary if prompt else discord.ButtonStyle.secondary
             label = clip(plain(button.label), LABEL)

@@ -31,21 +31,21 @@ class OutOfSessionsError(Exception):
         self.seconds = seconds
 
 
-async def serve(hub: Host, settings: DiscordSettings) -> None:
+async def serve(env: Host, settings: DiscordSettings) -> None:
     """Serve Discord until cancelled. Raises UserError for what only the operator can mend."""
     outage, library_log = Outage(), logging.getLogger("discord.client")
     library_log.addFilter(outage)
     try:
-        await _stay_connected(hub, settings, outage)
+        await _stay_connected(env, settings, outage)
     finally:
         library_log.removeFilter(outage)
 
 
-async def _stay_connected(hub: Host, settings: DiscordSettings, outage: Outage) -> None:
-    token, content = checks.token(hub.config), not settings.slash_only
+async def _stay_connected(env: Host, settings: DiscordSettings, outage: Outage) -> None:
+    token, content = checks.token(env.config), not settings.slash_only
     while True:
         try:
-            async with Client(hub, settings, outage, content=content) as client:
+            async with Client(env, settings, outage, content=content) as client:
                 return await client.start(token)
         except discord.PrivilegedIntentsRequired:
             log.warning("%s", checks.NO_INTENT)
@@ -68,7 +68,7 @@ async def _stay_connected(hub: Host, settings: DiscordSettings, outage: Outage) 
 
 class Client(discord.Client):
     def __init__(
-        self, hub: Host, settings: DiscordSettings, outage: Outage, *, content: bool
+        self, env: Host, settings: DiscordSettings, outage: Outage, *, content: bool
     ) -> None:
         intents = discord.Intents(
             guilds=True,
@@ -81,11 +81,11 @@ class Client(discord.Client):
             intents=intents, allowed_mentions=no_mentions, connector=checks.connector()
         )
         self.connected = False
-        self.directory = Directory(hub, settings, self)
-        self.outbox = Outbox(hub, self)
-        self.inbox = Inbox(hub, self, self.directory, self.outbox, slash_only=settings.slash_only)
-        self._interactions = Interactions(hub, self.directory, self.inbox)
-        self._hub = hub
+        self.directory = Directory(env, settings, self)
+        self.outbox = Outbox(env, self)
+        self.inbox = Inbox(env, self, self.directory, self.outbox, slash_only=settings.slash_only)
+        self._interactions = Interactions(env, self.directory, self.inbox)
+        self._env = env
         self._channels = settings.channels
         self._outage = outage
 
@@ -102,10 +102,10 @@ class Client(discord.Client):
     async def setup_hook(self) -> None:
         assert self.application_id
         log.info("Invite the bot to a Discord server with %s", checks.invite(self))
-        store.keep_bookmarks(self._hub.db, self._channels)
-        self._hub.platforms[DIRECT] = Network(self, DIRECT)
+        store.keep_bookmarks(self._env.db, self._channels)
+        self._env.platforms[DIRECT] = Network(self, DIRECT)
         self.outbox.prompts.resume()
-        declared = slash.declare(self._hub.runner.commands.values())
+        declared = slash.declare(self._env.runner.commands.values())
         try:
             await self.http.bulk_upsert_global_commands(self.application_id, declared)
         except discord.HTTPException as error:
@@ -181,7 +181,7 @@ class Client(discord.Client):
 
     def _add_network(self, server: int) -> None:
         network = network_of(server)
-        self._hub.platforms[network] = Network(self, network)
+        self._env.platforms[network] = Network(self, network)
 
     def _check_channel(self, channel: checks.Channel) -> None:
         if channel.id in self._channels and (

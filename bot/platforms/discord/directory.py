@@ -41,8 +41,8 @@ def _expire_later(cache: dict[Any, Any], key: object) -> None:
 
 
 class Directory:
-    def __init__(self, hub: Host, settings: DiscordSettings, client: discord.Client) -> None:
-        self._hub = hub
+    def __init__(self, env: Host, settings: DiscordSettings, client: discord.Client) -> None:
+        self._env = env
         self._client = client
         self._channels = settings.channels
         self._roles = {str(role).removeprefix("@").casefold() for role in settings.mentor_roles}
@@ -65,7 +65,7 @@ class Directory:
         channel = self._client.get_channel(int(room.name))
         if isinstance(channel, discord.Thread) and not channel.is_private():
             return RoomId(room.network, str(channel.parent_id))
-        archived = store.bookmark(self._hub.db, room)
+        archived = store.bookmark(self._env.db, room)
         return RoomId(room.network, str(archived.channel)) if archived else room
 
     def person(self, user: User) -> Person:
@@ -130,7 +130,7 @@ class Directory:
         return self._members[key]
 
     def _visited(self, person: Person) -> list[RoomId]:
-        return [room for room in store.visited(self._hub.db, person.id) if not room.private]
+        return [room for room in store.visited(self._env.db, person.id) if not room.private]
 
     def _all_mentors(self, members: list[discord.Member] | None) -> bool:
         return bool(members) and all(map(self._has_mentor_role, members or ()))

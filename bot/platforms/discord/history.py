@@ -30,13 +30,13 @@ Channel = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | di
 
 class History:
     def __init__(
-        self, hub: Host, client: discord.Client, directory: Directory, queues: RoomQueues
+        self, env: Host, client: discord.Client, directory: Directory, queues: RoomQueues
     ) -> None:
-        self._hub = hub
+        self._env = env
         self._client = client
         self._directory = directory
         self._queues = queues
-        self._transcript = hub.transcript
+        self._transcript = env.transcript
         self._last_ids: dict[RoomId, int] = {}  # each room's last message from before this session
         self._caught_up: set[RoomId] = set()
 
@@ -77,7 +77,7 @@ class History:
         self._queues.add(room, move)
 
     def erase(self, room: RoomId, message: int) -> None:
-        sent = store.pop_sent(self._hub.db, message)
+        sent = store.pop_sent(self._env.db, message)
         if sent is None:
             self._transcript.deleted(room, str(message))
         elif sent.ref.startswith(REF):  # the response was the only place that showed the command
@@ -86,7 +86,7 @@ class History:
             self._transcript.retract(sent.line)
 
     async def _catch_up(self, channel: Channel, room: RoomId, parent: int) -> None:
-        db = self._hub.db
+        db = self._env.db
         try:
             if not (mark := store.bookmark(db, room)):
                 # Nothing from before the notice is logged. A thread has its channel's notice.
@@ -100,10 +100,10 @@ class History:
         if parent == channel.id or isinstance(
             self._client.get_channel(parent), discord.ForumChannel
         ):
-            self._hub.spawn(self._announce(channel, room, mark))
+            self._env.spawn(self._announce(channel, room, mark))
 
     async def _fill_gap(self, channel: Channel, room: RoomId, mark: store.Bookmark) -> None:
-        latest = lines.latest(self._hub.db, room)
+        latest = lines.latest(self._env.db, room)
         outcome = "nothing was said meanwhile"
         missed = self._last_ids[room] > max(mark.last, channel.id)
         readable = channel.permissions_for(channel.guild.me).read_message_history
@@ -118,10 +118,10 @@ class History:
             log.warning("Cannot read the history of #%s: %s", channel.name, error)
             outcome = "what was said meanwhile could not be read"
         if latest and (missed or channel.id == mark.channel):
-            back = datetime.fromtimestamp(self._hub.now(), self._hub.config.timezone)
+            back = datetime.fromtimestamp(self._env.now(), self._env.config.timezone)
             text = f"the bot was away until {back:%Y-%m-%d %H:%M}; {outcome}"
             self._transcript.add(lines.Line(room, latest.at, lines.LineKind.GAP, text))
-        store.move_bookmark(self._hub.db, room, self._last_ids[room], 0)
+        store.move_bookmark(self._env.db, room, self._last_ids[room], 0)
 
     async def _backfill(self, channel: Channel, room: RoomId, last: int, gap: float) -> str:
         """Nothing is put before the `gap`, even if this clock is ahead of Discord's."""
@@ -130,7 +130,7 @@ class History:
             if message.id > self._last_ids[room]:
                 break
             read += 1
-            if not lines.with_ref(self._hub.db, room, str(message.id)):
+            if not lines.with_ref(self._env.db, room, str(message.id)):
                 filled += self._recall(message, not_before=gap + 0.001)
             self._advance(room, message)
         rest = ", and any later ones are missing" if read == MAX_BACKFILL else ""
@@ -142,7 +142,7 @@ class History:
         if not messages:  # which is also how Discord answers those who may not read it
             return
         first = messages[-1].id if len(messages) == RECHECKED else 1
-        logged = store.logged_refs(self._hub.db, room, first, mark.last)
+        logged = store.logged_refs(self._env.db, room, first, mark.last)
         for gone in logged - {message.id for message in messages}:
             self.erase(room, gone)
         for message in messages if self._client.intents.message_content else ():
@@ -159,14 +159,14 @@ class History:
             return False
         message = incoming.read(posted, self._directory, self._client.user.id)
         at = max(posted.created_at.timestamp(), not_before)
-        return self._hub.dispatcher.recall(replace(message, edited=edited), at).logged
+        return self._env.dispatcher.recall(replace(message, edited=edited), at).logged
 
     def _advance(self, room: RoomId, message: discord.Message) -> None:
         heard = (message.edited_at or message.created_at).timestamp()
-        store.move_bookmark(self._hub.db, room, message.id, heard)
+        store.move_bookmark(self._env.db, room, message.id, heard)
 
     async def _announce(self, channel: Channel, room: RoomId, mark: store.Bookmark) -> None:
-        notice = self._hub.config.record.notice()
+        notice = self._env.config.record.notice()
         reply = Reply(
             f"{notice} All of that holds for its public threads too. Begin a message with [off] to "
             f"keep it out of the log; {code('!forgetme')} erases what is stored about you."
@@ -177,5 +177,5 @@ class History:
             channel
         ):  # a notice in the transcript would count as given
             log.warning("%s", problem)
-        elif await self._hub.post.send(room, reply):
-            store.note_notice(self._hub.db, room, notice)
+        elif await self._env.sender.send(room, reply):
+            store.note_notice(self._env.db, room, notice)

@@ -27,22 +27,22 @@ Running = asyncio.Task[list[Reply]] | None
 class Inbox:
     def __init__(
         self,
-        hub: Host,
+        env: Host,
         client: discord.Client,
         directory: Directory,
         outbox: Outbox,
         *,
         slash_only: bool,
     ) -> None:
-        self._hub = hub
+        self._env = env
         self._client = client
         self._directory = directory
         self._outbox = outbox
         self._slash_only = slash_only
-        self._dispatcher = hub.dispatcher
-        self._queues = RoomQueues(hub)
+        self._dispatcher = env.dispatcher
+        self._queues = RoomQueues(env)
         self._started = discord.utils.utcnow()
-        self.history = History(hub, client, directory, self._queues)
+        self.history = History(env, client, directory, self._queues)
 
     def message(self, posted: discord.Message, *, edited: bool = False) -> None:
         room = None if posted.flags.ephemeral else self.history.enter(posted.channel)
@@ -81,7 +81,7 @@ class Inbox:
             if edited and typed.reruns:
                 self._outbox.withdraw(message.room, typed)
 
-        self._hub.spawn(finish(self.enter(message, posted.author, complete)))
+        self._env.spawn(finish(self.enter(message, posted.author, complete)))
 
     def edit(self, event: discord.RawMessageUpdateEvent) -> None:
         """Discord also reports a link's preview, a pin or a new thread as an update."""
@@ -123,22 +123,22 @@ class Inbox:
                 return None
             ready = tidy(ready)
             if ready.logged:
-                store.visit(self._hub.db, ready.person.id, ready.room, self._hub.now())
+                store.visit(self._env.db, ready.person.id, ready.room, self._env.now())
             if running := self._dispatcher.receive(ready, call):
                 self._outbox.note_request(ready)
                 if not ready.off_record:
                     private = direct_room(ready.person)
-                    store.visit(self._hub.db, ready.person.id, private, self._hub.now())
+                    store.visit(self._env.db, ready.person.id, private, self._env.now())
             return running
 
-        preparing = self._hub.spawn(prepare())
+        preparing = self._env.spawn(prepare())
         return self._queues.add(message.room, dispatch)
 
     async def _record(self, message: Message) -> None:
-        self._dispatcher.recall(message, self._hub.now())
+        self._dispatcher.recall(message, self._env.now())
 
     def _refuse(self, message: Message, error: UserError) -> None:
-        message = self._dispatcher.recall(message, self._hub.now())
+        message = self._dispatcher.recall(message, self._env.now())
         audience = Audience.ROOM if message.via is Via.TEXT else Audience.PRIVATE
         reply = Reply(str(error), audience=audience, refused=True)
-        self._hub.post.send(message.room, reply, message.person, message)
+        self._env.sender.send(message.room, reply, message.person, message)

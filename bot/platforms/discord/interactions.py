@@ -24,11 +24,11 @@ _GONE = "That is from an older version of me, or was erased. `/help` lists my co
 
 
 class Interactions:
-    def __init__(self, hub: Host, directory: Directory, inbox: Inbox) -> None:
-        self._hub = hub
+    def __init__(self, env: Host, directory: Directory, inbox: Inbox) -> None:
+        self._env = env
         self._directory = directory
         self._inbox = inbox
-        self._commands = hub.runner.commands
+        self._commands = env.runner.commands
 
     async def handle(self, interaction: discord.Interaction) -> None:
         """Awaits nothing until the interaction has its place in the room's queue."""
@@ -47,7 +47,7 @@ class Interactions:
                 if message.room.private:  # what is suggested depends on their classes
                     await self._directory.look_up(message.person)
                 choices = slash.suggest(
-                    self._hub.runner, message, command, option["name"], option["value"]
+                    self._env.runner, message, command, option["name"], option["value"]
                 )
                 await interaction.response.autocomplete(choices)
             else:
@@ -73,11 +73,11 @@ class Interactions:
         await self._run(replace(message, off_record=bool(off)), files, call)
 
     async def _button(self, interaction: discord.Interaction, data: dict[str, Any]) -> None:
-        if not (stored := store.button(self._hub.db, data["custom_id"])):
+        if not (stored := store.button(self._env.db, data["custom_id"])):
             await interaction.response.send_message(_GONE, ephemeral=True)
             return
         button, prompt = stored
-        call, prefix = button.call, self._hub.config.prefix
+        call, prefix = button.call, self._env.config.prefix
         if interaction.type is discord.InteractionType.modal_submit:
             value = data["components"][0]["component"]["value"].strip()
             # The question shows the whole command, so that is what many put in the form.

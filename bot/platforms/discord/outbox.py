@@ -32,11 +32,11 @@ Send = Callable[[QueuedReply], Awaitable[bool]]
 
 
 class Outbox:
-    def __init__(self, hub: Host, client: discord.Client) -> None:
-        self.prompts = Prompts(hub, client)
-        self._hub = hub
+    def __init__(self, env: Host, client: discord.Client) -> None:
+        self.prompts = Prompts(env, client)
+        self._env = env
         self._client = client
-        self._queues = RoomQueues(hub)
+        self._queues = RoomQueues(env)
         self._warned: set[str] = set()
         self._requests: dict[str, Message] = {}  # each person's latest command, for a while
 
@@ -44,12 +44,12 @@ class Outbox:
         origin = outgoing.answers.origin if outgoing.answers else None
         if outgoing.reply.audience is Audience.PROGRESS:
             if isinstance(origin, TypedMessage):
-                self._hub.spawn(origin.show_typing())
+                self._env.spawn(origin.show_typing())
             return settled(True)
-        queued = QueuedReply(self._hub, self._with_slash_commands(outgoing))
+        queued = QueuedReply(self._env, self._with_slash_commands(outgoing))
         if isinstance(origin, Responder) and self._can_answer(origin, outgoing):
             # An interaction cannot wait behind the channel's rate limit, and is not under it.
-            task = self._hub.spawn(self._deliver(queued, partial(self._answer, origin)))
+            task = self._env.spawn(self._deliver(queued, partial(self._answer, origin)))
             if outgoing.room.private or not outgoing.private:
                 self._queues.add(outgoing.room, lambda: task)  # later replies wait for it
         else:
@@ -90,7 +90,7 @@ class Outbox:
     def _with_slash_commands(self, outgoing: Outgoing) -> Outgoing:
         if self._client.intents.message_content:
             return outgoing
-        reply, prefix = outgoing.reply, self._hub.config.prefix
+        reply, prefix = outgoing.reply, self._env.config.prefix
         text, short = with_slashes(reply.text, prefix), with_slashes(reply.short, prefix)
         return replace(outgoing, reply=replace(reply, text=text, short=short))
 
@@ -161,7 +161,7 @@ class Outbox:
 
     async def _send_direct(self, queued: QueuedReply) -> bool:
         room = queued.destination
-        if not (queued.origin or room in store.visited(self._hub.db, room.name)):
+        if not (queued.origin or room in store.visited(self._env.db, room.name)):
             return False  # Discord's policy forbids DMs to people who never turned to the bot
         try:
             channel = await self._client.create_dm(discord.Object(user_id(room.name)))
@@ -227,7 +227,7 @@ class Outbox:
         return None
 
     def _outdated(self, typed: TypedMessage) -> list[store.Sent]:
-        earlier = store.answers_to(self._hub.db, str(typed.message.id)) if typed.edited else []
+        earlier = store.answers_to(self._env.db, str(typed.message.id)) if typed.edited else []
         return [sent for sent in earlier if sent.message not in typed.replies]
 
     def _message(self, sent: store.Sent) -> discord.PartialMessage:
@@ -241,11 +241,11 @@ class Outbox:
         message: int,
         handle: discord.Message | None = None,
     ) -> None:
-        hub, outgoing = self._hub, queued.outgoing
+        env, outgoing = self._env, queued.outgoing
         ref = outgoing.answers.ref if outgoing.answers else ""
-        store.drop_prompts_on(hub.db, message)  # an edit has replaced them
+        store.drop_prompts_on(env.db, message)  # an edit has replaced them
         if outgoing.line or (isinstance(queued.origin, TypedMessage) and queued.origin.reruns):
-            sent = store.Sent(message, channel, ref, outgoing.line, queued.person, hub.now())
-            store.add_sent(hub.db, sent)
+            sent = store.Sent(message, channel, ref, outgoing.line, queued.person, env.now())
+            store.add_sent(env.db, sent)
         if queued.prompt:
             self.prompts.sent(queued.prompt, channel, message, payload.content, handle)

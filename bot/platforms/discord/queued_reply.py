@@ -13,7 +13,7 @@ from bot.platforms.discord.payload import Payload, build_payload
 class QueuedReply:
     """A reply, with what was stored about it when it was queued."""
 
-    def __init__(self, hub: Host, outgoing: Outgoing) -> None:
+    def __init__(self, env: Host, outgoing: Outgoing) -> None:
         self.outgoing = outgoing
         self.origin = outgoing.answers.origin if outgoing.answers else None
         self.person = outgoing.to.id if outgoing.to else ""
@@ -22,11 +22,11 @@ class QueuedReply:
         self.delivered: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         # A button is stored, and may hold words of the message that it answers.
         off_record = outgoing.answers and outgoing.answers.off_record
-        keys = [] if off_record else buttons.save(hub, outgoing)
-        self._view = buttons.view(hub, keys)
+        keys = [] if off_record else buttons.save(env, outgoing)
+        self._view = buttons.view(env, keys)
         if keys and (prompt := outgoing.reply.prompt):
             room = outgoing.room
-            self.prompt = store.add_prompt(hub.db, room, prompt, keys, self.person, hub.now())
+            self.prompt = store.add_prompt(env.db, room, prompt, keys, self.person, env.now())
 
     def build_payload(self, *, by_name: bool, can_attach: bool = True) -> Payload:
         named = by_name and self.person.startswith(f"{DIRECT}/") and not self.outgoing.private

@@ -13,9 +13,9 @@ T = TypeVar("T")
 
 
 class RoomQueues:
-    def __init__(self, hub: Host) -> None:
+    def __init__(self, env: Host) -> None:
         self.waiting: Counter[RoomId] = Counter()  # work that has not started
-        self._hub = hub
+        self._env = env
         self._locks: WeakValueDictionary[RoomId, asyncio.Lock] = WeakValueDictionary()
 
     def add(self, room: RoomId, work: Callable[[], Awaitable[T]]) -> asyncio.Task[T]:
@@ -28,4 +28,4 @@ class RoomQueues:
                 self.waiting[room] -= 1
                 return await work()
 
-        return self._hub.spawn(take_turn())
+        return self._env.spawn(take_turn())

@@ -7,12 +7,12 @@ from bot.platforms.irc.checks import require_own_name
 from bot.platforms.irc.network import Network
 
 
-async def serve(hub: Host, settings: IrcSettings) -> None:
+async def serve(env: Host, settings: IrcSettings) -> None:
     """Serve one network until cancelled. Raises UserError for what only the operator can mend."""
-    platforms = hub.platforms
+    platforms = env.platforms
     try:
-        require_own_name(hub.config, settings)
-        platforms[settings.network] = network = Network(hub, settings)
+        require_own_name(env.config, settings)
+        platforms[settings.network] = network = Network(env, settings)
         try:
             await network.run()
         finally:

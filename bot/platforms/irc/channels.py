@@ -60,7 +60,7 @@ def join_problem(event: Event) -> str | None:
 
 @dataclass(eq=False)
 class Channel:
-    hub: Host
+    env: Host
     name: str
     room: RoomId
     joined: bool = False
@@ -72,10 +72,10 @@ class Channel:
     def enter(self, nick: str) -> None:
         self.joined, self.shut_out, self.kicked, self.muted = True, False, False, False
         log.info("%s: joined %s as %s", self.room.network, self.name, nick)
-        transcript = self.hub.transcript
+        transcript = self.env.transcript
         transcript.open(self.room, self.name, nick)
-        if last := lines.last_written(self.hub.db, self.room, 1):
-            since = f"{datetime.fromtimestamp(last[0], self.hub.config.timezone):%Y-%m-%d %H:%M:%S}"
+        if last := lines.last_written(self.env.db, self.room, 1):
+            since = f"{datetime.fromtimestamp(last[0], self.env.config.timezone):%Y-%m-%d %H:%M:%S}"
             transcript.note(
                 self.room, LineKind.GAP, f"{nick} is back; nothing was heard since {since}"
             )
@@ -84,29 +84,29 @@ class Channel:
     def leave(self, why: str) -> None:
         if self.joined:
             self.joined = False
-            self.hub.transcript.note(self.room, LineKind.GAP, why)
+            self.env.transcript.note(self.room, LineKind.GAP, why)
 
     def mute(self) -> None:
         """Replies are recorded before they are sent, so the transcript must say if they fail."""
         if not self.muted:
             self.muted, self._announced = True, 0.0  # the notice may be among them
-            self.hub.transcript.note(self.room, LineKind.EVENT, _MUTED)
+            self.env.transcript.note(self.room, LineKind.EVENT, _MUTED)
 
     def unmute(self) -> None:
         if self.muted:
             self.muted = False
-            self.hub.transcript.note(self.room, LineKind.EVENT, "the bot may speak here again")
+            self.env.transcript.note(self.room, LineKind.EVENT, "the bot may speak here again")
             self.announce(DAY)
 
     def announce(self, unless_within: float) -> None:
         """Say that the channel is logged, unless those very words were said not long ago."""
         text = (
-            f"I am a bot: {code('!help')} says what I do. {self.hub.config.record.notice()} "
+            f"I am a bot: {code('!help')} says what I do. {self.env.config.record.notice()} "
             "Begin a line with [off] to keep it, and my answer, out of the log."
         )
-        now = self.hub.now()
+        now = self.env.now()
         if self._announced is None:
-            recent = lines.between(self.hub.db, self.room, now - DAY, now)
+            recent = lines.between(self.env.db, self.room, now - DAY, now)
             ending = text.partition(" says ")[2]  # the part that no prefix changes
             self._announced = 0.0
             for line in recent:
@@ -116,4 +116,4 @@ class Channel:
                     self._announced = 0.0
         if now - self._announced > unless_within and not self.muted:
             self._announced = now
-            self.hub.post.send(self.room, Reply(text))
+            self.env.sender.send(self.room, Reply(text))

@@ -24,14 +24,14 @@ _RELAYED_KEPT = 1000
 
 
 class Identities:
-    def __init__(self, hub: Host, network: str) -> None:
-        self._hub, self._network = hub, network
+    def __init__(self, env: Host, network: str) -> None:
+        self._env, self._network = env, network
         self._active: WeakValueDictionary[str, Peer] = WeakValueDictionary()  # by person
         self.relayed: dict[str, tuple[RoomId, Person]] = {}  # who lately spoke over a bridge
 
     def active_person(self, peer: Peer, *, mentor: bool = False) -> Person:
         """The person, for a connection that says or does something now."""
-        now = self._hub.now()
+        now = self._env.now()
         self._identify(peer)
         if peer.since is None or self._active.get(peer.person) is not peer:
             peer.is_new &= peer.since is None
@@ -47,12 +47,12 @@ class Identities:
         if peer.userhost:
             self._identify(peer)
             self.save(peer)
-        return Person(peer.person, peer.nick, proven_since=self._hub.now())
+        return Person(peer.person, peer.nick, proven_since=self._env.now())
 
     def bridged_person(self, bridge: Person, name: str, room: RoomId) -> Person:
         """Their id hangs on the bridge's, so whoever takes its nick speaks for nobody known."""
         digest = hashlib.sha256(name.casefold().encode()).hexdigest()[:12]
-        person = Person(f"{bridge.id}/{digest}", name, proven_since=self._hub.now())
+        person = Person(f"{bridge.id}/{digest}", name, proven_since=self._env.now())
         if len(self.relayed) >= _RELAYED_KEPT:
             del self.relayed[next(iter(self.relayed))]
         self.relayed[person.id] = (room, person)
@@ -62,12 +62,12 @@ class Identities:
         """Where someone was last seen. `Roster.confirms` tells whether they are still there."""
         if peer := self._active.get(person_id):
             return peer
-        if last_seen := store.last_seen(self._hub.db, person_id):
+        if last_seen := store.last_seen(self._env.db, person_id):
             peer = self._active[person_id] = Peer(*last_seen, person=person_id)
         return peer
 
     def save(self, peer: Peer) -> None:
-        db, now = self._hub.db, self._hub.now()
+        db, now = self._env.db, self._env.now()
         try:
             store.save_name(db, self._network, peer.userhost, peer.nick, peer.person, now)
             if peer.account:
@@ -79,14 +79,14 @@ class Identities:
 
     def _identify(self, peer: Peer) -> None:
         if not peer.person:
-            known = store.by_name(self._hub.db, self._network, peer.userhost, peer.nick)
+            known = store.by_name(self._env.db, self._network, peer.userhost, peer.nick)
             peer.person, peer.is_new = known or self._new_id(), not known
         if peer.account and peer.account != peer.person_account:
             self._log_in(peer)
             peer.person_account, peer.is_new = peer.account, False
 
     def _log_in(self, peer: Peer) -> None:
-        db = self._hub.db
+        db = self._env.db
         if owner := store.by_account(db, self._network, peer.account):
             if peer.is_new and peer.since is not None:
                 personal.merge(db, peer.person, into=owner[0])
@@ -97,7 +97,7 @@ class Identities:
             peer.account_since = 0.0
         else:  # a new account proves nothing about the guests who had this nick before
             alone = self._active.get(peer.person) is peer
-            peer.account_since = peer.since if alone and peer.since else self._hub.now()
+            peer.account_since = peer.since if alone and peer.since else self._env.now()
 
     def _new_id(self) -> str:
         return f"{self._network}/{secrets.token_hex(6)}"

@@ -26,11 +26,11 @@ def strip_formatting(text: str) -> str:
 
 class Inbox:
     def __init__(
-        self, hub: Host, settings: IrcSettings, identities: Identities, fold: Callable[[str], str]
+        self, env: Host, settings: IrcSettings, identities: Identities, fold: Callable[[str], str]
     ) -> None:
-        self._hub, self._settings, self._identities, self._fold = hub, settings, identities, fold
+        self._env, self._settings, self._identities, self._fold = env, settings, identities, fold
         self._mentors = set(map(fold, settings.mentors))
-        self._dispatcher = hub.dispatcher
+        self._dispatcher = env.dispatcher
 
     def receive(self, event: Event, peer: Peer, room: RoomId | None, my_nick: str) -> None:
         """A PRIVMSG or NOTICE in a class channel, or with no `room`, in private."""
@@ -57,14 +57,14 @@ class Inbox:
         elif not OFF_RECORD.match(text):
             label = "[notice] " if event.command == "NOTICE" else ""
             kind = LineKind.ACTION if is_action else LineKind.MESSAGE
-            self._hub.transcript.note(room, kind, label + text, person)
+            self._env.transcript.note(room, kind, label + text, person)
 
     def _addressed(self, text: str, my_nick: str) -> str | None:
         """What follows `mentor:`, `mentor,` or `@mentor`. "mentor is late" is only chatter."""
         off = OFF_RECORD.match(text)
         if called := _CALLED.fullmatch(text, off.end() if off else 0):
             at, nick, mark, rest = called.groups()
-            is_call = at or mark or rest.startswith(self._hub.config.prefix)
+            is_call = at or mark or rest.startswith(self._env.config.prefix)
             if is_call and self._fold(nick) in map(self._fold, (my_nick, self._settings.nick)):
                 return rest
         return None

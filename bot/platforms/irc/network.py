@@ -13,9 +13,9 @@ from bot.platforms.irc.connection import Connection, ConnectionFailed, Event, Mi
 from bot.platforms.irc.identities import Identities
 from bot.platforms.irc.login import log_in
 from bot.platforms.irc.outbox import Delivery
+from bot.platforms.irc.outbox_writer import OutboxWriter
 from bot.platforms.irc.refusals import Refusal
 from bot.platforms.irc.roster import Peer, Roster
-from bot.platforms.irc.sender import Sender
 from bot.platforms.irc.session import Session
 from bot.platforms.irc.unconfirmed import Attempt, Target
 from bot.text import clean, count
@@ -30,19 +30,19 @@ _NO_PRIVACY = Reply(
 
 
 class Network(Platform):
-    def __init__(self, hub: Host, settings: IrcSettings) -> None:
-        self._hub, self._settings = hub, settings
-        self._identities = Identities(hub, settings.network)
+    def __init__(self, env: Host, settings: IrcSettings) -> None:
+        self._env, self._settings = env, settings
+        self._identities = Identities(env, settings.network)
         self._session: Session | None = None
         self._channels: dict[str, Channel] = {}
-        self._sender = Sender(hub, self._channels, self._report_refusal)
+        self._sender = OutboxWriter(env, self._channels, self._report_refusal)
         self._remedies_logged: set[str] = set()
         self._advised: dict[tuple[str, str], float] = {}  # when, by person and advice
         for name in settings.channels:
             # Every server folds the case of ASCII letters, and few fold more.
             room = RoomId(settings.network, name.encode().lower().decode())
-            self._channels[room.name] = Channel(hub, name, room)
-            hub.transcript.open(room, name, settings.nick)
+            self._channels[room.name] = Channel(env, name, room)
+            env.transcript.open(room, name, settings.nick)
 
     async def run(self) -> None:
         clock, delay, has_worked = asyncio.get_running_loop().time, FIRST_RETRY_SECONDS, False
@@ -50,7 +50,7 @@ class Network(Platform):
             while True:
                 conn, began = Connection(self._settings), clock()
                 try:
-                    missed = await log_in(conn, self._hub.config, self._hub.home.root)
+                    missed = await log_in(conn, self._env.config, self._env.home.root)
                     has_worked = True
                     problem = await self._serve(conn, missed)
                 except ConnectionFailed as error:
@@ -71,7 +71,7 @@ class Network(Platform):
     async def _serve(self, conn: Connection, missed: list[Event]) -> str:
         """Until the connection ends. The result says why it did."""
         session = Session(
-            self._hub, conn, self._identities, self._channels.values(), self._sender.drop
+            self._env, conn, self._identities, self._channels.values(), self._sender.drop
         )
 
         def handle(event: Event) -> None:
@@ -186,7 +186,7 @@ class Network(Platform):
 
     def _advise(self, target: Target, person: Person, advice: str) -> None:
         """This stays out of the transcript, and no advice follows if it is refused in turn."""
-        now = self._hub.now()
+        now = self._env.now()
         self._advised = {key: at for key, at in self._advised.items() if now - at < _ADVICE_SECONDS}
         if (person.id, advice) not in self._advised:
             self._advised[person.id, advice] = now

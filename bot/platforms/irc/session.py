@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 class Session:
     def __init__(
         self,
-        hub: Host,
+        env: Host,
         conn: Connection,
         identities: Identities,
         channels: Iterable[Channel],
@@ -32,8 +32,8 @@ class Session:
         self.userhost = "x" * 75  # the longest there is, until the server shows the real one
         self._identities, self._on_shut_out = identities, on_shut_out
         self._settings, self._fold = conn.settings, self.roster.fold
-        self._transcript = hub.transcript
-        self._inbox = Inbox(hub, conn.settings, identities, self._fold)
+        self._transcript = env.transcript
+        self._inbox = Inbox(env, conn.settings, identities, self._fold)
         self._channels = {self._fold(channel.name): channel for channel in channels}
         self._whois: dict[tuple[str, str], list[str]] = {}  # by nick and numeric
         self._lookups: dict[str, asyncio.Future[None]] = {}

@@ -35,11 +35,11 @@ _DATA_FILE = re.compile(f"[^=]+({'|'.join(map(re.escape, SUFFIXES))})", re.I)
 
 
 class Console:
-    def __init__(self, hub: Host) -> None:
-        self._hub = hub
-        self._dispatcher = hub.dispatcher
+    def __init__(self, env: Host) -> None:
+        self._env = env
+        self._dispatcher = env.dispatcher
         self._screen = Screen(highlight=False, soft_wrap=not sys.stdout.isatty())
-        self._platform = local.LocalPlatform(hub, self._show)
+        self._platform = local.LocalPlatform(env, self._show)
 
     async def run(self) -> None:
         """Talk until the input ends."""
@@ -56,17 +56,17 @@ class Console:
                 await task
 
     async def _greet(self) -> None:
-        transcript = self._hub.transcript
+        transcript = self._env.transcript
         transcript.open(local.ROOM, local.ROOM.name)
-        self._show(Outgoing(local.ROOM, Reply(with_prefix(_WELCOME, self._hub.config.prefix))))
+        self._show(Outgoing(local.ROOM, Reply(with_prefix(_WELCOME, self._env.config.prefix))))
         self._note(f"This class is logged in {transcript.folder(local.ROOM)}")
-        link = await self._hub.runner.run(local.message(""), Call("board"))
+        link = await self._env.runner.run(local.message(""), Call("board"))
         self._note(plain(link.text))
 
     async def _typed(self) -> AsyncIterator[str]:
-        history = _History(self._hub.home.state / "console-history")
+        history = _History(self._env.home.state / "console-history")
         session: PromptSession[str] = PromptSession(
-            "you> ", history=history, completer=_Completer(self._hub), complete_while_typing=False
+            "you> ", history=history, completer=_Completer(self._env), complete_while_typing=False
         )
         with patch_stdout(raw=True):
             while True:
@@ -81,9 +81,9 @@ class Console:
     def _message(self, line: str) -> Message:
         """Nobody else is here, so every line is for the bot. Paths become attachments."""
         if _is_file(line.strip().strip("\"'")):  # dropped on the terminal
-            line = f"{self._hub.config.prefix}data {line.strip()}"
-        name, _, rest = line.strip().removeprefix(self._hub.config.prefix).partition(" ")
-        command = self._hub.runner.commands.get(name.lower())
+            line = f"{self._env.config.prefix}data {line.strip()}"
+        name, _, rest = line.strip().removeprefix(self._env.config.prefix).partition(" ")
+        command = self._env.runner.commands.get(name.lower())
         files: list[Attachment] = []
 
         def take(word: re.Match[str]) -> str:
@@ -147,13 +147,13 @@ class _History(FileHistory):
 class _Completer(Completer):
     """Commands, their options, the values that they suggest, and paths."""
 
-    def __init__(self, hub: Host) -> None:
-        self._hub, self._runner, self._commands = hub, hub.runner, hub.runner.commands
+    def __init__(self, env: Host) -> None:
+        self._env, self._runner, self._commands = env, env.runner, env.runner.commands
 
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
     ) -> Iterator[Completion]:
-        prefix = self._hub.config.prefix
+        prefix = self._env.config.prefix
         first, space, rest = document.text_before_cursor.partition(" ")
         name = first.removeprefix(prefix).lower()
         if not space:

@@ -22,10 +22,10 @@ _ADDRESSED = re.compile(r"\s*(\[off\]\s*)?@?mentor(?:bot)?[:,]\s*(.*)", re.I | r
 class LocalPlatform(Platform):
     local = True
 
-    def __init__(self, hub: Host, show: Callable[[Outgoing], None]) -> None:
-        self._transcript = hub.transcript
+    def __init__(self, env: Host, show: Callable[[Outgoing], None]) -> None:
+        self._transcript = env.transcript
         self._show = show
-        hub.platforms[ROOM.network] = self
+        env.platforms[ROOM.network] = self
 
     def deliver(self, outgoing: Outgoing) -> asyncio.Future[bool]:
         self._show(outgoing)

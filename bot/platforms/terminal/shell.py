@@ -10,9 +10,9 @@ from bot.text import clean, plain
 
 
 class Shell:
-    def __init__(self, hub: Host, *, as_json: bool) -> None:
-        self._dispatcher = hub.dispatcher
-        self._platform = local.LocalPlatform(hub, self._show)
+    def __init__(self, env: Host, *, as_json: bool) -> None:
+        self._dispatcher = env.dispatcher
+        self._platform = local.LocalPlatform(env, self._show)
         self._as_json = as_json
         self._index = 0
         self._refused = False

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import RoomId
 from bot.course.classroom import MinutesWriter
 from bot.course.store.classes import Class
@@ -38,8 +38,8 @@ class _Feed:
 
 
 class TranscriptPages:
-    def __init__(self, hub: Hub, minutes: MinutesWriter, sockets: Sockets) -> None:
-        self.hub, self._minutes, self._sockets = hub, minutes, sockets
+    def __init__(self, env: Environment, minutes: MinutesWriter, sockets: Sockets) -> None:
+        self.env, self._minutes, self._sockets = env, minutes, sockets
         self._feeds: dict[RoomId, _Feed] = {}
 
     def routes(self) -> dict[str, Handler]:
@@ -61,9 +61,9 @@ class TranscriptPages:
         size = CLASS_LINES if lesson else ROOM_LINES
         at, before = (paging.FIRST, 0) if lesson and lesson.ended else (paging.LAST, size)
         for key, lines_before in (("line", size // 2), ("before", size), ("from", 0)):
-            if line := paging.find(self.hub.db, site.room, _number(request, key)):
+            if line := paging.find(self.env.db, site.room, _number(request, key)):
                 at, before = paging.position(line), lines_before
-        db, line_range = self.hub.db, site.line_range(lesson)
+        db, line_range = self.env.db, site.line_range(lesson)
         first = paging.find(db, site.room, _number(request, "since"))
         page = first and paging.page(
             db, line_range, paging.position(first), before=0, onward=OPEN_LINES
@@ -92,7 +92,7 @@ class TranscriptPages:
         return responses.html(self._site(request).search(query, _number(request, "before")))
 
     async def file(self, request: web.Request) -> web.StreamResponse:
-        folder = logfiles.folder(self.hub, self._site(request).room)
+        folder = logfiles.folder(self.env, self._site(request).room)
         if not _SAVED_FILE.fullmatch(name := request.match_info["name"]):
             raise responses.not_found()
         return responses.file(folder / request.match_info["folder"] / name)
@@ -103,7 +103,7 @@ class TranscriptPages:
         sent = _number(request, "after")
 
         def allowed() -> bool:
-            return store.room(self.hub.db, request.match_info["token"]) is not None
+            return store.room(self.env.db, request.match_info["token"]) is not None
 
         def update() -> str:
             nonlocal sent
@@ -118,16 +118,16 @@ class TranscriptPages:
     def _update_since(self, site: RoomSite, class_id: int, sent: int) -> tuple[int, str]:
         """The id of the last line, and the message that brings a page up to it."""
         lesson = site.lessons().get(class_id)
-        last = paging.find(self.hub.db, site.room, sent)
+        last = paging.find(self.env.db, site.room, sent)
         at = (last.at, last.id + 1) if last else paging.FIRST
-        page = paging.page(self.hub.db, site.line_range(lesson), at, before=0, onward=ROOM_LINES)
+        page = paging.page(self.env.db, site.line_range(lesson), at, before=0, onward=ROOM_LINES)
         if page.has_newer or (lesson and lesson.ended):
             return sent, _RELOAD
         parts = {"lines": site.lines(page.lines, last), "outline": site.outline(lesson)}
         return page.lines[-1].id if page.lines else sent, json.dumps(parts)
 
     def _site(self, request: web.Request) -> RoomSite:
-        if (room := store.room(self.hub.db, request.match_info["token"])) is None:
+        if (room := store.room(self.env.db, request.match_info["token"])) is None:
             raise responses.not_found()
         return RoomSite(self._minutes, room, served=True)
 

@@ -30,15 +30,15 @@ class RoomSite:
     """With `served` false, pages use no script, search or query, and work from a folder."""
 
     def __init__(self, minutes: MinutesWriter, room: RoomId, *, served: bool) -> None:
-        self._hub, self._minutes = minutes.hub, minutes
+        self._env, self._minutes = minutes.env, minutes
         self.room = room
         self.served = served
-        self.title = lines.titles(self._hub.db).get(room, room.name)
+        self.title = lines.titles(self._env.db).get(room, room.name)
         self.home = "./" if served else "index.html"
 
     def lessons(self) -> dict[int, Class]:
         """The room's classes by id, oldest first."""
-        return {each.id: each for each in classes.lessons_in(self._hub.db, self.room)}
+        return {each.id: each for each in classes.lessons_in(self._env.db, self.room)}
 
     def line_range(self, lesson: Class | None) -> LineRange:
         """The lines of a class, or of the whole room."""
@@ -65,7 +65,7 @@ class RoomSite:
         return self._render("minutes.html", lesson=lesson, minutes=minutes)
 
     def search(self, query: str, before: int = 0) -> str:
-        db, prefix = self._hub.db, self._hub.config.prefix
+        db, prefix = self._env.db, self._env.config.prefix
         hits = search.find(db, self.room, query, HITS + 1, prefix=prefix, before=before or 2**62)
         return self._render("search.html", query=query, hits=hits[:HITS], more=len(hits) > HITS)
 
@@ -82,9 +82,9 @@ class RoomSite:
         """A class's sections and quiz results, or the room's classes, as a piece of a page."""
         if lesson is None:
             return Markup(self._render("classes.html", lessons=[*self.lessons().values()][::-1]))
-        headings = paging.headings(self._hub.db, self.line_range(lesson))
+        headings = paging.headings(self._env.db, self.line_range(lesson))
         sections = [line for line in headings if line.kind is LineKind.SECTION]
-        results = classes.results(self._hub.db, lesson.id)
+        results = classes.results(self._env.db, lesson.id)
         return Markup(
             self._render("outline.html", sections=sections, results=results, crowd=MIN_ANSWERS)
         )
@@ -102,10 +102,10 @@ class RoomSite:
         return f"{self._time(at):%Z}"
 
     def _time(self, at: float) -> datetime:
-        return datetime.fromtimestamp(at, self._hub.config.timezone)
+        return datetime.fromtimestamp(at, self._env.config.timezone)
 
     def _render(self, template: str, **values: Any) -> str:
-        return render(template, site=self, prefix=self._hub.config.prefix, **values)
+        return render(template, site=self, prefix=self._env.config.prefix, **values)
 
 
 def _continues(last: Line | None, line: Line) -> bool:

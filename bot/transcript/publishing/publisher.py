@@ -16,7 +16,7 @@ from typing import Any
 
 from bot.config import Config, Home
 from bot.config.record import TOKEN
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import RoomId
 from bot.core.platform import Platforms
 from bot.core.workers import Pool
@@ -44,12 +44,15 @@ _SPOKEN = (LineKind.MESSAGE, LineKind.ACTION, LineKind.REPLY)
 
 class Publisher:
     def __init__(
-        self, hub: Hub, platforms: Platforms, wait_for_erasures: Callable[[], Awaitable[None]]
+        self,
+        env: Environment,
+        platforms: Platforms,
+        wait_for_erasures: Callable[[], Awaitable[None]],
     ) -> None:
-        self.hub, self._platforms = hub, platforms
+        self.env, self._platforms = env, platforms
         self._wait_for_erasures = wait_for_erasures  # returns once no erasure is rewriting files
-        self._settings = hub.config.record
-        self._scratch = hub.home.state / "publishing"
+        self._settings = env.config.record
+        self._scratch = env.home.state / "publishing"
         self._waiting = 0
         self._outdated = False  # the site that is being built may show what has since been erased
         self._quiet: asyncio.TimerHandle | None = None
@@ -73,7 +76,7 @@ class Publisher:
 
     async def publish(self) -> bool:
         """Push the site as it is now. False if nothing is public, or another push is due."""
-        db, earlier = self.hub.db, self._settings.publish_earlier
+        db, earlier = self.env.db, self._settings.publish_earlier
         periods = {
             room: [store.ALWAYS] if earlier else store.public_periods(db, room)
             for room in filter(_is_shared, lines.titles(db))
@@ -82,9 +85,9 @@ class Publisher:
             return False
         await self._wait_for_erasures()
         self._outdated = False
-        site_config = self.hub.config.model_dump(include={"prefix", "timezone"}, exclude_unset=True)
+        site_config = self.env.config.model_dump(include={"prefix", "timezone"}, exclude_unset=True)
         try:
-            await self._builder.run(_build, site_config, self.hub.home, self._scratch, periods)
+            await self._builder.run(_build, site_config, self.env.home, self._scratch, periods)
             if self._outdated:
                 return False
             await self._branch.replace_with(self._scratch / "site", self._scratch / "git")
@@ -105,11 +108,11 @@ class Publisher:
 
     @cached_property
     def _branch(self) -> Branch:
-        return _branch_of(self.hub.config, self.hub.home, self.hub.db)
+        return _branch_of(self.env.config, self.env.home, self.env.db)
 
     def _follow_notice(self, line: Line) -> None:
         """A room is public from its notice, or a thread's channel's, until publishing is off."""
-        db, room = self.hub.db, line.room
+        db, room = self.env.db, line.room
         try:
             is_public = store.public_since(db, room) is not None
             if is_public and not self._settings.publish:
@@ -122,7 +125,7 @@ class Publisher:
     def _notice_at(self, line: Line) -> float | None:
         if line.kind is LineKind.REPLY and not line.person and self._settings.notice() in line.text:
             return line.at
-        return store.public_since(self.hub.db, self._platforms.class_of(line.room))
+        return store.public_since(self.env.db, self._platforms.class_of(line.room))
 
     def _count(self, line: Line) -> None:
         self._waiting += line.kind in _SPOKEN
@@ -140,8 +143,8 @@ class Publisher:
             try:
                 await self.publish()
             except Exception as error:
-                if str(error) != last_error or self.hub.now() - logged_at >= REMINDER_SECONDS:
-                    logged_at = self.hub.now()
+                if str(error) != last_error or self.env.now() - logged_at >= REMINDER_SECONDS:
+                    logged_at = self.env.now()
                     log.error(_FAILING, error, exc_info=not isinstance(error, UserError))
                 self._due.set()
                 await asyncio.sleep(pause)
@@ -185,8 +188,8 @@ def _build(
     _remove(scratch)
     scratch.mkdir(mode=0o700)
     with closing(database.connect(home.database)) as db, closing(Pool(1, "")) as unused:
-        hub = Hub(Config.model_validate(site_config), home, db, unused, time.time)
-        site.write_all(hub, periods, scratch / "site")
+        env = Environment(Config.model_validate(site_config), home, db, unused, time.time)
+        site.write_all(env, periods, scratch / "site")
 
 
 def _is_shared(room: RoomId) -> bool:

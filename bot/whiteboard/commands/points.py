@@ -124,7 +124,7 @@ async def points(ctx: Context, boards: Boards) -> Result:
     sizes = (f"{name}: {n}" for name, n in Counter(p.label for p in board.points).items())
     summary = f"{has} ({listing(sizes, most=6)})."
     shown = quoted(board.points[: LISTED_CHARACTERS // 8])
-    scene = await ctx.hub.workers.run(showing.draw_board, board)
+    scene = await ctx.env.workers.run(showing.draw_board, board)
     if len(listed := "; ".join(each.text for each in shown)) <= LISTED_CHARACTERS:
         text = f"{has} ({', '.join(board.names)}): {listed}"
         return Result(text, summary, scene, quotations=shown, values=values)

@@ -59,4 +59,4 @@ async def _follow_board(ctx: Context, *, keep: bool) -> None:
     if not isinstance(await board_data(ctx), str):
         with suppress(sqlite3.OperationalError):  # the change is stored, so it is not refused
             earlier = current.board_model(ctx) if keep else None
-            store.save_unfitted(ctx.hub.db, ctx.message, ctx.hub.now(), earlier)
+            store.save_unfitted(ctx.env.db, ctx.message, ctx.env.now(), earlier)

@@ -7,7 +7,7 @@ from aiohttp.typedefs import Handler
 
 from bot import limits
 from bot.core.dispatcher import Dispatcher
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.transcript.store import lines
 from bot.web import pages, responses
 from bot.web.links import Links
@@ -22,7 +22,7 @@ from bot.whiteboard.page.view import PENALTIES
 
 @dataclass
 class BoardPages:
-    hub: Hub
+    env: Environment
     links: Links
     dispatcher: Dispatcher
     sockets: Sockets
@@ -34,14 +34,14 @@ class BoardPages:
 
     async def page(self, request: web.Request) -> web.Response:
         grant = await self._grant(request)
-        title = lines.titles(self.hub.db).get(grant.room)
+        title = lines.titles(self.env.db).get(grant.room)
         record = title and f"../../log/{self.links.room_token(grant.room)}/"
         text = pages.render(
             "board.html",
             title=title or ("Your own board" if grant.room.private else "Whiteboard"),
             name=grant.person.name,
             record=record,
-            prefix=self.hub.config.prefix,
+            prefix=self.env.config.prefix,
             most_degree=limits.DEGREE,
             penalties=PENALTIES,
         )
@@ -53,7 +53,7 @@ class BoardPages:
             client = BoardConnection(
                 token, grant.room, grant.person, board, self.links, self.dispatcher, self.summaries
             )
-            polling = self.hub.spawn(client.poll_permissions())
+            polling = self.env.spawn(client.poll_permissions())
             try:
                 return await self.sockets.serve(
                     request, grant.room, "board", client.allowed, client.update, client.answer

@@ -80,20 +80,20 @@ class BoardConnection:
 
     async def _apply_once(self, change: Request) -> dict[str, Any]:
         """Make a change, or repeat its answer if it has come before."""
-        hub = self.links.hub
+        env = self.links.env
         message = Message(self.room, self.person, "", Via.BOARD, ref=change.ref)
-        if (answer := receipts.find(hub.db, message)) is not None:
+        if (answer := receipts.find(env.db, message)) is not None:
             return answer
         try:
             reply, *_ = await self.dispatcher.tap(message, change.call(self.live_board.view))
             if reply.refused:
                 raise UserError(reply.text)
         except UserError as error:
-            answer = {"error": plain(with_prefix(str(error), hub.config.prefix))}
+            answer = {"error": plain(with_prefix(str(error), env.config.prefix))}
         else:
             self.summaries.add(self.room, self.person, change)
             answer = {"id": reply.values.get("ids", [None])[0]}
         # A change that was made already has its receipt, so a full disk costs only these words.
         with suppress(sqlite3.OperationalError):
-            receipts.save(hub.db, message, hub.now(), answer)
+            receipts.save(env.db, message, env.now(), answer)
         return answer

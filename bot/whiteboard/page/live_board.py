@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import RoomId
 from bot.errors import UserError
 from bot.models import report
@@ -28,15 +28,15 @@ log = logging.getLogger(__name__)
 class LiveBoard:
     """Points go out at once. The fit follows, and skips the changes that came while it ran."""
 
-    def __init__(self, hub: Hub, sockets: Sockets, room: RoomId) -> None:
-        self._hub, self._room = hub, room
+    def __init__(self, env: Environment, sockets: Sockets, room: RoomId) -> None:
+        self._env, self._room = env, room
         self.wake_pages = partial(sockets.wake, room, "board")
         self.locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)  # by person
         self.pages = 0  # how many have it open
         self._needs_fit = asyncio.Event()
         self._drawn: DrawnFit | None = None
         self.view = self._read(None)
-        self._fitter = hub.spawn(self._keep_fitting())
+        self._fitter = env.spawn(self._keep_fitting())
 
     def changed(self) -> None:
         self.view = self._read(self.view)
@@ -64,7 +64,7 @@ class LiveBoard:
         ]
 
     def _read(self, earlier: BoardView | None) -> BoardView:
-        board = boards.load(self._hub.db, self._room)
+        board = boards.load(self._env.db, self._room)
         view = BoardView(board, earlier)
         if not view.can_be_fitted:
             self._show_no_fit("Now add another class" if board.points else "The board is empty")
@@ -79,7 +79,7 @@ class LiveBoard:
             if not (view := self.view).can_be_fitted:
                 continue
             try:
-                drawn = await self._hub.workers.run(draw_fit, view.board, view.viewport)
+                drawn = await self._env.workers.run(draw_fit, view.board, view.viewport)
             except Exception as error:
                 if not isinstance(error, UserError):
                     log.exception("The whiteboard's fit failed")
@@ -99,7 +99,7 @@ class LiveBoard:
     def _show(
         self, verdict: str, working: Sequence[str], paths: list[dict[str, str]], wrong: list[int]
     ) -> None:
-        lines = [list(spans(with_prefix(line, self._hub.config.prefix))) for line in working]
+        lines = [list(spans(with_prefix(line, self._env.config.prefix))) for line in working]
         shown = {"verdict": verdict, "working": lines, "paths": paths, "wrong": wrong}
         self.fit_json = json.dumps(shown)
 
@@ -111,15 +111,15 @@ def _same_axes(one: BoardView, other: BoardView) -> bool:
 
 
 class LiveBoards:
-    def __init__(self, hub: Hub, sockets: Sockets) -> None:
-        self._hub, self._sockets = hub, sockets
+    def __init__(self, env: Environment, sockets: Sockets) -> None:
+        self._env, self._sockets = env, sockets
         self._by_room: dict[RoomId, LiveBoard] = {}
 
     @contextmanager
     def at(self, room: RoomId) -> Iterator[LiveBoard]:
         """A room's live board, which is kept while any page has it open."""
         if room not in self._by_room:
-            self._by_room[room] = LiveBoard(self._hub, self._sockets, room)
+            self._by_room[room] = LiveBoard(self._env, self._sockets, room)
         live_board = self._by_room[room]
         live_board.pages += 1
         try:

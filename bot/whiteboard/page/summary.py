@@ -3,9 +3,9 @@
 import asyncio
 from dataclasses import dataclass, field
 
-from bot.core.environment import Hub
+from bot.core.environment import Environment
 from bot.core.messages import Person, Reply, RoomId
-from bot.core.sender import Post
+from bot.core.sender import Sender
 from bot.text import code, count, listing
 from bot.whiteboard.page.requests import Request
 from bot.whiteboard.store import boards
@@ -35,8 +35,8 @@ class _Tally:
 
 
 class ActivitySummaries:
-    def __init__(self, hub: Hub, post: Post) -> None:
-        self.hub, self._post = hub, post
+    def __init__(self, env: Environment, sender: Sender) -> None:
+        self.env, self._sender = env, sender
         self._tallies: dict[RoomId, _Tally] = {}
 
     def add(self, room: RoomId, person: Person, change: Request) -> None:
@@ -44,7 +44,7 @@ class ActivitySummaries:
             return
         if room not in self._tallies:
             self._tallies[room] = _Tally()
-            self.hub.spawn(self._report(room))
+            self.env.spawn(self._report(room))
         tally = self._tallies[room]
         tally.people.add(person.id)
         match change.do:
@@ -64,13 +64,13 @@ class ActivitySummaries:
             await asyncio.sleep(GATHER_SECONDS)
             while (tally := self._tallies[room]).people:
                 self._tallies[room] = _Tally()
-                size = count(len(boards.load(self.hub.db, room).points), "point")
+                size = count(len(boards.load(self.env.db, room).points), "point")
                 who = count(len(tally.people), "person", "people")
                 text = (
                     f"On the whiteboard, {who} {listing(tally.actions())}. It now has {size}. "
                     f"{code('!board')} lets you join in."
                 )
-                self._post.send(room, Reply(text))
+                self._sender.send(room, Reply(text))
                 await asyncio.sleep(REST_SECONDS)
         finally:
             del self._tallies[room]

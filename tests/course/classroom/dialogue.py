@@ -39,5 +39,5 @@ async def during(chat, seconds):
 
 
 def marks(chat, name):
-    answers = classes.answers_of(chat.hub.db, person(name).id)
+    answers = classes.answers_of(chat.env.db, person(name).id)
     return [(each.question.removeprefix("demo/"), each.correct, each.slip) for each in answers]

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.looptime
 
 
 def minutes_file(chat):
-    (path,) = chat.hub.transcript.folder(CLASS).glob("minutes-*.md")
+    (path,) = chat.env.transcript.folder(CLASS).glob("minutes-*.md")
     return path
 
 
@@ -39,7 +39,7 @@ async def test_a_lively_class(home):
         assert "Attendance (4): ana, bo, cy, di" in text
         assert "- One line separates all 8 flowers." in text
         assert "## Most-missed questions\n\n- Which flowers are longer?" in text
-        plots = [p for part in chat.hub.minutes.of(1).sections for p in part.plots]
+        plots = [p for part in chat.env.minutes.of(1).sections for p in part.plots]
         assert len(plots) == 3
         assert all((minutes_file(chat).parent / plot.path).is_file() for plot in plots)
         opened = {out.reply.prompt for out in chat.sent} - {""}
@@ -115,7 +115,7 @@ async def test_a_latecomer_is_caught_up_in_private(home):
         assert "separates all 8 flowers" in reply.text and "now at: Mails" in reply.text
         assert "spoils a line" not in reply.text
         assert await chat.say("!recap", "late", private=True) == await chat.say("!recap", "late")
-        assert chat.hub.minutes.of(1).attendance == (*NAMES, "late")
+        assert chat.env.minutes.of(1).attendance == (*NAMES, "late")
 
 
 async def test_a_rename_during_a_vote_is_one_person_whose_last_answer_counts(home):
@@ -126,7 +126,7 @@ async def test_a_rename_during_a_vote_is_one_person_whose_last_answer_counts(hom
         await chat.say("b", "bo", private=True)
         assert "The answer is (b)" in (await during(chat, 4))[0]
         assert marks(chat, "ana") == [("longer", True, "")]
-        assert chat.hub.minutes.of(1).attendance == ("ana_", "bo")
+        assert chat.env.minutes.of(1).attendance == ("ana_", "bo")
 
 
 async def test_a_split_room_discusses_and_votes_again(home):
@@ -191,7 +191,7 @@ async def test_an_exercise_is_checked_on_the_learners_own_copy(home):
         assert "1 person solved it" in await chat.say("!next", "teacher")
         assert [marks(chat, name)[-1][1] for name in NAMES] == [False, True, False]
         await chat.say("!lesson stop", "teacher")
-        rooms = chat.hub.db.execute("SELECT DISTINCT room FROM models")
+        rooms = chat.env.db.execute("SELECT DISTINCT room FROM models")
         assert [room for (room,) in rooms] == [CLASS.key]
 
 
@@ -255,7 +255,7 @@ async def test_the_next_class_opens_with_what_was_missed_and_open_doubts(home):
     async with chatting(home) as chat:
         await chat.say("!lesson start demo", "teacher")
         await attend(chat, [Learner(name, right=False) for name in NAMES])
-        chat.hub.minutes.open_doubts = lambda *_: [Quotation("", 0, "why a curve?")]
+        chat.env.minutes.open_doubts = lambda *_: [Quotation("", 0, "why a curve?")]
         await chat.say("!lesson start demo", "teacher")
         await attend(chat, [Learner("ana")], until=opens(StepKind.RECALL))
         opening = public(chat)[-1]
@@ -268,7 +268,7 @@ async def test_minutes_are_rebuilt_without_someone_who_was_erased(home):
         await attend(chat, [Learner("<b>[x](y)"), Learner("gone", right=False)])
         assert r"\<b\>\[x\](y), gone" in minutes_file(chat).read_text("utf-8")
         for table in ("attendance", "answers"):
-            chat.hub.db.execute(f"DELETE FROM {table} WHERE person = 'test/gone'")
-        await chat.hub.minutes.rewrite(CLASS, 0)
+            chat.env.db.execute(f"DELETE FROM {table} WHERE person = 'test/gone'")
+        await chat.env.minutes.rewrite(CLASS, 0)
         text = minutes_file(chat).read_text("utf-8")
         assert "gone" not in text and "Most-missed" not in text

@@ -28,18 +28,18 @@ def mentorbot(home, *arguments):
 @pytest.mark.parametrize("name", SHIPPED)
 async def test_a_shipped_lesson_passes_its_check_and_runs_to_its_end(tmp_path, name):
     async with chatting(tmp_path) as chat:
-        lesson = chat.hub.course.find(name)
+        lesson = chat.env.course.find(name)
         assert [
             str(fault)
             for fault in (
-                await dry_run(chat.hub.runner, chat.hub.classroom.builtin_steps, lesson)
+                await dry_run(chat.env.runner, chat.env.classroom.builtin_steps, lesson)
             ).faults
         ] == []
         await chat.say(f"!lesson start {name}", "teacher")
         await attend(chat, [Learner("ana")])
         assert "That is the class." in public(chat)[-1]
         assert not any(out.reply.refused for out in chat.sent)
-        answers = classes.answers_of(chat.hub.db, "test/ana")
+        answers = classes.answers_of(chat.env.db, "test/ana")
         marked = [step for step in lesson.steps if step.kind in (*QUESTIONS, StepKind.EXERCISE)]
         assert {step.id for step in marked if not step.optional} <= {a.question for a in answers}
         assert all(answer.correct for answer in answers)
@@ -63,8 +63,8 @@ async def test_check_runs_each_block_and_names_the_line(home, old, new, says):
     async with chatting(home) as chat:
         (fault,) = (
             await dry_run(
-                chat.hub.runner,
-                chat.hub.classroom.builtin_steps,
+                chat.env.runner,
+                chat.env.classroom.builtin_steps,
                 parse("demo", source.replace(old, new)),
             )
         ).faults
@@ -103,7 +103,7 @@ async def test_the_examples_in_the_authors_guide_run(chat):
     guide = (Path(__file__).parents[3] / "docs" / "authors.md").read_text("utf-8")
     examples = [body for _, body in re.findall(r"^(`{3,})markdown\n(.*?)^\1$", guide, re.S | re.M)]
     outcome = await dry_run(
-        chat.hub.runner, chat.hub.classroom.builtin_steps, parse("guide", "\n".join(examples))
+        chat.env.runner, chat.env.classroom.builtin_steps, parse("guide", "\n".join(examples))
     )
     assert [str(fault) for fault in outcome.faults] == []
     assert {preview.card.kind for preview in outcome.previews} >= {

@@ -28,7 +28,7 @@ async def test_one_or_two_learners_hear_the_same_whatever_they_answered(home, vo
             "The answer is (b) Red. Red ones are on the right. Well done if you had it. Why not "
             "(a)? Blue ones are on the left. Why not (c)? The two beds hardly overlap."
         ]
-        minutes = chat.hub.minutes.of(1)
+        minutes = chat.env.minutes.of(1)
         assert minutes.missed == () and minutes.results[0].tally == ""
 
 
@@ -105,11 +105,11 @@ async def test_votes_are_marked_when_a_mentor_leaves_their_question(home, line):
 
 async def test_a_score_outlasts_a_reconnect_in_class_but_is_not_for_the_nicks_next_owner(home):
     async with class_at(home, StepKind.NUMBER) as chat:
-        back = replace(person("ana"), name="ana_", proven_since=chat.hub.now())
+        back = replace(person("ana"), name="ana_", proven_since=chat.env.now())
         await attend(chat, [*map(Learner, NAMES)])
         assert "You have 3 of 3" in await chat.say("!score", back)
         await asyncio.sleep(60)
-        said = await chat.say("!score", replace(back, proven_since=chat.hub.now()))
+        said = await chat.say("!score", replace(back, proven_since=chat.env.now()))
         assert "no recent answers" in said and "Log in" in said
 
 
@@ -127,14 +127,14 @@ async def test_a_learners_quiz_does_not_block_a_mentor(home):
 
 async def test_one_learner_cannot_stall_the_class_with_commands(home):
     async def length(lines):
-        began = chat.hub.now()
+        began = chat.env.now()
         await chat.say("!lesson start demo", "teacher")
         learners = asyncio.create_task(attend(chat, [*map(Learner, NAMES)]))
         while not learners.done():
             for line in lines:
                 await chat.say(line)
             await asyncio.sleep(5)
-        return chat.hub.now() - began
+        return chat.env.now() - began
 
     async with chatting(home) as chat:
         assert await length(["!sigmoid 1"]) < await length([]) + 4 * pace.MOST_BUSY
@@ -162,7 +162,7 @@ async def test_questions_in_private_reach_ask(home, kind):
             "not sure what convex means",
             "is b the bias?",
         ):
-            command = chat.hub.dispatcher.command_of(Message(own, person("ana"), text))
+            command = chat.env.dispatcher.command_of(Message(own, person("ana"), text))
             assert command.name == "ask"
 
 
@@ -177,7 +177,7 @@ async def test_a_question_in_reply_to_a_check_is_answered(home):
 async def test_minutes_that_could_not_be_written_are_written_later(home):
     async with class_at(home, StepKind.CHECK) as chat:
         await chat.say("!lesson stop", "teacher")
-        (path,) = chat.hub.transcript.folder(CLASS).glob("minutes-*.md")
+        (path,) = chat.env.transcript.folder(CLASS).glob("minutes-*.md")
         path.unlink()
     async with chatting(home):
         await asyncio.sleep(1)
@@ -188,6 +188,6 @@ async def test_forgetting_someone_takes_the_model_that_was_put_aside(home):
     async with class_at(home, StepKind.CHECK) as chat:
         await chat.say(PETS)
         await attend(chat, [*map(Learner, NAMES)], until=opens(StepKind.CHOICE))
-        personal.erase(chat.hub.db, person("ana").id, 0)
+        personal.erase(chat.env.db, person("ana").id, 0)
         await chat.say("!lesson stop", "teacher")
-        assert personal.rows_of(chat.hub.db, person("ana").id, 0) == {}
+        assert personal.rows_of(chat.env.db, person("ana").id, 0) == {}

@@ -19,7 +19,7 @@ async def reading(chat, line):
     """What the class makes of a line from ana."""
     card, ana = state_of(chat).open_card, person("ana")
     text = line.removeprefix("/msg ")
-    command = chat.hub.dispatcher.command_of(Message(CLASS, ana, text))
+    command = chat.env.dispatcher.command_of(Message(CLASS, ana, text))
     said = await chat.say(text, private=text != line)
     attendee = state_of(chat).attendees.get(ana.id)
     if not (attendee and attendee.vote):

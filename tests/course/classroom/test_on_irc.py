@@ -30,7 +30,7 @@ async def test_a_whole_class(tmp_path, monkeypatch):
             teacher.say("!lesson resume")
             await take_part(bot, server, room)
             await silent.hear("Thank you all")
-            minutes = bot.hub.minutes.of(1)
+            minutes = bot.env.minutes.of(1)
 
     heard = silent.heard()
     assert minutes.attendance == ("ana", "bo", "cy_", "ed") and len(minutes.sections) == 10

@@ -20,7 +20,7 @@ def own_room(chat, name="ana"):
 
 async def test_a_lesson_in_private_never_waits_for_a_timer(home):
     async with chatting(home) as chat:
-        began, room = chat.hub.now(), own_room(chat)
+        began, room = chat.env.now(), own_room(chat)
         assert "How many can a line get right?" in await chat.say(
             "!lesson start demo", private=True
         )
@@ -28,7 +28,7 @@ async def test_a_lesson_in_private_never_waits_for_a_timer(home):
             assert await chat.say(reply_to(state.open_card), private=True)
             if state.open_card.task:
                 assert await chat.say("ok", private=True)
-        assert chat.hub.now() == began
+        assert chat.env.now() == began
         assert [right for _, right, _ in marks(chat, "ana")] == [True] * 3
         assert public(chat) == [] and chat.log() == ""
 
@@ -124,9 +124,9 @@ async def test_a_mentors_quiz_makes_the_lesson_wait(home):
 async def test_given_questions_for_one_person_even_if_one_has_gone(home):
     async with chatting(home) as chat:
         ids = ["demo/gone", "demo/kind"]
-        await chat.hub.classroom.quiz(own_room(chat), ids, person("ana"), "Review")
+        await chat.env.classroom.quiz(own_room(chat), ids, person("ana"), "Review")
         assert "[Review 2/2]" in chat.sent[-1].reply.text
-        chat.hub.db.execute("DELETE FROM classes WHERE person = 'test/ana'")
+        chat.env.db.execute("DELETE FROM classes WHERE person = 'test/ana'")
         assert "No class or quiz" in await chat.say("!a supervised", private=True)
 
 

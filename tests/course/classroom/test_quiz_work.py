@@ -13,20 +13,20 @@ FILMED = "logistic/weight-meaning"  # takes its numbers from an `!animate`
 
 async def test_a_quiz_takes_a_films_numbers_without_filming(chat, monkeypatch):
     monkeypatch.setattr(encoding, "gif", lambda *_: pytest.fail("It was filmed"))
-    (run,) = chat.hub.course.questions()[FILMED].needs
-    assert isinstance((await StepRunner(chat.hub.runner, CLASS).result(run)).scene, Animation)
-    await chat.hub.classroom.quiz(CLASS, [FILMED])
+    (run,) = chat.env.course.questions()[FILMED].needs
+    assert isinstance((await StepRunner(chat.env.runner, CLASS).result(run)).scene, Animation)
+    await chat.env.classroom.quiz(CLASS, [FILMED])
     assert "Quiz 1/1" in public(chat)[-1]
 
 
 async def test_questions_are_ranked_by_when_they_were_last_asked(tmp_path):
     now = [1000.0]
     async with chatting(tmp_path, now=lambda: now[0]) as chat:
-        ids = [name for name, s in chat.hub.course.questions().items() if not s.optional][:3]
+        ids = [name for name, s in chat.env.course.questions().items() if not s.optional][:3]
         for question in ids:
             now[0] += 1000
-            await chat.hub.classroom.quiz(CLASS, [question])
+            await chat.env.classroom.quiz(CLASS, [question])
             await chat.say("!next", "teacher")
             await chat.say("!lesson stop", "teacher")
-        last = classes.last_asked(chat.hub.db, CLASS)
+        last = classes.last_asked(chat.env.db, CLASS)
         assert sorted(last, key=last.get) == ids

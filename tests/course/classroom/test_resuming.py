@@ -124,7 +124,7 @@ async def test_a_jump_of_the_clock_does_not_stall_the_class(home, jump):
 
 async def test_a_worker_that_dies_under_a_step_costs_the_class_nothing(home):
     async with class_at(home, StepKind.GUESS) as chat:
-        workers = chat.hub.workers
+        workers = chat.env.workers
 
         async def die_once(*_, **__):
             del workers.run

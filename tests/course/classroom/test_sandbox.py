@@ -5,13 +5,13 @@ from tests.support.traces import tables_with
 
 
 async def test_it_leaves_no_row_behind(chat):
-    db = chat.hub.db
+    db = chat.env.db
 
     def used(room):
         query = "SELECT 1 FROM {} WHERE room = ?"
         return {t for t in tables_with(db, "room") if any(db.execute(query.format(t), (room.key,)))}
 
-    with open_sandbox(chat.hub.runner) as sandbox:
+    with open_sandbox(chat.env.runner) as sandbox:
         for line in ("!add flowers degree=2", "!train spam", "!predict 3"):
             await sandbox.run(line)
         assert used(sandbox.room) >= {"board_points", "models"}

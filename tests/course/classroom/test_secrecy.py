@@ -111,7 +111,7 @@ def test_the_room_hears_a_count_wherever_that_is_safe(openly, hidden, words):
 
 
 def pages(chat):
-    site = RoomSite(chat.hub.minutes, CLASS, served=False)
+    site = RoomSite(chat.env.minutes, CLASS, served=False)
     (lesson,) = site.lessons().values()
     return str(site.outline(lesson)), site.minutes(lesson)
 
@@ -126,7 +126,7 @@ async def test_two_open_votes_and_a_hidden_one(home, how):
             await chat.say(f"!a {vote}", "cy", **how)
             said = await during(chat, 4)
             assert "The answer is (b)" in said[0] and marks(chat, "cy")[0][1] == (vote == "b")
-            return said, chat.prompts, pages(chat)[0], chat.hub.minutes.of(1).results
+            return said, chat.prompts, pages(chat)[0], chat.env.minutes.of(1).results
 
     assert await record("a") == await record("b") == await record("c")
 
@@ -164,14 +164,14 @@ async def test_an_erasure_changes_no_count(home):
 async def test_someone_whose_only_line_is_off_the_record_leaves_no_trace(home, kind, line, private):
     async with class_at(home, kind) as chat:
         await chat.say(line, "zelda", private=private)
-        assert "zelda" not in "".join(pages(chat)) + repr(report.of(chat.hub, CLASS))
+        assert "zelda" not in "".join(pages(chat)) + repr(report.of(chat.env, CLASS))
         await attend(chat, [*map(Learner, NAMES)])
         await chat.say("!quiz own")
-        record = chat.log() + "".join(pages(chat)) + repr(report.of(chat.hub, CLASS))
+        record = chat.log() + "".join(pages(chat)) + repr(report.of(chat.env, CLASS))
         assert "zelda" not in record and "7351" not in record and "Why not" not in record
         for count in ("3 here", "3 for (a). ", "3 with me", "3 of 3 got it", "3 people solved it."):
             assert count in record
-        kept = personal.rows_of(chat.hub.db, person("zelda").id, 0)
+        kept = personal.rows_of(chat.env.db, person("zelda").id, 0)
         assert not {"attendance", "answers"} & kept.keys()
 
 
@@ -179,7 +179,7 @@ async def test_a_later_line_on_the_record_counts_for_attendance(home):
     async with class_at(home, StepKind.CHOICE) as chat:
         await chat.say("[off] b", "zelda")
         await chat.say("hello", "zelda")
-        assert chat.hub.minutes.of(1).attendance == (*NAMES, "zelda")
+        assert chat.env.minutes.of(1).attendance == (*NAMES, "zelda")
 
 
 @pytest.mark.parametrize("private", [False, True])

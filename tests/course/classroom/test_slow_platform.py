@@ -21,7 +21,7 @@ class Throttle:
     def __init__(self, chat, seconds):
         self.out, self._queue = [], asyncio.Queue()
         chat.deliver = self._deliver
-        chat.hub.spawn(self._send(seconds))
+        chat.env.spawn(self._send(seconds))
 
     def _deliver(self, outgoing):
         if outgoing.reply.audience is Audience.RECEIPT or outgoing.reply.values:

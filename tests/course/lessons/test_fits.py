@@ -32,7 +32,7 @@ def shown(chat):
     async def values(block):
         lesson, name = block.split("/")
         (run,) = (run for run in lesson_called(lesson).runs if run.name == name)
-        return (await StepRunner(chat.hub.runner, None).result(run)).values
+        return (await StepRunner(chat.env.runner, None).result(run)).values
 
     return values
 

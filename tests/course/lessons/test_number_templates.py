@@ -30,9 +30,9 @@ class ForkError(Exception):
     pass
 
 
-async def every_card(hub, lesson, step):
+async def every_card(env, lesson, step):
     waiting, dice = [()], Loaded()
-    step_runner = StepRunner(hub.runner, None, dice)
+    step_runner = StepRunner(env.runner, None, dice)
     while waiting:
         dice.choices = list(choices := waiting.pop())
         try:
@@ -55,7 +55,7 @@ def as_typed(card, value):
 async def test_a_rounded_answer_is_right_and_a_slip_is_wrong_and_named(chat, path):
     lesson = parse(path.stem, path.read_text("utf-8"))
     steps = [step for step in lesson.questions if step.kind is StepKind.NUMBER]
-    cards = [card for step in steps async for card in every_card(chat.hub, lesson, step)]
+    cards = [card for step in steps async for card in every_card(chat.env, lesson, step)]
     assert len(cards) > len(steps)
     for card in cards:
         for typed in as_typed(card, card.answer):

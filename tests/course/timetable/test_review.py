@@ -41,7 +41,7 @@ async def test_a_miss_comes_back_until_it_is_right_and_all_in_private(home):
         await take(chat, "!quiz one", wrong=["one/q1"])
         assert await take(chat, "!review", wrong=["one/q1"]) == ["one/q1"]
         assert await take(chat, "!review") == ["one/q1"]
-        assert await next_due(chat) > chat.hub.now()
+        assert await next_due(chat) > chat.env.now()
         assert all(out.private for out in chat.sent)
 
 

@@ -44,7 +44,7 @@ class Term:
     def held(self):
         return [
             f"{each.lesson} {datetime.fromtimestamp(each.at, BERLIN):%m-%d %H:%M %Z}"
-            for each in classes.lessons_in(self.chat.hub.db, CLASS)
+            for each in classes.lessons_in(self.chat.env.db, CLASS)
         ]
 
 

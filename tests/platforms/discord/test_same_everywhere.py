@@ -37,16 +37,16 @@ async def in_the_console(home, example):
     steps = []
     async with chatting(home) as chat:
         shown = []
-        local.LocalPlatform(chat.hub, shown.append)
+        local.LocalPlatform(chat.env, shown.append)
         for given in (*example.given, example.line):
             if not given.startswith("!"):  # talk, for a later command to find
-                chat.hub.dispatcher.receive(local.message(given))
+                chat.env.dispatcher.receive(local.message(given))
                 steps.append(Step(given, None, silent=True))
                 continue
             command = COMMANDS[given[1:].split()[0]]
             line = given + " seed=1" * ("seed" in command.options and "seed=" not in given)
             shown.clear()
-            replies = await chat.hub.dispatcher.receive(local.message(line))
+            replies = await chat.env.dispatcher.receive(local.message(line))
             exact = command.group in EXACT and command.name != "board"  # its link is local
             silent = all(each.reply.audience is Audience.RECEIPT for each in shown)
             steps.append(Step(line, numbers(plain(replies[0].text)) if exact else None, silent))

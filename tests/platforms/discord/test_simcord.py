@@ -14,13 +14,13 @@ from tests.support.discord import probes
 
 @asynccontextmanager
 async def simulated(chat):
-    chat.hub.runner.install(probes.COMMANDS.values())
-    async with simcord.run(Client(chat.hub, DiscordSettings(), Outage(), content=True)) as env:
+    chat.env.runner.install(probes.COMMANDS.values())
+    async with simcord.run(Client(chat.env, DiscordSettings(), Outage(), content=True)) as env:
         server = env.create_guild()
         channel = server.create_text_channel("class")
         ana = server.add_member(env.create_user("ana"))
         await env.restart_bot(
-            Client(chat.hub, DiscordSettings(channels=[channel.id]), Outage(), content=True)
+            Client(chat.env, DiscordSettings(channels=[channel.id]), Outage(), content=True)
         )
         room = RoomId(f"discord-{server.id}", str(channel.id))
         yield SimpleNamespace(env=env, channel=channel, ana=ana, log=lambda: chat.log(room))

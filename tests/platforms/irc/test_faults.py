@@ -26,7 +26,7 @@ async def test_a_failing_handler_costs_one_line_only(bot, teacher, monkeypatch, 
 
 
 async def test_control_characters_in_a_reply_are_no_commands(bot, teacher):
-    bot.post.send(ROOM, Reply("one\rQUIT :two\0three\x01\nfour"))
+    bot.sender.send(ROOM, Reply("one\rQUIT :two\0three\x01\nfour"))
     assert await teacher.hear("one") == "one · QUIT :twothree · four"
     assert "!help" in await teacher.ask("!help")
 
@@ -38,7 +38,7 @@ async def test_quoting_and_colours_put_nothing_into_a_message(bot, teacher):
 
 async def test_a_long_reply_is_split_between_characters(bot, teacher):
     text = "σ🙂" * 300
-    assert await bot.post.send(ROOM, Reply(text))
+    assert await bot.sender.send(ROOM, Reply(text))
     await until(lambda: "".join(teacher.heard()[1:]) == text)
     assert 505 < max(len(line.encode()) for line in teacher.lines) <= 510
 
@@ -62,9 +62,9 @@ async def test_after_a_kick_it_stays_out_until_invited(bot, teacher, caplog):
     teacher.send("KICK #class mentor :hush")
     await bot.logged("gap: mentor was kicked by teacher (hush)")
     assert "/invite me" in caplog.text
-    assert not await bot.post.send(ROOM, Reply("lost"))
+    assert not await bot.sender.send(ROOM, Reply("lost"))
     assert "!help" in await teacher.ask("help", to="mentor")
-    assert not bot.hub.platforms.reaches(ROOM)
+    assert not bot.env.platforms.reaches(ROOM)
     teacher.send("INVITE mentor #class")
     await bot.joined()
 
@@ -73,12 +73,12 @@ async def test_what_is_queued_survives_a_server_restart(tmp_path, ng):
     async with inside(tmp_path, ng) as bot:
         ng.kill()
         await bot.logged("gap: mentor is away")
-        sent = bot.post.send(ROOM, Reply("still here"))
+        sent = bot.sender.send(ROOM, Reply("still here"))
         await asyncio.sleep(0)
         assert not sent.done()
         await ng.start()
         assert await sent
-        assert bot.hub.platforms.reaches(ROOM)
+        assert bot.env.platforms.reaches(ROOM)
         assert "gap: mentor is back" in bot.log()
         assert bot.log().count("logged") == 1
 
@@ -88,7 +88,7 @@ async def test_a_frozen_server_is_left_and_swallowed_lines_are_sent_again(
 ):
     async with inside(tmp_path, ng, timeout=0.5) as bot:
         ng.freeze()
-        bot.post.send(ROOM, Reply("into the void"))
+        bot.sender.send(ROOM, Reply("into the void"))
         await bot.logged("the server stopped answering")
         await until(lambda: "no answer from the server in 0.5 s" in caplog.text)
         held, begin = [], Session.begin
@@ -116,7 +116,7 @@ async def test_notices_echoes_bots_and_an_empty_quit_on_inspircd(tmp_path, insp)
         other.send("MODE other +B", "PRIVMSG #class :!help", "PRIVMSG mentor :help", "QUIT :")
         await bot.logged("other quit")
         ana.send("NOTICE #class :!help", "NOTICE mentor :help", "PRIVMSG mentor :\x01VERSION\x01")
-        bot.post.send(ROOM, Reply("!help"))
+        bot.sender.send(ROOM, Reply("!help"))
         await ana.hear("!help$")
         assert (await bot.message(ana, "last")).text == "last"
         assert "<other> !help" in bot.log()
@@ -128,17 +128,17 @@ async def test_notices_echoes_bots_and_an_empty_quit_on_inspircd(tmp_path, insp)
 async def test_the_default_pace_never_floods_the_strict_server(tmp_path, insp):
     ana = await insp.client("ana", "#class")
     async with inside(tmp_path, insp, burst=4, lines_per_second=0.5) as bot:
-        sent = [bot.post.send(ROOM, Reply(f"line {n}")) for n in range(30)]
+        sent = [bot.sender.send(ROOM, Reply(f"line {n}")) for n in range(30)]
         await ana.hear("line 1")
         assert not sent[-1].done()
-        assert bot.post.platforms["lab"].backlog(ROOM) > 40
+        assert bot.sender.platforms["lab"].backlog(ROOM) > 40
         assert "gap" not in bot.log()
 
 
 async def test_the_strict_server_does_drop_a_flood(tmp_path, insp):
     async with inside(tmp_path, insp) as bot:
         for n in range(30):
-            bot.post.send(ROOM, Reply(f"line {n}"))
+            bot.sender.send(ROOM, Reply(f"line {n}"))
         await bot.logged("gap: mentor is away")
 
 
@@ -166,7 +166,7 @@ async def test_several_networks_and_channels_stay_apart(tmp_path, ng, teacher):
 
 async def test_receipts_cost_no_line_and_private_answers_no_public_one(bot, teacher):
     message = await bot.message(teacher)
-    bot.post.send(ROOM, Reply("noted", audience=Audience.RECEIPT), message.person, message)
+    bot.sender.send(ROOM, Reply("noted", audience=Audience.RECEIPT), message.person, message)
     assert await bot.whisper(message, "psst")
     await teacher.hear("psst")
     assert teacher.heard(to="teacher") == teacher.heard()[1:] == ["psst"]

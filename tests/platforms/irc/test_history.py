@@ -34,7 +34,7 @@ async def test_a_restart_runs_and_logs_no_old_line_again(tmp_path, without, year
         await witness.sync()
         assert any("!add 1.25" in line for line in witness.lines)
         async with inside(tmp_path, server) as bot:
-            assert await bot.post.send(ROOM, Reply("back"))
+            assert await bot.sender.send(ROOM, Reply("back"))
             assert (await bot.message(ana, "new")).text == "new"
             assert bot.log().count("<ana> !add 1.25") == 1
 
@@ -69,5 +69,5 @@ async def test_behind_znc_it_notices_refusals_and_the_loss_of_the_server(tmp_pat
             assert not await bot.whisper(await bot.message(ana), "psst")
             await ana.hear("ACCEPT mentor")
             insp.kill()
-            await until(lambda: not bot.hub.platforms.reaches(ROOM))
+            await until(lambda: not bot.env.platforms.reaches(ROOM))
             assert "gap: mentor is away: the bouncer" in bot.log() and bot.messages.empty()

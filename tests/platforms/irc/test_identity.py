@@ -43,9 +43,11 @@ async def test_one_person_across_a_restart_of_the_bot(tmp_path, ng, teacher):
         before = await bot.person(teacher)
     await teacher.expect("QUIT")
     async with inside(tmp_path, ng) as bot:
-        assert await bot.post.send(RoomId("lab", before.id, private=True), Reply("as I was saying"))
+        assert await bot.sender.send(
+            RoomId("lab", before.id, private=True), Reply("as I was saying")
+        )
         await teacher.expect("PRIVMSG teacher :as I was saying")
-        assert bot.post.platforms["lab"].rooms_of(before) == [ROOM]
+        assert bot.sender.platforms["lab"].rooms_of(before) == [ROOM]
         after = await bot.person(teacher)
         assert after == before and after.mentor and after.proven_since > before.proven_since
         assert bot.log().count("logged") == 1
@@ -81,7 +83,7 @@ async def test_a_private_answer_follows_the_person_not_the_nick(bot, ng):
 
 
 async def test_someone_in_no_channel_is_looked_up_before_a_late_answer(bot, ng, monkeypatch):
-    monkeypatch.setattr("bot.platforms.irc.sender._TRUST_SECONDS", 0)
+    monkeypatch.setattr("bot.platforms.irc.outbox_writer._TRUST_SECONDS", 0)
     ana = await ng.client("ana")
     asked = await bot.message(ana, "help", "mentor")
     assert await bot.whisper(asked, "hers")
@@ -116,7 +118,7 @@ async def test_accounts(tmp_path, without):
             assert await bot.person(away) != member
             await away.identify("ana", "sesame456")
             assert await bot.person(away) == member
-            rows = bot.hub.db.execute("SELECT person FROM lines WHERE name = 'travelling'")
+            rows = bot.env.db.execute("SELECT person FROM lines WHERE name = 'travelling'")
             assert {row["person"] for row in rows} == {member.id}
 
             away.say("LOGOUT", "NickServ")
@@ -130,7 +132,7 @@ async def test_registering_a_taken_nick_proves_nothing_about_its_past(tmp_path, 
         ana = await services.client("ana", "#class")
         await bot.person(ana)
         await ana.quit()
-        left = bot.hub.now()
+        left = bot.env.now()
         thief = await services.client("ana", "#class")
         await thief.register("sesame123")
         assert (await bot.person(thief)).proven_since > left
@@ -149,7 +151,7 @@ async def test_people_behind_a_bridge(bot, ng, teacher):
 
     assert not await bot.whisper(one, "secret")
     await relay.hear("teacher: that answer is for you alone")
-    assert not await bot.post.send(RoomId("lab", two.person.id, private=True), Reply("secret"))
+    assert not await bot.sender.send(RoomId("lab", two.person.id, private=True), Reply("secret"))
     await relay.hear("Bo B: that answer is for you alone")
     assert not any("secret" in line for line in relay.lines + teacher.lines)
 

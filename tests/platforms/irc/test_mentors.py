@@ -9,7 +9,7 @@ from tests.support.irc_inside import ROOM, inside
 
 
 def is_mentor(bot, person, room=ROOM):
-    return bot.post.platforms["lab"].is_mentor(room, person)
+    return bot.sender.platforms["lab"].is_mentor(room, person)
 
 
 @pytest.mark.parametrize(

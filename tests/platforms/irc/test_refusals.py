@@ -34,7 +34,7 @@ async def ana(server):
 @pytest.fixture
 async def bot(tmp_path, script, ana):
     async with inside(tmp_path, script) as bot:
-        assert await bot.post.send(ROOM, Reply("ready"))
+        assert await bot.sender.send(ROOM, Reply("ready"))
         yield bot
 
 
@@ -64,13 +64,13 @@ async def test_a_blocked_private_answer(bot, script, ana, caplog, code, advice):
 async def test_a_channel_that_refuses(bot, script, ana, caplog, code, remedy):
     script.refuse = lambda target, _: code if target == "#class" else None
     asked = await bot.message(ana)
-    assert not await bot.post.send(ROOM, Reply("lost"), asked.person, asked)
-    assert not await bot.post.send(ROOM, Reply("a step"))
+    assert not await bot.sender.send(ROOM, Reply("lost"), asked.person, asked)
+    assert not await bot.sender.send(ROOM, Reply("a step"))
     await ana.expect("PRIVMSG ana :I may not speak in #class")
     (logged,) = errors(caplog)
     assert remedy in logged and bot.log().count("refuses the bot's messages") == 1
     script.refuse = lambda *_: None
-    assert await bot.post.send(ROOM, Reply("back"))
+    assert await bot.sender.send(ROOM, Reply("back"))
     assert "may speak here again" in bot.log()
 
 
@@ -109,7 +109,7 @@ async def test_past_the_limit_on_people_every_answer_arrives_in_the_end(
     await until(lambda: len(script.refused) > 8)
     assert not any(each.done() for each in sent[1:])
     sent[1].cancel()
-    await bot.post.send(ROOM, Reply("the tries that were under way are over"))
+    await bot.sender.send(ROOM, Reply("the tries that were under way are over"))
     allowed |= {each.nick for each in learners}
     assert await asyncio.gather(*sent[2:]) == [True] * 3
     await asyncio.gather(*(each.sync() for each in learners))
@@ -125,7 +125,7 @@ async def test_voice_or_a_private_message_ends_the_wait(bot, script, ana, cure):
     asked = await bot.message(ana)
     sent = bot.whisper(asked, "psst")
     await ana.hear("makes me wait")
-    platform = bot.post.platforms["lab"]
+    platform = bot.sender.platforms["lab"]
     assert platform.backlog(platform.private_room(ROOM, asked.person)) > 30 > platform.backlog(ROOM)
     script.refuse = lambda *_: None
     ana.send(cure)
@@ -136,7 +136,7 @@ async def test_voice_or_a_private_message_ends_the_wait(bot, script, ana, cure):
 async def test_a_throttled_channel_gets_every_line_in_order(bot, script, ana, monkeypatch, caplog):
     monkeypatch.setattr(refusals, "THROTTLE_SECONDS", 0.05)
     script.refuse = lambda *_: "throttle" if len(script.refused) < 12 else None
-    assert all(await asyncio.gather(*(bot.post.send(ROOM, Reply(f"step {n}")) for n in range(6))))
+    assert all(await asyncio.gather(*(bot.sender.send(ROOM, Reply(f"step {n}")) for n in range(6))))
     await ana.hear("step 5")
     assert ana.heard()[2:] == [f"step {n}" for n in range(6)]
     (logged,) = errors(caplog)
@@ -144,16 +144,16 @@ async def test_a_throttled_channel_gets_every_line_in_order(bot, script, ana, mo
 
 
 async def test_a_mentors_answer_that_is_refused_stays_owed(bot, script, ana):
-    asked, service = await bot.message(ana), bot.hub.doubts
+    asked, service = await bot.message(ana), bot.env.doubts
     service.file(asked, "why is the sky blue?")
     script.refuse = lambda target, _: "404" if target == "#class" else None
-    service.answer(store.waiting(bot.hub.db, ROOM)[0], "scattering")
+    service.answer(store.waiting(bot.env.db, ROOM)[0], "scattering")
     await ana.hear("may not speak")
-    assert store.undelivered(bot.hub.db, asked.person)
+    assert store.undelivered(bot.env.db, asked.person)
     script.refuse = lambda *_: None
     ana.say("hello again")
     await ana.hear("scattering")
-    await until(lambda: not store.undelivered(bot.hub.db, asked.person))
+    await until(lambda: not store.undelivered(bot.env.db, asked.person))
 
 
 @pytest.mark.parametrize(("mode", "advice"), [("+g", "ACCEPT mentor"), ("+R", "/mode ana -R")])

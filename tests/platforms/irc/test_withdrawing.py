@@ -17,20 +17,22 @@ async def test_a_cancelled_reply_is_never_sent(tmp_path, ng, teacher, caplog):
         secret = await bot.message(stranger, "!help help", "mentor")
         await stranger.hear()
         for n in range(12):
-            bot.post.send(ROOM, Reply(f"step {n}"))
+            bot.sender.send(ROOM, Reply(f"step {n}"))
         stale = [
-            bot.post.send(ROOM, Reply("stale step")),
-            bot.post.send(ROOM, Reply("stale answer", picture=plot("stale")), asked.person, asked),
+            bot.sender.send(ROOM, Reply("stale step")),
+            bot.sender.send(
+                ROOM, Reply("stale answer", picture=plot("stale")), asked.person, asked
+            ),
             bot.whisper(asked, "stale tip"),
             bot.whisper(secret, "stale tip"),
         ]
         for each in stale:
             assert each.cancel()
-        kept = [bot.whisper(asked, "tip"), bot.post.send(ROOM, Reply("last"))]
+        kept = [bot.whisper(asked, "tip"), bot.sender.send(ROOM, Reply("last"))]
         assert await asyncio.gather(*kept) == [True, True]
         await teacher.hear("last")
         assert "stale" not in " ".join(teacher.heard() + stranger.heard())
-        assert bot.post.platforms["lab"].backlog(RoomId("lab", asked.person.id, private=True)) < 1
+        assert bot.sender.platforms["lab"].backlog(RoomId("lab", asked.person.id, private=True)) < 1
     assert not [record for record in caplog.records if record.levelname == "ERROR"]
 
 

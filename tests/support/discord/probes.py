@@ -7,7 +7,7 @@ from bot.core.declaration import Command, Example, command
 from bot.core.dispatcher import Dispatcher, Listener
 from bot.core.messages import Attachment, Audience, Button, Call, Person, Picture, Reply
 from bot.core.options import Option
-from bot.core.sender import Post
+from bot.core.sender import Sender
 from bot.text import code, from_markdown
 
 Words = Annotated[str, Option("Some words " * 20)]
@@ -80,7 +80,7 @@ async def vote(ctx, words: Words):
 
 
 @probe()
-async def poll(ctx, dispatcher: Dispatcher, post: Post, words: Words = "q1"):
+async def poll(ctx, dispatcher: Dispatcher, sender: Sender, words: Words = "q1"):
     """Ask a question. From now on `yes` is a vote."""
     dispatcher.listeners.append(Votes())
     buttons = (
@@ -89,7 +89,7 @@ async def poll(ctx, dispatcher: Dispatcher, post: Post, words: Words = "q1"):
         Button("Number", Call("vote"), asks="Your number, which a long label asks for at length"),
         *(Button(str(n), Call("vote", str(n))) for n in range(30)),
     )
-    post.send(ctx.room, Reply("Which one?", buttons=buttons, prompt=words))
+    sender.send(ctx.room, Reply("Which one?", buttons=buttons, prompt=words))
     return []
 
 
@@ -100,53 +100,53 @@ async def riddle(ctx):
 
 
 @probe()
-async def tally(ctx, post: Post, words: Words):
+async def tally(ctx, sender: Sender, words: Words):
     """Count up to a number under the question, or close it."""
     for n in range(int(words)) if words.isdigit() else ():
-        post.platforms[ctx.room.network].update_prompt(
+        sender.platforms[ctx.room.network].update_prompt(
             ctx.room, "q1", f"{n + 1} answered", closed=False
         )
         await asyncio.sleep(0.005)
     if words == "close":
-        post.platforms[ctx.room.network].update_prompt(ctx.room, "q1", "Closed", closed=True)
+        sender.platforms[ctx.room.network].update_prompt(ctx.room, "q1", "Closed", closed=True)
     return Reply("tallied")
 
 
 @probe()
-async def who(ctx, post: Post):
+async def who(ctx, sender: Sender):
     """What the bot knows of the speaker."""
-    rooms = ",".join(room.name for room in post.platforms[ctx.room.network].rooms_of(ctx.person))
+    rooms = ",".join(room.name for room in sender.platforms[ctx.room.network].rooms_of(ctx.person))
     return Reply(code(f"mentor={ctx.person.mentor} room={ctx.room.name} rooms={rooms}"))
 
 
 @probe()
-async def still(ctx, post: Post, words: Words):
+async def still(ctx, sender: Sender, words: Words):
     """Whether someone is a mentor here now, who was one when they last spoke."""
     person = Person(f"discord/{words}", "someone", mentor=True)
-    return Reply(f"mentor={await post.platforms[ctx.room.network].is_mentor(ctx.room, person)}")
+    return Reply(f"mentor={await sender.platforms[ctx.room.network].is_mentor(ctx.room, person)}")
 
 
 @probe()
-async def regret(ctx, post: Post, words: Words):
+async def regret(ctx, sender: Sender, words: Words):
     """Queue three replies, and withdraw the one that is named."""
-    sent = {word: post.send(ctx.room, Reply(word)) for word in ("one", "two", "three")}
+    sent = {word: sender.send(ctx.room, Reply(word)) for word in ("one", "two", "three")}
     await asyncio.sleep(0)
     sent[words].cancel()
     return Reply(f"sent {await sent['three']}")
 
 
 @probe()
-async def group(ctx, post: Post):
+async def group(ctx, sender: Sender):
     """The channel that the room belongs to."""
-    return Reply(post.platforms[ctx.room.network].class_of(ctx.room).name)
+    return Reply(sender.platforms[ctx.room.network].class_of(ctx.room).name)
 
 
 @probe()
-async def nudge(ctx, post: Post, words: Words):
+async def nudge(ctx, sender: Sender, words: Words):
     """Write to someone in private, unasked."""
     person = Person(f"discord/{words}", "someone")
-    room = post.platforms[ctx.room.network].private_room(ctx.room, person)
-    return Reply(f"sent {await post.send(room, Reply('psst'), person)}")
+    room = sender.platforms[ctx.room.network].private_room(ctx.room, person)
+    return Reply(f"sent {await sender.send(room, Reply('psst'), person)}")
 
 
 class Votes(Listener):

@@ -18,16 +18,16 @@ from bot.platforms.irc.unconfirmed import Attempt, Target, Unconfirmed
 _TRUST_SECONDS, _TRUST_SECONDS_IN_A_PLOT = 1.0, 10.0
 
 
-class Sender:
+class OutboxWriter:
     def __init__(
         self,
-        hub: Host,
+        env: Host,
         channels: Mapping[str, Channel],
         on_refused: Callable[[Attempt, Refusal, str], None],
     ) -> None:
         """`on_refused` is also given the server's own words."""
-        self.outbox: Outbox[Peer] = Outbox(hub.config.prefix)
-        self._hub, self._channels, self._on_refused = hub, channels, on_refused
+        self.outbox: Outbox[Peer] = Outbox(env.config.prefix)
+        self._env, self._channels, self._on_refused = env, channels, on_refused
         self._resend: list[Attempt] = []
         self._held_until: dict[Target, float] = {}
         self._session: Session | None = None
@@ -107,7 +107,7 @@ class Sender:
             elif target.gone:
                 self.drop(target)
             else:
-                self._looking_up = self._hub.spawn(self._look_up(session, target))
+                self._looking_up = self._env.spawn(self._look_up(session, target))
         self._unconfirmed.ask()
         if self.outbox or self._retries() or self._unconfirmed.attempts:
             conn.flush_later()
