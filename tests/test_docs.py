@@ -1,12 +1,18 @@
 """The docs' examples, run."""
 
+import json
 import re
 import shlex
+import shutil
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
 import pytest
 import typer.main
+from sklearn.datasets import load_iris
+from sklearn.neighbors import KNeighborsClassifier
 
 from bot.cli.root import app
 from bot.config import Config
@@ -58,10 +64,23 @@ def test_a_shell_command_and_its_options_exist(line):
             assert command, word
 
 
-@pytest.mark.parametrize("source", blocks("python"))
-async def test_a_new_command_needs_only_its_declaration(chat, source):
+NEW_COMMAND, NEW_FAMILY = (block.values[0] for block in blocks("python"))
+
+
+def test_a_new_family_needs_only_its_module(tmp_path):
+    shutil.copytree(ROOT / "bot", tmp_path / "bot")
+    (tmp_path / "bot/models/families/knn.py").write_text(NEW_FAMILY, "utf-8")
+    say = [sys.executable, "-m", "bot", "say", "--json", "!train iris model=knn k=3", "!explain"]
+    printed = subprocess.check_output([*say, "--home", tmp_path], cwd=tmp_path)
+    trained, explained = map(json.loads, printed.splitlines())
+    x, y = load_iris(return_X_y=True)
+    assert trained["values"]["accuracy"] == KNeighborsClassifier(3).fit(x, y).score(x, y)
+    assert "nearest points are setosa" in explained["text"]
+
+
+async def test_a_new_command_needs_only_its_declaration(chat):
     names = {}
-    exec(source, names)
+    exec(NEW_COMMAND, names)
     (new,) = (value for value in names.values() if isinstance(value, registry.Command))
     chat.env.runner.install([new])
     assert new.examples[0].shows in await chat.say(new.examples[0].line)
