@@ -13,8 +13,8 @@ from bot.cli.common import HomeInUse, lock_home
 from bot.cli.records import open_records, print_table
 from bot.core.environment import Environment
 from bot.errors import UserError
-from bot.privacy import personal, personal_data
-from bot.privacy.personal import KnownPerson
+from bot.privacy import personal_data, store
+from bot.privacy.store import KnownPerson
 from bot.storage import erasures
 from bot.text import clean, count, listing, quote
 
@@ -29,7 +29,7 @@ def day(env: Environment, at: float) -> str:
 def people(ctx: typer.Context) -> None:
     """Everyone about whom anything is stored."""
     with open_records(ctx) as env:
-        _show(env, personal.everyone(env.db))
+        _show(env, store.everyone(env.db))
 
 
 def data(ctx: typer.Context, who: Annotated[str, typer.Argument(help=_WHO)]) -> None:
@@ -88,7 +88,7 @@ async def _erase_here(env: Environment, message: str) -> bool:
 
 
 def _find(env: Environment, who: str) -> KnownPerson:
-    everyone, wanted = personal.everyone(env.db), who.casefold()
+    everyone, wanted = store.everyone(env.db), who.casefold()
     matches = [each for each in everyone if each.id in (who, f"discord/{who}")]
     matches = matches or [each for each in everyone if wanted in map(str.casefold, each.names)]
     if not matches:

@@ -5,9 +5,9 @@ The gradient of Σ (A w - y)² + l2·‖w‖² is zero where (AᵀA + l2·I)w = 
 
 import numpy as np
 
-from bot.ml.accuracy.basis import Basis
 from bot.ml.fit import Fit
 from bot.ml.functions import Array
+from bot.ml.numerics.basis import Basis
 
 
 def least_squares(A: Array, y: Array, penalty: Array) -> Array:

@@ -7,11 +7,11 @@ The log loss is -ln h where y is 1, and -ln(1 - h) where y is 0.
 
 import numpy as np
 
-from bot.ml.accuracy.basis import Basis
-from bot.ml.accuracy.separation import maximum_likelihood
 from bot.ml.fit import Fit
 from bot.ml.functions import Array, Labels, log_loss, sigmoid, targets
 from bot.ml.newton import newton
+from bot.ml.numerics.basis import Basis
+from bot.ml.numerics.separation import maximum_likelihood
 from bot.ml.prediction import Prediction
 
 

@@ -10,11 +10,11 @@ from itertools import combinations
 
 import numpy as np
 
-from bot.ml.accuracy.basis import Basis
-from bot.ml.accuracy.separation import maximum_likelihood
 from bot.ml.fit import Fit
 from bot.ml.functions import Array, Labels, log_softmax, one_hot
 from bot.ml.newton import newton
+from bot.ml.numerics.basis import Basis
+from bot.ml.numerics.separation import maximum_likelihood
 from bot.ml.prediction import Prediction
 
 

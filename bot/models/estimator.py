@@ -23,7 +23,7 @@ from bot.text import one_line
 
 
 @dataclass(eq=False)
-class Estimated(Fitted):
+class FittedEstimator(Fitted):
     """A subclass gives `build` and `explain`, and may give `written`, `values` and `describe`."""
 
     family: Family
@@ -66,7 +66,7 @@ class Estimated(Fitted):
 class EstimatorFamily(Family):
     """A subclass gives `cost`, its `Fit`, and the names that every family has."""
 
-    Fit: type[Estimated]
+    Fit: type[FittedEstimator]
     library = "scikit-learn code"
 
     def fit(self, data: Dataset, options: Any) -> Fitted:

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from bot.datasets import Dataset
 from bot.errors import UserError
-from bot.ml.accuracy.basis import Basis
 from bot.ml.fit import Fit
 from bot.ml.functions import Array
+from bot.ml.numerics.basis import Basis
 from bot.text import number
 
 _DWARFING = 1e10  # a term this many times the others' leaves them few of a float's digits

@@ -14,7 +14,7 @@ from bot.core.declaration import Example, command
 from bot.core.messages import WHY_UNPROVEN, Attachment, Button, Call, Result
 from bot.core.options import Option
 from bot.errors import UserError
-from bot.privacy import personal, personal_data
+from bot.privacy import personal_data, store
 from bot.privacy.eraser import CONFIRM_SECONDS, Eraser
 from bot.text import clip, code, listing, one_line, quote
 
@@ -124,7 +124,7 @@ async def forgetme(
         )
         return Result(text, buttons=(Button("Erase it all", Call("forgetme", "yes")),))
     unproven = _unproven(ctx, "I did not erase")
-    newer = any(not t.identity for t in personal.rows_of(env.db, person.id, person.proven_since))
+    newer = any(not t.identity for t in store.rows_of(env.db, person.id, person.proven_since))
     await eraser.forget(person.id, person.proven_since, by_command=True)
     if unproven and not newer:
         return Result(f"{unproven} There was nothing newer, so nothing was erased.")
@@ -135,7 +135,7 @@ async def forgetme(
 
 def _unproven(ctx: Context, verb: str) -> str:
     """What is out of this person's reach and why, or nothing if all is provably theirs."""
-    if not personal.has_earlier(ctx.env.db, ctx.person.id, ctx.person.proven_since):
+    if not store.has_earlier(ctx.env.db, ctx.person.id, ctx.person.proven_since):
         return ""
     since = datetime.fromtimestamp(ctx.person.proven_since, ctx.env.config.timezone)
     return (

@@ -17,7 +17,7 @@ from bot.core.environment import Environment
 from bot.core.messages import Call, Message, Person, Reply, RoomId
 from bot.course.classroom import MinutesWriter
 from bot.course.store import classes
-from bot.privacy import personal
+from bot.privacy import store
 from bot.storage import erasures
 from bot.transcript.search_purger import SearchPurger
 from bot.transcript.store import lines
@@ -57,7 +57,7 @@ class Eraser(Listener):
         while True:
             if days and abs(self.env.now() - expired) >= EXPIRY_SECONDS:
                 expired = self.env.now()
-                personal.expire(self.env.db, expired - days * _DAY)
+                store.expire(self.env.db, expired - days * _DAY)
             await self.catch_up()
             await asyncio.sleep(POLL_SECONDS)
 
@@ -87,7 +87,7 @@ class Eraser(Listener):
                     self._answered.clear()
                     await self._answered.wait()
         self._transcript.catch_up()  # so that the lines that wait are found too
-        personal.erase(self.env.db, person, since)
+        store.erase(self.env.db, person, since)
         for notify in self.on_forgotten:
             notify(person)
         await self.rewrite_stale_files()

@@ -8,7 +8,7 @@ from typing import Any
 from bot.core.environment import Environment
 from bot.core.messages import RoomId
 from bot.datasets import Dataset
-from bot.privacy import personal
+from bot.privacy import store
 from bot.text import plain
 from bot.transcript.store import lines
 
@@ -31,7 +31,7 @@ def of(env: Environment, person: str, since: float = 0) -> dict[str, list[Item]]
         return "in private" if room.private else plain(titles.get(room, room.name))
 
     parts: dict[str, list[Item]] = {}
-    for table, rows in personal.rows_of(env.db, person, since).items():
+    for table, rows in store.rows_of(env.db, person, since).items():
         readers: dict[str, Reader] = {
             **({"room": place} if table.room else {}),
             **dict.fromkeys(("at", *table.as_time.split()), time),

@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 from bot.core.messages import Attachment, Person, RoomId
-from bot.privacy import personal
+from bot.privacy import store
 from bot.storage import erasures, tables
 from bot.transcript.store.lines import LineKind
 from tests.support.chat import CLASS, EPOCH, chatting, person
@@ -103,7 +103,7 @@ async def test_nothing_is_left_of_someone_who_used_everything(home, tmp_path):
         await chat.say("hello from bo", "bo")
         await use_everything(chat)
         await pushed(chat)
-        used = set(personal.rows_of(chat.env.db, ZELDA.id, 0))
+        used = set(store.rows_of(chat.env.db, ZELDA.id, 0))
         elsewhere = ("irc_", "discord_", "erasures", "loans")
         assert used == {t for t in tables.PERSONAL if not t.name.startswith(elsewhere)}
         assert "secretqx" in published(remote) and "Still open in !doubts" in chat.log()
@@ -129,7 +129,7 @@ async def test_nothing_is_left_of_someone_who_used_everything(home, tmp_path):
         assert "qx" not in await chat.say("!recap", "bo")
         await sit_through(chat, ["bo"])
         assert "of 6 right" in await chat.say("!score", "bo")
-        assert not personal.rows_of(chat.env.db, ZELDA.id, 0)
+        assert not store.rows_of(chat.env.db, ZELDA.id, 0)
 
 
 async def test_mydata_is_private_whole_and_only_ones_own(chat):
@@ -185,7 +185,7 @@ async def test_a_kill_before_the_files_are_rewritten_only_puts_it_off(tmp_path):
     async with chatting(tmp_path) as chat:
         await chat.say("secretqx", ZELDA)
         await chat.say("!search secretqx", ZELDA)
-        personal.erase(chat.env.db, ZELDA.id, 0)
+        store.erase(chat.env.db, ZELDA.id, 0)
     assert traces(tmp_path / "logs", "secretqx")
     async with chatting(tmp_path, timezone="Pacific/Honolulu") as chat:
         await chat.env.eraser.catch_up()

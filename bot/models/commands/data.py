@@ -7,7 +7,7 @@ from bot.core.declaration import Example, command
 from bot.core.messages import Result
 from bot.datasets.columns import Choice
 from bot.datasets.sets import SETS, BuiltIn
-from bot.models import showing
+from bot.models import data_views
 from bot.models.commands.options import Data, Features, Label
 from bot.models.commands.sources import brought, named_sets
 from bot.text import code, listing
@@ -30,7 +30,7 @@ async def data(
     if given is None:
         return _overview(list(named_sets(ctx)))
     choice = Choice(label=label, features=features)
-    result = await ctx.env.workers.run(showing.describe, given, choice)
+    result = await ctx.env.workers.run(data_views.describe, given, choice)
     if not isinstance(given, BuiltIn):
         return result
     credit = f" From {given.credit}." if given.credit else ""

@@ -10,7 +10,7 @@ from bot.core.options import Option, whole
 from bot.datasets import Dataset, Task
 from bot.ml.functions import Array
 from bot.models import training
-from bot.models.estimator import Estimated, EstimatorFamily
+from bot.models.estimator import EstimatorFamily, FittedEstimator
 from bot.models.family import Cost, Explanation, Values
 from bot.models.model import Model
 from bot.models.options import SEED
@@ -27,7 +27,7 @@ class TreeOptions:
     seed: Annotated[int, SEED] = 0
 
 
-class FittedTree(Estimated):
+class FittedTree(FittedEstimator):
     def build(self) -> Any:
         from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 

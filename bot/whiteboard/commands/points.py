@@ -19,7 +19,7 @@ from bot.datasets.given import points_of
 from bot.datasets.tables.cells import is_number
 from bot.datasets.tuning import AUTO
 from bot.errors import UserError
-from bot.models import showing
+from bot.models import data_views
 from bot.models.commands.options import Degree, Features, Label, Multi, Scale
 from bot.models.commands.sources import brought, read, set_names
 from bot.models.commands.train import fit_board
@@ -124,7 +124,7 @@ async def points(ctx: Context, boards: Boards) -> Result:
     sizes = (f"{name}: {n}" for name, n in Counter(p.label for p in board.points).items())
     summary = f"{has} ({listing(sizes, most=6)})."
     shown = quoted(board.points[: LISTED_CHARACTERS // 8])
-    scene = await ctx.env.workers.run(showing.draw_board, board)
+    scene = await ctx.env.workers.run(data_views.draw_board, board)
     if len(listed := "; ".join(each.text for each in shown)) <= LISTED_CHARACTERS:
         text = f"{has} ({', '.join(board.names)}): {listed}"
         return Result(text, summary, scene, quotations=shown, values=values)

@@ -10,7 +10,7 @@ from bot.core.messages import Audience, Message
 from bot.course.engine import pace
 from bot.course.engine.lesson import StepKind
 from bot.plots import figure
-from bot.privacy import personal
+from bot.privacy import store
 from tests.course.classroom.dialogue import NAMES, class_at, during, marks, opens, public
 from tests.support.chat import CLASS, chatting, person
 from tests.support.learner import Learner, attend, state_of
@@ -188,6 +188,6 @@ async def test_forgetting_someone_takes_the_model_that_was_put_aside(home):
     async with class_at(home, StepKind.CHECK) as chat:
         await chat.say(PETS)
         await attend(chat, [*map(Learner, NAMES)], until=opens(StepKind.CHOICE))
-        personal.erase(chat.env.db, person("ana").id, 0)
+        store.erase(chat.env.db, person("ana").id, 0)
         await chat.say("!lesson stop", "teacher")
-        assert personal.rows_of(chat.env.db, person("ana").id, 0) == {}
+        assert store.rows_of(chat.env.db, person("ana").id, 0) == {}

@@ -13,7 +13,7 @@ from bot.course.engine.advance import advance
 from bot.course.engine.cards import AnswerOption, Card, Task
 from bot.course.engine.lesson import Lesson, Step, StepKind
 from bot.course.engine.state import Secrecy, State
-from bot.privacy import personal
+from bot.privacy import store
 from bot.transcript.pages.room_site import RoomSite
 from tests.course.classroom.dialogue import NAMES, class_at, during, marks, opens, public
 from tests.support.chat import CLASS, chatting, person
@@ -171,7 +171,7 @@ async def test_someone_whose_only_line_is_off_the_record_leaves_no_trace(home, k
         assert "zelda" not in record and "7351" not in record and "Why not" not in record
         for count in ("3 here", "3 for (a). ", "3 with me", "3 of 3 got it", "3 people solved it."):
             assert count in record
-        kept = personal.rows_of(chat.env.db, person("zelda").id, 0)
+        kept = store.rows_of(chat.env.db, person("zelda").id, 0)
         assert not {"attendance", "answers"} & kept.keys()
 
 

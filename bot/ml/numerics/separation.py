@@ -12,9 +12,9 @@ from typing import Literal, Protocol
 
 import numpy as np
 
-from bot.ml.accuracy.basis import Basis, Coordinates
 from bot.ml.functions import Array
 from bot.ml.newton import Loss, newton, solve
+from bot.ml.numerics.basis import Basis, Coordinates
 
 Separation = Literal["none", "partial", "full"]
 ALL_RIGHT = 0.69  # one wrong point alone has a log loss of at least ln 2
