@@ -50,7 +50,10 @@ class FittedEstimator(Fitted):
             if not self.data.classes:
                 return Prediction(self.estimator.predict(x))
             chances = np.zeros((len(x), len(self.data.classes)))
-            chances[:, self.estimator.classes_] = self.estimator.predict_proba(x)
+            with np.errstate(all="ignore"):
+                chances[:, self.estimator.classes_] = self.estimator.predict_proba(x)
+            if not np.isfinite(chances).all():
+                raise ValueError("on this data its probabilities are not numbers.")
         except ValueError as error:
             raise UserError(f"scikit-learn cannot do that: {one_line(str(error))}") from None
         with np.errstate(divide="ignore"):

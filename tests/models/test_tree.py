@@ -3,8 +3,10 @@ import sys
 
 import numpy as np
 import pytest
+from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from bot.models.families.tree import FittedTree
 from bot.text import plain
 
 
@@ -87,3 +89,9 @@ def test_only_workers_import_scikit_learn(tmp_path):
     command = [sys.executable, "-c", script, "say", "--home", str(tmp_path), *lines]
     printed = subprocess.check_output(command, encoding="utf-8")
     assert "is red" in printed and "loaded: False" in printed
+
+
+async def test_an_estimator_whose_probabilities_are_not_numbers_is_refused(chat, monkeypatch):
+    monkeypatch.setattr(FittedTree, "build", lambda _: GaussianNB())  # which divides by a variance
+    reply = await chat.reply("!train 1 1 a; 1 1 b model=tree")
+    assert reply.refused and "not numbers" in reply.text
