@@ -15,7 +15,7 @@ from bot.core.messages import Person, RoomId
 from bot.platforms import Host
 from bot.platforms.irc import store
 from bot.platforms.irc.roster import Peer
-from bot.privacy import store
+from bot.privacy.store import merge
 from bot.storage.database import is_full
 
 log = logging.getLogger(__name__)
@@ -89,7 +89,7 @@ class Identities:
         db = self._env.db
         if owner := store.by_account(db, self._network, peer.account):
             if peer.is_new and peer.since is not None:
-                store.merge(db, peer.person, into=owner[0])
+                merge(db, peer.person, into=owner[0])
             peer.person, peer.account_since = owner
         elif store.has_account(db, peer.person):
             peer.person, peer.account_since = self._new_id(), 0.0
