@@ -27,7 +27,7 @@ async def test_the_pool_outlives_a_time_out_and_a_crash():
 def test_a_busy_worker_ends_with_a_killed_parent():
     script = """
 import asyncio, os, time
-from bot.workers import Pool
+from bot.core.workers import Pool
 from tests.support.chat import chatting
 async def main():
     pool = Pool(1, "os:getpid")
