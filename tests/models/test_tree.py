@@ -58,8 +58,12 @@ async def test_the_written_rules_give_the_trees_own_answers(chat):
         assert [answer for test, answer in rules if eval(test, {}, point)] == [str(label)]
 
 
-async def test_a_cut_gets_the_digits_that_it_needs(chat):
-    assert "x ≤ 1.0002 " in await chat.say("!train 1.0001 a; 1.0003 b model=tree")
+@pytest.mark.parametrize(
+    ("low", "high", "cut"),
+    [(1.0001, 1.0003, "1.0002"), (2002, 2003, "2002.5"), (100.2, 100.3, "100.25"), (0.6, 1, "0.8")],
+)
+async def test_a_cut_gets_the_digits_that_it_needs(chat, low, high, cut):
+    assert f"x ≤ {cut} " in await chat.say(f"!train {low} a; {high} b model=tree")
 
 
 async def test_depth_counts_only_beside_the_tree(chat):

@@ -112,10 +112,13 @@ class FittedTree(FittedEstimator):
         name = self.data.names[feature]
         if all(name != column.name for column in self.data.columns):  # one word of a text column
             return f"not {name}" if is_left else name
-        x = np.append(self.data.x[:, feature], [point[feature] for point in points])
+        x = self.data.x[:, feature]
+        # The written cut must hold for new points too, so two that lie close by are tried as well.
+        near = np.abs(x - cut).min() / 50
+        x = np.append(x, [cut - near, cut + near, *(point[feature] for point in points)])
         left = x.astype(np.float32).astype(float) <= cut  # scikit-learn rounds its inputs so
         texts = [number(cut, digits) for digits in range(4, 18)]
-        text = next((it for it in texts if ((x <= float(it)) == left).all()), texts[3])
+        text = min(texts, key=lambda it: ((x <= float(it)) != left).sum())
         return f"{name} {'≤' if is_left else '>'} {text}"
 
 
