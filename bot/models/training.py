@@ -23,10 +23,12 @@ def train(data: Dataset, settings: Settings) -> tuple[Model, Result]:
     return replace(model, point=unknown and tuple(unknown)), result
 
 
-def describe(model: Model, *remarks: str, before: str = "", after: str = "") -> Result:
-    """The usual reply to a new fit: its score and what it learned, then what was read."""
+def describe(
+    model: Model, *remarks: str, before: str = "", learned: str = "", after: str = ""
+) -> Result:
+    """The usual reply to a new fit: its score and what it `learned`, then what was read."""
     data, values = model.data, report.values(model)
-    headline, written = report.headline(model, values), report.written(model)
+    headline, written = report.headline(model, values), learned or report.written(model)
     is_long = len(written) >= _SHORT_FORMULA  # and would bury a doubt about the data
     early, late = (data.remarks, ()) if is_long else ((), data.remarks)
     result = [before, f"{headline}.", *early, written and f"{written}."]

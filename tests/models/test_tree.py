@@ -6,6 +6,7 @@ import pytest
 from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from bot.core.messages import Attachment
 from bot.models.families.tree import FittedTree
 from bot.text import plain
 
@@ -21,11 +22,21 @@ def sample(seed, classes):
 async def test_two_questions_sort_most_irises(chat):
     reply = await chat.reply("!train iris model=tree depth=2")
     assert (reply.values["accuracy"], reply.values["leaves"]) == (0.96, 3)
-    assert "if petal_width > 0.8 and petal_width ≤ 1.75 then versicolor" in plain(reply.text)
-    assert "if petal_width > 1.75 then virginica" in plain(reply.text)
-    assert "54 training points (versicolor: 49, virginica: 5)" in await chat.say(
-        "!explain 6 3 5 1.7"
-    )
+    assert (
+        "This tree of depth 2 has 3 rules: if petal_width ≤ 0.8 then setosa; "
+        "if petal_width > 0.8 and petal_width ≤ 1.75 then versicolor; "
+        "if petal_width > 1.75 then virginica."
+    ) in plain(reply.text)
+    assert (
+        "petal_width (1.7) > 0.8 and petal_width (1.7) ≤ 1.75, so it follows the same rule as "
+        "54 training points (versicolor: 49, virginica: 5)"
+    ) in await chat.say("!explain 6 3 5 1.7")
+
+
+async def test_rules_name_a_text_columns_word_and_a_numbered_class(chat):
+    file = Attachment("ship.csv", b"sex,age,lived\n" + b"f,20,1\nm,20,0\nf,30,1\nm,30,0\n" * 2)
+    said = await chat.say("!train model=tree", attachments=(file,))
+    assert "if sex ≠ m then lived = 1; if sex = m then lived = 0." in said
 
 
 @pytest.mark.parametrize("classes", [0, 2, 3])
@@ -55,7 +66,7 @@ async def test_the_written_rules_give_the_trees_own_answers(chat):
     ]
     for row, label in zip(x, y, strict=True):
         point = dict(zip(reply.values["features"], row, strict=True))
-        assert [answer for test, answer in rules if eval(test, {}, point)] == [str(label)]
+        assert [answer for test, answer in rules if eval(test, {}, point)] == [f"class = {label}"]
 
 
 @pytest.mark.parametrize(

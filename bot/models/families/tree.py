@@ -47,14 +47,16 @@ class FittedTree(FittedEstimator):
 
     def describe(self, model: Model) -> Result:
         tree, rules = self.estimator.tree_, self._rules(_RULES_IN_FILE)
-        size = f"The tree has depth {tree.max_depth} and {count(tree.n_leaves, 'rule')}."
-        if tree.n_leaves > _RULES_IN_REPLY:
-            size += f" It first asks whether {code(self._condition(0, tree.children_right[0]))}."
+        learned = f"This tree of depth {tree.max_depth} has {count(tree.n_leaves, 'rule')}"
+        if tree.n_leaves <= _RULES_IN_REPLY:
+            learned += ": " + "; ".join(map(code, rules))
+        else:
+            learned += f". It first asks whether {code(self._condition(0, tree.children_right[0]))}"
         advice = (
-            f"With no {code('depth=')}, it can learn its points by heart. "
-            f"{code('!eval test=0.3')} scores it on unseen ones."
+            f"With no {code('depth=')}, a tree can simply memorise its points. "
+            f"{code('!eval test=0.3')} tests it on points that it has not seen."
         ) * (self.options.depth is None)
-        result = training.describe(model, advice, after=size)
+        result = training.describe(model, advice, learned=learned)
         if len(rules) <= _RULES_IN_REPLY:
             return result
         return replace(result, file=Attachment("rules.txt", "\n".join([*rules, ""]).encode()))
@@ -74,7 +76,8 @@ class FittedTree(FittedEstimator):
         else:
             there = f"on average, {self._answer(leaf)}"
         path = listing(answers, most=12) or "the tree asks no question"
-        working = f"{path}, so it lands in a leaf with {count(size, 'training point')} ({there})"
+        others = count(size, "training point")
+        working = f"{path}, so it follows the same rule as {others} ({there})"
         return Explanation(working, values={"questions": len(questions), "leaf_points": size})
 
     def _rules(self, most: int) -> list[str]:
@@ -98,11 +101,13 @@ class FittedTree(FittedEstimator):
     def _answer(self, leaf: int) -> str:
         value = self.estimator.tree_.value[leaf, 0]
         if self.data.classes:
-            return str(self.data.classes[self.estimator.classes_[value.argmax()]])
+            name = self.data.classes[self.estimator.classes_[value.argmax()]]
+            # By itself, a class such as 1 would read as part of the last condition.
+            return name if name[0].isalpha() else f"{self.data.label or 'class'} = {name}"
         return f"{self.data.label or 'y'} = {number(value[0], digits_for(self.data.y))}"
 
     def _condition(self, node: int, child: int, *points: Array) -> str:
-        """With four digits, or as many as it takes to sort the points as the tree does."""
+        """With each point's own value, and four digits or as many as it takes to be true."""
         tree = self.estimator.tree_
         feature, cut, is_left = (
             tree.feature[node],
@@ -111,7 +116,7 @@ class FittedTree(FittedEstimator):
         )
         name = self.data.names[feature]
         if all(name != column.name for column in self.data.columns):  # one word of a text column
-            return f"not {name}" if is_left else name
+            return name.replace("=", " ≠ " if is_left else " = ", 1)
         x = self.data.x[:, feature]
         # The written cut must hold for new points too, so two that lie close by are tried as well.
         near = np.abs(x - cut).min() / 50
@@ -119,7 +124,8 @@ class FittedTree(FittedEstimator):
         left = x.astype(np.float32).astype(float) <= cut  # scikit-learn rounds its inputs so
         texts = [number(cut, digits) for digits in range(4, 18)]
         text = min(texts, key=lambda it: ((x <= float(it)) != left).sum())
-        return f"{name} {'≤' if is_left else '>'} {text}"
+        own = "".join(f" ({number(point[feature], 15)})" for point in points)
+        return f"{name}{own} {'≤' if is_left else '>'} {text}"
 
 
 class Tree(EstimatorFamily):
