@@ -63,6 +63,10 @@ class Fitted(Protocol):
         """Its formulas or rules, if it has any."""
         return []
 
+    def features_used(self) -> set[int] | None:
+        """The only features that its answers depend on, if it can leave some out."""
+        return None
+
     def warning(self, model: "Model") -> str:
         """What must be said wherever it is scored, such as that an option does nothing."""
         return ""

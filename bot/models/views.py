@@ -40,13 +40,16 @@ _ANIMATED_POINTS = 5_000
 class View:
     """Axes that hold the data and any query points (k, features), on which to draw fits."""
 
-    def __init__(self, data: Dataset, query: Array | None = None) -> None:
+    def __init__(
+        self, data: Dataset, query: Array | None = None, preferred: set[int] | None = None
+    ) -> None:
+        """Of many features, the `preferred` ones come first for the two axes."""
         self.data = data
         self._features = features = len(data.names)
         self._query = (
             np.empty((0, features)) if query is None else np.reshape(query, (-1, features))
         )
-        self._pair = _telling_pair(data) if features > 2 else [0, features - 1]
+        self._pair = _telling_pair(data, preferred or set()) if features > 2 else [0, features - 1]
         self.x, self.y = (
             span(data.names[column], data.x[:, column], self._query[:, column])
             for column in self._pair
@@ -70,7 +73,9 @@ class View:
             return ""
         if self._is_summed(fit):
             return f"All {features} features are summed into the score z"
-        return f"Shows 2 of the {features} features that the model uses, so no boundary"
+        if self._shows_all_used(fit):
+            return f"Shows 2 of the {features} features. The model uses none of the others"
+        return f"Shows 2 of the {features} features, so no boundary"
 
     def place(self, rows: Array) -> tuple[Array, Array]:
         """Where rows of features fall, on a view whose axes are features."""
@@ -108,13 +113,21 @@ class View:
         two = self._features > 2 and len(self.data.classes) == 2
         return two and fit.predict(self.data.x[:1]).scores.shape[1] == 1
 
+    def _shows_all_used(self, fit: Fitted) -> bool:
+        used = fit.features_used()
+        return (set(range(self._features)) if used is None else used) <= set(self._pair)
+
     def _chance_axis(self) -> Axis:
         classes = self.data.classes
         name = f"P({classes[1]})" if len(classes) == 2 else "each class's score"
         return Axis(name, -0.1, 1.1, ticks=TICKS)
 
     def _on_grid(self, fit: Fitted) -> Prediction:
-        return fit.predict(grid(self.x, self.y, fit.grid_size)[:, : self._features])
+        """Features that have no axis are 0, so the fit must not use them."""
+        places = grid(self.x, self.y, fit.grid_size)
+        rows = np.zeros((len(places), self._features))
+        rows[:, self._pair[: self._features]] = places[:, : self._features]
+        return fit.predict(rows)
 
     def _asked(self, fit: Fitted) -> Prediction:
         """For the query points. An estimator refuses to predict none, so one more comes last."""
@@ -129,7 +142,7 @@ class View:
 
     def _plane(self, fit: Fitted) -> Panel:
         layers: list[Layer] = []
-        if self._features == 2:
+        if self._shows_all_used(fit):
             predicted = self._on_grid(fit)
             layers.append(Regions(predicted.scores))
             if predicted.one_vs_all:
@@ -190,7 +203,7 @@ class View:
         return Panel(self.x, self.y, layers + self._stars(*self.place(self._query)))
 
 
-def _telling_pair(data: Dataset) -> list[int]:
+def _telling_pair(data: Dataset, preferred: set[int]) -> list[int]:
     """The two features that best tell the classes apart, or without classes that vary most."""
     every = slice(None, None, 1 + len(data) // 5000)
     x = data.x[every] - data.x[0]
@@ -200,7 +213,8 @@ def _telling_pair(data: Dataset) -> list[int]:
         members = one_hot(data.labels[every], len(data.classes))
         between = (1 / np.maximum(members.sum(axis=0), 1)) @ (members.T @ x) ** 2
         telling = between / np.where(telling > 0, telling, 1)
-    return sorted(np.argsort(-telling, kind="stable")[:2].tolist())
+    order = sorted(range(len(telling)), key=lambda it: (it not in preferred, -telling[it]))
+    return sorted(order[:2])
 
 
 def _crossings(fit: Fitted, axis: Axis) -> list[float]:
@@ -222,7 +236,7 @@ def _crossings(fit: Fitted, axis: Axis) -> list[float]:
 
 def scene(model: Model, query: Array | None = None, title: str = "") -> Scene:
     """The model's usual picture. Its title is the finding, unless one is given."""
-    view = View(model.data, query)
+    view = View(model.data, query, model.fit.features_used())
     drawn, finding, note = view.panel(model.fit), report.finding(model), view.note(model.fit)
     axes = listing(filter(None, (drawn.y.name, drawn.x.name)), "against")
     alt = ". ".join(filter(None, [title, f"{axes}, for {model.source}: {finding}", note]))

@@ -7,7 +7,9 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from bot.core.messages import Attachment
+from bot.models import views
 from bot.models.families.tree import FittedTree
+from bot.plots import Regions, grid
 from bot.text import plain
 
 
@@ -35,7 +37,7 @@ async def test_two_questions_sort_most_irises(chat):
 
 async def test_rules_name_a_text_columns_word_and_a_numbered_class(chat):
     file = Attachment("ship.csv", b"sex,age,lived\n" + b"f,20,1\nm,20,0\nf,30,1\nm,30,0\n" * 2)
-    said = await chat.say("!train model=tree", attachments=(file,))
+    said = await chat.say("!train model=tree label=lived", attachments=(file,))
     assert "if sex ≠ m then lived = 1; if sex = m then lived = 0." in said
 
 
@@ -110,3 +112,21 @@ async def test_an_estimator_whose_probabilities_are_not_numbers_is_refused(chat,
     monkeypatch.setattr(FittedTree, "build", lambda _: GaussianNB())  # which divides by a variance
     reply = await chat.reply("!train 1 1 a; 1 1 b model=tree")
     assert reply.refused and "not numbers" in reply.text
+
+
+async def test_a_tree_that_uses_few_features_is_drawn_on_them_with_its_regions(chat):
+    (panel,) = (await chat.reply("!train iris model=tree depth=2")).scene.panels
+
+
+async def test_a_tree_that_uses_few_features_is_drawn_on_them_with_its_regions(chat, monkeypatch):
+    drawn, draw = [], views.scene
+    monkeypatch.setattr(views, "scene", lambda model: drawn.append(draw(model)) or drawn[-1])
+    await chat.say("!train iris model=tree depth=2")
+    await chat.say("!train iris model=tree")
+    (panel,), deep = drawn[0].panels, drawn[1]
+    (regions,) = (layer for layer in panel.layers if isinstance(layer, Regions))
+    assert panel.y.name == "petal_width"
+    widths = grid(panel.x, panel.y, 128)[:, 1]
+    assert (regions.scores.argmax(axis=1) == np.digitize(widths, [0.8, 1.75])).all()
+    assert deep.note == "Shows 2 of the 4 features, so no boundary"
+    assert not any(isinstance(layer, Regions) for layer in deep.panels[0].layers)

@@ -45,6 +45,10 @@ class FittedTree(FittedEstimator):
     def written(self, model: Model) -> list[str]:
         return self._rules(_RULES_IN_REPLY)
 
+    def features_used(self) -> set[int]:
+        tree = self.estimator.tree_
+        return set(tree.feature[tree.children_left >= 0].tolist())
+
     def describe(self, model: Model) -> Result:
         tree, rules = self.estimator.tree_, self._rules(_RULES_IN_FILE)
         learned = f"This tree of depth {tree.max_depth} has {count(tree.n_leaves, 'rule')}"
