@@ -42,6 +42,7 @@ class Transcript:
         self.files = DayFiles(env, self._retry_later)
         self._waiting: deque[tuple[Line, Sequence[Quotation]]] = deque()
         self._warned_rooms: set[RoomId] = set()
+        self._gaps: set[tuple[RoomId, str]] = set()  # where someone's daily limit is marked
         self._retrying: asyncio.Task[None] | None = None
 
     @property
@@ -110,11 +111,15 @@ class Transcript:
 
         `size` is that of the files that came with it.
         """
-        if not self._is_recorded(line.room, line.person):
-            return None
-        self.allowance.charge(line.person, _ROW_BYTES + len(line.text) + size)
-        saved = self._save(line._replace(text=tokens.redacted(line.text)), quoted)
-        if self.allowance.is_spent(line.person):
+        saved, speaker = None, (line.room, line.person)
+        if self._is_recorded(*speaker):
+            self._gaps.discard(speaker)
+            self.allowance.charge(line.person, _ROW_BYTES + len(line.text) + size)
+            saved = self._save(line._replace(text=tokens.redacted(line.text)), quoted)
+        # The limit may have been reached elsewhere: by a command, or in another room.
+        is_spent = self.is_open(line.room) and self.allowance.is_spent(line.person)
+        if is_spent and speaker not in self._gaps:
+            self._gaps.add(speaker)
             gap = f"{line.recipient or line.name} {_SPENT}"
             self._save(Line(line.room, line.at, LineKind.GAP, gap, person=line.person))
         return saved

@@ -175,6 +175,18 @@ async def test_one_person_cannot_fill_the_disk(tmp_path, monkeypatch):
         assert "8 of 8" in await chat.say("!train flowers")
 
 
+async def test_the_gap_is_marked_wherever_the_daily_limit_was_reached(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "DAILY_BYTES", limits.COMMAND_BYTES)
+    async with chatting(tmp_path) as chat:
+        await chat.say("!sigmoid 1")
+        await chat.say("!sigmoid 1", "bo", private=True)
+        for name in ("ana", "bo", "ana", "bo"):
+            await chat.say("more words", name)
+        assert "more words" not in chat.log()
+        for name in ("ana", "bo"):
+            assert chat.log().count(f"{name} has reached the daily limit") == 1
+
+
 async def test_private_and_off_record_lines_leave_no_trace(chat, tmp_path):
     assert await chat.say("[off] !echo secret") == "secret"
     assert await chat.say("mentor: [OFF] echo secret", addressed="[OFF] echo secret") == "secret"
