@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Self
 
-from bot.datasets import Dataset
+from bot.datasets import Dataset, Origin
 from bot.datasets.tuning import Tuning
 from bot.errors import UserError
 from bot.models import families
@@ -13,6 +13,7 @@ from bot.models.wording import capitalised
 from bot.text import code, count
 
 MULTI = {"ova": "logistic", "softmax": "softmax"}  # the families of `multi=` and of the board
+_LENT = " (the room's latest model)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,8 +101,11 @@ class Model:
     @property
     def source(self) -> str:
         """Which data this is, to follow "fitted on"."""
-        words = source(self.data, self.own) + " as it is now" * self.refitted
+        words = self.data.source + " as it is now" * self.refitted + _LENT * (not self.own)
         words += ", with other options than the board's" * self.apart
+        classifies_board = self.data.origin is Origin.BOARD and self.data.classes
+        if classifies_board and self.settings.model not in MULTI.values():
+            words += f", by {self.family.called} and not the board's own fit"
         return words + ", by a descent that went astray" * self.fit.diverged
 
     def points(self) -> str:
@@ -109,7 +113,7 @@ class Model:
 
 
 def source(data: Dataset, own: bool) -> str:
-    return data.source + ("" if own else " (the room's latest model)")
+    return data.source + ("" if own else _LENT)
 
 
 def points(data: Dataset, source: str) -> str:

@@ -63,6 +63,15 @@ async def test_a_board_of_which_nobody_has_a_model_still_answers(site):
     assert "no !predict" not in await site.say("!explain", "bo")
 
 
+@pytest.mark.parametrize("kind", ["tree", "neuron"])
+async def test_another_kind_of_model_says_that_it_is_not_the_boards_fit(site, kind):
+    await site.say("!add flowers")
+    await site.say(f"!train model={kind}", "bo")
+    for name in ("bo", "cy"):
+        assert f"{kind} and not the board's own fit" in await site.say("!predict 3 1", name)
+    assert "own fit" not in await site.say("!predict 3 1")
+
+
 @pytest.mark.parametrize("seed", range(3))
 async def test_page_and_chat_agree_after_any_changes(site, seed):
     chance, names = random.Random(seed), ("ana", "bo", "cy")
