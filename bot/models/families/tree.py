@@ -105,7 +105,7 @@ class FittedTree(FittedEstimator):
     def _answer(self, leaf: int) -> str:
         value = self.estimator.tree_.value[leaf, 0]
         if self.data.classes:
-            name = self.data.classes[self.estimator.classes_[value.argmax()]]
+            name = str(self.data.classes[self.estimator.classes_[value.argmax()]])
             # By itself, a class such as 1 would read as part of the last condition.
             return name if name[0].isalpha() else f"{self.data.label or 'class'} = {name}"
         return f"{self.data.label or 'y'} = {number(value[0], digits_for(self.data.y))}"
