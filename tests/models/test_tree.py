@@ -114,10 +114,6 @@ async def test_an_estimator_whose_probabilities_are_not_numbers_is_refused(chat,
     assert reply.refused and "not numbers" in reply.text
 
 
-async def test_a_tree_that_uses_few_features_is_drawn_on_them_with_its_regions(chat):
-    (panel,) = (await chat.reply("!train iris model=tree depth=2")).scene.panels
-
-
 async def test_a_tree_that_uses_few_features_is_drawn_on_them_with_its_regions(chat, monkeypatch):
     drawn, draw = [], views.scene
     monkeypatch.setattr(views, "scene", lambda model: drawn.append(draw(model)) or drawn[-1])
