@@ -68,8 +68,7 @@ def save(
     """Make it the speaker's model in the message's room."""
     data, key = model.data, (by.room.key, by.person.id)
     on_board = data.origin is Origin.BOARD
-    off = by.off_record and not on_board
-    whose = (off, author.person, author.at) if author else (off, "", 0)
+    whose = (by.off_record, author.person, author.at) if author else (by.off_record, "", 0)
     mark, stored = packed or pack(data)
     settings, walk = json.dumps(model.settings.stored()), json.dumps(model.walk)
     with db.transaction():

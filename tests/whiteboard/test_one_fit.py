@@ -127,6 +127,33 @@ async def test_a_fit_of_ones_own_says_so_and_ends_when_a_slider_moves(site, befo
     assert (plot.values["degree"], APART in plot.text) == (2, False)
 
 
+@pytest.mark.parametrize("line", ["!train degree=5", "!step w=7.77,1 b=1", "!train model=tree"])
+async def test_an_off_record_model_of_the_board_is_its_owners_alone(site, line):
+    await site.say("!add flowers", "bo")
+    usual = [await site.say(f"{each} 3 1", "cy") for each in ("!predict", "!explain")]
+    before = site.log()
+    await site.say(f"[off] {line}")
+    for each in ("!plot", "!step"):
+        await site.say(each)
+    assert "<mentor>" not in site.log().removeprefix(before)
+    assert [await site.say(f"{each} 3 1", "di") for each in ("!predict", "!explain")] == [
+        said.replace(" as it is now", "") for said in usual
+    ]
+    assert "Step 1 " in await site.say("!step", "di")
+    await site.say("!train degree=2")
+    assert tuning(site).degree == 2 and "settings are now" in site.log()
+
+
+@pytest.mark.parametrize("by_tap", [False, True])
+async def test_adding_a_point_leaves_an_off_record_fit_behind(site, by_tap):
+    await site.say("!add flowers", "bo")
+    await site.say("[off] !train degree=5")
+    await (site.place((2, 2), "blue") if by_tap else site.say("!add 2 2 blue"))
+    for name in ("ana", "cy"):
+        assert (await site.reply("!plot", name)).values["degree"] == 1
+        assert f"{name}: The model of the board" in site.log()
+
+
 async def test_what_the_page_cannot_show_leaves_the_boards_settings_alone(site):
     await site.say("!add iris")
     assert (await site.reply("!train degree=10")).refused

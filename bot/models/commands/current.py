@@ -85,9 +85,9 @@ def _departs(ctx: Context, model: Model, own: Settings) -> bool:
 
 
 def board_model(ctx: Context) -> Saved | None:
-    """The speaker's model, if it classifies the board."""
+    """The speaker's model, if it classifies the board and may be carried into a recorded change."""
     saved = store.find(ctx.env.db, ctx.room, ctx.person.id)
-    return saved if saved and saved.classifies_board else None
+    return saved if saved and saved.classifies_board and not saved.off_record else None
 
 
 async def peek(ctx: Context) -> Model | None:
@@ -116,6 +116,8 @@ def data_of(ctx: Context, saved: Saved) -> Dataset:
 
 async def board_of(ctx: Context, saved: Saved) -> Dataset:
     """The board as it is now, read the way that this model read it."""
+    if saved.off_record:  # the points are everyone's, but its options and weights are not
+        ctx.go_off_record()
     message = replace(ctx.message, attachments=(), quoted="")
     bare = replace(ctx, message=message)
     try:
