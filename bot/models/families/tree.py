@@ -118,7 +118,7 @@ class FittedTree(FittedEstimator):
             tree.threshold[node],
             child == tree.children_left[node],
         )
-        name = self.data.names[feature]
+        name: str = self.data.names[feature]
         if all(name != column.name for column in self.data.columns):  # one word of a text column
             return name.replace("=", " ≠ " if is_left else " = ", 1)
         x = self.data.x[:, feature]
