@@ -12,7 +12,7 @@ from bot.text import plain
 _PADDING = re.compile(  # words that leave a term what it is: "a binary classification problem"
     r"problem|task|set|data|dataset|learning|function|model|method|algorithm|technique|term|score"
     r"|type|kind|of|one|binary|linear|simple|plain|just|machine|ml|approach|metric|values?|shaped?"
-    r"|curve|split|the|an?|very|clearly|badly|strictly|heavily|severely"
+    r"|curve|split|the|an?|has|very|clearly|badly|strictly|heavily|severely"
 )
 _TURNING = re.compile(  # these change a term's meaning, even where the question has them too
     r"not?|non|un|semi|(?:high|low|large|small)(?:e?r)?|true|false|positive|negative|more|less"

@@ -59,8 +59,10 @@ ANSWERS = {
     ),
     "overfitting/diagnose": (
         "high variance|over-fitting|overfitting (high variance)|it overfits|badly overfitted"
-        "|low bias and high variance|overfit, high variance|too much variance",
-        "low variance|high bias|under-fitting|not overfitting|overfitting, high bias|no variance",
+        "|low bias and high variance|overfit, high variance|too much variance"
+        "|it has high variance|the model has high variance",
+        "low variance|high bias|under-fitting|not overfitting|overfitting, high bias|no variance"
+        "|it has high bias|it has no variance",
     ),
     "overfitting/name-the-penalty": (
         "L1|l2|L1 regularization|lasso|ridge regression|L1 or L2|L2 penalty|elastic net"
