@@ -16,6 +16,7 @@ from pathlib import Path
 
 from bot.config import Config, Home
 from bot.conversation.doubts import Doubts
+from bot.conversation.memory import Memory
 from bot.conversation.notes import embedder
 from bot.conversation.notes.note_search import NoteSearch
 from bot.conversation.store import for_the_record
@@ -62,6 +63,7 @@ class Bot(Host):
     classroom: Classroom
     timetable: Timetable
     doubts: Doubts
+    memory: Memory
     note_search: NoteSearch
     search_purger: SearchPurger
     eraser: Eraser
@@ -83,20 +85,22 @@ def build(env: Environment) -> Bot:
     builtin_steps = BuiltinSteps(env, minutes, links, transcript)
     classroom = Classroom(env, course, minutes, builtin_steps, runner, sender, transcript)
     doubts, search_purger = Doubts(env, sender, transcript), SearchPurger(env)
+    memory = Memory(env.now)
     eraser = Eraser(env, transcript, minutes, search_purger)
     publisher = Publisher(env, platforms, eraser.wait_until_idle)
     listeners = [
         AnswerReader(classroom, runner),
         AttemptListener(classroom, runner),
         doubts,
+        memory,
         eraser,
     ]
     dispatcher = Dispatcher(env, runner, sender, transcript, allowance, listeners)
 
     transcript.on_saving += [sender.tell_of_disk]
-    transcript.on_withdrawn += [doubts.withdraw]
+    transcript.on_withdrawn += [doubts.withdraw, memory.withdraw]
     transcript.on_rewrite += [search_purger.on_rewrite, publisher.on_rewrite]
-    eraser.on_forgotten += [links.forget, doubts.forget]
+    eraser.on_forgotten += [links.forget, doubts.forget, memory.forget]
 
     bot = Bot(
         **vars(env),
@@ -112,6 +116,7 @@ def build(env: Environment) -> Bot:
         classroom=classroom,
         timetable=Timetable(env, course, classroom, sender),
         doubts=doubts,
+        memory=memory,
         note_search=NoteSearch(env),
         search_purger=search_purger,
         eraser=eraser,

@@ -23,8 +23,10 @@ class CommandQueue:
     def __init__(self) -> None:
         self._jobs: list[_Job] = []  # unfinished, in order of arrival
 
-    def unfinished(self) -> tuple[asyncio.Task[Any], ...]:
-        return tuple(job.done for job in self._jobs)
+    def unfinished(self, person: Person | None = None) -> tuple[asyncio.Task[Any], ...]:
+        """Everyone's, or one person's. A command that hands over to another is done by then."""
+        jobs = (job for job in self._jobs if person in (None, job.person))
+        return tuple(job.done for job in jobs if job.done is not asyncio.current_task())
 
     def ahead_of(self, person: Person, *, board: bool) -> list[asyncio.Task[Any]]:
         """What a new command must wait for. Refuses it if its speaker has too much waiting."""

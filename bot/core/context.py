@@ -17,6 +17,7 @@ class Context:
     is_member: bool  # the speaker belongs to a class, and is not just anyone who found the bot
     run_nested: Callable[["Context"], Awaitable[Sequence[Result]]]
     earlier: Sequence[asyncio.Task[Any]] = ()  # the room's unfinished work on data
+    earlier_own: Sequence[asyncio.Task[Any]] = ()  # the speaker's part of that
     quotations: tuple[Quotation, ...] = ()  # other people's data that the command has read
 
     @property
@@ -35,6 +36,10 @@ class Context:
         """Wait for everyone's earlier commands on data in this room, not just the speaker's."""
         if self.earlier:
             await asyncio.wait(self.earlier)
+
+    async def catch_up_own(self) -> None:
+        if self.earlier_own:
+            await asyncio.wait(self.earlier_own)
 
     async def run(self, call: Call) -> Result:
         """Run another command inside this turn, with the speaker's rights. Raises its refusal."""

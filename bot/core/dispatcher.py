@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from bot import limits
 from bot.core import reading
@@ -128,7 +129,7 @@ class Dispatcher:
             return replace(call, implicit=True)
         return Call("ask", text, implicit=True)
 
-    def _start(self, message: Message, call: Call) -> asyncio.Task[list[Reply]]:
+    def _start(self, message: Message, call: Call, lead: str = "") -> asyncio.Task[list[Reply]]:
         for listener in self.listeners:
             call = listener.rewrite(message, call)
         command = self.runner.commands.get(call.name)
@@ -137,10 +138,15 @@ class Dispatcher:
         elif self.allowance.is_spent(message.person.id) and not (command and command.private):
             refusal = _SPENT
         else:
-            return self.runner.start(message, call, self._finish)
+            return self.runner.start(message, call, partial(self._finish, lead))
         return self.env.spawn(self._answer(message, call, [Result(refusal, refused=True)]))
 
-    async def _finish(self, ctx: Context, results: list[Result]) -> list[Reply]:
+    async def _finish(self, lead: str, ctx: Context, results: list[Result]) -> list[Reply]:
+        """`lead` goes before the first reply, to show which command a sentence came to."""
+        if results and results[0].then:
+            return await self._start(ctx.message, results[0].then, results[0].text)
+        if results and lead:
+            results[0] = replace(results[0], text=f"{lead}: {results[0].text}")
         return await self._answer(ctx.message, ctx.call, results)
 
     async def _answer(self, message: Message, call: Call, results: list[Result]) -> list[Reply]:

@@ -52,7 +52,7 @@ class Runner:
             ahead = queue.ahead_of(message.person, board=board) if queued else []
         except UserError as error:
             return self.env.spawn(finish(ctx, [Result(str(error), refused=True)]))
-        ctx.earlier = queue.unfinished()
+        ctx.earlier, ctx.earlier_own = queue.unfinished(), queue.unfinished(message.person)
 
         async def take_turn() -> T:
             for_whom.set(message.person.id)

@@ -1,38 +1,31 @@
-"""`!ask`, `!doubts` and `!answer`."""
+"""`!ask`, which is also where all plain talk to the bot goes."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
-from bot.conversation import calculations, store
+from bot.conversation import choices, english, store
 from bot.conversation.doubts import Doubts
-from bot.conversation.notes import Note
+from bot.conversation.ideas.answers import from_note
+from bot.conversation.memory import Memory
+from bot.conversation.notes.note_index import SearchResult
 from bot.conversation.notes.note_search import NoteSearch
-from bot.core.access import DESTROYS, OWN, SHARED, Access, Effect
+from bot.conversation.understanding import Understood, understand
+from bot.conversation.utterance import Reading, Utterance
+from bot.core.access import SHARED, Effect
+from bot.core.arguments import bind
 from bot.core.context import Context
 from bot.core.declaration import Example, command
-from bot.core.messages import Audience, Button, Call, Result
-from bot.core.options import Option, one_of
+from bot.core.messages import Button, Call, Result, RoomId
+from bot.core.options import Option
 from bot.core.runner import Runner
-from bot.course.classroom.sandbox import open_sandbox
 from bot.errors import UserError
-from bot.text import code, count, from_markdown, listing, quote
+from bot.text import clip, code, listing, one_line
 
-MAX_QUESTION = 1000
-LISTED = 8
-_COURTESIES = {
-    r"(hi|hello|hey|yo|good (morning|afternoon|evening))( there| all| mentor| bot)?": (
-        "Hello! Ask me about the course, or try `!help`."
-    ),
-    r"(ok,? )?(thanks?( you)?|thx|ty|cheers)(,? (a lot|so much|mentor|bot|that help\w+))*": (
-        "You're welcome!"
-    ),
-}
+MAX_TEXT = 8000  # room for a function and its traceback
+MAX_DOUBT = 1000
+_SHOWN = 60  # characters of the command that a sentence came to
 _QUESTION = re.compile(r"\?|^(wh\w+|wat|how|is|are|can|could|do|does|should|explain)\b", re.I)
-_WHICH_CLASS = "I can't tell which class you mean. Send that in its channel."
-_UNANSWERED = "!ask what is a transformer?"
 
 
 @command(
@@ -42,35 +35,46 @@ _UNANSWERED = "!ask what is a transformer?"
 )
 async def ask(
     ctx: Context,
-    service: Doubts,
+    doubts: Doubts,
+    memory: Memory,
     note_search: NoteSearch,
     runner: Runner,
-    question: Annotated[str, Option("Your question")],
+    question: Annotated[str, Option("Your question, or what you want me to do")],
 ) -> Result:
-    """Ask about the course. I answer from written notes, and say so when I can't.
+    """Ask in your own words: about the course, your model, a sum or your code.
 
-    You can also ask me by name or in private. What I can't answer waits for a mentor; if you asked
-    in private, only when you say so, and without your name.
+    You can also talk to me by name or in private. I answer from written notes and from your own
+    numbers, and say so when I can't. What I can't answer waits for a mentor; if you asked in
+    private, only when you say so, and without your name.
     """
-    if len(question) > MAX_QUESTION:
-        raise UserError(f"Please ask that in under {MAX_QUESTION:,} characters.")
-    question = " ".join(question.split())
+    if len(question) > MAX_TEXT:
+        raise UserError(f"Please ask that in under {MAX_TEXT:,} characters.")
     if ctx.message.edited:
-        service.withdraw(ctx.room, ctx.message.ref)
-    for pattern, courtesy in _COURTESIES.items():
-        if re.fullmatch(rf"{pattern}\W*", question, re.I):
-            return Result(from_markdown(courtesy))
-    if asked := calculations.as_command(question):
-        return await ctx.run(Call(*asked))
-    if worked := calculations.work_out(question):
-        return Result(worked.text, values=worked.values)
-    group = service.class_of(ctx.room, ctx.person)
-    search = await note_search.find(question, group.key if group else "")
-    nearest = [note for note in search.nearest if not note.group]  # the others are learners' words
+        doubts.withdraw(ctx.room, ctx.message.ref)
+    await ctx.catch_up_own()
+    turns, group = memory.turns(ctx.message), doubts.class_of(ctx.room, ctx.person)
+    said = Utterance(ctx, runner, question, english.core(question), turns, note_search.notes())
+    understood = await understand(said, note_search, group.key if group else "")
+    result = await _answer(said, understood, doubts, group)
+    return replace(result, values={**result.values, "read_as": understood.by})
+
+
+async def _answer(
+    said: Utterance, understood: Understood, doubts: Doubts, group: RoomId | None
+) -> Result:
+    if understood.reading:
+        return _carry_out(said, understood.reading, confirmed=understood.by == "choice")
+    search = understood.search or SearchResult(None, ())
+    # A group's own notes are learners' words, so they are never offered.
+    nearest = [note for note in search.nearest if note.answer and not note.group]
     related = tuple(Button(note.question, Call("ask", note.question)) for note in nearest)
     if search.note and not search.note.group:
-        return replace(await _from_note(runner, search.note), buttons=related)
-    if search.note and group and (kept := store.numbered(ctx.env.db, group, search.note.doubt)):
+        return replace(await from_note(said.runner, search.note), buttons=related)
+    if (
+        search.note
+        and group
+        and (kept := store.numbered(said.ctx.env.db, group, search.note.doubt))
+    ):
         return replace(_from_mentor(kept), buttons=related)
     topics = listing((code(f"!ask {note.question}") for note in nearest), "or")
     text = (
@@ -78,19 +82,25 @@ async def ask(
         if topics
         else "I have no note on that, and won't guess. It may be outside this course."
     )
-    filed = _file(ctx, service, question)
-    return Result(text + filed, f"I'm not sure.{filed}", buttons=related, refused=True)
+    filed = _file(said, doubts)
+    return replace(choices.offer(text + filed, related, f"I'm not sure.{filed}"), refused=True)
 
 
-async def _from_note(runner: Runner, note: Note) -> Result:
-    # The heading comes first, so that nobody takes it for the answer to another question.
-    text = from_markdown(f"{note.question} — {note.answer}")
-    attempt = from_markdown(f" Try {note.attempt}.") if note.attempt else ""
-    scene = None
-    if note.plot:
-        with open_sandbox(runner) as sandbox, suppress(UserError):
-            scene = (await sandbox.run(note.plot)).scene
-    return Result(text + attempt, text, scene, values={"note": note.question})
+def _carry_out(said: Utterance, reading: Reading, *, confirmed: bool) -> Result:
+    ctx, call = said.ctx, reading.answer
+    if turn := reading.follows:
+        ctx.quotations += turn.reply.quotations
+        if turn.message.off_record:
+            ctx.go_off_record()
+    if isinstance(call, Result):
+        return call
+    declared = said.runner.commands[call.name]
+    access = declared.access_for(bind(declared, call))
+    access.check(ctx.message)
+    asks_itself = call.name == "forgetme"
+    if (reading.confirm or access.effect is Effect.DESTROYS) and not (confirmed or asks_itself):
+        return choices.confirm(call)
+    return Result("" if call.name == "ask" else code(clip(one_line(f"!{call}"), _SHOWN)), then=call)
 
 
 def _from_mentor(doubt: store.Doubt) -> Result:
@@ -102,139 +112,18 @@ def _from_mentor(doubt: store.Doubt) -> Result:
     return Result(text, quotations=(asked,), values={"note": doubt.question})
 
 
-def _file(ctx: Context, service: Doubts, question: str) -> str:
+def _file(said: Utterance, doubts: Doubts) -> str:
     """Keep a question for the mentors, and say so. Mere chatter is not kept."""
-    if not (_QUESTION.search(question) or (not ctx.call.implicit and len(question) > 12)):
+    ctx, question = said.ctx, clip(one_line(said.text), MAX_DOUBT)
+    asks = _QUESTION.search(question) or not ctx.call.implicit
+    if not (asks and len(said.words.split()) >= 3):
         return ""
     if ctx.room.private:
-        if service.offer(ctx.message, question):
+        if doubts.offer(ctx.message, question):
             return (
                 " Shall I pass it to the mentors, in private and without your name? Say yes, or "
                 f"send {code('!doubts send')}."
             )
-    elif number := service.file(ctx.message, question):
+    elif number := doubts.file(ctx.message, question):
         return f" It waits for a mentor as doubt {number}."
     return " Ask a mentor in the class."
-
-
-@command(
-    "Doubts",
-    examples=[
-        Example("!doubts", "transformer", given=(_UNANSWERED,)),
-        Example("!doubts drop 1", "Dropped", given=(_UNANSWERED,)),
-    ],
-    actions={"drop": DESTROYS, "send": SHARED, "cancel": OWN},
-    reruns=False,
-)
-async def doubts(
-    ctx: Context,
-    service: Doubts,
-    action: Annotated[str, Option("A number to list from, or drop and a number")] = "",
-) -> list[Result]:
-    """The questions that wait for a mentor.
-
-    `!doubts 9` lists from number 9 on. `!doubts drop 3` removes one, or a kept answer: mentors
-    may drop any, and you your own. In private, `!doubts send` passes on the question that I could
-    not answer. Only mentors can read those, and only in private.
-    """
-    if action.lower() in ("send", "cancel"):
-        return [_decide(ctx, service, send=action.lower() == "send")]
-    match = re.fullmatch(r"(drop\s+)?#?(\d{1,9})|", action.lower())
-    if match is None:
-        raise UserError(f"Use {code('!doubts')} or {code('!doubts drop 3')}, not {quote(action)}.")
-    if not match[1]:
-        return _listed(ctx, service, int(match[2] or 0))
-    doubt = _numbered(ctx, service, int(match[2]))
-    # In a channel, dropping a private doubt as its asker would show whose it was.
-    if not (ctx.person.mentor or (doubt.asker == ctx.person and doubt.asked_in == ctx.room)):
-        raise UserError("Only a mentor can drop that, or its asker where they asked it.")
-    store.drop(ctx.env.db, doubt)
-    return [Result(f"Dropped doubt {doubt.number}.")]
-
-
-def _decide(ctx: Context, service: Doubts, *, send: bool) -> Result:
-    if not ctx.room.private:
-        raise UserError("That is for a question that you asked me in private. Send it there.")
-    if not (offer := service.take_offer(ctx.person)):
-        raise UserError("I hold no question of yours. Please ask it again.")
-    if not send:
-        return Result("All right. I did not keep it.")
-    if (number := service.file(offer.message, offer.question)) is None:
-        raise UserError("I could not pass it on. Please ask a mentor in the class.")
-    question = quote(offer.question, 120)
-    return Result(f"{question} waits for a mentor as doubt {number}, without your name.")
-
-
-def _listed(ctx: Context, service: Doubts, first: int) -> list[Result]:
-    """A room sees the questions that were asked in it. The others go to a mentor in private."""
-    room = service.class_of(ctx.room, ctx.person)
-    if room is None:
-        raise UserError(_WHICH_CLASS)
-    waiting = [doubt for doubt in store.waiting(ctx.env.db, room) if doubt.number >= first]
-    if not waiting:
-        return [Result(f"No doubts are waiting. {code('!ask')} is always open.")]
-    for_them = [d for d in waiting if d.private and (ctx.person.mentor or d.asked_in == ctx.room)]
-    shown = [d for d in waiting if not d.private or (ctx.room.private and d in for_them)]
-    summary = f"{count(len(waiting), 'doubt')} waiting."
-    if hidden := len(waiting) - len(shown):
-        summary += f" {hidden} asked in private, for mentors only."
-    text = "\n".join([summary, *_rows(shown)])
-    replies = [Result(text, logged_as=summary, values={"waiting": len(waiting)})]
-    if for_them and not ctx.room.private:
-        text = "\n".join(["Asked in private, so best answered in private:", *_rows(for_them)])
-        replies.append(Result(text, audience=Audience.PRIVATE))
-    return replies
-
-
-def _rows(waiting: list[store.Doubt]) -> Iterator[str]:
-    for doubt in waiting[:LISTED]:
-        signed = "anonymous" if doubt.private else doubt.asker.name
-        yield f"{doubt.number}. {quote(doubt.question, 200)} ({signed})"
-    if len(waiting) > LISTED:
-        yield f"More: {code(f'!doubts {waiting[LISTED].number}')}."
-    if waiting:
-        yield f"Mentors reply with {code(f'!answer {waiting[0].number} …')}"
-
-
-@command(
-    "Doubts",
-    examples=[Example("!answer 1 A network for text. keep=yes", "kept", given=(_UNANSWERED,))],
-    access=Access(Effect.SHARED, "answer a doubt", in_private=False),
-    reruns=False,
-)
-async def answer(
-    ctx: Context,
-    service: Doubts,
-    reply: Annotated[str, Option("The doubt's number, then your answer")],
-    *,
-    keep: Annotated[str, Option("yes keeps it as a note for this group", one_of("yes", "no"))] = "",
-) -> Result:
-    """For mentors: answer a waiting doubt. It reaches the asker.
-
-    With `keep=yes` I give the same answer to whoever asks that in this group again.
-    """
-    match = re.fullmatch(r"#?(\d{1,9})\b[.:,]?\s*(.*)", reply, re.S)
-    if match is None:
-        raise UserError(f"Start with the doubt's number, from {code('!doubts')}.")
-    doubt, text = _numbered(ctx, service, int(match[1])), " ".join(match[2].split())
-    if not (text or (doubt.answer and keep == "yes")):
-        raise UserError(f"Put your answer after the number: {code(f'!answer {doubt.number} …')}")
-    if text:
-        service.answer(doubt, text)
-    if keep == "yes":
-        store.keep(ctx.env.db, doubt)
-        return Result(f"Doubt {doubt.number} is answered, and kept as a note for this group.")
-    later = code(f"!answer {doubt.number} keep=yes")
-    return Result(f"Doubt {doubt.number} is answered. {later} keeps that as a note.")
-
-
-def _numbered(ctx: Context, service: Doubts, number: int) -> store.Doubt:
-    """Each class counts its own doubts, so in private the number must fit only one."""
-    rooms = service.classes_of(ctx.room, ctx.person)
-    candidates = [doubt for room in rooms if (doubt := store.numbered(ctx.env.db, room, number))]
-    candidates = [doubt for doubt in candidates if doubt.asked_in == ctx.room] or candidates
-    if len(candidates) > 1 or not rooms:
-        raise UserError(_WHICH_CLASS)
-    if not candidates:
-        raise UserError(f"There is no doubt {number}. {code('!doubts')} lists them.")
-    return candidates[0]

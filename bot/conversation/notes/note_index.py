@@ -3,7 +3,7 @@
 The constants were set on tuning questions only; docs/doubts.md has the method.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -85,14 +85,14 @@ class NoteIndex:
         """`note_files` holds the notes of each file."""
         note_files = [[part for note in notes for part in _parts(note)] for notes in note_files]
         self.notes = [note for notes in note_files for note in notes]
-        self._groups = np.array([note.group for note in self.notes])
         self._keywords = KeywordIndex(self.notes)
         self._embeddings = EmbeddingIndex(note_files, embedder) if embedder else None
 
-    def scores(self, question: str, group: str = "") -> Scores:
-        """How well each note fits. Other groups' notes get minus infinity."""
+    def scores(self, question: str, group: str = "", without: Collection[str] = ()) -> Scores:
+        """How well each note fits. Other groups' notes, and those left out, get minus infinity."""
         question = self._keywords.corrected(question)
-        hidden = np.where(np.isin(self._groups, ("", group)), 0, -np.inf)
+        shown = [note.group in ("", group) and note.question not in without for note in self.notes]
+        hidden = np.where(shown, 0, -np.inf)
         bm25, likeness = self._keywords.scores(question), self._keywords.likeness(question)
         scores: Scores = (bm25 + likeness) / 2 + hidden
         if self._embeddings:
@@ -100,14 +100,14 @@ class NoteIndex:
         scores[self._keywords.verbatim(question)] += 2 * VERBATIM
         return scores
 
-    def find(self, question: str, group: str = "") -> SearchResult:
+    def find(self, question: str, group: str = "", without: Collection[str] = ()) -> SearchResult:
         thresholds = BY_BOTH if self._embeddings else BY_KEYWORDS
-        scores = self.scores(question, group)
+        scores = self.scores(question, group, without)
         best = np.argsort(-scores, kind="stable")[:SHORTLIST]
         near = [self.notes[index] for index in best if scores[index] >= thresholds.near]
-        if not (near and near[0].answer):
+        if not (near and near[0].is_usable):
             return SearchResult(None, ())
-        first, *others = [note for note in near if note.answer][:3]
+        first, *others = [note for note in near if note.is_usable][:3]
         top, second = scores[best[:2]]
         if top >= VERBATIM or (top >= thresholds.sure and top - second >= thresholds.lead):
             return SearchResult(first, tuple(others))
@@ -116,4 +116,4 @@ class NoteIndex:
 
 def _parts(note: Note) -> list[Note]:
     """The wordings of a subject outside the course have little in common, so each stands alone."""
-    return [note] if note.answer else [Note(wording) for wording in note.wordings] or [note]
+    return [note] if note.is_usable else [Note(wording) for wording in note.wordings] or [note]

@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import Future
+from functools import lru_cache
 from pathlib import Path
 
 from bot.config import SHIPPED_LESSONS
@@ -16,14 +17,20 @@ from bot.core.environment import Environment
 log = logging.getLogger(__name__)
 
 SHIPPED_NOTES = SHIPPED_LESSONS / "notes"
+WORDINGS = sorted(Path(__file__).parents[2].rglob("*wordings.md"))
 PATIENCE_SECONDS = 20  # how long a question waits for the model, before keywords answer it
 
 
 def read_note_files(files: Sequence[Path]) -> list[list[Note]]:
     """Each file's notes. A note replaces one with the same heading in an earlier file."""
-    note_files = [read_notes(file.read_text("utf-8-sig", errors="replace")) for file in files]
+    note_files = [_read(file, file.stat().st_mtime_ns) for file in files]
     latest = {note.question.casefold(): note for notes in note_files for note in notes}
     return [[n for n in notes if latest[n.question.casefold()] is n] for notes in note_files]
+
+
+@lru_cache(maxsize=200)
+def _read(file: Path, _version: int) -> list[Note]:
+    return read_notes(file.read_text("utf-8-sig", errors="replace"), intents=file in WORDINGS)
 
 
 class NoteSearch:
@@ -40,14 +47,24 @@ class NoteSearch:
         await asyncio.wrap_future(self._load())
         await self.find("what is a gradient", "")
 
-    async def find(self, question: str, group: str) -> SearchResult:
+    async def find(self, question: str, group: str, without: Collection[str] = ()) -> SearchResult:
         async with self._lock:
             model = await self._embedder()
             kept = store.kept(self.env.db)
-            return await asyncio.to_thread(lambda: self._current(model, kept).find(question, group))
+            return await asyncio.to_thread(
+                lambda: self._current(model, kept).find(question, group, without)
+            )
+
+    def notes(self) -> list[Note]:
+        """The notes and the intents, without those that a group has kept."""
+        return [note for notes in read_note_files(self._files()) for note in notes]
 
     def _files(self) -> list[Path]:
-        return [*sorted(SHIPPED_NOTES.glob("*.md")), *sorted(self.env.home.notes.glob("*.md"))]
+        return [
+            *WORDINGS,
+            *sorted(SHIPPED_NOTES.glob("*.md")),
+            *sorted(self.env.home.notes.glob("*.md")),
+        ]
 
     def _current(self, model: embedder.Embedder | None, kept: list[store.Doubt]) -> NoteIndex:
         files = self._files()

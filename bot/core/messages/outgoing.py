@@ -56,6 +56,7 @@ class Result:
     logged_as: str | None = None  # what the transcript keeps in place of the text
     quotations: tuple[Quotation, ...] = ()
     values: Mapping[str, Any] = field(default_factory=dict)  # the result in full, as JSON types
+    then: Call | None = None  # to run in its place, as if the speaker had typed it after `text`
 
 
 @dataclass(frozen=True, slots=True)

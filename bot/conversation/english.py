@@ -1,0 +1,32 @@
+"""The small words that every reader of plain talk has to get past."""
+
+import re
+
+from bot.conversation.notes.keywords import normalise
+
+NUMBER = r"-?(?:\d+(?:\.\d+)?|\.\d+)(?:e-?\d+)?%?"
+YES = r"(?:y|ye+[sahp]*|yup|ok(?:ay)?|sure|please|do it|go ahead|go on|correct|exactly)"
+NO = r"(?:no?|nope|nah|cancel|never ?mind|neither|none)"
+_COURTESY = r"(?:please|thanks?(?: you)?|ty|kindly)"
+_OPENING = re.compile(
+    rf"\A(?:(?:hi|hello|hey|yo|ok(?:ay)?|so|oh+|ah+|well|also|wait|sir|mentor|{_COURTESY}"
+    r"|excuse me|quick (?:q|question)|one (?:more )?(?:doubt|question))\b[\s,.:!]*)+"
+)
+_CLOSING = re.compile(rf"(?:[\s,.?!]+|\b(?:{_COURTESY}|sir|in advance)\b)\Z")
+
+
+def core(text: str) -> str:
+    """The sentence without greetings, courtesies and final marks, unless nothing else is left."""
+    whole = normalise(text.replace("−", "-"))
+    words = _OPENING.sub("", whole)
+    while (shorter := _CLOSING.sub("", words)) != words:
+        words = shorter
+    return words or whole.strip(" ,.?!")
+
+
+def is_yes(words: str) -> bool:
+    return bool(re.fullmatch(rf"\W*{YES}(?:\W+(?:{YES}|{_COURTESY}|do))*\W*", words, re.I))
+
+
+def is_no(words: str) -> bool:
+    return bool(re.fullmatch(rf"\W*{NO}(?:\W+(?:{NO}|{_COURTESY}))*\W*", words, re.I))
