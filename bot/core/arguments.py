@@ -19,7 +19,7 @@ _MANY = re.compile(rf"(?:\[[^\]\n]*\]|\([^)\n]*\)|{ITEM}(?:,[ \t]*(?!\w+[ \t]*=)
 _MODEL = re.compile(rf"\bmodel[ \t]*[=＝][ \t]*({_MANY.pattern})")
 _MATRIX = re.compile(r"np\.|[\[(]\s*[\[(]")
 # What other tools and courses call our options.
-_KNOWN_AS = {
+KNOWN_AS = {
     "l2": ("lambda", "λ", "reg", "penalty"),
     "lr": ("alpha", "α", "rate", "learning_rate"),
     "steps": ("epochs", "iterations", "iters", "max_iter"),
@@ -133,4 +133,4 @@ def _owners(key: str, commands: Collection[Command]) -> list[str]:
 
 def _own_name(key: str, command: Command) -> str | None:
     names = _counted(command)
-    return next((name for name in names if key in (name, *_KNOWN_AS.get(name, ()))), None)
+    return next((name for name in names if key in (name, *KNOWN_AS.get(name, ()))), None)
