@@ -19,6 +19,7 @@ from bot.conversation.doubts import Doubts
 from bot.conversation.memory import Memory
 from bot.conversation.notes import embedder
 from bot.conversation.notes.note_search import NoteSearch
+from bot.conversation.overhearing import Overhearing
 from bot.conversation.store import for_the_record
 from bot.core import registry
 from bot.core.allowance import Allowance
@@ -96,11 +97,13 @@ def build(env: Environment) -> Bot:
         eraser,
     ]
     dispatcher = Dispatcher(env, runner, sender, transcript, allowance, listeners)
+    overhearing = Overhearing(env, dispatcher, memory, classroom)
+    listeners.append(overhearing)
 
     transcript.on_saving += [sender.tell_of_disk]
-    transcript.on_withdrawn += [doubts.withdraw, memory.withdraw]
+    transcript.on_withdrawn += [doubts.withdraw, memory.withdraw, overhearing.withdraw]
     transcript.on_rewrite += [search_purger.on_rewrite, publisher.on_rewrite]
-    eraser.on_forgotten += [links.forget, doubts.forget, memory.forget]
+    eraser.on_forgotten += [links.forget, doubts.forget, memory.forget, overhearing.forget]
 
     bot = Bot(
         **vars(env),

@@ -6,7 +6,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-TOOLS = ("init", "doctor", "backup", "report", "lessons", "logs")  # each has its module here
+TOOLS = ("init", "doctor", "backup", "report", "lessons", "logs", "read")  # each has a module
 
 
 class RootGroup(TyperGroup):

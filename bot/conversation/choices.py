@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 
 from bot.conversation.english import is_no, is_yes
-from bot.conversation.utterance import Reading, Utterance
+from bot.conversation.utterance import Reader, Reading, Utterance
 from bot.core.messages import Button, Call, Result
 from bot.text import code
 
+HANDLERS: dict[str, Reader] = {}
 _ORDINALS = ("first|1st|1|former|a", "second|2nd|2|b", "third|3rd|3|c")
 
 

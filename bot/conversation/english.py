@@ -12,6 +12,11 @@ _OPENING = re.compile(
     rf"\A(?:(?:hi|hello|hey|yo|ok(?:ay)?|so|oh+|ah+|well|also|wait|sir|mentor|{_COURTESY}"
     r"|excuse me|quick (?:q|question)|one (?:more )?(?:doubt|question))\b[\s,.:!]*)+"
 )
+_ASKS = re.compile(
+    r"\?|^(?:but |and )?(?:wh(?:at|y|ich|en|ere)|how|is|are|can|could|do|does|should|explain)\b"
+    r"|\b(?:do ?n[o']?t (?:really )?(?:understand|get)|confused (?:about|by)"
+    r"|some(?:one|body) explain)"
+)
 _CLOSING = re.compile(rf"(?:[\s,.?!]+|\b(?:{_COURTESY}|sir|in advance)\b)\Z")
 
 
@@ -22,6 +27,10 @@ def core(text: str) -> str:
     while (shorter := _CLOSING.sub("", words)) != words:
         words = shorter
     return words or whole.strip(" ,.?!")
+
+
+def is_question(text: str) -> bool:
+    return text.rstrip().endswith("?") or bool(_ASKS.search(core(text)))
 
 
 def is_yes(words: str) -> bool:

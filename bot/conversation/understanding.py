@@ -5,6 +5,7 @@ chooses among the notes and the intents of every `wordings.md`, so that they all
 """
 
 from dataclasses import dataclass, replace
+from types import ModuleType
 
 from bot.conversation import (
     changes,
@@ -17,57 +18,45 @@ from bot.conversation import (
     studies,
     sums,
 )
-from bot.conversation.notes import Note
 from bot.conversation.notes.note_index import SearchResult
 from bot.conversation.notes.note_search import NoteSearch
-from bot.conversation.utterance import Reader, Reading, Utterance
+from bot.conversation.utterance import Reading, Utterance
 from bot.models import store as models
 
-READERS: dict[str, Reader] = {
-    "choice": choices.read,
-    "code": code.read,
-    "sum": sums.read,
-    "change": changes.read,
-    "own model": own_model.read,
-    "request": requests.read,
-    "situation": situations.read,
-    "idea": ideas.read,
-    "studies": studies.read,
-}
-# By the name after `Do:`. A name that starts with "!" is a command, which `requests` fills in.
-HANDLERS: dict[str, Reader] = {
-    name: handler
-    for kind in (code, sums, changes, own_model, requests, situations, ideas, studies)
-    for name, handler in kind.HANDLERS.items()
-}
+# Each has a `read`, which is tried in this order, and the `HANDLERS` of its intents.
+KINDS = (choices, code, sums, changes, own_model, requests, situations, ideas, studies)
 _TRIES = 3  # an intent's handler may decline, and the search is then made without it
 
 
 @dataclass(frozen=True, slots=True)
 class Understood:
-    by: str  # the reader or the intent that took it, for authors
+    kind: str  # the name of one of `KINDS`, "note" or "nothing"
     reading: Reading | None
     search: SearchResult | None = None  # what the notes offer, if nothing else took it
+    intent: str = ""  # the heading of the intent that matched, if one did
 
 
 async def understand(said: Utterance, note_search: NoteSearch, group: str) -> Understood:
-    for name, read in READERS.items():
-        if reading := await read(said):
-            return Understood(name, reading)
+    for kind in KINDS:
+        if reading := await kind.read(said):
+            return Understood(_name(kind), reading)
     have = _context(said)
     hidden = {note.question for note in said.notes if note.needs and note.needs not in have}
     for _ in range(_TRIES):
         search = await note_search.find(said.text, group, hidden)
         if not (search.note and search.note.action):
             return Understood("note" if search.note else "nothing", None, search)
-        if reading := await _handle(replace(said, intent=search.note), search.note):
-            return Understood(search.note.question, reading)
+        # A command is filled in by the handler called "!".
+        action = "!" if search.note.action.startswith("!") else search.note.action
+        kind = next(kind for kind in KINDS if action in kind.HANDLERS)
+        if reading := await kind.HANDLERS[action](replace(said, intent=search.note)):
+            return Understood(_name(kind), reading, intent=search.note.question)
         hidden.add(search.note.question)
     return Understood("nothing", None, SearchResult(None, ()))
 
 
-async def _handle(said: Utterance, intent: Note) -> Reading | None:
-    return await HANDLERS["!" if intent.action.startswith("!") else intent.action](said)
+def _name(kind: ModuleType) -> str:
+    return kind.__name__.rpartition(".")[2]
 
 
 def _context(said: Utterance) -> set[str]:

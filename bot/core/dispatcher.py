@@ -88,8 +88,8 @@ class Dispatcher:
         task.add_done_callback(lambda _: timer.cancel())
         return task
 
-    def tap(self, message: Message, call: Call) -> asyncio.Task[list[Reply]]:
-        """Run a whiteboard's call. Listeners hear of it, but nothing is recorded or sent."""
+    def submit(self, message: Message, call: Call) -> asyncio.Task[list[Reply]]:
+        """Run a call for a whiteboard's tap, or for a message that is on the record already."""
         self._tell(lambda listener: listener.heard(message, call))
         return self._start(message, call)
 

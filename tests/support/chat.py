@@ -67,7 +67,7 @@ class Chat(Platform):
         """What a tap on the whiteboard comes to."""
         message = Message(CLASS, person(by) if isinstance(by, str) else by, "", Via.BOARD, ref=ref)
         call = Call("place", options={"x": x, "label": label, **options})
-        return (await self.env.dispatcher.tap(message, call))[0]
+        return (await self.env.dispatcher.submit(message, call))[0]
 
     async def replies(self, text, by="ana", **fields):
         task = self.send(text, by, **fields)

@@ -1,6 +1,5 @@
 """`!ask`, which is also where all plain talk to the bot goes."""
 
-import re
 from dataclasses import replace
 from typing import Annotated
 
@@ -25,7 +24,6 @@ from bot.text import clip, code, listing, one_line
 MAX_TEXT = 8000  # room for a function and its traceback
 MAX_DOUBT = 1000
 _SHOWN = 60  # characters of the command that a sentence came to
-_QUESTION = re.compile(r"\?|^(wh\w+|wat|how|is|are|can|could|do|does|should|explain)\b", re.I)
 
 
 @command(
@@ -51,19 +49,55 @@ async def ask(
         raise UserError(f"Please ask that in under {MAX_TEXT:,} characters.")
     if ctx.message.edited:
         doubts.withdraw(ctx.room, ctx.message.ref)
-    await ctx.catch_up_own()
-    turns, group = memory.turns(ctx.message), doubts.class_of(ctx.room, ctx.person)
-    said = Utterance(ctx, runner, question, english.core(question), turns, note_search.notes())
+    said, group = await _hear(ctx, doubts, memory, note_search, runner, question)
     understood = await understand(said, note_search, group.key if group else "")
     result = await _answer(said, understood, doubts, group)
-    return replace(result, values={**result.values, "read_as": understood.by})
+    return replace(result, values={**result.values, "read_as": understood.kind})
+
+
+@command("Doubts", examples=())
+async def interpret(
+    ctx: Context,
+    doubts: Doubts,
+    memory: Memory,
+    note_search: NoteSearch,
+    runner: Runner,
+    *,
+    text: Annotated[str, Option("A sentence")],
+) -> Result:
+    """Say how a sentence would be understood, and do nothing about it."""
+    said, group = await _hear(ctx, doubts, memory, note_search, runner, text[:MAX_TEXT])
+    understood = await understand(said, note_search, group.key if group else "")
+    answer = understood.reading and understood.reading.answer
+    search = understood.search or SearchResult(None, ())
+    parts = {
+        "Words": said.words,
+        "Kind": understood.kind,
+        "Intent": understood.intent,
+        "Runs": isinstance(answer, Call) and f"!{answer}",
+        "Says": isinstance(answer, Result) and answer.text,
+        "Note": search.note and search.note.question,
+        "Near": "; ".join(note.question for note in search.nearest),
+    }
+    lines = (f"{name}: {value}" for name, value in parts.items() if value)
+    return Result("\n".join(lines), values={"kind": understood.kind})
+
+
+async def _hear(
+    ctx: Context, doubts: Doubts, memory: Memory, note_search: NoteSearch, runner: Runner, text: str
+) -> tuple[Utterance, RoomId | None]:
+    """The sentence with its context, and the class that it belongs to."""
+    await ctx.catch_up_own()
+    turns, notes = memory.turns(ctx.message), note_search.notes()
+    said = Utterance(ctx, runner, text, english.core(text), turns, notes)
+    return said, doubts.class_of(ctx.room, ctx.person)
 
 
 async def _answer(
     said: Utterance, understood: Understood, doubts: Doubts, group: RoomId | None
 ) -> Result:
     if understood.reading:
-        return _carry_out(said, understood.reading, confirmed=understood.by == "choice")
+        return _carry_out(said, understood.reading, confirmed=understood.kind == "choices")
     search = understood.search or SearchResult(None, ())
     # A group's own notes are learners' words, so they are never offered.
     nearest = [note for note in search.nearest if note.answer and not note.group]
@@ -115,7 +149,7 @@ def _from_mentor(doubt: store.Doubt) -> Result:
 def _file(said: Utterance, doubts: Doubts) -> str:
     """Keep a question for the mentors, and say so. Mere chatter is not kept."""
     ctx, question = said.ctx, clip(one_line(said.text), MAX_DOUBT)
-    asks = _QUESTION.search(question) or not ctx.call.implicit
+    asks = english.is_question(question) or not ctx.call.implicit
     if not (asks and len(said.words.split()) >= 3):
         return ""
     if ctx.room.private:

@@ -1,5 +1,6 @@
 """`mentorbot say`: messages in, replies out, for scripts and quick checks."""
 
+import asyncio
 import json
 import sys
 
@@ -11,7 +12,7 @@ from bot.text import clean, plain
 
 class Shell:
     def __init__(self, env: Host, *, as_json: bool) -> None:
-        self._dispatcher = env.dispatcher
+        self._env = env
         self._platform = local.LocalPlatform(env, self._show)
         self._as_json = as_json
         self._index = 0
@@ -22,8 +23,10 @@ class Shell:
         for index, text in enumerate(texts):
             self._index = index
             message = local.message(text, attachments if index == 0 else ())
-            if task := self._dispatcher.receive(message):
-                await task
+            before = set(self._env.tasks)
+            task = self._env.dispatcher.receive(message)
+            # Without a command to wait for, the bot may be considering what it overheard.
+            await asyncio.gather(*([task] if task else self._env.tasks - before))
         return not self._refused
 
     def _show(self, outgoing: Outgoing) -> None:

@@ -85,7 +85,7 @@ class BoardConnection:
         if (answer := receipts.find(env.db, message)) is not None:
             return answer
         try:
-            reply, *_ = await self.dispatcher.tap(message, change.call(self.live_board.view))
+            reply, *_ = await self.dispatcher.submit(message, change.call(self.live_board.view))
             if reply.refused:
                 raise UserError(reply.text)
         except UserError as error:
