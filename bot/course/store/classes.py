@@ -114,6 +114,17 @@ def has_finished(db: Database, room: RoomId, lesson: str, since: float, parts: i
     return any(db.execute(query, (room.key, lesson, since, parts)))
 
 
+def parts_taken(db: Database, person: str, since: float) -> dict[str, int]:
+    """For each lesson that someone came to since a time, the most parts that such a class began."""
+    rows = db.execute(
+        "SELECT lesson, max((SELECT count(DISTINCT title) FROM class_sections WHERE class = id)) "
+        "FROM classes JOIN attendance ON class = id "
+        "WHERE attendance.person = ? AND seen >= ? AND lesson != '' GROUP BY lesson",
+        (person, since),
+    )
+    return dict(map(tuple, rows))
+
+
 def end(db: Database, class_id: int, at: float) -> None:
     db.execute("UPDATE classes SET ended = ? WHERE id = ?", (at, class_id))
     db.execute("DELETE FROM attendance WHERE class = ? AND NOT listed", (class_id,))
