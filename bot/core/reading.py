@@ -12,6 +12,8 @@ from bot.text import clean
 _COMMAND = re.compile(r"([^\W\d]+)(?:[:?]?(?:[ \t]|$)|(?=[\n(\[{`=\d.+−-]))(.*)", re.S)
 _OFF = re.compile(r"\s*((\S{1,40}?)\s*)??\[off\]\s*", re.I)
 _DATA = re.compile(r"(?:[=;\t\n]|\w,\w+,\w)(?!.*\?\Z)", re.S)  # unless it ends as a question
+# Words that no command takes, as in "quiz me" and "train again".
+_SPOKEN = re.compile(r"me|us|it|again|longer|more", re.I)
 
 
 def tidy(message: Message) -> Message:
@@ -72,6 +74,10 @@ def is_question(message: Message, call: Call, command: Command) -> bool:
     if not call.implicit or command.name == "ask":
         return False
     text = call.typed
+    if command.name == "try" and text and not re.search(r"\b(?:w|θ|theta)[_\d]* *=", text):
+        return True  # with no weights it is the English word, as in "try degree 3"
+    if _SPOKEN.fullmatch(text.strip(" .!")):
+        return True
     if message.attachments or (command.takes_file and _DATA.search(text)):
         return False
     return text.endswith("?") or _is_wordy(text) or (text.strip().isalpha() and not command.text)

@@ -24,22 +24,22 @@ _TEACH = re.compile(
     r"(?!.*\b(?:how|why|what|when|difference|without|before|after|first|if)\b)"
 )
 _ABOUT = re.compile(r"\b(?:on|about) (?!.*\b(?:th(?:is|at|ese)|it|what|\w+thing|paper|my|today))")
+_QUIZ_ME_ON = re.compile(rf"\b(?:quiz|test) me {_ABOUT.pattern}")
 _BY_HAND = re.compile(r"\b(?:hand|paper|numeric\w*|calculat\w+|exercises?|problems?)\b")
 
 
 async def read(said: Utterance) -> Reading | None:
-    if _QUIZ.search(said.words) and subjects.named(said.words, Course(said.ctx.env.home)):
+    if _QUIZ.search(said.words) and (
+        _QUIZ_ME_ON.search(said.words) or subjects.named(said.words, Course(said.ctx.env.home))
+    ):
         return await quiz(said)
     return (teach(said) if _TEACH.search(said.words) else None) or replies.small_talk(said)
 
 
 async def quiz(said: Utterance) -> Reading:
     course = Course(said.ctx.env.home)
-    match subjects.named(said.words, course):
-        case [topic]:
-            return Reading(Call("quiz", topic))
-        case [topic, *_]:
-            return Reading(Call("quiz", subjects.lesson_of(topic, course)))
+    if named := subjects.named(said.words, course):
+        return Reading(Call("quiz", named[0]))
     if _ABOUT.search(said.words):
         known = listing(course.lessons(), "or")
         text = f"I have no questions on that. {code('!quiz')} takes a topic such as {known}."
@@ -69,13 +69,14 @@ def teach(said: Utterance) -> Reading | None:
 async def _run_bare(said: Utterance) -> Reading:
     """With no words filled in: "is there class on Friday?" must never schedule one."""
     assert said.intent
-    return Reading(Call(said.intent.action))
+    name, _, text = said.intent.action.partition(" ")
+    return Reading(Call(name, text))
 
 
 HANDLERS: dict[str, Reader] = {
     "quiz": quiz,
     "practice": practice,
     "what next": progress.what_next,
-    **dict.fromkeys(("score", "review", "recap", "schedule", "lesson"), _run_bare),
+    **dict.fromkeys(("score", "review", "recap", "schedule", "lesson list"), _run_bare),
     **dict.fromkeys(replies.DATA["fixed"], replies.fixed),
 }
