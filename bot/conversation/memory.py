@@ -20,6 +20,12 @@ class Turn:
     call: Call
     reply: Reply  # empty if the room did not see it; a picture keeps only its words
 
+    @property
+    def asked(self) -> str:
+        """The sentence that was put to `!ask`, or else the command."""
+        call = self.call
+        return call.text or call.typed if call.name == "ask" else f"!{call}"
+
 
 class Memory(Listener):
     def __init__(self, now: Callable[[], float]) -> None:

@@ -11,6 +11,7 @@ from bot.conversation import (
     changes,
     choices,
     code,
+    english,
     ideas,
     own_model,
     requests,
@@ -18,6 +19,8 @@ from bot.conversation import (
     studies,
     sums,
 )
+from bot.conversation.ideas import follow_ups, terms
+from bot.conversation.notes import Note
 from bot.conversation.notes.note_index import SearchResult
 from bot.conversation.notes.note_search import NoteSearch
 from bot.conversation.utterance import Reading, Utterance
@@ -25,7 +28,7 @@ from bot.models import store as models
 
 # Each has a `read`, which is tried in this order, and the `HANDLERS` of its intents.
 KINDS = (choices, code, sums, changes, own_model, requests, situations, ideas, studies)
-_TRIES = 3  # an intent's handler may decline, and the search is then made without it
+_TRIES = 4  # an intent's handler may decline, and the search is then made without it
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,22 +40,72 @@ class Understood:
 
 
 async def understand(said: Utterance, note_search: NoteSearch, group: str) -> Understood:
+    if understood := await _chosen_intent(said):
+        return understood
     for kind in KINDS:
         if reading := await kind.read(said):
             return Understood(_name(kind), reading)
+    return await _search(said, note_search, group)
+
+
+async def _search(said: Utterance, note_search: NoteSearch, group: str) -> Understood:
     have = _context(said)
     hidden = {note.question for note in said.notes if note.needs and note.needs not in have}
     for _ in range(_TRIES):
         search = await note_search.find(said.text, group, hidden)
-        if not (search.note and search.note.action):
-            return Understood("note" if search.note else "nothing", None, search)
-        # A command is filled in by the handler called "!".
-        action = "!" if search.note.action.startswith("!") else search.note.action
-        kind = next(kind for kind in KINDS if action in kind.HANDLERS)
-        if reading := await kind.HANDLERS[action](replace(said, intent=search.note)):
-            return Understood(_name(kind), reading, intent=search.note.question)
-        hidden.add(search.note.question)
-    return Understood("nothing", None, SearchResult(None, ()))
+        if not (search.verbatim or (search.note and search.note.action)):
+            words, follows = follow_ups.rephrased(said) or ("", None)
+            better = await note_search.find(words, group, hidden) if words else search
+            if words and better.note and better.note.answer and not better.note.group:
+                result = await follow_ups.from_subject(said, better.note)
+                return Understood("note", Reading(result, follows), better)
+        # Only an intent that would do something is run or offered.
+        rivals = [search.note] if search.note else search.rivals
+        handled = {n.question: await _handle(said, n) for n in rivals if n.action}
+        if declined := {heading for heading, each in handled.items() if each is None}:
+            hidden |= declined
+            continue
+        readings = [each for each in handled.values() if each]
+        if readings and (search.note or _agree(readings)):
+            return readings[0]
+        if follow_ups.lacks_subject(said) and not search.verbatim:
+            return Understood("nothing", Reading(follow_ups.WHICH_IDEA))
+        if search.note:
+            return Understood("note", None, search)
+        break
+    else:
+        search = SearchResult(None, ())
+    if reading := await terms.define(said, last_resort=True):
+        return Understood("ideas", reading)
+    return Understood("nothing", None, search)
+
+
+async def _handle(said: Utterance, intent: Note) -> Understood | None:
+    # A command is filled in by the handler called "!".
+    action = "!" if intent.action.startswith("!") else intent.action
+    kind = next(kind for kind in KINDS if action in kind.HANDLERS)
+    reading = await kind.HANDLERS[action](replace(said, intent=intent))
+    return reading and Understood(_name(kind), reading, intent=intent.question)
+
+
+def _agree(readings: list[Understood]) -> bool:
+    """Whether two rival intents come to the same thing, so that there is nothing to ask."""
+    return len(readings) == 2 and readings[0].reading == readings[1].reading
+
+
+async def _chosen_intent(said: Utterance) -> Understood | None:
+    """An intent that was offered acts on the sentence that it was offered for."""
+    offer = choices.offering(said)
+    intent = next((n for n in said.notes if n.action and n.question == said.text), None)
+    if not (offer and intent):
+        return None
+    earlier = said.turns[said.turns.index(offer) + 1 :]
+    first = replace(said, text=offer.asked, words=english.core(offer.asked), turns=earlier)
+    understood = await _handle(first, intent)
+    if not (understood and (reading := understood.reading)):
+        return None
+    follows = offer if offer.message.off_record else reading.follows or offer
+    return replace(understood, reading=replace(reading, follows=follows))
 
 
 def _name(kind: ModuleType) -> str:

@@ -28,6 +28,7 @@ class Reading:
     answer: Result | Call
     follows: Turn | None = None  # the turn that it rests on, and is then as private as
     confirm: bool = False  # ask before the call runs; one that destroys is always asked about
+    doubt: str = ""  # a question to keep for the mentors, as asked in the turn that it follows
 
 
 # A reader gives None unless it is sure that the sentence is of its kind. It changes nothing.

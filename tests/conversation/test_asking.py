@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.conversation import calculations
 from bot.conversation.notes import embedder
+from bot.conversation.sums import calculations
 from bot.core.messages import RoomId
 from tests.support.chat import CLASS, chatting
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from bot.conversation import choices, english, store
 from bot.conversation.doubts import Doubts
-from bot.conversation.ideas.answers import from_note
+from bot.conversation.ideas import follow_ups
 from bot.conversation.memory import Memory
 from bot.conversation.notes.note_index import SearchResult
 from bot.conversation.notes.note_search import NoteSearch
@@ -15,7 +15,7 @@ from bot.core.access import SHARED, Effect
 from bot.core.arguments import bind
 from bot.core.context import Context
 from bot.core.declaration import Example, command
-from bot.core.messages import Button, Call, Result, RoomId
+from bot.core.messages import Button, Call, Message, Result, RoomId
 from bot.core.options import Option
 from bot.core.runner import Runner
 from bot.errors import UserError
@@ -96,27 +96,38 @@ async def _hear(
 async def _answer(
     said: Utterance, understood: Understood, doubts: Doubts, group: RoomId | None
 ) -> Result:
-    if understood.reading:
-        return _carry_out(said, understood.reading, confirmed=understood.kind == "choices")
+    if reading := understood.reading:
+        result = _carry_out(said, reading, confirmed=understood.kind == "choices")
+        if reading.doubt and reading.follows:
+            filed = _file(said, doubts, reading.follows.message, reading.doubt)
+            return replace(result, text=result.text + filed)
+        return result
     search = understood.search or SearchResult(None, ())
     # A group's own notes are learners' words, so they are never offered.
     nearest = [note for note in search.nearest if note.answer and not note.group]
     related = tuple(Button(note.question, Call("ask", note.question)) for note in nearest)
     if search.note and not search.note.group:
-        return replace(await from_note(said.runner, search.note), buttons=related)
+        result = await follow_ups.from_subject(said, search.note)
+        return replace(result, buttons=result.buttons or related)
     if (
         search.note
         and group
         and (kept := store.numbered(said.ctx.env.db, group, search.note.doubt))
     ):
         return replace(_from_mentor(kept), buttons=related)
+    if search.rivals:
+        return choices.which(search.rivals)
     topics = listing((code(f"!ask {note.question}") for note in nearest), "or")
     text = (
-        f"I'm not sure, and won't guess. The nearest that I can answer: {topics}"
+        f"I have no note on exactly that, and won't guess. On the same topic: {topics}"
         if topics
         else "I have no note on that, and won't guess. It may be outside this course."
     )
-    filed = _file(said, doubts)
+    # Mere chatter is not kept.
+    asks = english.is_question(said.text) or not said.ctx.call.implicit
+    is_doubt = asks and len(said.words.split()) >= 3
+    question = follow_ups.with_context(said)
+    filed = _file(said, doubts, said.ctx.message, question) if is_doubt else ""
     return replace(choices.offer(text + filed, related, f"I'm not sure.{filed}"), refused=True)
 
 
@@ -146,18 +157,17 @@ def _from_mentor(doubt: store.Doubt) -> Result:
     return Result(text, quotations=(asked,), values={"note": doubt.question})
 
 
-def _file(said: Utterance, doubts: Doubts) -> str:
-    """Keep a question for the mentors, and say so. Mere chatter is not kept."""
-    ctx, question = said.ctx, clip(one_line(said.text), MAX_DOUBT)
-    asks = english.is_question(question) or not ctx.call.implicit
-    if not (asks and len(said.words.split()) >= 3):
-        return ""
+def _file(said: Utterance, doubts: Doubts, asked_in: Message, question: str) -> str:
+    """Keep a question for the mentors, and say so."""
+    ctx, question = said.ctx, clip(one_line(question), MAX_DOUBT)
+    if ctx.message.off_record:
+        return " Ask a mentor in the class."
     if ctx.room.private:
-        if doubts.offer(ctx.message, question):
+        if doubts.offer(asked_in, question):
             return (
                 " Shall I pass it to the mentors, in private and without your name? Say yes, or "
                 f"send {code('!doubts send')}."
             )
-    elif number := doubts.file(ctx.message, question):
+    elif number := doubts.file(asked_in, question):
         return f" It waits for a mentor as doubt {number}."
     return " Ask a mentor in the class."

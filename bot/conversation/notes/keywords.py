@@ -62,6 +62,16 @@ _PUZZLED = re.compile(
 )
 _BRITISH = re.compile(r"(?<=[a-z]{4})is(?=(?:e|ed|es|er|ing|ation)\b)")
 
+_NUMBER = r"(?<![\w.^/])-?(?:\d+(?:[.,]\d+)*|\.\d+)(?:e-?\d+)?(?![\w/])%?"
+_NUMBERS = re.compile(rf"{_NUMBER}(?:[\s,;()\[\]]+{_NUMBER})*")
+# These have a meaning of their own in the course, as in "why does the cost start at 0.693?".
+_LANDMARKS = re.compile(r"0|1|0\.5|0\.69\d*|0\.99+|99%|100%|50,?000")
+
+
+def without_numbers(text: str) -> str:
+    """The text with one fixed number for each run of numbers, whose values then sway no search."""
+    return _NUMBERS.sub(lambda run: run[0] if _LANDMARKS.fullmatch(run[0]) else "3", text)
+
 
 def normalise(text: str) -> str:
     """The text in lower case, without slang, in one spelling."""
@@ -123,6 +133,15 @@ class KeywordIndex:
     def verbatim(self, question: str) -> list[int]:
         """The notes that have these very words as a wording."""
         return self._verbatim.get(_letters(question), [])
+
+    def coverage(self, question: str, index: int) -> float:
+        """The share of the question's words that a note has. Rare words count for more."""
+        covered = total = 1e-9
+        for word in _words(question):
+            hits = dict(self._hits(word))
+            rarity = math.log(1 + self._count / max(len(hits), 2))
+            covered, total = covered + rarity * (index in hits), total + rarity
+        return covered / total
 
     def likeness(self, question: str) -> NDArray[np.float64]:
         """From 0 to 1, for each note: how alike the telling words of its nearest wording look."""

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from bot.conversation.notes import Note
 from bot.conversation.notes.embedder import Embedder
-from bot.conversation.notes.keywords import KeywordIndex, normalise
+from bot.conversation.notes.keywords import KeywordIndex, normalise, without_numbers
 
 SHORTLIST = 20
 VERBATIM = 5  # above any score but that of a note with the very words
+SUPPORT = 1.5  # the least evidence that a note answers a question, of about 2.5
 Scores = NDArray[np.float64]
 
 
@@ -22,17 +23,20 @@ Scores = NDArray[np.float64]
 class Thresholds:
     sure: float  # the least score that is answered
     lead: float  # and by how much it must beat the next note
+    likely: float  # the least at which the speaker is asked whether an intent was meant
     near: float  # the least that is offered as a topic
 
 
-BY_BOTH = Thresholds(sure=0.4, lead=0.1, near=0.15)
-BY_KEYWORDS = Thresholds(sure=0.6, lead=0.03, near=0.4)
+BY_BOTH = Thresholds(sure=0.4, lead=0.1, likely=0.3, near=0.15)
+BY_KEYWORDS = Thresholds(sure=0.6, lead=0.03, likely=0.55, near=0.4)
 
 
 @dataclass(frozen=True, slots=True)
 class SearchResult:
     note: Note | None
     nearest: tuple[Note, ...]  # other notes on the subject; none if it is outside the course
+    rivals: tuple[Note, ...] = ()  # the one or two that may be meant, if none is sure
+    verbatim: bool = False  # the question is one of the note's wordings
 
 
 class EmbeddingIndex:
@@ -57,7 +61,12 @@ class EmbeddingIndex:
     @staticmethod
     def _texts(note: Note) -> list[str]:
         answer = [f"{note.question} {note.answer}"] if note.answer else []
-        return [normalise(text) for text in (*note.questions, *answer)]
+        return [without_numbers(normalise(text)) for text in (*note.questions, *answer)]
+
+    def nearness(self, question: str, index: int) -> float:
+        """The cosine between a question and a note's nearest wording."""
+        vector = self.embedder.one(without_numbers(question))
+        return float((self._rows[self._owner == index] @ vector).max())
 
     def scores(self, question: str, by_words: Scores) -> Scores:
         """About 1 for a note that the question clearly belongs to, and about 0 for the others.
@@ -68,7 +77,7 @@ class EmbeddingIndex:
         A kept note's wording is a learner's, and Discord's policy lets no model be fitted to
         that. Such a note is scored by its nearness alone.
         """
-        cosines = self._rows @ self.embedder.one(question)
+        cosines = self._rows @ self.embedder.one(without_numbers(question))
         nearness = np.maximum.reduceat(cosines, self._starts)
         rough = np.where(self._kept, -np.inf, 0.7 * nearness + 0.3 * by_words)
         shortlist = np.argsort(-rough)[:SHORTLIST]
@@ -109,9 +118,29 @@ class NoteIndex:
             return SearchResult(None, ())
         first, *others = [note for note in near if note.is_usable][:3]
         top, second = scores[best[:2]]
-        if top >= VERBATIM or (top >= thresholds.sure and top - second >= thresholds.lead):
+        if top >= VERBATIM:
+            return SearchResult(first, tuple(others), verbatim=True)
+        if first.answer and not first.group and not self._is_about(question, best[0], top):
+            return SearchResult(None, (first, *others))
+        if top >= thresholds.sure and top - second >= thresholds.lead:
             return SearchResult(first, tuple(others))
-        return SearchResult(None, (first, *others))
+        close = near[:2] if top - second < thresholds.lead else near[:1]
+        # A kept note is a learner's words, so it is never offered.
+        rivals = tuple(note for note in close if note.is_usable and not note.group)
+        likely = top >= (thresholds.likely if first.action else thresholds.sure)
+        return SearchResult(None, (first, *others), rivals if likely else ())
+
+    def _is_about(self, question: str, index: int, score: float) -> bool:
+        """Whether a note is about the question itself, and not just about its topic.
+
+        A score only says that a note beats its neighbours, so the one note on a topic wins every
+        question on it. It must also have a wording near the question, and the question's words.
+        """
+        if not self._embeddings:
+            return True
+        question = self._keywords.corrected(question)
+        nearness = self._embeddings.nearness(question, index)
+        return score + nearness + self._keywords.coverage(question, index) / 2 >= SUPPORT
 
 
 def _parts(note: Note) -> list[Note]:

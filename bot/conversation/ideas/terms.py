@@ -1,0 +1,52 @@
+"""Questions about words: what one means, and how two differ."""
+
+import re
+
+from bot.conversation.ideas import follow_ups, glossary
+from bot.conversation.ideas.answers import from_note, given
+from bot.conversation.ideas.phrases import COMPARE, COMPARING, DEFINE, PRONOUN, only
+from bot.conversation.utterance import Reading, Utterance
+
+# What is left of "is X the Y" and of "X is just Y, right" without their terms.
+_IS_THE = re.compile(
+    r"(?:is|are|isn'?t) (?:the )?\s+(?:just|the)\s*"
+    r"|(?:the )?\s+(?:is|are) (?:just|the)\s+(?:, )?right"
+)
+_IF_SAME = re.compile(r"\b(?:same|synonyms?|equivalent|interchangeable|identical|name|word)\b")
+
+
+def _split(said: Utterance) -> tuple[list[glossary.Term], str]:
+    return glossary.split(said.words.replace("σ", "Σ") if "Σ" in said.text else said.words)
+
+
+async def compare(said: Utterance) -> Reading | None:
+    terms, rest = _split(said)
+    equated = bool(_IS_THE.fullmatch(rest))
+    if not ((equated or COMPARE.search(rest)) and only(COMPARE.sub("", rest), COMPARING)):
+        return None
+    follows = None
+    if len(terms) == 1 and PRONOUN.search(rest) and (last := follow_ups.last_term(said)):
+        terms, follows = [last[0], *terms], last[1]
+    if len(terms) != 2:
+        return None
+    note = glossary.note_on_pair(set(terms), said.notes) if terms[0] != terms[1] else None
+    if note and "answer" not in given(note, said.turns):
+        return Reading(await from_note(said.runner, note), follows)
+    if_same = equated or bool(_IF_SAME.search(rest))
+    return Reading(glossary.compare(*terms, asks_if_same=if_same), follows)
+
+
+async def define(said: Utterance, *, last_resort: bool = False) -> Reading | None:
+    terms, rest = _split(said)
+    bare = not rest.strip() and len(said.words) > 2
+    if not (len(terms) == 1 and (bare or DEFINE.search(rest)) and only(DEFINE.sub("", rest))):
+        return None
+    if re.search(r"\b(?:how|do (?:i|we|you)(?! mean))\b", rest):
+        return None
+    # After a command, "what is the accuracy?" may well ask for a number of that command's.
+    after_command = any(turn.call.name != "ask" for turn in said.turns)
+    if after_command and not last_resort and re.fullmatch(r"what (?:is|are) the\s*", rest):
+        return None
+    if note := glossary.note_on(terms[0], said.notes):
+        return Reading(await follow_ups.from_subject(said, note))
+    return Reading(glossary.describe(terms))
