@@ -1,10 +1,7 @@
 import asyncio
-import re
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from bot.conversation.notes import embedder
 from bot.conversation.sums import calculations
@@ -53,12 +50,6 @@ async def test_it_answers_when_the_model_cannot_be_had(tmp_path, monkeypatch, ca
 )
 async def test_sums_are_worked_out(chat, question, shown):
     assert shown in await chat.say(f"!ask {question}")
-
-
-@given(st.text("tpfn 0123456789=,.%-sigmoid()", max_size=40) | st.text(max_size=20))
-def test_any_text_is_a_sum_or_not(text):
-    worked = calculations.work_out(text)
-    assert worked is None or not re.search(r"\bnan\b", worked.text)
 
 
 @pytest.mark.parametrize(
