@@ -39,7 +39,7 @@ def evaluate(model: Model, options: EvalOptions) -> Result:
     known = asked = model.data
     where = f"On the training data, {model.points()}"
     if options.test:
-        known, asked = _split(model.data, options.test, options.seed)
+        known, asked = split(model.data, options.test, options.seed)
         where = (
             f"On {count(len(asked), 'held-out point')}, after learning from the other "
             f"{len(known):,} of {model.source} (seed {options.seed})"
@@ -70,7 +70,7 @@ def evaluate(model: Model, options: EvalOptions) -> Result:
     )
 
 
-def _split(data: Dataset, share: float, seed: int) -> tuple[Dataset, Dataset]:
+def split(data: Dataset, share: float, seed: int) -> tuple[Dataset, Dataset]:
     groups = data.labels if data.classes else np.zeros(len(data), np.intp)
     out = metrics.held_out(groups, share, seed)
     if not out.any():

@@ -90,7 +90,7 @@ def explain(model: Model, point: Array, opening: str = "") -> Result:
 
 
 def answer(model: Model, point: Array) -> Answer:
-    data, where = model.data, _as_typed(model.data, point)
+    data, where = model.data, as_typed(model.data, point)
     with np.errstate(all="ignore"):
         predicted = model.fit.predict(point[None, :])
     raw = predicted.answers if data.task is Task.REGRESS else predicted.scores[0]
@@ -142,7 +142,7 @@ def digits_for(y: Array) -> int:
     return min(4 + int(np.log10(max(alike, 1))), 15)
 
 
-def _as_typed(data: Dataset, point: Array) -> str:
+def as_typed(data: Dataset, point: Array) -> str:
     """(4.5, 1), with a text column's word in place of its indicators."""
     parts, rest = [], point.tolist()
     for column in data.columns:

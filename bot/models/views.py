@@ -152,7 +152,7 @@ class View:
 
     def _curves(self, fit: Fitted) -> Panel:
         """One feature: the S-curve, or one for each class, and where the answer changes."""
-        cuts = _crossings(fit, self.x)
+        cuts = crossings(fit, self.x)
         xs = np.sort(np.append(along(self.x, 400), cuts))
         p = sigmoid(fit.predict(xs[:, None]).log_odds)
         asked = sigmoid(self._asked(fit).log_odds[:-1])
@@ -217,7 +217,7 @@ def _telling_pair(data: Dataset, preferred: set[int]) -> list[int]:
     return sorted(order[:2])
 
 
-def _crossings(fit: Fitted, axis: Axis) -> list[float]:
+def crossings(fit: Fitted, axis: Axis) -> list[float]:
     """The values of a lone feature at which the answer changes, found by narrowing down."""
 
     def answers(xs: Array) -> Labels:

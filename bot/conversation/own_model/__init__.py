@@ -1,9 +1,26 @@
 """Questions about the speaker's own model, and about the last reply."""
 
+from functools import partial
+
+from bot.conversation.own_model import topics, values
 from bot.conversation.utterance import Reader, Reading, Utterance
 
-HANDLERS: dict[str, Reader] = {}
+HANDLERS: dict[str, Reader] = {
+    **{f"own {topic}": partial(topics.answer, topic=topic) for topic in (*topics.JOBS, "picture")},
+    "own prediction": topics.why_predicted,
+    "own number": values.by_digits,
+    "own value": values.by_name,
+}
+_OF_A_MODEL = {"model", "baseline", "point", "fits", "source"}  # keys of such a reply's values
 
 
 async def read(said: Utterance) -> Reading | None:
-    return None
+    if len(said.words) > 200:
+        return None
+    last = topics.last_result(said)
+    is_general = topics.matches(topics.WORDS["unless"], said.words)
+    if last and _OF_A_MODEL & last.reply.values.keys() and not is_general:
+        for topic, cue in topics.WORDS["cues"].items():
+            if topics.matches(cue, said.words) and (reading := await topics.answer(said, topic)):
+                return reading
+    return await values.by_digits(said) or await values.by_name(said)

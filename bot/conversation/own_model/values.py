@@ -1,0 +1,119 @@
+"""Questions about one number, by its digits ("what's the 6.4?") or its name ("what's my bias?")."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.conversation.own_model import printed, topics
+from bot.conversation.own_model.meanings import MEANINGS, Fields, Value, numbers_in
+from bot.conversation.utterance import Reading, Utterance
+from bot.core.messages import Result
+from bot.models import store
+from bot.models.inspecting import named_in, scores
+from bot.text import plain
+
+_ASKING = frozenset(topics.WORDS["asking"].split())
+_NAMES = {
+    key: re.compile(rf"(?<![\w-])(?:{entry['names']})(?![\w²-])")
+    for key, entry in MEANINGS.items()
+    if "names" in entry
+}
+_QUESTION = re.compile(r"\b(?:wh\w+|how|mean\w*|explain|understand|interpret|tell|remind)\b")
+_JUDGING = re.compile(r"\b(?:good|bad|ok|okay|decent|fine|enough|acceptable|great|too \w+)\b")
+_NEW_INPUT = re.compile(r"\b(?:(?:what|how) about|if|would|predict|try|set|make|change|with|for)\b")
+_TALLY = re.compile(r"\b(\d+) ?(?:/|of|out of) ?\d+\b")
+_JUDGED = {"accuracy", "correct", "log_loss", "cost", "r2", "rmse", "inertia", "squared_error"}
+_OUTCOMES = ("true_negatives", "false_positives", "false_negatives", "true_positives")
+
+
+async def by_digits(said: Utterance) -> Reading | None:
+    words = _TALLY.sub(r"\1", said.words)
+    numerals = printed.NUMERAL.findall(words)
+    judging = _JUDGING.search(words)
+    asks = _QUESTION.search(words) or (words in numerals and "?" in said.text)
+    if not (0 < len(numerals) <= 2 and (said.intent or judging or asks)):
+        return None
+    # The reply that printed a number comes before my own talk about it.
+    for turn in sorted(said.turns, key=lambda turn: turn.call.name == "ask"):
+        found = [printed.find(numeral, turn.reply) or [] for numeral in numerals]
+        if all(found) and "note" not in turn.reply.values:
+            break
+    else:
+        return None
+    # The more digits agree, the less likely it is that the sentence is about something else.
+    digits = min(len(printed.amount(it).as_tuple().digits) + ("." in it) for it in numerals)
+    rest = _JUDGING.sub("", printed.NUMERAL.sub("", words))
+    strange = _strange(rest, plain(turn.reply.text))
+    if len(strange) > (0 if digits < 3 else 2 if digits < 4 else 5) + bool(said.intent):
+        return None
+    if _NEW_INPUT.search(words[: words.find(numerals[0])]) and digits < 4:
+        return None
+    values = [value for each in found for value in _narrowed(each, words)]
+    if words != said.words:
+        values = [it for it in values if it.key in ("correct", "errors")] or values
+    if judging and _JUDGED & {value.key for value in values}:
+        is_loss = values[0].key in ("log_loss", "cost", "squared_error")
+        judged = await topics.answer(replace(said, words="loss" * is_loss), "quality")
+        return Reading(judged.answer, turn) if judged and turn is topics.last_result(said) else None
+    return Reading(Result(printed.explained(values)), turn)
+
+
+async def by_name(said: Utterance) -> Reading | None:
+    words, last = said.words, topics.last_result(said)
+    keys = [key for key, names in _NAMES.items() if names.search(words)]
+    if not keys or printed.NUMERAL.search(words) or re.search(r"\ban?\b", words):
+        return None
+    shown: Fields = last.reply.values if last else {}
+    names = [*shown.get("terms", ()), *shown.get("features", ()), *shown.get("classes", ())]
+    values = _named(shown, keys, words)
+    if not said.intent:
+        is_theirs = topics.matches(topics.WORDS["theirs"], words) or named_in(words, names)
+        is_shown = values and last is said.turns[0] and re.search(r"\bthe\b", words)
+        if not (is_theirs or is_shown) or _strange(words, " ".join(names)):
+            return None
+    if values:
+        return Reading(Result(printed.explained(values)), last)
+    ctx = said.ctx
+    if not store.find(ctx.env.db, ctx.room, ctx.person.id):
+        return None
+    if not (result := await topics.inspect(said, scores.all_values)):
+        return None
+    if values := _named(result.values, keys, words):
+        return Reading(Result(printed.explained(values), values=result.values))
+    if not (name := MEANINGS[keys[0]].get("called")):
+        return None
+    usual = _named(result.values, ["accuracy", "r2", "inertia"], "")
+    text = f"Your model, {result.values['family']}, has no {name}. {printed.explained(usual[:1])}"
+    return Reading(Result(text if usual else text.partition(". ")[0] + "."))
+
+
+def _strange(words: str, known: str) -> list[str]:
+    """The words that are no part of asking, no name of a number, and not among the known ones."""
+    for names in _NAMES.values():
+        words = names.sub(" ", words)
+    familiar = _ASKING | set(re.findall(r"[^\W_]+", known.lower()))
+    return [word for word in re.findall(r"[^\W_]+(?:'\w+)?", words) if word not in familiar]
+
+
+def _narrowed(values: list[Value], words: str) -> list[Value]:
+    named = [it for it in values if it.key in _NAMES and _NAMES[it.key].search(words)]
+    return named or values
+
+
+def _named(shown: Fields, keys: Sequence[str], words: str) -> list[Value]:
+    """The values under those keys, and of those only the features and classes that are named."""
+    if shown.get("positive") and len(counts := shown.get("confusion", ())) == 2:
+        flat = [*counts[0], *counts[1]]
+        order = flat if shown["positive"] == shown["classes"][1] else flat[::-1]
+        shown = {**shown, **dict(zip(_OUTCOMES, order, strict=True))}
+    values = [
+        value
+        for value in numbers_in({key: it for key, it in shown.items() if key != "best"})
+        if value.key in keys and (value.amount or value.key not in ("penalties", "l2"))
+    ]
+    for axis in ("term", "class", "positive"):
+        # In "the weight of top speed", the first "weight" is no feature, even if there is one.
+        rest = _NAMES["weights"].sub("", words, count=1)
+        named = named_in(rest, list({it.fields.get(axis, "") for it in values}))
+        values = [it for it in values if not named or it.fields.get(axis) in named]
+    return list({(value.shown, value.place, value.meaning): value for value in values}.values())
