@@ -24,6 +24,7 @@ from bot.conversation.notes import Note
 from bot.conversation.notes.note_index import SearchResult
 from bot.conversation.notes.note_search import NoteSearch
 from bot.conversation.utterance import Reading, Utterance
+from bot.core.messages import Call
 from bot.models import store as models
 
 # Each has a `read`, which is tried in this order, and the `HANDLERS` of its intents.
@@ -72,6 +73,8 @@ async def _search(said: Utterance, note_search: NoteSearch, group: str) -> Under
             return Understood("nothing", Reading(follow_ups.WHICH_IDEA))
         if search.note:
             return Understood("note", None, search)
+        worthy = tuple(n for n in rivals if _worth_offering(n, handled.get(n.question)))
+        search = replace(search, rivals=worthy)
         break
     else:
         search = SearchResult(None, ())
@@ -86,6 +89,12 @@ async def _handle(said: Utterance, intent: Note) -> Understood | None:
     kind = next(kind for kind in KINDS if action in kind.HANDLERS)
     reading = await kind.HANDLERS[action](replace(said, intent=intent))
     return reading and Understood(_name(kind), reading, intent=intent.question)
+
+
+def _worth_offering(note: Note, understood: Understood | None) -> bool:
+    """Small talk is not: nobody wants to be asked whether they meant "I feel stupid"."""
+    runs = understood and understood.reading and isinstance(understood.reading.answer, Call)
+    return bool(note.answer or note.needs or runs or note.question.endswith("?"))
 
 
 def _agree(readings: list[Understood]) -> bool:

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from bot.conversation.ideas import glossary
-from bot.conversation.ideas.phrases import NOTE_OF_COMMAND
+from bot.conversation.ideas.follow_ups import cue
+from bot.conversation.ideas.phrases import NOTE_OF_COMMAND, WITH_SUBJECT
 from bot.conversation.notes import Note, read_notes
 from bot.conversation.notes.keywords import without_numbers
 from bot.conversation.notes.note_index import NoteIndex, SearchResult
@@ -67,6 +68,9 @@ async def test_follow_ups_go_through_a_notes_layers(chat, our_note, lines, shown
         (["!loss 0.9 1", "why?", "why?"], "The reason."),
         (["what is overfitting?", "how do i fix it?"], "How do I fix overfitting?"),
         (["what is recall?", "how is that different from accuracy?"], "Accuracy is the share"),
+        (["what is recall?", "what is inertia?", "whats the difference?"], "Inertia is the sum"),
+        (["what is the sigmoid?", "what is its derivative?"], "derivative of the sigmoid? —"),
+        (["what is recall?", "no, thats not what i asked"], "ask a mentor"),
     ],
 )
 async def test_the_subject_is_named_or_comes_from_the_last_turn(chat, our_note, lines, shown):
@@ -77,6 +81,13 @@ async def test_the_subject_is_named_or_comes_from_the_last_turn(chat, our_note, 
 async def test_a_bare_follow_up_is_never_a_doubt(chat, line):
     assert "Which idea" in await tell(chat, line)
     assert "No doubts" in await chat.say("!doubts")
+
+
+@pytest.mark.parametrize(
+    "line", ["how many examples do I need", "is a simpler model better?", "how much of the maths"]
+)
+def test_an_ordinary_question_asks_for_no_layer(line):
+    assert cue(line, WITH_SUBJECT)[0] == ""
 
 
 async def test_a_mentor_gets_the_first_question_unless_it_was_off_record(chat, our_note):

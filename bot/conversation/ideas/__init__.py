@@ -8,7 +8,7 @@ from bot.conversation.utterance import Reader, Reading, Utterance
 
 async def _layer(wanted: str, said: Utterance) -> Reading | None:
     """A follow-up in looser words. One that brings up a new term is about something else."""
-    last = follow_ups.last_note(said)
+    last = follow_ups.last_note(said.turns, said.notes)
     if not last:
         return None
     known = glossary.named_in(f"{last[0].question} {last[1].reply.text}")

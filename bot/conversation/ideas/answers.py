@@ -11,7 +11,7 @@ from bot.core.runner import Runner
 from bot.course.classroom.sandbox import open_sandbox
 from bot.errors import UserError
 from bot.plots import Animation, Scene
-from bot.text import from_markdown, listing
+from bot.text import code, from_markdown, listing
 
 # For each follow-up: the layers that serve it, best first, and what it is called.
 _SERVED_BY = {
@@ -57,7 +57,7 @@ async def from_layer(runner: Runner, note: Note, wanted: str, turns: Sequence[Tu
             script = [note.plot] if note.plot else note.attempt.split("`")[1::2]
             if scene := await _scene(runner, script):
                 shown = listing(f"`{line}`" for line in script)
-                text = from_markdown(f"{heading}This is what {shown} draws.")
+                text = from_markdown(f"{heading}Here it is as a picture, from {shown}.")
                 return Result(text, scene=scene, values=values)
     if wanted != "picture" and not had - {""}:
         return await from_note(runner, note)
@@ -68,6 +68,15 @@ async def from_layer(runner: Runner, note: Note, wanted: str, turns: Sequence[Tu
     text = f'I have no {other}{called} for "{note.question}" You can say {ways}.'
     buttons = [Button(each.capitalize(), Call("ask", each)) for each in words]
     return choices.offer(text, buttons, note=note.question)
+
+
+def something_else(note: Note, others: Sequence[Button]) -> Result:
+    """For someone who says that a note was not what they asked."""
+    buttons = [each for each in others if each.call.name == "ask"]
+    nearest = listing((code(f"!{each.call}") for each in buttons), "or")
+    text = f"Sorry. I also have {nearest}" if buttons else "Sorry. Try other words."
+    buttons.append(Button(_TO_MENTOR.capitalize(), Call("ask", _TO_MENTOR)))
+    return choices.offer(f'{text} Or say "{_TO_MENTOR}".', buttons, note=note.question)
 
 
 async def _scene(runner: Runner, script: Sequence[str]) -> Scene | Animation | None:

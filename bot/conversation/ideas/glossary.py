@@ -66,16 +66,18 @@ def note_on(term: Term, notes: Sequence[Note]) -> Note | None:
 
 def note_on_pair(pair: set[Term], notes: Sequence[Note]) -> Note | None:
     """The note that is asked for as a comparison of these two, and that speaks of both."""
-    both = [
-        note
-        for note in notes
-        if note.answer and pair <= set(named_in(note.answer + " " + note.question))
-    ]
-    for note in sorted(both, key=lambda note: not pair <= set(named_in(note.question))):
-        for question in note.questions:
-            if COMPARE.search(question.lower()) and pair <= set(named_in(question)):
-                return note
+    for note in notes:
+        if note.answer and _compares(note.question, pair):
+            return note
+    for note in (each for each in notes if each.question in {term.note for term in pair}):
+        speaks_of_both = pair <= set(named_in(f"{note.question} {note.answer}"))
+        if speaks_of_both and any(_compares(wording, pair) for wording in note.wordings):
+            return note
     return None
+
+
+def _compares(question: str, pair: set[Term]) -> bool:
+    return bool(COMPARE.search(question.lower())) and pair <= set(named_in(question))
 
 
 def describe(terms: Sequence[Term], opening: str = "") -> Result:

@@ -13,11 +13,12 @@ def _compile(pattern: str) -> re.Pattern[str]:
 
 
 CUES = {name: _compile(pattern) for name, pattern in _DATA["cues"].items()}
+WITH_SUBJECT = {name: _compile(pattern) for name, pattern in _DATA["cues_with_subject"].items()}
 COMPARE, DEFINE = _compile(_DATA["compare"]), _compile(_DATA["define"])
 PADDING = frozenset(_DATA["padding"].split())
 COMPARING = PADDING | frozenset(_DATA["comparing"].split())
 NOTE_OF_COMMAND: dict[str, str] = _DATA["commands"]
-PRONOUN = re.compile(r"\b(?:it|that|this|they|them|those)\b")
+PRONOUN = re.compile(r"\b(?:its?|that|this|they|them|those)\b")
 
 
 def only(words: str, allowed: Set[str] = PADDING) -> bool:

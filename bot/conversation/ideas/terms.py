@@ -25,8 +25,13 @@ async def compare(said: Utterance) -> Reading | None:
     if not ((equated or COMPARE.search(rest)) and only(COMPARE.sub("", rest), COMPARING)):
         return None
     follows = None
-    if len(terms) == 1 and PRONOUN.search(rest) and (last := follow_ups.last_term(said)):
-        terms, follows = [last[0], *terms], last[1]
+    if not terms or PRONOUN.search(rest):
+        # What the sentence leaves out was spoken of before.
+        for start in range(2):
+            last = follow_ups.last_term(said.turns[start:], said.notes)
+            if last and len(terms) < 2 and last[0] not in terms:
+                terms = [last[0], *terms]
+                follows = follows if follows and follows.message.off_record else last[1]
     if len(terms) != 2:
         return None
     note = glossary.note_on_pair(set(terms), said.notes) if terms[0] != terms[1] else None
@@ -41,7 +46,7 @@ async def define(said: Utterance, *, last_resort: bool = False) -> Reading | Non
     bare = not rest.strip() and len(said.words) > 2
     if not (len(terms) == 1 and (bare or DEFINE.search(rest)) and only(DEFINE.sub("", rest))):
         return None
-    if re.search(r"\b(?:how|do (?:i|we|you)(?! mean))\b", rest):
+    if re.search(r"\b(?:how|its|do (?:i|we|you)(?! mean))\b", rest):
         return None
     # After a command, "what is the accuracy?" may well ask for a number of that command's.
     after_command = any(turn.call.name != "ask" for turn in said.turns)
