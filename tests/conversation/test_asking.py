@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from bot.conversation.notes import embedder
-from bot.conversation.sums import calculations
 from bot.core.messages import RoomId
 from tests.support.chat import CLASS, chatting
 
