@@ -1,9 +1,90 @@
-"""Help with a learner's code, which is read and never run."""
+"""Help with a learner's code, which is read and never run: a hint first, the fix when they ask."""
 
+import re
+from collections.abc import Sequence
+
+from bot.conversation import english
+from bot.conversation.code import formulas, slips, snippet, tracebacks, wrong_numbers
+from bot.conversation.code.finding import Finding
 from bot.conversation.utterance import Reader, Reading, Utterance
+from bot.core.messages import Result
+from bot.text import clip, code, count, one_line
 
-HANDLERS: dict[str, Reader] = {}
+_SHOWN = 90  # characters of their line
+_MOST = 3  # fixes in one reply
+_PYTHON = re.compile(r"\b(?:np|pd|df|self|math)\.\w|\w\.\w+\(|\bdef |\w_\w+\(|\w\.T\b| @ |[-+]=")
+_REVIEW = re.compile(
+    r"\b(?:wrong|right|correct|ok(?:ay)?|fine|check|review|bugs?|mistakes?|problem|broken|help"
+    r"|(?:not|n'?t) (?:work|learn|converg)\w*|my (?:code|function))\b",
+    re.I,
+)
+_WANTS_FIX = re.compile(
+    r"\b(?:fix|solution|answer|tell me|show me|give up|no idea|no clue|stuck|idk|dunno"
+    r"|(?:not|n'?t|cannot) (?:see|get|know|find|understand|sure)|should (?:it|i) (?:be|write|change))\b"
+)
+_OTHER_SUBJECT = re.compile(r"\b(?:about|what (?:is|are)|plot|graph|quiz|weights|model|lesson)\b")
 
 
 async def read(said: Utterance) -> Reading | None:
+    statements = snippet.statements(said.text)
+    found = slips.find(formulas.steps(statements), said.text)
+    if error := tracebacks.explain(said.text, statements, found):
+        return _hint([error])
+    if found:
+        return _hint(found)
+    if other := tracebacks.unknown(said.text) or await wrong_numbers.trace(said):
+        return _hint([other])
+    if _is_for_review(said.text, statements):
+        text = (
+            "I see none of the slips that I know. I only read code and never run it, so there may "
+            "be another. Send me the error message, or the number that you get and the one that "
+            "you expect."
+        )
+        return Reading(Result(text, "I see none of the slips that I know.", values={"found": []}))
+    asks = _WANTS_FIX.search(said.words) and not _OTHER_SUBJECT.search(said.words)
+    if english.is_yes(said.words) or (asks and len(said.words.split()) <= 10):
+        return await _fix(said)
     return None
+
+
+def _is_for_review(message: str, statements: Sequence[snippet.Statement]) -> bool:
+    """Maths, and a question that only names a function, are for other readers."""
+    if not any(_PYTHON.search(statement.text) for statement in statements):
+        return False
+    only_code = statements[0].text == message.strip("` \n") and "=" in message
+    pasted = "```" in message or ("\n" in message and len(statements) > 1)
+    return bool(only_code or pasted or _REVIEW.search(message))
+
+
+def _hint(findings: Sequence[Finding]) -> Reading:
+    first, *others = findings
+    text = short = f"Look at {_place(first)}. {first.hint}" if first.line else first.hint
+    if others:
+        text += f" I see {count(len(others), 'more slip')} after that."
+    if first.fix:
+        text += ' Say "show me the fix" if you want it.'
+    fixes = [f"In {_place(f)}: {f.fix}" if f.line else f.fix for f in findings[:_MOST] if f.fix]
+    values = {"found": [finding.name for finding in findings], "fix": "\n".join(fixes)}
+    return Reading(Result(text, short, values=values))
+
+
+def _place(finding: Finding) -> str:
+    line = code(clip(one_line(finding.line), _SHOWN))
+    return f"line {finding.number}, {line}" if finding.number else line
+
+
+async def _fix(said: Utterance) -> Reading | None:
+    last = said.turns[0] if said.turns else None
+    fix = last and last.reply.values.get("fix")
+    return Reading(Result(fix), last) if fix else None
+
+
+async def _invite(said: Utterance) -> Reading:
+    text = (
+        "Paste the code here, with the error message if there is one. I read it for the common "
+        "slips, and never run it."
+    )
+    return Reading(Result(text))
+
+
+HANDLERS: dict[str, Reader] = {"code fix": _fix, "code wanted": _invite}

@@ -1,0 +1,168 @@
+"""The classic slips. Most are patterns in slips.toml; signs and order need the rules here."""
+
+import ast
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from bot.conversation.code.finding import Finding
+from bot.conversation.code.formulas import PRODUCTS, Formula, Step
+from bot.conversation.code.patterns import Parts, has_role, match, table
+
+_KEEP_SIGN = {"sum", "mean", "T", "reshape", "ravel", "squeeze", "float", "item", "Subscript"}
+Term = tuple[int, Formula]  # a part of a sum, and its sign there: 0 if that is not known
+Rule = Callable[[Step, Sequence[Step]], Iterator[tuple[str, Parts]]]
+
+
+def find(steps: Sequence[Step], message: str) -> list[Finding]:
+    """Each kind of slip once, in the order of their lines."""
+    found: dict[str, Finding] = {}
+    slips = {name: slip for name, slip in table("slips").items() if _fits(slip, message)}
+    for step in steps:
+        seen = [each for rule in _RULES for each in rule(step, steps)]
+        for name, slip in slips.items():
+            seen += [(name, parts) for parts in _by_pattern(slip, step, steps)]
+        for name, parts in seen:
+            slip = slips.get(name)
+            if slip and name not in found and _is_for(slip, step):
+                shown = {key: _shown(part) for key, part in parts.items()}
+                found[name] = Finding.of(name, slip, shown, step.statement.text)
+    return list(found.values())
+
+
+def _fits(slip: dict[str, Any], message: str) -> bool:
+    unless = "unless" in slip and re.search(slip["unless"], message, re.I)
+    return not unless and bool(re.search(slip.get("when", ""), message, re.I))
+
+
+def _is_for(slip: dict[str, Any], step: Step) -> bool:
+    return bool(re.search(slip.get("target", ""), str(step.target), re.I))
+
+
+def _shown(part: Formula) -> str:
+    """In brackets where a fix would otherwise change its meaning."""
+    return f"({part})" if isinstance(part.tree, ast.BinOp) else str(part)
+
+
+def _by_pattern(slip: dict[str, Any], step: Step, steps: Sequence[Step]) -> Iterator[Parts]:
+    def anywhere(key: str, parts: Parts) -> bool:
+        return any(True for each in steps for _ in _search(slip.get(key, ()), each, parts))
+
+    whole = (match(pattern, step.formula) for pattern in slip.get("whole", ()))
+    found = [p for p in [*whole, *_search(slip.get("find", ()), step, {})] if p is not None]
+    if "label" in slip:
+        labels = [each.formula for each in steps if found and has_role(each.target, "Y")]
+        labels = [each.args[0] if each.op == "values" and each.args else each for each in labels]
+        found = [both for p in found for y in labels if (both := match(slip["label"], y, p))]
+    for parts in found[:1]:
+        if ("also" not in slip or anywhere("also", parts)) and not anywhere("without", parts):
+            yield parts
+
+
+def _search(patterns: Sequence[str], step: Step, parts: Parts) -> Iterator[Parts]:
+    for node in step.formula.walk(into_variables=False) if patterns else ():
+        for pattern in patterns if not node.name else ():
+            if (found := match(pattern, node, parts)) is not None:
+                yield found
+
+
+def _terms(node: Formula, wanted: Callable[[Formula], bool], sign: int = 1) -> Iterator[Term]:
+    """The wanted parts, as far as sums, products and means lead to them."""
+    if wanted(node):
+        yield sign, node
+    elif node.op in ("Add", "Sub", "USub"):
+        for arg in node.args:
+            flips = node.op != "Add" and arg is node.args[-1]
+            yield from _terms(arg, wanted, -sign if flips else sign)
+    elif node.op in PRODUCTS and len(node.args) == 2:
+        for arg, other in [node.args, node.args[::-1]][: 1 if node.op == "Div" else 2]:
+            unsure = other.op == "Sub" and match("1 - A", other) is None
+            yield from _terms(arg, wanted, 0 if unsure else sign)
+    elif node.op in _KEEP_SIGN and node.args:
+        yield from _terms(node.args[0], wanted, sign)
+
+
+def _change(step: Step) -> tuple[int, Formula] | None:
+    """The sign and the size of what is added to a weight, if this is a step of descent."""
+    formula, target = step.formula, step.target
+    if formula.op not in ("Add", "Sub") or has_role(target, "GRADIENT") or len(formula.args) != 2:
+        return None
+    old, change = formula.args
+    is_step = any(_terms(change, lambda node: has_role(node, "RATE")))
+    is_step = is_step or any(_is_prediction(n, target) and n.op != "name" for n in change.walk())
+    is_weight = has_role(target, "W") or any(str(n) == str(target) for n in change.walk())
+    if str(old) != str(target) or not (is_step and is_weight):
+        return None
+    return (1 if formula.op == "Add" else -1), change
+
+
+def _is_prediction(node: Formula, weight: Formula) -> bool:
+    return has_role(node, "H") or any(str(part) == str(weight) for part in node.walk())
+
+
+def _update(step: Step, steps: Sequence[Step]) -> Iterator[tuple[str, Parts]]:
+    """A step must go against `h - y`. With `y - h`, plus is right."""
+    if not (found := _change(step)):
+        return
+    (sign, change), weight = found, step.target
+
+    def is_error(node: Formula) -> bool:
+        sides = node.args if node.op == "Sub" else ()
+        others = [side for side in sides if not _is_prediction(side, weight)]
+        return len(sides) == 2 and len(others) == 1 and others[0].op != "constant"
+
+    errors = list(_terms(change, is_error, sign))
+    ways = {sign if _is_prediction(e.args[0], weight) else -sign for sign, e in errors}
+    given = list(_terms(change, lambda n: n.op == "name" and has_role(n, "GRADIENT"), sign))
+    if ways == {1}:
+        name = "adds the gradient" if sign > 0 else "subtracts the wrong way"
+        yield name, {"W": weight, "E": errors[0][1]}
+    elif not errors and {sign for sign, _ in given} == {1}:
+        if not any(str(given[0][1]) in str(each.target) for each in steps):
+            yield "may add the gradient", {"W": weight, "G": given[0][1]}
+    if errors and not any(node.op in ("Div", "mean") for node in change.walk()):
+        if any(node.op == "sum" or match("A.T @ B", node) for node in change.walk()):
+            yield "gradient is a sum", {}
+
+
+def _log_loss(step: Step, steps: Sequence[Step]) -> Iterator[tuple[str, Parts]]:
+    """Both logs of the log loss have a minus, once all the lines that build it are read."""
+    later = steps[steps.index(step) + 1 :]
+    uses = (n for each in later for n in each.formula.walk() if n.op in (*PRODUCTS, "USub", "Sub"))
+    logs = list(_terms(step.formula, lambda node: node.op == "log" and bool(node.args)))
+    if len(logs) != 2 or any(p.name == step.target.name for n in uses for p in n.walk()):
+        return
+    rests = [any(_terms(log.args[0], lambda n: bool(match("1 - A", n)))) for _, log in logs]
+    signs = {sign for sign, _ in logs}
+    if sorted(rests) == [False, True]:
+        if signs == {1}:
+            yield "log loss without its minus", {}
+        elif signs == {1, -1} and any(match("(1 - A) * log(B)", n) for n in step.formula.walk()):
+            yield "log loss with mixed signs", {}
+        ops = {node.op for node in step.formula.walk(into_variables=False)}
+        if "sum" in ops and not ops & {"Div", "mean"}:
+            yield "cost is a sum", {}
+
+
+def _order(step: Step, steps: Sequence[Step]) -> Iterator[tuple[str, Parts]]:
+    """Lines that are right in themselves, but stand in the wrong place."""
+    statement, later = step.statement, steps[steps.index(step) + 1 :]
+    if statement.in_loop and isinstance(statement.tree, ast.Return):
+        yield "return in the loop", {}
+    if statement.in_loop and has_role(step.formula, "START"):
+        beside = (each for each in later if each.statement.inside == statement.inside)
+        if any(str(each.target) == str(step.target) and _change(each) for each in beside):
+            yield "starts again in the loop", {"W": step.target}
+    names = step.target.args
+    if step.formula.op == "train_test_split" and len(names) == 4:
+        parts = [
+            "train" if has_role(n, "TRAIN") else "test" if has_role(n, "TEST") else ""
+            for n in names
+        ]
+        if all(parts) and parts[0] == parts[1] != parts[2] == parts[3]:
+            yield "order of the split", {"SECOND": names[1]}
+        elif parts == ["test", "train"] * 2 and "size" not in statement.text:
+            yield "order of the split", {"SECOND": names[1]}
+
+
+_RULES: tuple[Rule, ...] = (_update, _log_loss, _order)
