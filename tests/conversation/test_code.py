@@ -140,7 +140,7 @@ def test_a_real_error_is_explained_at_their_line(mistake, name, shown, tmp_path)
     names |= {"df": pd.DataFrame(X, columns=list("abc")), "cluster": cluster}
     names |= {"new": linear_model.LogisticRegression(), "model_selection": model_selection}
     (script := tmp_path / "mine.py").write_text(mistake + "\n")
-    with pytest.raises(Exception) as raised, warnings.catch_warnings(action="error"):  # noqa: PT011
+    with pytest.raises(Exception) as raised, warnings.catch_warnings(action="error"):
         exec(compile(mistake, script, "exec"), names)
     message = "".join(traceback.format_exception(raised.value))
     finding = tracebacks.explain(message, [], [])

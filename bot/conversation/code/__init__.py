@@ -15,12 +15,13 @@ _MOST = 3  # fixes in one reply
 _PYTHON = re.compile(r"\b(?:np|pd|df|self|math)\.\w|\w\.\w+\(|\bdef |\w_\w+\(|\w\.T\b| @ |[-+]=")
 _REVIEW = re.compile(
     r"\b(?:wrong|right|correct|ok(?:ay)?|fine|check|review|bugs?|mistakes?|problem|broken|help"
-    r"|(?:not|n'?t) (?:work|learn|converg)\w*|my (?:code|function))\b",
+    r"|\w*(?:not|n'?t) (?:work|learn|converg)\w*|my (?:code|function))\b",
     re.I,
 )
 _WANTS_FIX = re.compile(
     r"\b(?:fix|solution|answer|tell me|show me|give up|no idea|no clue|stuck|idk|dunno"
-    r"|(?:not|n'?t|cannot) (?:see|get|know|find|understand|sure)|should (?:it|i) (?:be|write|change))\b"
+    r"|should (?:it|i) (?:be|write|change)"
+    r"|\w*(?:not|n'?t) (?:see|get|know|find|understand|sure))\b"
 )
 _OTHER_SUBJECT = re.compile(r"\b(?:about|what (?:is|are)|plot|graph|quiz|weights|model|lesson)\b")
 

@@ -11,10 +11,17 @@ from bot.conversation.code.snippet import Statement
 
 _MODULES = {"np", "numpy", "math", "pd", "np.linalg", "np.random", "metrics", "scipy.special"}
 _SAME = {
-    **{"dot": "MatMult", "matmul": "MatMult", "multiply": "Mult", "subtract": "Sub"},
-    **{"transpose": "T", "expit": "sigmoid", "flatten": "ravel", "to_numpy": "values"},
+    "dot": "MatMult",
+    "matmul": "MatMult",
+    "multiply": "Mult",
+    "subtract": "Sub",
+    "transpose": "T",
+    "expit": "sigmoid",
+    "flatten": "ravel",
+    "to_numpy": "values",
 }
 _LARGEST = 120  # nodes of a definition that is filled in, or `a = a * a` would double each time
+_MOST = 150  # statements, since some rules compare each with all the others
 PRODUCTS = ("Mult", "Div", "MatMult")
 
 
@@ -45,7 +52,7 @@ class Step:
 def steps(statements: Sequence[Statement]) -> list[Step]:
     found = []
     known: dict[str, Formula] = {}
-    for statement in statements:
+    for statement in statements[:_MOST]:
         tree = statement.tree
         for target, value in _assignments(statement):
             step = Step(statement, formula_of(target, {}), formula_of(value, known))

@@ -118,11 +118,12 @@ def _update(step: Step, steps: Sequence[Step]) -> Iterator[tuple[str, Parts]]:
         name = "adds the gradient" if sign > 0 else "subtracts the wrong way"
         yield name, {"W": weight, "E": errors[0][1]}
     elif not errors and {sign for sign, _ in given} == {1}:
-        if not any(str(given[0][1]) in str(each.target) for each in steps):
-            yield "may add the gradient", {"W": weight, "G": given[0][1]}
-    if errors and not any(node.op in ("Div", "mean") for node in change.walk()):
-        if any(node.op == "sum" or match("A.T @ B", node) for node in change.walk()):
-            yield "gradient is a sum", {}
+        gradient = given[0][1]
+        if not any(str(gradient) in str(each.target) for each in steps):
+            yield "may add the gradient", {"W": weight, "G": gradient}
+    ops = {node.op for node in change.walk()}
+    if errors and ops & {"sum", "MatMult"} and not ops & {"Div", "mean"}:
+        yield "gradient is a sum", {}
 
 
 def _log_loss(step: Step, steps: Sequence[Step]) -> Iterator[tuple[str, Parts]]:
@@ -155,13 +156,8 @@ def _order(step: Step, steps: Sequence[Step]) -> Iterator[tuple[str, Parts]]:
             yield "starts again in the loop", {"W": step.target}
     names = step.target.args
     if step.formula.op == "train_test_split" and len(names) == 4:
-        parts = [
-            "train" if has_role(n, "TRAIN") else "test" if has_role(n, "TEST") else ""
-            for n in names
-        ]
-        if all(parts) and parts[0] == parts[1] != parts[2] == parts[3]:
-            yield "order of the split", {"SECOND": names[1]}
-        elif parts == ["test", "train"] * 2 and "size" not in statement.text:
+        trains = [has_role(name, "TRAIN") for name in names]
+        if trains in ([True, True, False, False], [False, False, True, True]):
             yield "order of the split", {"SECOND": names[1]}
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,7 +21,8 @@ _LINK = r"(?: (?:is|of|as|be|a|an|out|to|about|around|like|cost|loss|gradient))*
 _SUBJECT = re.compile(r"\b(?:(?P<gradient>grad(?:ient)?s?\b(?! desc))|cost|loss|mse)")
 _EXPECTED = re.compile(
     r"\b(?:should (?:be|get|give)|supposed to (?:be|get)|must be|expect\w*(?: \w+)?|instead of"
-    rf"|answer|yours|(?:you|book|notes?|lesson|sklearn) (?:get|got|say|said|give)s?){_LINK}({_VALUE})"
+    r"|answer|yours|(?:you|book|notes?|lesson|sklearn) (?:get|got|say|said|give)s?)"
+    rf"{_LINK}({_VALUE})"
 )
 _THEIRS = re.compile(
     r"\b(?:get(?:ting)?|got|gives?(?: me)?|prints?|returns?|shows?|mine|comes?|is|are|starts at"
@@ -52,7 +53,7 @@ async def trace(said: Utterance) -> Finding | None:
     words = said.words
     subject = _SUBJECT.search(words)
     expected, words = _take(_EXPECTED, words)
-    zero = _AT_ZERO.search(words)
+    words, zero = _AT_ZERO.subn("zero", words)
     weights, words = _take(_WEIGHTS, words)
     bias, words = _take(_BIAS, words)
     theirs, _ = _take(_THEIRS, words)
@@ -69,6 +70,8 @@ async def trace(said: Utterance) -> Finding | None:
             finding = _recompute(theirs, model, np.array(given), is_gradient)
         elif zero and not is_gradient and not re.search("mse|linear|squared|softmax", words):
             finding = _compare(theirs, _Typed(np.log([2.0]), np.zeros(1)), is_gradient)
+            if finding and finding.fix:
+                finding = replace(finding, hint=f"The log loss starts at 0.6931. {finding.hint}")
         else:
             return None
     explained = finding and (finding.fix or not _ABOUT_AN_IDEA.search(words))
@@ -111,7 +114,8 @@ def _compare(theirs: _Typed, expected: _Typed, is_gradient: bool) -> Finding | N
     if 2 < times < 1e9:
         candidates += [("maybe sum", right * times), ("negative sum", -right * times)]
         candidates += [("divided twice", right / times)]
-    name = next((name for name, values in candidates if theirs.is_near(values, 0.002)), None)
+    slack = min(expected.rounding.max() / np.abs(right).max(), 0.005)
+    name = next((name for name, values in candidates if theirs.is_near(values, slack)), None)
     source = "the log loss of two classes at zero weights"
     return _finding(name, theirs.values, right, times, source) if name else None
 
