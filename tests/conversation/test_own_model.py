@@ -76,7 +76,7 @@ DIALOGUES = {
         "how many false negatives do i have": "4 is the number of false negatives",
         "is that good?": "10 of 15 right",
         "explain this chart": "confusion matrix",
-        "which points are wrong": "not that !eval",
+        "which points are wrong": "takes spam for not spam 4 times and not spam for spam 1 time",
     },
     (HOUSES,): {"what's my R²": "0.969 is R²", "what's my accuracy": "has no accuracy"},
     (BLOBS,): {"what does 60.69 mean": "inertia", "how big are the clusters": "#1 has 20"},

@@ -10,6 +10,7 @@ HANDLERS: dict[str, Reader] = {
     "own prediction": topics.why_predicted,
     "own number": values.by_digits,
     "own value": values.by_name,
+    "own effect": partial(values.by_name, keys=("weights",)),
 }
 _OF_A_MODEL = {"model", "baseline", "point", "fits", "source"}  # keys of such a reply's values
 
@@ -24,3 +25,14 @@ async def read(said: Utterance) -> Reading | None:
             if topics.matches(cue, said.words) and (reading := await topics.answer(said, topic)):
                 return reading
     return await values.by_digits(said) or await values.by_name(said)
+
+
+def rivals(said: Utterance) -> set[str]:
+    """What to leave out of a second search, for a sentence that plainly points at their model.
+
+    The notes on the same subjects are so near to these intents that often neither wins.
+    """
+    last = topics.last_result(said)
+    if not (last and _OF_A_MODEL & last.reply.values.keys() and topics.is_about_theirs(said)):
+        return set()
+    return {note.question for note in said.notes if note.answer}

@@ -76,7 +76,9 @@ def _by_wording(spot: re.Match[str], reply: Reply) -> Iterator[Value]:
     for key, entry in MEANINGS.items():
         if "beside" in entry and (match := re.search(entry["beside"].replace("@", "\0"), marked)):
             named = {name: it for name, it in match.groupdict().items() if it}
-            yield Value(key, _size(spot[0]), fields_of(reply.values) | named)
+            own = reply.values.get(key)
+            is_other = isinstance(own, int | float) and not rounds_to(spot[0], own)
+            yield Value(key, _size(spot[0]), ({} if is_other else fields_of(reply.values)) | named)
             return
 
 

@@ -12,7 +12,7 @@ from bot.conversation.utterance import Reading, Utterance
 from bot.core.messages import Call, Result
 from bot.datasets import Origin
 from bot.models.commands import current
-from bot.models.inspecting import Inquiry, learning, picture, points, scores, weights
+from bot.models.inspecting import Inquiry, learning, named_in, picture, points, scores, weights
 from bot.text import code
 from bot.whiteboard.replies import quoted
 from bot.whiteboard.store import boards
@@ -48,11 +48,28 @@ def last_result(said: Utterance) -> Turn | None:
     return next((it for it in said.turns if it.call.name != "ask" and it.reply.values), None)
 
 
+def their_words(said: Utterance) -> list[str]:
+    """The names in the last result: its features, its classes, and what the data is called."""
+    last = last_result(said)
+    values = last.reply.values if last else {}
+    lists = (values.get(key) or () for key in ("terms", "features", "classes", "scores"))
+    source = str(values.get("source", "")).partition(" (")[0].removeprefix("the ")
+    return [*(str(it) for names in lists for it in names), values.get("label", ""), source]
+
+
+def is_about_theirs(said: Utterance) -> bool:
+    """Whether a sentence points at their model or the last reply, and is no general question."""
+    points_at = matches(WORDS["theirs"], said.words) or named_in(said.words, their_words(said))
+    return bool(points_at) and not matches(WORDS["unless"], said.words)
+
+
 async def answer(said: Utterance, topic: str) -> Reading | None:
     # Numbers that I never printed belong to some other model, such as one in their own code.
     for numeral in printed.NUMERAL.findall(said.words) if topic != "mistakes" else ():
         if all(printed.find(numeral, turn.reply) is None for turn in said.turns):
             return None
+    if topic == "quality" and matches(r"\b(?:precision|recall|f1|auc|roc)\b", said.words):
+        return None
     if topic == "picture":
         return await _picture(said)
     last = last_result(said)
@@ -61,9 +78,11 @@ async def answer(said: Utterance, topic: str) -> Reading | None:
         return Reading(Result(scores.judge(values)), last)
     if topic == "overfitting" and values.get("on") == "held-out":
         return Reading(Result(scores.gap(values)), last)
+    is_other = values.get("on") == "held-out" or values.get("threshold") not in (None, 0.5)
+    if topic == "mistakes" and is_other and "confusion" in values:
+        return Reading(Result(points.mix_ups(values)), last)
     if not (result := await inspect(said, JOBS[topic])):
         return None
-    is_other = values.get("on") == "held-out" or values.get("threshold") not in (None, 0.5)
     if last and (last.call.name in _NOT_THE_MODEL or is_other):
         aside = f"This is your saved model on all its data, not that {code('!' + last.call.name)}."
         return Reading(replace(result, text=f"{result.text} {aside}"), last)

@@ -19,7 +19,8 @@ _NAMES = {
     if "names" in entry
 }
 _QUESTION = re.compile(r"\b(?:wh\w+|how|mean\w*|explain|understand|interpret|tell|remind)\b")
-_JUDGING = re.compile(r"\b(?:good|bad|ok|okay|decent|fine|enough|acceptable|great|too \w+)\b")
+_JUDGING = re.compile(r"\b(?:good|bad|ok|okay|decent|fine|enough|acceptable|great|too \w+)\b"
+    r"|\b(?:is|was) (?:an?|it|that|this|[\d.%]+) .*?(?:high|low|big|small|large|a lot)$")
 _NEW_INPUT = re.compile(r"\b(?:(?:what|how) about|if|would|predict|try|set|make|change|with|for)\b")
 _TALLY = re.compile(r"\b(\d+) ?(?:/|of|out of) ?\d+\b")
 _JUDGED = {"accuracy", "correct", "log_loss", "cost", "r2", "rmse", "inertia", "squared_error"}
@@ -42,7 +43,7 @@ async def by_digits(said: Utterance) -> Reading | None:
         return None
     # The more digits agree, the less likely it is that the sentence is about something else.
     digits = min(len(printed.amount(it).as_tuple().digits) + ("." in it) for it in numerals)
-    rest = _JUDGING.sub("", printed.NUMERAL.sub("", words))
+    rest = printed.NUMERAL.sub("", _JUDGING.sub("", words))
     strange = _strange(rest, plain(turn.reply.text))
     if len(strange) > (0 if digits < 3 else 2 if digits < 4 else 5) + bool(said.intent):
         return None
@@ -55,31 +56,34 @@ async def by_digits(said: Utterance) -> Reading | None:
         is_loss = values[0].key in ("log_loss", "cost", "squared_error")
         judged = await topics.answer(replace(said, words="loss" * is_loss), "quality")
         return Reading(judged.answer, turn) if judged and turn is topics.last_result(said) else None
-    return Reading(Result(printed.explained(values)), turn)
+    if judging and values[0].key in ("steps", "lr"):
+        return await topics.answer(said, "convergence")
+    return Reading(Result(_with_verdict(values, words)), turn)
 
 
-async def by_name(said: Utterance) -> Reading | None:
+async def by_name(said: Utterance, keys: Sequence[str] = ()) -> Reading | None:
     words, last = said.words, topics.last_result(said)
-    keys = [key for key, names in _NAMES.items() if names.search(words)]
-    if not keys or printed.NUMERAL.search(words) or re.search(r"\ban?\b", words):
+    keys = keys or [key for key, names in _NAMES.items() if names.search(words)]
+    if not keys or printed.NUMERAL.search(words):
         return None
-    shown: Fields = last.reply.values if last else {}
-    names = [*shown.get("terms", ()), *shown.get("features", ()), *shown.get("classes", ())]
-    values = _named(shown, keys, words)
+    if _JUDGING.search(words) and _JUDGED & {*keys}:
+        return await topics.answer(said, "quality") if topics.is_about_theirs(said) else None
+    values = _named(last.reply.values if last else {}, keys, words)
     if not said.intent:
-        is_theirs = topics.matches(topics.WORDS["theirs"], words) or named_in(words, names)
         is_shown = values and last is said.turns[0] and re.search(r"\bthe\b", words)
-        if not (is_theirs or is_shown) or _strange(words, " ".join(names)):
+        strange = _strange(_JUDGING.sub("", words), " ".join(topics.their_words(said)))
+        is_general = topics.matches(topics.WORDS["not_a_value"], words)
+        if strange or is_general or not (is_shown or topics.is_about_theirs(said)):
             return None
     if values:
-        return Reading(Result(printed.explained(values)), last)
+        return Reading(Result(_with_verdict(values, words)), last)
     ctx = said.ctx
     if not store.find(ctx.env.db, ctx.room, ctx.person.id):
         return None
     if not (result := await topics.inspect(said, scores.all_values)):
         return None
     if values := _named(result.values, keys, words):
-        return Reading(Result(printed.explained(values), values=result.values))
+        return Reading(Result(_with_verdict(values, words), values=result.values))
     if not (name := MEANINGS[keys[0]].get("called")):
         return None
     usual = _named(result.values, ["accuracy", "r2", "inertia"], "")
@@ -87,12 +91,21 @@ async def by_name(said: Utterance) -> Reading | None:
     return Reading(Result(text if usual else text.partition(". ")[0] + "."))
 
 
+def _with_verdict(values: Sequence[Value], words: str) -> str:
+    """Their meanings, after a verdict if one is asked for on a score that runs up to 1."""
+    verdict, amount = "", values[0].amount
+    if _JUDGING.search(words) and values[0].key in ("precision", "recall", "f1", "auc"):
+        verdict = f"It is {'high' if amount >= 0.8 else 'fair' if amount >= 0.65 else 'low'}. "
+    return verdict + printed.explained(values)
+
+
 def _strange(words: str, known: str) -> list[str]:
     """The words that are no part of asking, no name of a number, and not among the known ones."""
     for names in _NAMES.values():
         words = names.sub(" ", words)
     familiar = _ASKING | set(re.findall(r"[^\W_]+", known.lower()))
-    return [word for word in re.findall(r"[^\W_]+(?:'\w+)?", words) if word not in familiar]
+    said = re.findall(r"[^\W_]+(?:'\w+)?", words)
+    return [word for word in said if familiar.isdisjoint((word, f"{word}s"))]
 
 
 def _narrowed(values: list[Value], words: str) -> list[Value]:

@@ -27,10 +27,12 @@ class Inquiry:
 
 
 def named_in(words: str, names: Sequence[str]) -> list[str]:
-    """The features or classes that a sentence names. "Petal width" names `petal_width` alone."""
-    found, rest = [], words.replace("_", " ")
-    for name in sorted(filter(None, names), key=len, reverse=True):
-        spelled = re.escape(name.lower().replace("_", " "))
-        rest, times = re.subn(rf"(?<!\w){spelled}(?:'?s)?(?!\w)", " ", rest, count=1)
-        found += [name] * times
-    return found
+    """The features or classes that a sentence names best: "bill depth" is `bill_depth_mm`."""
+    said = _stems(words)
+    fits = {name: (len(_stems(name) & said), _stems(name) <= said) for name in names if name}
+    best = max(fits.values(), default=(0, False))
+    return [name for name, fit in fits.items() if fit == best and fit[0]]
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s") or word for word in re.findall(r"[^\W_]+", text.lower())}

@@ -5,6 +5,7 @@ import numpy as np
 from bot.core.messages import Result
 from bot.datasets import Task
 from bot.models import predicting, report
+from bot.models.family import Values
 from bot.models.inspecting import Inquiry
 from bot.models.weighted.family import Weighted
 from bot.models.wording import called, coordinates
@@ -40,6 +41,16 @@ def mistakes(asked: Inquiry) -> Result:
         f"{'Each' if len(wrong) > 1 else 'That point'} {why}.",
         values={"rows": worst[:_LISTED].tolist()},
     )
+
+
+def mix_ups(values: Values) -> str:
+    """The mistakes of an `!eval`, from its confusion matrix."""
+    counts, classes = np.array(values["confusion"]), [called(it) for it in values["classes"]]
+    np.fill_diagonal(counts, 0)
+    pairs = sorted(np.argwhere(counts).tolist(), key=lambda pair: -counts[*pair])
+    each = (f"{classes[a]} for {classes[b]} {count(counts[a, b], 'time')}" for a, b in pairs)
+    did = f"takes {listing(each, most=4)}" if pairs else "makes no mistake"
+    return f"On those {count(values['points'], values['on'] + ' point')}, it {did}."
 
 
 def close_call(asked: Inquiry) -> Result:
@@ -80,11 +91,13 @@ def _residuals(asked: Inquiry) -> Result:
     data = asked.model.data
     predicted = asked.model.fit.predict(data.x).answers
     residuals, digits = data.y - predicted, predicting.digits_for(data.y)
-    row = int(np.abs(residuals).argmax())
-    if abs(residuals[row]) <= 1e-12 * np.abs(data.y).max():
+    sign = asked.mentions("under") - asked.mentions("over")
+    row = int((sign * residuals if sign else np.abs(residuals)).argmax())
+    which = ("residual", "underestimate (residual)", "overestimate (residual)")[sign]
+    if np.abs(residuals).max() <= 1e-12 * np.abs(data.y).max():
         return Result(f"Every residual is 0: it passes through all of {asked.model.points()}.")
     return Result(
-        f"The largest residual is {number(residuals[row])}, at {_name(asked, row)}: the real "
+        f"The largest {which} is {number(residuals[row])}, at {_name(asked, row)}: the real "
         f"{data.label or 'y'} is {number(data.y[row], digits)}, and it predicts "
         f"{number(predicted[row], digits)}. The typical error (RMSE) is "
         f"{number(rmse := float(np.mean(residuals**2) ** 0.5))}.",

@@ -97,7 +97,7 @@ def gap(values: Values) -> str:
         known, unseen = values["training_accuracy"], values["accuracy"]
         drop, is_poor = known - unseen, 1 - known > 0.6 * (1 - values["baseline"])
         scores = f"It gets {percent(known)} of the training points right, and {percent(unseen)}"
-    if values["points"] < _ENOUGH:
+    if values["points"] < _ENOUGH and (drop < 1 or "rmse" not in values):
         verdict = "So few points prove little either way: it takes more data to be sure."
     elif is_poor:
         verdict = "It does poorly even on its training points, which is underfitting."
@@ -121,8 +121,10 @@ def improvement(asked: Inquiry) -> Result:
             f"{finding} I cannot compare changes fairly on data of this size. "
             + ("More points would help most." if len(model.data) < 100 else "Try other features.")
         )
-    tried = [(_held_out(model, change), change) for change in _changes(model)]
-    best, change = max(((s, c) for s, c in tried if s is not None), key=_first, default=(now, {}))
+    best, change = now, Values()
+    for each in _changes(model):
+        if (score := _held_out(model, each)) is not None and score > best:
+            best, change = score, each
     name, show = ("accuracy", percent) if model.data.classes else ("R²", number)
     if best - now < _GAIN:
         return Result(
@@ -134,10 +136,6 @@ def improvement(asked: Inquiry) -> Result:
         f"Train it again with {code(typed)}. That takes its held-out {name} from {show(now)} to "
         f"{show(best)}, averaged over {_SPLITS} splits."
     )
-
-
-def _first(pair: tuple[float, Values]) -> float:
-    return pair[0]
 
 
 def _changes(model: Model) -> list[Values]:

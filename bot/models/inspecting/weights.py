@@ -22,14 +22,31 @@ _SAMPLE = 2000  # points that are enough to rank the features of a polynomial
 def formula(asked: Inquiry) -> Result:
     model = asked.model
     written = report.written(model) or f"no short formula. {code('!plot')} shows it"
-    text = f"{asked.family}, fitted on {model.points()}: {written}."
-    return Result(text, values=report.values(model))
+    text = f"{asked.family}, fitted on {model.points()}: {written}. {_reading(model)}"
+    return Result(text.strip(), values=report.values(model))
+
+
+def _reading(model: Model) -> str:
+    """How to read the formula, and where it came from."""
+    classes = model.data.classes
+    if not isinstance(model.fit, Weighted):
+        return "Each of its questions is the cut that best sorts the points." * (
+            model.data.task is not Task.CLUSTER
+        )
+    search = "I solved for" if model.settings.options.solver == "exact" else "Descent looked for"
+    origin = f"{search} the weights with the lowest cost ({model.fit.family.cost_name})."
+    if len(classes) == 2:
+        return (
+            f"The sum is z, and the sigmoid σ turns it into the probability of {classes[1]} "
+            f"(y = 1) rather than {classes[0]} (y = 0). {origin}"
+        )
+    return "Each class has its own formula, and the highest score wins. " * bool(classes) + origin
 
 
 def boundary(asked: Inquiry) -> Result:
     model, data = asked.model, asked.model.data
     if data.task is Task.REGRESS:
-        return Result(f"{formula(asked).text} It predicts numbers, so it has no boundary.")
+        return Result(f"It predicts numbers, so it has a fit and no boundary. {formula(asked).text}")
     if data.task is Task.CLUSTER:
         return Result(
             "A point joins its nearest centre, so each boundary is straight and lies halfway "
