@@ -78,6 +78,10 @@ async def _search(said: Utterance, note_search: NoteSearch, group: str) -> Under
         break
     else:
         search = SearchResult(None, ())
+    if notes := own_model.rivals(said):
+        intent = (await note_search.find(said.text, group, hidden | notes)).note
+        if intent and intent.action in own_model.HANDLERS and (own := await _handle(said, intent)):
+            return own
     if reading := await terms.define(said, last_resort=True):
         return Understood("ideas", reading)
     return Understood("nothing", None, search)

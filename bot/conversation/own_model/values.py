@@ -19,8 +19,10 @@ _NAMES = {
     if "names" in entry
 }
 _QUESTION = re.compile(r"\b(?:wh\w+|how|mean\w*|explain|understand|interpret|tell|remind)\b")
-_JUDGING = re.compile(r"\b(?:good|bad|ok|okay|decent|fine|enough|acceptable|great|too \w+)\b"
-    r"|\b(?:is|was) (?:an?|it|that|this|[\d.%]+) .*?(?:high|low|big|small|large|a lot)$")
+_JUDGING = re.compile(
+    r"\b(?:good|bad|ok|okay|decent|fine|enough|acceptable|great|too \w+)\b"
+    r"|\b(?:is|was) (?:an?|it|that|this|[\d.%]+) .*?(?:high|low|big|small|large|a lot)$"
+)
 _NEW_INPUT = re.compile(r"\b(?:(?:what|how) about|if|would|predict|try|set|make|change|with|for)\b")
 _TALLY = re.compile(r"\b(\d+) ?(?:/|of|out of) ?\d+\b")
 _JUDGED = {"accuracy", "correct", "log_loss", "cost", "r2", "rmse", "inertia", "squared_error"}

@@ -46,7 +46,9 @@ def _reading(model: Model) -> str:
 def boundary(asked: Inquiry) -> Result:
     model, data = asked.model, asked.model.data
     if data.task is Task.REGRESS:
-        return Result(f"It predicts numbers, so it has a fit and no boundary. {formula(asked).text}")
+        return Result(
+            f"It predicts numbers, so it has a fit and no boundary. {formula(asked).text}"
+        )
     if data.task is Task.CLUSTER:
         return Result(
             "A point joins its nearest centre, so each boundary is straight and lies halfway "
