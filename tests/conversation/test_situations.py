@@ -1,0 +1,107 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.conversation import english, situations
+from tests.conversation.talk import tell
+
+# Neighbours differ in direction, and so in their answer.
+CASES = {
+    "my train accuracy is 98% but test is 71%, what should i do?": "overfitting",
+    "my train accuracy is 71% but test is 98%": "test better",
+    "train acc 98 test acc 70, wats wrong": "overfitting",
+    "train acc 91 test acc 90": "close",
+    "55% on training and 54% on test": "both poor",
+    "training error 0.02, validation error 0.4": "overfitting",
+    "training error 0.4, validation error 0.02": "test better",
+    "why is my training score much higher than my test score?": "overfitting",
+    "why is my training loss much higher than my test loss?": "test better",
+    "my error is lower on train than on test": "overfitting",
+    "my model does great on training data but badly on new data": "overfitting",
+    "train and test accuracy are both low": "both poor",
+    "train and test error are both low": "close",
+    "my train and test error are both high": "both poor",
+    "accuracy is 0.99 but on the test set only 0.6": "overfitting",
+    "train vs test: 0.95 vs 0.7": "overfitting",
+    "train 0.1 test 0.9": "scores or errors",
+    "my train and test scores are very different": "which is better",
+    "training loss keeps falling while validation loss rises": "test turns worse",
+    "training loss and validation loss both go down": "both improve",
+    "train accuracy goes up but val accuracy goes down": "test turns worse",
+    "my cost is going down, is that good?": "cost falls",
+    "my cost is going up, is that good?": "cost rises",
+    "my cost is not going down": "cost flat",
+    "my loss should go down but it goes up": "cost rises",
+    "cost went from 0.69 to 0.31": "cost falls",
+    "cost went from 0.69 to 31": "cost rises",
+    "my loss: 0.7, 0.4, 0.9, 0.3, 1.1": "zigzag",
+    "the loss goes up and down": "zigzag",
+    "my loss jumps around with sgd": "noise of small batches",
+    "cost is decreasing very slowly after 10000 steps": "cost falls slowly",
+    "my loss dropped and then levelled off": "cost levels off",
+    "loss is nan after 3 epochs": "NaN",
+    "my loss is stuck at 0.693": "stuck at 0.693",
+    "my cost curve looks weird": "what the cost does",
+    "precision 0.95 recall 0.3": "precision above recall",
+    "precision 0.3 recall 0.95": "recall above precision",
+    "high recall low precision, what does it mean": "recall above precision",
+    "my recall is much lower than my precision": "precision above recall",
+    "99% accuracy but recall is 10%": "accuracy hides misses",
+    "i get 97% accuracy but my data is imbalanced": "accuracy with imbalance",
+    "i raised the learning rate and the cost exploded": "rate raised too far",
+    "i lowered the learning rate and the cost still explodes": "rate lowered, still unstable",
+    "changed lr from 0.1 to 0.001 and now the loss barely moves": "rate lowered, slow",
+    "i increased lambda and test accuracy improved": "penalty: simpler, test better",
+    "i increased lambda and test accuracy dropped": "penalty: simpler, worse",
+    "i increased lambda and training error went up": "penalty: simpler, training worse",
+    "i lowered lambda and test error went up": "penalty: freer, test worse",
+    "higher degree made my test error worse": "degree: freer, test worse",
+    "i raised the threshold and recall fell": "threshold raised",
+    "i lowered the threshold and precision fell": "threshold lowered",
+    "when i increase k the inertia goes down": "k raised",
+    "my r2 is -0.4 on the test set": "negative R²",
+    "auc is 0.51": "AUC at chance",
+    "auc is 0.2": "AUC below chance",
+    "my weights are huge": "huge weights",
+    "my model predicts 0 for everything": "one class",
+    "kmeans gives me different clusters every time": "k-means varies",
+    "i got 0.77 on kaggle titanic, how do i improve it?": "Titanic, usual",
+    "i got 0.6 on titanic": "Titanic, low",
+    "my r2 is 0.8": None,
+    "my r2 is not negative": None,
+    "my loss is not nan": None,
+    "train loss 0.2 and test accuracy 0.9": None,
+    "what if the learning rate is too large?": None,
+    "how do i make my loss go down": None,
+    "what is the difference between train and test": None,
+    "should i care more about precision or recall": None,
+}
+
+
+@pytest.mark.parametrize(("sentence", "expected"), CASES.items())
+def test_diagnoses(sentence, expected):
+    result = situations.diagnose(english.core(sentence))
+    assert (result and result.values["situation"]) == expected
+
+
+async def test_the_reply_has_their_numbers_and_an_unclear_direction_is_asked(chat):
+    said = await tell(chat, "my train accuracy is 98% but test is 71%")
+    assert "training data (98%) is much higher than on the test data (71%)" in said
+    assert "Which is better" in await tell(chat, "my train and test scores are very different")
+    assert "not overfitting" in await tell(chat, "the second")
+    assert "scores" in await tell(chat, "i get train 0.1 test 0.9")
+    assert "That is overfitting" in await tell(chat, "error")
+
+
+async def test_every_note_exists_and_every_option_is_answered(chat):
+    questions = {note.question for note in chat.env.note_search.notes()}
+    for row in situations.TABLE["situation"]:
+        assert "note" not in row or row["note"] in questions
+        for option in row.get("options", ()):
+            assert "note" in situations.diagnose(english.core(option)).values
+
+
+@given(st.lists(st.sampled_from([*" ".join(CASES).split(), "1e999", "0"]), max_size=12))
+def test_any_words_get_a_whole_reply_or_none(words):
+    result = situations.diagnose(" ".join(words))
+    assert result is None or "{" not in result.text
