@@ -1,7 +1,8 @@
 """The answer rates of docs/doubts.md; `-s` prints them.
 
 The questions are model-written, without sight of the notes, and model-labelled with the notes that
-answer them. Never copy one into a note: the rates would mean nothing.
+answer them, and with the `kind` of any other reading that does.
+Never copy one into a note: the rates would mean nothing.
 """
 
 import json
@@ -22,10 +23,11 @@ async def test_rates(tmp_path, monkeypatch, embeddings, right, wrong):
     async with chatting(tmp_path, ask={"embeddings": embeddings}) as chat:
         for case in map(json.loads, ROWS):
             reply = await chat.reply(f"!ask {case['q']}")
-            fits = reply.values.get("note", "sum") in case["notes"]
+            fits = reply.values.get("note") in case["notes"]
+            fits = fits or ("kind" in case and reply.values.get("read_as") == case["kind"])
             tally = off if case["topic"] == "out-of-scope" else course
             tally["declined" if reply.refused else "right" if fits else "wrong"] += 1
     print(f"\nembeddings={embeddings}: in the course {dict(course)}, outside it {dict(off)}")
     assert course["right"] >= right * course.total()
     assert course["wrong"] <= wrong * course.total()
-    assert off["declined"] >= 0.9 * off.total()
+    assert off["wrong"] <= 0.1 * off.total()
