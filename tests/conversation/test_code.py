@@ -24,7 +24,8 @@ def cases(name):
 
 
 def found(message):
-    return [slip.name for slip in slips.find(formulas.steps(snippet.statements(message)), message)]
+    seen = slips.find(formulas.steps(snippet.statements(message)), message)
+    return [slip.name for slip in seen if slip.fix]
 
 
 SLIPS = [case.split("\n", 1) for case in cases("slips.txt")]
@@ -36,7 +37,7 @@ def test_a_slip_is_found_and_no_other(name, message):
 
 
 def test_every_slip_has_a_case():
-    assert {name for name, _ in SLIPS} == set(table("slips"))
+    assert {name for name, _ in SLIPS} == {n for n, slip in table("slips").items() if "fix" in slip}
 
 
 @pytest.mark.parametrize("message", cases("right.txt"))
@@ -99,6 +100,7 @@ MISTAKES = [
     ("X[:0].mean()", "empty mean", ""),
     ("np.linalg.inv(np.ones((2, 2)))", "singular matrix", ""),
     ("X[0, 3]", "out of bounds", "no index 3"),
+    ("range(4 / 2)", "float as a count", ""),
     ("[1][1]", "list index", ""),
     ("y[:, 0]", "too many indices", ""),
     ("y.argmax(axis=1)", "no such axis", "no axis 1"),
@@ -207,6 +209,12 @@ LINE = "!regress 1 2; 2 4; 3 6"  # at zero, the MSE is 56/3 and its gradient is 
         ("", "my gradient is [1, -2] but the answer is [-1, 2]", "opposite sign"),
         ("", "is this right? w -= lr * X.T @ (h - y) / m", "none of the slips"),
         ("", "my code says RecursionError: maximum depth", "don't know that error"),
+        ("", "w += lr * X.T @ (y - h), shouldn't it be minus? is it wrong", "the right sign"),
+        ("", "my sigmoid(2) gives 0.119", "sigmoid falls"),
+        ("", "my log loss at the start is -0.693", "wrong sign"),
+        ("", "the loss should be about 0.69, mine is 138.6", "200 times"),
+        (POINTS, "my first gradient is -0.167, 0.5, 0.167", "opposite sign"),
+        ("", "h is (9,1) and y is (9,) and h - y comes out (9,9)", "broadcasts"),
         ("", "can you check my code", "Paste the code"),
     ],
 )
@@ -226,6 +234,8 @@ async def test_replies(chat, before, sentence, expected):
         "my cost went from 0.69 to 0.3",
         "why is my cost 0.693 at zero weights",
         "what does np.dot do?",
+        "what is the right way to use model.predict_proba(X)?",
+        "my initial cost is 0.69 and then it goes up",
         "show me the fix",
     ],
 )

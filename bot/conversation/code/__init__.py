@@ -1,5 +1,6 @@
 """Help with a learner's code, which is read and never run: a hint first, the fix when they ask."""
 
+import ast
 import re
 from collections.abc import Sequence
 
@@ -12,23 +13,26 @@ from bot.text import clip, code, count, one_line
 
 _SHOWN = 90  # characters of their line
 _MOST = 3  # fixes in one reply
-_PYTHON = re.compile(r"\b(?:np|pd|df|self|math)\.\w|\w\.\w+\(|\bdef |\w_\w+\(|\w\.T\b| @ |[-+]=")
+_PYTHON = re.compile(
+    r"\b(?:np|pd|df|self|math)\.\w|\w\.\w+\(|\bdef |\bfor \w+ in |\w_\w+\(|\w\.T\b|\w ?@|[-+]="
+)
 _REVIEW = re.compile(
-    r"\b(?:wrong|right|correct|ok(?:ay)?|fine|check|review|bugs?|mistakes?|problem|broken|help"
-    r"|\w*(?:not|n'?t) (?:work|learn|converg)\w*|my (?:code|function))\b",
+    r"\b(?:wrong|right|correct|ok(?:ay)?|fine|good|check|review|bugs?|mistakes?|problem|broken"
+    r"|help|\w*(?:not|n'?t) (?:work|learn|converg)\w*|my (?:code|function))\b",
     re.I,
 )
 _WANTS_FIX = re.compile(
-    r"\b(?:fix|solution|answer|tell me|show me|give up|no idea|no clue|stuck|idk|dunno"
-    r"|should (?:it|i) (?:be|write|change)"
-    r"|\w*(?:not|n'?t) (?:see|get|know|find|understand|sure))\b"
+    r"\b(?:fix|solution|the answer|give up|no idea|no clue|stuck|idk|dunno"
+    r"|should (?:it|i) (?:be|write|change))\b"
+    r"|(?:\b(?:tell|show) me|(?:not|n'?t) (?:see|get|know|find|understand|sure))"
+    r"(?: (?:it|that|how|why|what'?s wrong|the \w*(?:bug|mistake|problem)))?$|^(?:why|how)$"
 )
-_OTHER_SUBJECT = re.compile(r"\b(?:about|what (?:is|are)|plot|graph|quiz|weights|model|lesson)\b")
 
 
 async def read(said: Utterance) -> Reading | None:
     statements = snippet.statements(said.text)
-    found = slips.find(formulas.steps(statements), said.text)
+    seen = slips.find(formulas.steps(statements), said.text)
+    found = [finding for finding in seen if finding.fix]
     if error := tracebacks.explain(said.text, statements, found):
         return _hint([error])
     if found:
@@ -36,25 +40,30 @@ async def read(said: Utterance) -> Reading | None:
     if other := tracebacks.unknown(said.text) or await wrong_numbers.trace(said):
         return _hint([other])
     if _is_for_review(said.text, statements):
-        text = (
-            "I see none of the slips that I know. I only read code and never run it, so there may "
-            "be another. Send me the error message, or the number that you get and the one that "
-            "you expect."
-        )
-        return Reading(Result(text, "I see none of the slips that I know.", values={"found": []}))
-    asks = _WANTS_FIX.search(said.words) and not _OTHER_SUBJECT.search(said.words)
-    if english.is_yes(said.words) or (asks and len(said.words.split()) <= 10):
+        return _no_slip(seen)
+    agrees = english.is_yes(said.words) and not said.words.startswith("ok")
+    if agrees or (_WANTS_FIX.search(said.words) and len(said.words.split()) <= 8):
         return await _fix(said)
     return None
 
 
 def _is_for_review(message: str, statements: Sequence[snippet.Statement]) -> bool:
     """Maths, and a question that only names a function, are for other readers."""
-    if not any(_PYTHON.search(statement.text) for statement in statements):
+    python = [statement for statement in statements if _PYTHON.search(statement.text)]
+    if python and ("```" in message or ("\n" in message and len(statements) > 1)):
+        return True
+    if all(isinstance(statement.tree, ast.Expr) for statement in python):
         return False
-    only_code = statements[0].text == message.strip("` \n") and "=" in message
-    pasted = "```" in message or ("\n" in message and len(statements) > 1)
-    return bool(only_code or pasted or _REVIEW.search(message))
+    return bool(_REVIEW.search(message)) or not english.is_question(message)
+
+
+def _no_slip(right: Sequence[Finding]) -> Reading:
+    short = " ".join([*(each.hint for each in right), "I see none of the slips that I know."])
+    text = (
+        f"{short} I only read code and never run it, so if something is wrong, send me the error "
+        "message, or the number that you get and the one that you expect."
+    )
+    return Reading(Result(text, short))
 
 
 def _hint(findings: Sequence[Finding]) -> Reading:

@@ -15,7 +15,7 @@ Rule = Callable[[Step, Sequence[Step]], Iterator[tuple[str, Parts]]]
 
 
 def find(steps: Sequence[Step], message: str) -> list[Finding]:
-    """Each kind of slip once, in the order of their lines."""
+    """Each kind of slip once, in the order of their lines. What is seen to be right has no fix."""
     found: dict[str, Finding] = {}
     slips = {name: slip for name, slip in table("slips").items() if _fits(slip, message)}
     for step in steps:
@@ -82,18 +82,18 @@ def _terms(node: Formula, wanted: Callable[[Formula], bool], sign: int = 1) -> I
         yield from _terms(node.args[0], wanted, sign)
 
 
-def _change(step: Step) -> tuple[int, Formula] | None:
-    """The sign and the size of what is added to a weight, if this is a step of descent."""
-    formula, target = step.formula, step.target
-    if formula.op not in ("Add", "Sub") or has_role(target, "GRADIENT") or len(formula.args) != 2:
+def _change(step: Step) -> tuple[Formula, int, Formula] | None:
+    """The weight, and the sign and size of what is added to it, if this is a step of descent."""
+    formula = step.formula
+    if formula.op not in ("Add", "Sub") or len(formula.args) != 2:
         return None
-    old, change = formula.args
-    is_step = any(_terms(change, lambda node: has_role(node, "RATE")))
-    is_step = is_step or any(_is_prediction(n, target) and n.op != "name" for n in change.walk())
-    is_weight = has_role(target, "W") or any(str(n) == str(target) for n in change.walk())
-    if str(old) != str(target) or not (is_step and is_weight):
-        return None
-    return (1 if formula.op == "Add" else -1), change
+    weight, change = formula.args
+    has_rate = any(_terms(change, lambda node: has_role(node, "RATE")))
+    in_place = str(weight) == str(step.target) and not has_role(weight, "GRADIENT")
+    feeds_back = any(str(node) == str(weight) for node in change.walk())
+    if (has_rate and has_role(weight, "W")) or (in_place and feeds_back):
+        return weight, 1 if formula.op == "Add" else -1, change
+    return None
 
 
 def _is_prediction(node: Formula, weight: Formula) -> bool:
@@ -104,7 +104,7 @@ def _update(step: Step, steps: Sequence[Step]) -> Iterator[tuple[str, Parts]]:
     """A step must go against `h - y`. With `y - h`, plus is right."""
     if not (found := _change(step)):
         return
-    (sign, change), weight = found, step.target
+    weight, sign, change = found
 
     def is_error(node: Formula) -> bool:
         sides = node.args if node.op == "Sub" else ()
@@ -117,6 +117,8 @@ def _update(step: Step, steps: Sequence[Step]) -> Iterator[tuple[str, Parts]]:
     if ways == {1}:
         name = "adds the gradient" if sign > 0 else "subtracts the wrong way"
         yield name, {"W": weight, "E": errors[0][1]}
+    elif ways == {-1}:
+        yield "right update", {"W": weight, "E": errors[0][1]}
     elif not errors and {sign for sign, _ in given} == {1}:
         gradient = given[0][1]
         if not any(str(gradient) in str(each.target) for each in steps):
@@ -138,6 +140,8 @@ def _log_loss(step: Step, steps: Sequence[Step]) -> Iterator[tuple[str, Parts]]:
     if sorted(rests) == [False, True]:
         if signs == {1}:
             yield "log loss without its minus", {}
+        elif signs == {-1}:
+            yield "right log loss", {}
         elif signs == {1, -1} and any(match("(1 - A) * log(B)", n) for n in step.formula.walk()):
             yield "log loss with mixed signs", {}
         ops = {node.op for node in step.formula.walk(into_variables=False)}
@@ -154,11 +158,24 @@ def _order(step: Step, steps: Sequence[Step]) -> Iterator[tuple[str, Parts]]:
         beside = (each for each in later if each.statement.inside == statement.inside)
         if any(str(each.target) == str(step.target) and _change(each) for each in beside):
             yield "starts again in the loop", {"W": step.target}
+    if statement.in_loop and _forgets_total(step, steps):
+        yield "total is overwritten", {"W": step.target}
     names = step.target.args
     if step.formula.op == "train_test_split" and len(names) == 4:
         trains = [has_role(name, "TRAIN") for name in names]
         if trains in ([True, True, False, False], [False, False, True, True]):
             yield "order of the split", {"SECOND": names[1]}
+
+
+def _forgets_total(step: Step, steps: Sequence[Step]) -> bool:
+    """Whether a variable starts at 0 and is divided after the loop, but is never added to."""
+    name, loop = step.target.name, step.statement.inside[-1]
+    sets = [each for each in steps if each.target.name == name]
+    if not (name and len(sets) > 1 and sets[1] is step and sets[0].formula.value == 0):
+        return False
+    reads = [each for each in steps if any(node.name == name for node in each.formula.walk())]
+    outside = all(loop not in each.statement.inside for each in reads)
+    return outside and bool(reads) and reads[0].formula.op == "Div"
 
 
 _RULES: tuple[Rule, ...] = (_update, _log_loss, _order)
