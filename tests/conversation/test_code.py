@@ -123,6 +123,7 @@ MISTAKES = [
     ("plt.plot(y)", "missing import", "plt"),
     ("x_train", "name", "x_train"),
     ("def f(): w = w + 1\nf()", "local variable", "w"),
+    ("from numpy import Zeros", "import of a name", "Zeros"),
     ("import numpyy", "no module", "numpyy"),
     ("pd.read_csv('absent.csv')", "no file", "absent.csv"),
     ("np.clip()", "missing argument", "clip"),
@@ -173,6 +174,12 @@ async def test_the_hint_comes_first_and_the_fix_when_asked(chat, asks):
     assert "X.T @ (h - y)" in await tell(chat, asks)
 
 
+@pytest.mark.parametrize("sentence", ["tell me a joke", "how do I fix overfitting", "ok thanks"])
+async def test_the_fix_is_not_given_unasked(chat, sentence):
+    await tell(chat, "h = 1/(1+np.exp(z))")
+    assert "np.exp(-z)" not in await tell(chat, sentence)
+
+
 async def test_the_fix_is_as_private_as_the_code(chat):
     await tell(chat, "[off] h = 1/(1+np.exp(secret))")
     assert "np.exp(-secret)" in await tell(chat, "show me the fix")
@@ -215,6 +222,10 @@ LINE = "!regress 1 2; 2 4; 3 6"  # at zero, the MSE is 56/3 and its gradient is 
         ("", "the loss should be about 0.69, mine is 138.6", "200 times"),
         (POINTS, "my first gradient is -0.167, 0.5, 0.167", "opposite sign"),
         ("", "h is (9,1) and y is (9,) and h - y comes out (9,9)", "broadcasts"),
+        ("", "my gradient has the opposite sign from yours", "y - h"),
+        ("", "my gradient is exactly 2x the one in the notes", "½"),
+        ("", "cost at iteration 0 is 0.30103 for me, not 0.693", "base"),
+        ("h = 1/(1+np.exp(z))", "h = 1/(1+np.exp(-z)) like this?", "has the right form"),
         ("", "can you check my code", "Paste the code"),
     ],
 )

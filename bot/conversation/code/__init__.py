@@ -15,6 +15,7 @@ _SHOWN = 90  # characters of their line
 _MOST = 3  # fixes in one reply
 _PYTHON = re.compile(
     r"\b(?:np|pd|df|self|math)\.\w|\w\.\w+\(|\bdef |\bfor \w+ in |\w_\w+\(|\w\.T\b|\w ?@|[-+]="
+    r"|=.*\b(?:sum|mean)\("
 )
 _REVIEW = re.compile(
     r"\b(?:wrong|right|correct|ok(?:ay)?|fine|good|check|review|bugs?|mistakes?|problem|broken"
@@ -22,10 +23,11 @@ _REVIEW = re.compile(
     re.I,
 )
 _WANTS_FIX = re.compile(
-    r"\b(?:fix|solution|the answer|give up|no idea|no clue|stuck|idk|dunno"
+    r"\b(?:give up|no idea|no clue|idk|dunno"
     r"|should (?:it|i) (?:be|write|change))\b"
-    r"|(?:\b(?:tell|show) me|(?:not|n'?t) (?:see|get|know|find|understand|sure))"
-    r"(?: (?:it|that|how|why|what'?s wrong|the \w*(?:bug|mistake|problem)))?$|^(?:why|how)$"
+    r"|(?:\b(?:fix|solution|answer|stuck|(?:tell|show) me)"
+    r"|(?:not|n'?t) (?:see|spot|get|know|find|understand|sure))"
+    r"(?: (?:it|this|that|how|why|what'?s wrong|the \w*(?:bug|mistake|problem)))?$|^(?:why|how)$"
 )
 
 
@@ -39,7 +41,7 @@ async def read(said: Utterance) -> Reading | None:
         return _hint(found)
     if other := tracebacks.unknown(said.text) or await wrong_numbers.trace(said):
         return _hint([other])
-    if _is_for_review(said.text, statements):
+    if _is_for_review(said, statements):
         return _no_slip(seen)
     agrees = english.is_yes(said.words) and not said.words.startswith("ok")
     if agrees or (_WANTS_FIX.search(said.words) and len(said.words.split()) <= 8):
@@ -47,10 +49,11 @@ async def read(said: Utterance) -> Reading | None:
     return None
 
 
-def _is_for_review(message: str, statements: Sequence[snippet.Statement]) -> bool:
+def _is_for_review(said: Utterance, statements: Sequence[snippet.Statement]) -> bool:
     """Maths, and a question that only names a function, are for other readers."""
     python = [statement for statement in statements if _PYTHON.search(statement.text)]
-    if python and ("```" in message or ("\n" in message and len(statements) > 1)):
+    message, is_retry = said.text, bool(said.turns and said.turns[0].reply.values.get("fix"))
+    if python and (is_retry or "```" in message or len(statements) > 1):
         return True
     if all(isinstance(statement.tree, ast.Expr) for statement in python):
         return False

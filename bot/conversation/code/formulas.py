@@ -91,6 +91,8 @@ def formula_of(tree: ast.AST, known: dict[str, Formula]) -> Formula:
             return replace(known.get(name, Formula("name")), tree=tree, name=name)
         case ast.Constant(value):
             return Formula("constant", (), tree, value=value)
+        case ast.ListComp(body, [ast.comprehension(ast.Name(name), source)]):
+            return formula_of(body, {name: formula_of(source, known)})
         case ast.ListComp(body) | ast.GeneratorExp(body) | ast.Lambda(_, body):
             return formula_of(body, {})
     op, parts = _parts(tree)

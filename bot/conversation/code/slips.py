@@ -96,8 +96,17 @@ def _change(step: Step) -> tuple[Formula, int, Formula] | None:
     return None
 
 
-def _is_prediction(node: Formula, weight: Formula) -> bool:
-    return has_role(node, "H") or any(str(part) == str(weight) for part in node.walk())
+def _way(node: Formula, weight: Formula) -> int:
+    """1 for a prediction minus a label, -1 for a label minus a prediction, else 0."""
+    if node.op != "Sub" or len(node.args) != 2 or any(a.op == "constant" for a in node.args):
+        return 0
+    if any(side.op == "Sub" for side in node.args):
+        return 0  # in `y - b - w * x`, neither side is the whole prediction
+    left, right = (
+        has_role(side, "H") or any(str(part) == str(weight) for part in side.walk())
+        for side in node.args
+    )
+    return left - right
 
 
 def _update(step: Step, steps: Sequence[Step]) -> Iterator[tuple[str, Parts]]:
@@ -105,14 +114,8 @@ def _update(step: Step, steps: Sequence[Step]) -> Iterator[tuple[str, Parts]]:
     if not (found := _change(step)):
         return
     weight, sign, change = found
-
-    def is_error(node: Formula) -> bool:
-        sides = node.args if node.op == "Sub" else ()
-        others = [side for side in sides if not _is_prediction(side, weight)]
-        return len(sides) == 2 and len(others) == 1 and others[0].op != "constant"
-
-    errors = list(_terms(change, is_error, sign))
-    ways = {sign if _is_prediction(e.args[0], weight) else -sign for sign, e in errors}
+    errors = list(_terms(change, lambda node: _way(node, weight) != 0, sign))
+    ways = {sign * _way(error, weight) for sign, error in errors}
     given = list(_terms(change, lambda n: n.op == "name" and has_role(n, "GRADIENT"), sign))
     if ways == {1}:
         name = "adds the gradient" if sign > 0 else "subtracts the wrong way"
@@ -155,8 +158,11 @@ def _order(step: Step, steps: Sequence[Step]) -> Iterator[tuple[str, Parts]]:
     if statement.in_loop and isinstance(statement.tree, ast.Return):
         yield "return in the loop", {}
     if statement.in_loop and has_role(step.formula, "START"):
-        beside = (each for each in later if each.statement.inside == statement.inside)
-        if any(str(each.target) == str(step.target) and _change(each) for each in beside):
+        # An outer loop may rightly start afresh, to compare rates. A loop over epochs may not.
+        loop = statement.inside[-1]
+        epochs = isinstance(loop, ast.For) and "epoch" in ast.unparse(loop.target)
+        body = [s for s in later if loop in s.statement.inside[0 if epochs else -1 :]]
+        if any(str(each.target) == str(step.target) and _change(each) for each in body):
             yield "starts again in the loop", {"W": step.target}
     if statement.in_loop and _forgets_total(step, steps):
         yield "total is overwritten", {"W": step.target}

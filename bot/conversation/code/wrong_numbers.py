@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from bot.conversation.code.finding import Finding
+from bot.conversation.code.patterns import table
 from bot.conversation.code.recomputing import LN2, Typed, by_ratio, of_sigmoid, on_model
 from bot.conversation.english import NUMBER
 from bot.conversation.utterance import Utterance
@@ -18,23 +19,26 @@ _VALUE = (
 _LINK = r"(?: (?:is|of|as|be|a|an|out|to|about|around|like|cost|loss|gradient|dw))*[ :=]*"
 _SUBJECT = re.compile(r"\b(?:(?P<gradient>grad(?:ient)?s?\b(?! desc)|dw\b)|cost|loss|mse)")
 _EXPECTED = re.compile(
-    r"\b(?:should (?:be|get|give)|supposed to (?:be|get)|must be|expect\w*(?: \w+)?|instead of"
+    r"(?:should (?:be|get|give)|supposed to (?:be|get)|must be|expect\w*(?: \w+)?|instead of|, not"
     r"|answer|yours|(?:you|book|notes?|lesson|sklearn|tutorial|video|course|solution|friend)"
     rf" (?:get|got|say|said|give|show|ha)s?){_LINK}({_VALUE})"
 )
 _THEIRS = re.compile(
     r"\b(?:get(?:ting)?|got|gives?(?: me)?|prints?|returns?|shows?|mine|comes?|is|are|starts at"
-    rf"|cost|loss|gradient){_LINK}({_VALUE})"
+    rf"|cost|loss|gradient|zero(?=:)){_LINK}({_VALUE})"
 )
 _AT_ZERO = re.compile(
     r"\bzero(?:ed)? (?:weights|theta|init)|\b(?:weights|theta|w)(?: (?:are|all|at|set|to|is))*"
     r"[ =]+(?:zeros?|0(?![.,]? ?-?\d))|\b(?:all|from|with|at) zeros?\b(?: weights)?"
 )
-_AT_START = re.compile(r"\b(?:initial|starting|first|at the (?:start|beginning)|before training)\b")
+_AT_START = re.compile(
+    r"\b(?:initial|starting|first|at the (?:start|beginning)|before training|iteration 0)\b"
+)
 _WEIGHTS = re.compile(rf"\b(?:weights?|theta|w){_LINK}({_VALUE})")
 _BIAS = re.compile(rf"\b(?:bias|b){_LINK}({NUMBER})")
 _SIGMOID = re.compile(rf"\bsigmoid(?: of |\()({NUMBER})")
-_OWN = re.compile(r"\b(?:my|mine|i(?: am|'?m)? (?:get|got|getting))\b")
+_OWN = re.compile(r"\b(?:my|mine|for me|i(?: am|'?m)? (?:get|got|getting))\b")
+_OTHERS = re.compile(r"\b(?:yours|notes|book|lesson|tutorial|solution|expected|numerical|should)\b")
 _ABOUT_AN_IDEA = re.compile(r"\b(?:why|stuck|stays?|always|after|then|goes|went)\b")
 
 
@@ -47,8 +51,10 @@ async def trace(said: Utterance) -> Finding | None:
     bias, words = _take(_BIAS, words)
     score, words = _take(_SIGMOID, words)
     theirs, words = _take(_THEIRS, words)
-    if not (theirs and _OWN.search(said.words)):
+    if not _OWN.search(said.words):
         return None
+    if not theirs:
+        return _in_words(said.words) if subject else None
     is_gradient = bool(subject and subject["gradient"]) or len(theirs.values) > 1
     with np.errstate(all="ignore"):
         if score and not subject:
@@ -68,6 +74,13 @@ async def trace(said: Utterance) -> Finding | None:
     if not finding or (finding.name in ("unknown", "maybe sum") and not (zero or weights)):
         return None
     return finding if finding.fix or not _ABOUT_AN_IDEA.search(words) else None
+
+
+def _in_words(words: str) -> Finding | None:
+    """They give no numbers, only how theirs compare with someone else's."""
+    entries = table("wrong_numbers").items() if _OTHERS.search(words) else ()
+    fitting = (each for each in entries if re.search(each[1].get("words", "$^"), words))
+    return next((Finding.of(name, entry, {}) for name, entry in fitting), None)
 
 
 def _take(pattern: re.Pattern[str], words: str) -> tuple[Typed | None, str]:
