@@ -16,13 +16,12 @@ _OF_A_MODEL = {"model", "baseline", "point", "fits", "source"}  # keys of such a
 
 
 async def read(said: Utterance) -> Reading | None:
-    if len(said.words) > 200:
+    # A note's own heading is what its button sends.
+    if len(said.words) > 200 or any(note.question == said.text for note in said.notes):
         return None
-    last = topics.last_result(said)
-    is_general = topics.matches(topics.WORDS["unless"], said.words)
-    if last and _OF_A_MODEL & last.reply.values.keys() and not is_general:
-        for topic, cue in topics.WORDS["cues"].items():
-            if topics.matches(cue, said.words) and (reading := await topics.answer(said, topic)):
+    if _follows_model(said) and not topics.matches(topics.WORDS["unless"], said.words):
+        for topic in topics.cued(said):
+            if reading := await topics.answer(said, topic):
                 return reading
     return await values.by_digits(said) or await values.by_name(said)
 
@@ -32,7 +31,11 @@ def rivals(said: Utterance) -> set[str]:
 
     The notes on the same subjects are so near to these intents that often neither wins.
     """
-    last = topics.last_result(said)
-    if not (last and _OF_A_MODEL & last.reply.values.keys() and topics.is_about_theirs(said)):
+    if not (_follows_model(said) and topics.is_about_theirs(said)):
         return set()
     return {note.question for note in said.notes if note.answer}
+
+
+def _follows_model(said: Utterance) -> bool:
+    last = topics.last_result(said)
+    return bool(last and _OF_A_MODEL & last.reply.values.keys())

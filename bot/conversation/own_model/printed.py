@@ -24,7 +24,8 @@ def rounds_to(numeral: str, value: float) -> bool:
     size = abs(value) * (100 if numeral.endswith(("%", "percent")) else 1)
     if typed < 10 and step == 1:  # a bare 3 is a count, and no way to write 3.14
         return abs(size - float(typed)) < 1e-3
-    return -0.5001 * step <= size - float(typed) < 0.9999 * step
+    cut = 0.9999 if len(typed.as_tuple().digits) > 1 else 0.5001  # 0.3 is no way to write 0.37
+    return -0.5001 * step <= size - float(typed) < cut * step
 
 
 def find(numeral: str, reply: Reply) -> list[Value] | None:
@@ -61,7 +62,8 @@ def _size(numeral: str) -> float:
 
 def _is_meant(typed: str, printed: str) -> bool:
     is_bare_percentage = printed.endswith("%") and rounds_to(typed, float(amount(printed)))
-    is_share = "." in printed or "%" in printed or "%" not in typed
+    # A whole number is never taken for a share, so 1 is not 100%.
+    is_share = ("%" in typed) == ("%" in printed) or "." in (printed if "%" in typed else typed)
     return is_bare_percentage or (is_share and rounds_to(typed, _size(printed)))
 
 
@@ -89,5 +91,5 @@ def _may_stand_at(value: Value, spot: re.Match[str]) -> bool:
         return entry.get("only_with", "") in spot.string
     before, after = spot.string[: spot.start()], spot.string[spot.end() :]
     if "term" in value.fields and value.key == "weights":
-        return after.startswith((f"·{value.fields['term']}", "×"))
+        return after.startswith((f"·{value.fields['term']}", "×")) or before.endswith("→ ")
     return "after" in entry and bool(re.search(rf"(?:{entry['after']})\Z", before[-60:]))

@@ -18,6 +18,8 @@ from bot.whiteboard.replies import quoted
 from bot.whiteboard.store import boards
 
 WORDS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+_ASKING = frozenset(WORDS["asking"].split())
+_EDGE = r"\b"  # of a word, in a cue
 Job = Callable[[Inquiry], Result]
 JOBS: dict[str, Job] = {
     job.__name__: job
@@ -25,6 +27,7 @@ JOBS: dict[str, Job] = {
         points.mistakes,
         points.close_call,
         points.clusters,
+        points.summary,
         weights.formula,
         weights.boundary,
         weights.odds_ratios,
@@ -36,6 +39,7 @@ JOBS: dict[str, Job] = {
         learning.cost_curve,
     )
 }
+_PREDICTED = {"winner", "prediction", "unknown"}  # keys in the values of a prediction
 _NOT_THE_MODEL = ("try", "compare", "step", "surface")  # they show other weights than its own
 
 
@@ -63,6 +67,27 @@ def is_about_theirs(said: Utterance) -> bool:
     return bool(points_at) and not matches(WORDS["unless"], said.words)
 
 
+def strange(words: str, known: str) -> list[str]:
+    """The words that are no part of asking, and whose stems are not among the known words."""
+    stems = {word[:5].removesuffix("s") for word in re.findall(r"[^\W_]+", known.lower())}
+    said = re.findall(r"[^\W_]+(?:'\w+)?", words)
+    return [it for it in said if it not in _ASKING and it[:5].removesuffix("s") not in stems]
+
+
+def cued(said: Utterance) -> list[str]:
+    """The topics whose cue is in the sentence, beside little else."""
+    words, theirs = printed.NUMERAL.sub("", said.words), " ".join(their_words(said))
+    last = said.turns[0].reply.picture
+    drawn = f"{WORDS['in_pictures']} {last.alt if last else ''}"
+    return [
+        topic
+        for topic, cue in WORDS["cues"].items()
+        if matches(cue, said.words)
+        and len(strange(words, f"{cue.replace(_EDGE, ' ')} {theirs} {drawn}"))
+        <= (0 if topic == "picture" else 1 + is_about_theirs(said))
+    ]
+
+
 async def answer(said: Utterance, topic: str) -> Reading | None:
     # Numbers that I never printed belong to some other model, such as one in their own code.
     for numeral in printed.NUMERAL.findall(said.words) if topic != "mistakes" else ():
@@ -76,6 +101,8 @@ async def answer(said: Utterance, topic: str) -> Reading | None:
     values = dict(last.reply.values) if last else {}
     if topic == "quality" and "baseline" in values and "loss" not in said.words:
         return Reading(Result(scores.judge(values)), last)
+    if topic == "boundary" and "r2" in values and "boundar" not in said.words:
+        topic = "formula"
     if topic == "overfitting" and values.get("on") == "held-out":
         return Reading(Result(scores.gap(values)), last)
     is_other = values.get("on") == "held-out" or values.get("threshold") not in (None, 0.5)
@@ -109,7 +136,7 @@ async def inspect(said: Utterance, job: Job) -> Result | None:
 async def why_predicted(said: Utterance) -> Reading | None:
     """`!explain`, for the point in the sentence or else the last one predicted."""
     typed = printed.NUMERAL.findall(said.words)
-    last = next((turn for turn in said.turns if "point" in turn.reply.values), None)
+    last = next((it for it in said.turns if _PREDICTED & it.reply.values.keys()), None)
     if last and all(printed.find(numeral, last.reply) is not None for numeral in typed):
         return Reading(Call("explain"), last)
     if typed:

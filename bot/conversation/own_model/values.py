@@ -12,7 +12,6 @@ from bot.models import store
 from bot.models.inspecting import named_in, scores
 from bot.text import plain
 
-_ASKING = frozenset(topics.WORDS["asking"].split())
 _NAMES = {
     key: re.compile(rf"(?<![\w-])(?:{entry['names']})(?![\w²-])")
     for key, entry in MEANINGS.items()
@@ -20,7 +19,7 @@ _NAMES = {
 }
 _QUESTION = re.compile(r"\b(?:wh\w+|how|mean\w*|explain|understand|interpret|tell|remind)\b")
 _JUDGING = re.compile(
-    r"\b(?:good|bad|ok|okay|decent|fine|enough|acceptable|great|too \w+)\b"
+    r"\b(?:good|bad|ok|okay|decent|fine|enough|acceptable|great|better than \w+|too \w+)\b"
     r"|\b(?:is|was) (?:an?|it|that|this|[\d.%]+) .*?(?:high|low|big|small|large|a lot)$"
 )
 _NEW_INPUT = re.compile(r"\b(?:(?:what|how) about|if|would|predict|try|set|make|change|with|for)\b")
@@ -44,7 +43,9 @@ async def by_digits(said: Utterance) -> Reading | None:
     else:
         return None
     # The more digits agree, the less likely it is that the sentence is about something else.
-    digits = min(len(printed.amount(it).as_tuple().digits) + ("." in it) for it in numerals)
+    digits = min(
+        len(printed.amount(it).normalize().as_tuple().digits) + ("." in it) for it in numerals
+    )
     rest = printed.NUMERAL.sub("", _JUDGING.sub("", words))
     strange = _strange(rest, plain(turn.reply.text))
     if len(strange) > (0 if digits < 3 else 2 if digits < 4 else 5) + bool(said.intent):
@@ -52,8 +53,12 @@ async def by_digits(said: Utterance) -> Reading | None:
     if _NEW_INPUT.search(words[: words.find(numerals[0])]) and digits < 4:
         return None
     values = [value for each in found for value in _narrowed(each, words)]
+    if digits < 3 and ("=" in words or _names_others(words, values)):
+        return None
     if words != said.words:
-        values = [it for it in values if it.key in ("correct", "errors")] or values
+        values = [it for it in values if it.key in ("correct", "errors")]
+    if not values:
+        return None
     if judging and _JUDGED & {value.key for value in values}:
         is_loss = values[0].key in ("log_loss", "cost", "squared_error")
         judged = await topics.answer(replace(said, words="loss" * is_loss), "quality")
@@ -68,8 +73,6 @@ async def by_name(said: Utterance, keys: Sequence[str] = ()) -> Reading | None:
     keys = keys or [key for key, names in _NAMES.items() if names.search(words)]
     if not keys or printed.NUMERAL.search(words):
         return None
-    if _JUDGING.search(words) and _JUDGED & {*keys}:
-        return await topics.answer(said, "quality") if topics.is_about_theirs(said) else None
     values = _named(last.reply.values if last else {}, keys, words)
     if not said.intent:
         is_shown = values and last is said.turns[0] and re.search(r"\bthe\b", words)
@@ -77,9 +80,24 @@ async def by_name(said: Utterance, keys: Sequence[str] = ()) -> Reading | None:
         is_general = topics.matches(topics.WORDS["not_a_value"], words)
         if strange or is_general or not (is_shown or topics.is_about_theirs(said)):
             return None
+        theirs = set(re.findall(r"[^\W_]+", " ".join(topics.their_words(said)).lower()))
+        rest = " ".join(word for word in words.split() if word not in theirs)
+        if values and " and " not in words and _names_others(rest, values):
+            return None
+    if _JUDGING.search(words) and _JUDGED & {*keys}:
+        return await topics.answer(said, "quality")
+    if values and re.search(r"\b(?:negative|minus)\b(?! or)", words) and keys[0] not in _OUTCOMES:
+        values = [value for value in values if value.amount < 0]
+        if not values:
+            return None
     if values:
         return Reading(Result(_with_verdict(values, words)), last)
-    ctx = said.ctx
+    return await _of_model(said, keys)
+
+
+async def _of_model(said: Utterance, keys: Sequence[str]) -> Reading | None:
+    """A value that the last result does not have, from the speaker's model."""
+    ctx, words = said.ctx, said.words
     if not store.find(ctx.env.db, ctx.room, ctx.person.id):
         return None
     if not (result := await topics.inspect(said, scores.all_values)):
@@ -102,12 +120,17 @@ def _with_verdict(values: Sequence[Value], words: str) -> str:
 
 
 def _strange(words: str, known: str) -> list[str]:
-    """The words that are no part of asking, no name of a number, and not among the known ones."""
+    """As `topics.strange`, where the name of any number is also at home."""
     for names in _NAMES.values():
         words = names.sub(" ", words)
-    familiar = _ASKING | set(re.findall(r"[^\W_]+", known.lower()))
-    said = re.findall(r"[^\W_]+(?:'\w+)?", words)
-    return [word for word in said if familiar.isdisjoint((word, f"{word}s"))]
+    return topics.strange(words, known)
+
+
+def _names_others(words: str, values: Sequence[Value]) -> bool:
+    """Whether the sentence names a quantity that none of the values is."""
+    for key in {value.key for value in values} & _NAMES.keys():
+        words = _NAMES[key].sub(" ", words)
+    return any(names.search(words) for names in _NAMES.values())
 
 
 def _narrowed(values: list[Value], words: str) -> list[Value]:

@@ -14,6 +14,10 @@ from bot.text import code, count, listing, number
 _LISTED = 3
 
 
+def summary(asked: Inquiry) -> Result:
+    return Result(f"It learned from {asked.model.data.summary()}.")
+
+
 def mistakes(asked: Inquiry) -> Result:
     model, data = asked.model, asked.model.data
     if data.task is Task.REGRESS:
