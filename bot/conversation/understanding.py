@@ -54,7 +54,10 @@ async def _search(said: Utterance, note_search: NoteSearch, group: str) -> Under
     hidden = {note.question for note in said.notes if note.needs and note.needs not in have}
     for _ in range(_TRIES):
         search = await note_search.find(said.text, group, hidden)
-        if not (search.verbatim or (search.note and search.note.action)):
+        # Just after a note, "it" is that note's subject, unless an intent expects an "it".
+        intent = search.note if search.note and search.note.action else None
+        after_note = said.turns and "layer" in said.turns[0].reply.values
+        if not search.verbatim and (not intent or (after_note and not intent.needs)):
             words, follows = follow_ups.rephrased(said) or ("", None)
             better = await note_search.find(words, group, hidden) if words else search
             if words and better.note and better.note.answer and not better.note.group:

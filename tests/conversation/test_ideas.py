@@ -44,6 +44,8 @@ async def last_of(chat, *lines, **fields):
     [
         (["but why?"], "The reason."),
         (["thanks", "how come"], "The reason."),
+        (["explain again"], "The easy one."),
+        (["how do you calculate it?"], "The numbers."),
         (["eli5"], "The easy one."),
         (["I don't get it", "still confused"], "The numbers."),
         (["i dont understand log loss"], "The easy one."),

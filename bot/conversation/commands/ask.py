@@ -5,7 +5,7 @@ from typing import Annotated
 
 from bot.conversation import choices, english, store
 from bot.conversation.doubts import Doubts
-from bot.conversation.ideas import follow_ups
+from bot.conversation.ideas import follow_ups, glossary
 from bot.conversation.memory import Memory
 from bot.conversation.notes.note_index import SearchResult
 from bot.conversation.notes.note_search import NoteSearch
@@ -118,8 +118,9 @@ async def _answer(
     if search.rivals:
         return choices.which(search.rivals)
     topics = listing((code(f"!ask {note.question}") for note in nearest), "or")
+    related_as = "On the same topic" if glossary.share_a_term(said.text, nearest) else "The nearest"
     text = (
-        f"I have no note on exactly that, and won't guess. On the same topic: {topics}"
+        f"I have no note on exactly that, and won't guess. {related_as}: {topics}"
         if topics
         else "I have no note on that, and won't guess. It may be outside this course."
     )

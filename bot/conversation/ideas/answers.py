@@ -20,6 +20,7 @@ _SERVED_BY = {
     "puzzled": (("simpler", "example", "why"), "simpler wording"),
     "example": (("example",), "example"),
     "derivation": (("derivation",), "derivation"),
+    "calculation": (("derivation", "example"), "calculation"),
     "more": (("answer", "why", "example", "derivation", "simpler"), "detail"),
     "picture": (("picture",), "picture"),
 }

@@ -54,6 +54,10 @@ def named_in(text: str) -> tuple[Term, ...]:
     return tuple(_BY_NAME[name] for name in _NAME.findall(_spelling(text)) if len(name) > 1)
 
 
+def share_a_term(question: str, notes: Sequence[Note]) -> bool:
+    return any(set(split(question)[0]) & set(named_in(note.question)) for note in notes)
+
+
 def note_on(term: Term, notes: Sequence[Note]) -> Note | None:
     """The note that is about exactly this term, as "What is recall?" is."""
     for note in reversed(notes):  # a mentor's own notes come last

@@ -9,7 +9,7 @@ from bot.conversation.utterance import Reading, Utterance
 
 # What is left of "is X the Y" and of "X is just Y, right" without their terms.
 _IS_THE = re.compile(
-    r"(?:is|are|isn'?t) (?:the )?\s+(?:just|the)\s*"
+    r"(?:is|are|isn'?t) (?:the )?\s+(?:just the|just|the)\s*"
     r"|(?:the )?\s+(?:is|are) (?:just|the)\s+(?:, )?right"
 )
 _IF_SAME = re.compile(r"\b(?:same|synonyms?|equivalent|interchangeable|identical|name|word)\b")
