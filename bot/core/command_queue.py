@@ -16,19 +16,20 @@ class _Job:
     person: Person
     board: bool
     arrived: float
-    done: asyncio.Task[Any]
+    task: asyncio.Task[Any]
+    done: asyncio.Future[None]
 
 
 class CommandQueue:
     def __init__(self) -> None:
         self._jobs: list[_Job] = []  # unfinished, in order of arrival
 
-    def unfinished(self, person: Person | None = None) -> tuple[asyncio.Task[Any], ...]:
+    def unfinished(self, person: Person | None = None) -> tuple[asyncio.Future[None], ...]:
         """Everyone's, or one person's. A command that hands over to another is done by then."""
         jobs = (job for job in self._jobs if person in (None, job.person))
-        return tuple(job.done for job in jobs if job.done is not asyncio.current_task())
+        return tuple(job.done for job in jobs if job.task is not asyncio.current_task())
 
-    def ahead_of(self, person: Person, *, board: bool) -> list[asyncio.Task[Any]]:
+    def ahead_of(self, person: Person, *, board: bool) -> list[asyncio.Future[None]]:
         """What a new command must wait for. Refuses it if its speaker has too much waiting."""
         own = [job for job in self._jobs if job.person == person]
         slow = own and asyncio.get_running_loop().time() - own[0].arrived > SLOW_SECONDS
@@ -39,7 +40,12 @@ class CommandQueue:
             )
         return [job.done for job in self._jobs if job.person == person or (board and job.board)]
 
-    def enter(self, person: Person, done: asyncio.Task[Any], *, board: bool) -> None:
-        job = _Job(person, board, asyncio.get_running_loop().time(), done)
-        self._jobs.append(job)
-        done.add_done_callback(lambda _: self._jobs.remove(job))
+    def enter(self, person: Person, task: asyncio.Task[Any], *, board: bool) -> None:
+        loop = asyncio.get_running_loop()
+        self._jobs.append(_Job(person, board, loop.time(), task, loop.create_future()))
+        task.add_done_callback(self.leave)
+
+    def leave(self, task: asyncio.Task[Any] | None) -> None:
+        if job := next((job for job in self._jobs if job.task is task), None):
+            self._jobs.remove(job)
+            job.done.set_result(None)

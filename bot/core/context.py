@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from bot.core.environment import Environment
 from bot.core.messages import Call, Message, Person, Quotation, Result, RoomId
@@ -16,8 +15,8 @@ class Context:
     call: Call
     is_member: bool  # the speaker belongs to a class, and is not just anyone who found the bot
     run_nested: Callable[["Context"], Awaitable[Sequence[Result]]]
-    earlier: Sequence[asyncio.Task[Any]] = ()  # the room's unfinished work on data
-    earlier_own: Sequence[asyncio.Task[Any]] = ()  # the speaker's part of that
+    earlier: Sequence[asyncio.Future[None]] = ()  # the room's unfinished work on data
+    earlier_own: Sequence[asyncio.Future[None]] = ()  # the speaker's part of that
     quotations: tuple[Quotation, ...] = ()  # other people's data that the command has read
 
     @property

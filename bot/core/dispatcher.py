@@ -152,6 +152,7 @@ class Dispatcher:
     async def _answer(self, message: Message, call: Call, results: list[Result]) -> list[Reply]:
         command, refused = self.runner.commands.get(call.name), any(r.refused for r in results)
         if refused and command and reading.is_question(message, call, command):
+            self.runner.end_turn(message.room)
             return await self._start(message, Call("ask", message.words))
         replies = [await draw(self.env.workers, result) for result in results]
         if (refused and message.via is Via.BUTTON) or (command and command.private):

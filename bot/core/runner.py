@@ -72,6 +72,10 @@ class Runner:
             queue.enter(message.person, task, board=board)
         return task
 
+    def end_turn(self, room: RoomId) -> None:
+        """The running command is over, so that one which it hands over to does not wait for it."""
+        self._queues[room].leave(asyncio.current_task())
+
     def run(self, message: Message, call: Call) -> asyncio.Task[Result]:
         """Queue a call for its first result alone. Nothing is recorded, drawn or sent."""
 
