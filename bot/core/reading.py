@@ -11,6 +11,7 @@ from bot.text import clean
 
 _COMMAND = re.compile(r"([^\W\d]+)(?:[:?]?(?:[ \t]|$)|(?=[\n(\[{`=\d.+−-]))(.*)", re.S)
 _OFF = re.compile(r"\s*((\S{1,40}?)\s*)??\[off\]\s*", re.I)
+_ASSIGNMENT = re.compile(r"(?:\([a-z]\w*\) ?)?=")  # code, such as `loss = …` or `sigmoid(z) = …`
 _DATA = re.compile(r"(?:[=;\t\n]|\w,\w+,\w)(?!.*\?\Z)", re.S)  # unless it ends as a question
 # Words that no command takes, as in "quiz me" and "train again".
 _SPOKEN = re.compile(r"me|us|it|again|longer|more", re.I)
@@ -74,6 +75,8 @@ def is_question(message: Message, call: Call, command: Command) -> bool:
     if not call.implicit or command.name == "ask":
         return False
     text = call.typed
+    if _ASSIGNMENT.match(text):
+        return True
     if command.name == "try" and text and not re.search(r"\b(?:w|θ|theta)[_\d]* *=", text):
         return True  # with no weights it is the English word, as in "try degree 3"
     if _SPOKEN.fullmatch(text.strip(" .!")):

@@ -226,6 +226,8 @@ LINE = "!regress 1 2; 2 4; 3 6"  # at zero, the MSE is 56/3 and its gradient is 
         ("", "my gradient is exactly 2x the one in the notes", "½"),
         ("", "cost at iteration 0 is 0.30103 for me, not 0.693", "base"),
         ("h = 1/(1+np.exp(z))", "h = 1/(1+np.exp(-z)) like this?", "has the right form"),
+        ("", "sigmoid(z) = 1/(1+np.exp(z)) gives 0.0067 for z=5", "should be near 1"),
+        ("", "your gradient is -0.5 and mine is 0.5", "opposite sign"),
         ("", "can you check my code", "Paste the code"),
     ],
 )

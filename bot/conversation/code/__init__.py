@@ -15,7 +15,7 @@ _SHOWN = 90  # characters of their line
 _MOST = 3  # fixes in one reply
 _PYTHON = re.compile(
     r"\b(?:np|pd|df|self|math)\.\w|\w\.\w+\(|\bdef |\bfor \w+ in |\w_\w+\(|\w\.T\b|\w ?@|[-+]="
-    r"|=.*\b(?:sum|mean)\("
+    r"|=.*\b(?:sum|mean)\(|\bdf\["
 )
 _REVIEW = re.compile(
     r"\b(?:wrong|right|correct|ok(?:ay)?|fine|good|check|review|bugs?|mistakes?|problem|broken"
@@ -27,7 +27,8 @@ _WANTS_FIX = re.compile(
     r"|should (?:it|i) (?:be|write|change))\b"
     r"|(?:\b(?:fix|solution|answer|stuck|(?:tell|show) me)"
     r"|(?:not|n'?t) (?:see|spot|get|know|find|understand|sure))"
-    r"(?: (?:it|this|that|how|why|what'?s wrong|the \w*(?:bug|mistake|problem)))?$|^(?:why|how)$"
+    r"(?: (?:it|this|that|how|why|what'?s wrong|the \w*(?:bug|mistake|problem)))?$"
+    r"|^(?:why|how|where(?: exactly)?)$"
 )
 
 

@@ -114,6 +114,8 @@ def _update(step: Step, steps: Sequence[Step]) -> Iterator[tuple[str, Parts]]:
     if not (found := _change(step)):
         return
     weight, sign, change = found
+    if step.statement.in_loop and isinstance(step.statement.tree, ast.Expr):
+        yield "step is not kept", {"W": weight}
     errors = list(_terms(change, lambda node: _way(node, weight) != 0, sign))
     ways = {sign * _way(error, weight) for sign, error in errors}
     given = list(_terms(change, lambda n: n.op == "name" and has_role(n, "GRADIENT"), sign))
@@ -129,6 +131,19 @@ def _update(step: Step, steps: Sequence[Step]) -> Iterator[tuple[str, Parts]]:
     ops = {node.op for node in change.walk()}
     if errors and ops & {"sum", "MatMult"} and not ops & {"Div", "mean"}:
         yield "gradient is a sum", {}
+
+
+def _stale(step: Step, steps: Sequence[Step]) -> Iterator[tuple[str, Parts]]:
+    """What depends on the weights must be worked out again on each pass."""
+    if not (step.statement.in_loop and (found := _change(step))):
+        return
+    weight, _, change = found
+    loops = [block for block in step.statement.inside if isinstance(block, ast.For | ast.While)]
+    fresh = {each.target.name for each in steps if loops[0] in each.statement.inside}
+    for node in change.walk():
+        uses_weight = any(str(part) == str(weight) for arg in node.args for part in arg.walk())
+        if node.name and node.name not in fresh and uses_weight and str(weight) == str(step.target):
+            yield "worked out only once", {"W": weight, "H": node}
 
 
 def _log_loss(step: Step, steps: Sequence[Step]) -> Iterator[tuple[str, Parts]]:
@@ -155,7 +170,9 @@ def _log_loss(step: Step, steps: Sequence[Step]) -> Iterator[tuple[str, Parts]]:
 def _order(step: Step, steps: Sequence[Step]) -> Iterator[tuple[str, Parts]]:
     """Lines that are right in themselves, but stand in the wrong place."""
     statement, later = step.statement, steps[steps.index(step) + 1 :]
-    if statement.in_loop and isinstance(statement.tree, ast.Return):
+    # A loop that does nothing but return is a way to take the first item.
+    does_more = sum(each.statement.inside == statement.inside for each in steps) > 1
+    if statement.in_loop and isinstance(statement.tree, ast.Return) and does_more:
         yield "return in the loop", {}
     if statement.in_loop and has_role(step.formula, "START"):
         # An outer loop may rightly start afresh, to compare rates. A loop over epochs may not.
@@ -184,4 +201,4 @@ def _forgets_total(step: Step, steps: Sequence[Step]) -> bool:
     return outside and bool(reads) and reads[0].formula.op == "Div"
 
 
-_RULES: tuple[Rule, ...] = (_update, _log_loss, _order)
+_RULES: tuple[Rule, ...] = (_update, _stale, _log_loss, _order)

@@ -14,7 +14,10 @@ _STRING_OR_COMMENT = re.compile(r"""("[^"\n]*"|(?<!\w)'[^'\n]*')|#.*""")
 _DOCSTRING = re.compile(r'""".*?"""', re.S)
 _HEADER = re.compile(r"(?:async )?(?:def|for|while|if|elif|else|try|except|finally|with|class)\b")
 # Code in a sentence ends at a mark, or where two words meet with no operator between them.
-_BREAK = re.compile(r"[`?;]|[:.!](?:\s|$)|(?<=[\w)\]'\"])\s+(?=\w)|,(?=\s*[a-z']+(?:\s+\w|\W*$))")
+_BREAK = re.compile(
+    r"[`?;→…]|[-=]+>|\.\.+|[:.!](?:\s|$)|(?<=[\w)\]'\"])\s+(?=\w)|,(?=\s*[a-z']+(?:\s+\w|\W*$))"
+)
+_AS_MATHS = re.compile(r"^(\w+)\([a-z]\w*\)(?= ?=[^=])")  # sigmoid(z) = …
 _GREETING = re.compile(r"^\w+,\s*(?=\w+\s*[-+]?=[^,]*$)")
 
 
@@ -82,7 +85,7 @@ def _pieces(sentence: str) -> Iterator[str]:
     for mark in _BREAK.finditer(sentence + "`"):
         piece = sentence[start : mark.start()]
         if mark[0] == "`" or _depth(piece) <= 0:
-            yield _GREETING.sub("", piece.strip(" ,"))
+            yield _AS_MATHS.sub(r"\1", _GREETING.sub("", piece.strip(" ,")))
             start = mark.end()
 
 

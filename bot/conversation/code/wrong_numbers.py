@@ -20,11 +20,13 @@ _LINK = r"(?: (?:is|of|as|be|a|an|out|to|about|around|like|cost|loss|gradient|dw
 _SUBJECT = re.compile(r"\b(?:(?P<gradient>grad(?:ient)?s?\b(?! desc)|dw\b)|cost|loss|mse)")
 _EXPECTED = re.compile(
     r"(?:should (?:be|get|give)|supposed to (?:be|get)|must be|expect\w*(?: \w+)?|instead of|, not"
-    r"|answer|yours|(?:you|book|notes?|lesson|sklearn|tutorial|video|course|solution|friend)"
+    r"|answer|yours|your (?:cost|loss|gradient)"
+    r"|(?:you|book|notes?|lesson|sklearn|tutorial|video|course|solution|friend)"
     rf" (?:get|got|say|said|give|show|ha)s?){_LINK}({_VALUE})"
 )
 _THEIRS = re.compile(
-    r"\b(?:get(?:ting)?|got|gives?(?: me)?|prints?|returns?|shows?|mine|comes?|is|are|starts at"
+    r"\b(?:get(?:ting)?|got|have(?= \[)|gives?(?: me)?|prints?|returns?|shows?|mine"
+    r"|comes?|is|are|starts at"
     rf"|cost|loss|gradient|zero(?=:)){_LINK}({_VALUE})"
 )
 _AT_ZERO = re.compile(
@@ -37,7 +39,7 @@ _AT_START = re.compile(
 _WEIGHTS = re.compile(rf"\b(?:weights?|theta|w){_LINK}({_VALUE})")
 _BIAS = re.compile(rf"\b(?:bias|b){_LINK}({NUMBER})")
 _SIGMOID = re.compile(rf"\bsigmoid(?: of |\()({NUMBER})")
-_OWN = re.compile(r"\b(?:my|mine|for me|i(?: am|'?m)? (?:get|got|getting))\b")
+_OWN = re.compile(r"\b(?:my|mine|for me|i(?: am|'?m)? (?:get|got|getting|have))\b")
 _OTHERS = re.compile(r"\b(?:yours|notes|book|lesson|tutorial|solution|expected|numerical|should)\b")
 _ABOUT_AN_IDEA = re.compile(r"\b(?:why|stuck|stays?|always|after|then|goes|went)\b")
 
