@@ -79,6 +79,8 @@ def is_question(message: Message, call: Call, command: Command) -> bool:
         return True
     if command.name == "try" and text and not re.search(r"\b(?:w|θ|theta)[_\d]* *=", text):
         return True  # with no weights it is the English word, as in "try degree 3"
+    if command.name == "explain" and re.match(r"(?:the|this|that|my)\b", text, re.I):
+        return True  # no point starts so, as in "explain the 6.365"
     if _SPOKEN.fullmatch(text.strip(" .!")):
         return True
     if message.attachments or (command.takes_file and _DATA.search(text)):

@@ -46,6 +46,8 @@ DIALOGUES = {
         "what does the -22.53 mean?": "-22.53 is the bias: z when length and width are both 0",
         "whats 22.5": "-22.53 is the bias",
         "what's the 6.4": "6.365 is the weight of length",
+        "explain the 3.14": "3.14 is the weight of width",
+        "what does 100 percent mean": "100% is the accuracy",
         "why 0.13?": "0.1303 is the mean log loss",
         "where does 8 of 8 come from": "how many of the 8 points it gets right",
         "what is that lambda thing you mentioned?": "0.01 is λ",
@@ -70,6 +72,7 @@ DIALOGUES = {
         "did it converge?": "It has not settled",
         "show me the cost curve": "in 200 steps the cost (log loss) goes 0.6931 → 0.3708",
         "what's the 0.321": "the lowest cost",
+        'what does "lowest possible" mean': "0.321 is the lowest cost",
         "is 93% good?": "against 53.3%",
     },
     (SPAM, "!eval threshold=0.8"): {

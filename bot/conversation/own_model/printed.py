@@ -21,7 +21,7 @@ def rounds_to(numeral: str, value: float) -> bool:
     """Whether the value, rounded or cut short, may be written so. The sign does not count."""
     typed = abs(amount(numeral))
     step = float(Decimal(1).scaleb(int(typed.as_tuple().exponent)))
-    size = abs(value) * (100 if numeral.endswith(("%", "percent")) else 1)
+    size = abs(value) * (100 if numeral.endswith("%") else 1)
     if typed < 10 and step == 1:  # a bare 3 is a count, and no way to write 3.14
         return abs(size - float(typed)) < 1e-3
     cut = 0.9999 if len(typed.as_tuple().digits) > 1 else 0.5001  # 0.3 is no way to write 0.37
@@ -30,7 +30,7 @@ def rounds_to(numeral: str, value: float) -> bool:
 
 def find(numeral: str, reply: Reply) -> list[Value] | None:
     """What the reply means by that number. None if it has no such number."""
-    text = plain(reply.text)
+    text, numeral = plain(reply.text), numeral.replace(" percent", "%")
     spots = [it for it in NUMERAL.finditer(text) if _is_meant(numeral, it[0])]
     if not spots:
         return None
@@ -47,6 +47,13 @@ def find(numeral: str, reply: Reply) -> list[Value] | None:
     return list({value.meaning.partition(": ")[0]: value for value in found}.values())
 
 
+def by_words(keys: Sequence[str], reply: Reply) -> list[Value]:
+    """The printed numbers that only the words around them show to have one of these meanings."""
+    spots = NUMERAL.finditer(plain(reply.text))
+    found = (value for spot in spots for value in _by_wording(spot, reply))
+    return [value for value in found if value.key in keys][:1]
+
+
 def explained(values: Sequence[Value], most: int = 6) -> str:
     """Each value with its meaning. Of many, only the first is explained in full."""
     said = [f"{value.shown} is {value.meaning}" for value in values]
@@ -57,7 +64,7 @@ def explained(values: Sequence[Value], most: int = 6) -> str:
 
 
 def _size(numeral: str) -> float:
-    return float(amount(numeral)) / (100 if numeral.endswith(("%", "percent")) else 1)
+    return float(amount(numeral)) / (100 if numeral.endswith("%") else 1)
 
 
 def _is_meant(typed: str, printed: str) -> bool:

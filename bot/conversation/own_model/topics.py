@@ -40,6 +40,7 @@ JOBS: dict[str, Job] = {
     )
 }
 _PREDICTED = {"winner", "prediction", "unknown"}  # keys in the values of a prediction
+_ON_ONE = ("mistakes", "clusters")  # a number in these picks out a point or a cluster
 _NOT_THE_MODEL = ("try", "compare", "step", "surface")  # they show other weights than its own
 
 
@@ -90,7 +91,7 @@ def cued(said: Utterance) -> list[str]:
 
 async def answer(said: Utterance, topic: str) -> Reading | None:
     # Numbers that I never printed belong to some other model, such as one in their own code.
-    for numeral in printed.NUMERAL.findall(said.words) if topic != "mistakes" else ():
+    for numeral in printed.NUMERAL.findall(said.words) if topic not in _ON_ONE else ():
         if all(printed.find(numeral, turn.reply) is None for turn in said.turns):
             return None
     if topic == "quality" and matches(r"\b(?:precision|recall|f1|auc|roc)\b", said.words):

@@ -74,8 +74,10 @@ async def by_name(said: Utterance, keys: Sequence[str] = ()) -> Reading | None:
     if not keys or printed.NUMERAL.search(words):
         return None
     values = _named(last.reply.values if last else {}, keys, words)
+    values = values or (printed.by_words(keys, last.reply) if last else [])
     if not said.intent:
-        is_shown = values and last is said.turns[0] and re.search(r"\bthe\b", words)
+        is_quoted, is_fresh = re.search('["“]', words), last in said.turns[:1]
+        is_shown = values and (is_quoted or (is_fresh and re.search(r"\bthe\b", words)))
         strange = _strange(_JUDGING.sub("", words), " ".join(topics.their_words(said)))
         is_general = topics.matches(topics.WORDS["not_a_value"], words)
         if strange or is_general or not (is_shown or topics.is_about_theirs(said)):
