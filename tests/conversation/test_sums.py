@@ -45,6 +45,7 @@ RESULTS = {
     "rmse for y=[3,5] and yhat=[2,7]": [2.5**0.5],
     "errors are 1, -2 and 3. mean squared error and MAE?": [14 / 3, 2],
     "r squared for actual 1 2 3 and predicted 1 2 4": [0.5],
+    "sample variance of 4, 8, 6": [statistics.variance([4, 8, 6])],
     "mean of 2, 4, 9": [5],
     "mean and standard deviation of 2 4 4 4 5 5 7 9": [5, 2],
     "variance of 1, 2, 3 and 6?": [statistics.pvariance([1, 2, 3, 6])],
@@ -74,6 +75,18 @@ RESULTS = {
     "How many features at degree 3 with two inputs?": [10],
     "how many classifiers for 5 classes": [5],
     "how many models does one vs one need for 5 classes": [10],
+    "what's the average of 12, 15, 19 and 22": [17],
+    "i got 3, 5, 7. what is the mean": [5],
+    "I keep messing this up, whats 1 - 0.1*(-4)?": [1.4],
+    "w=1.5, b=-3, and she studied 4 hours. chance of passing?": [sigmoid(3)],
+    "price = 50 + 0.2*size. what's the price for size 1000?": [250],
+    "probability 0.2 in odds?": [0.25],
+    "it flagged 50 emails and 40 really were spam. precision?": [0.8],
+    "out of 80 sick patients it caught 60, what's the recall": [0.75],
+    "cluster has points (2,2), (4,6), (6,1). new centre?": [[4, 3]],
+    "ridge penalty with lambda=0.5 and w = 2": [2],
+    "gradient for x=2, y=1, prediction 0.7?": [-0.6],
+    "confusion matrix is [[50, 10], [5, 35]], whats the accuracy": [0.85],
     "log loss for predictions 0.9, 0.2 and labels 1, 0": [-math.log(0.9 * 0.8) / 2],
 }
 
@@ -102,6 +115,9 @@ def test_a_command_is_used_where_there_is_one(sentence, call):
     [
         ("sigmoid of 1, is it 0.73?", "Yes."),
         ("is sigmoid(1) 0.37?", "No."),
+        ("i calculated mse = 2.5 for preds [1,2] and targets [2,4], correct?", "Yes."),
+        ("is 0.25 the derivative of sigmoid at 0?", "Yes."),
+        ("I think ln(0.5) is -0.69, am I right?", "Yes."),
         ("is 2 + 2 = 5?", "No."),
         ("ln(2) = 0.69, right?", "Yes."),
         ("w=2 gradient=5 lr=0.1, i got 2.5 for the new w", "No."),
@@ -118,6 +134,9 @@ def test_a_result_is_checked(sentence, verdict):
     [
         "my sigmoid gives 0.7, what does that mean",
         "my mse is 2500",
+        "my mse went from 5 to 3",
+        "my rmse is 20000 on train and 21000 on test",
+        "w=2, b=1, what x gives a probability of 0.5",
         "train mse 2 and test mse 9",
         "mse of [1,2,3] and [1,2]",
         "w=2 gradient=5 lr=0.1 momentum=0.9, new w?",
@@ -136,6 +155,8 @@ async def test_it_asks_for_what_is_missing_and_checks_afterwards(chat):
     assert "need the learning rate" in await tell(chat, "w=2 and gradient 5, what's the new w?")
     assert "= 1.5" in await tell(chat, "0.1")
     assert "No." in await tell(chat, "is it 2.5?")
+    await tell(chat, "sigmoid of 1")
+    assert "Yes." in await tell(chat, "is it 0.73?")
     assert "no value" in await tell(chat, "what is ln of 0")
 
 

@@ -16,9 +16,11 @@ _TOKEN = re.compile(
         rf"(?<![\w'])(?P<{name}>{pattern})(?![\w'])"
         for name, pattern in (_WORDS["grammar"] | _SUBJECTS | _STATES).items()
     )
-    + rf"|(?<![\w.])(?P<number>{NUMBER})|(?P<stop>[,;?!]|\.(?!\d))"
+    + rf"|(?<![\w.])(?P<number>{NUMBER}(?:{_WORDS['series']}{NUMBER})*)"
+    + r"|(?P<stop>[,;?!]|\.(?!\d))"
 )
 _SIDES = {"train", "test"}
+_PAIRS = (_SIDES, {"precision", "recall"})
 _METRICS = {"cost", "score", "precision", "recall", "auc", "r2"}
 
 Token = tuple[str, str]  # its name in words.toml, and its text
@@ -82,11 +84,19 @@ def read_facts(words: str) -> dict[str, Subject]:
     for subjects, said in _attached(_merge_sides(tokens)):
         numbers = [text for name, text in said if name == "number"]
         for index, name in enumerate(subjects):
-            own = [numbers[index]] if len(numbers) == len(subjects) else numbers
+            own = _own_numbers(numbers, index, len(subjects))
             facts[name].said = True
             facts[name].typed += own
             facts[name].states += [state for state, _ in said if state != "number"] + _trend(own)
     return facts
+
+
+def _own_numbers(numbers: list[str], index: int, subjects: int) -> list[str]:
+    """One subject's number or run of numbers; none if it is unsure which that is."""
+    each = re.findall(NUMBER, " ".join(numbers))
+    if len(each) == subjects:
+        return [each[index]]
+    return each if len(numbers) == 1 else []
 
 
 def _negated(tokens: list[Token]) -> list[Token]:
@@ -108,7 +118,7 @@ def _negated(tokens: list[Token]) -> list[Token]:
 
 
 def _merge_sides(tokens: list[Token]) -> list[Token]:
-    """ "Test accuracy" is one subject: `test` when training is also spoken of, and else `score`."""
+    """Make "test accuracy" one subject: `test` if training is named too, and else `score`."""
     named = {name for name, _ in tokens}
     clauses = [{name for name, _ in clause} for clause in _clauses(tokens)]
     bare = [each for each in clauses if each & {"cost", "score"} and not each & _SIDES]
@@ -123,6 +133,13 @@ def _merge_sides(tokens: list[Token]) -> list[Token]:
 
 
 def _clauses(tokens: list[Token]) -> list[list[Token]]:
+    """The runs between marks and linking words. "Train and test" stays in one."""
+    joins = {
+        index + 1
+        for index, (a, link, b) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False))
+        if link[1] in ("and", "vs", "versus") and {a[0], b[0]} in _PAIRS
+    }
+    tokens = [token for index, token in enumerate(tokens) if index not in joins]
     runs = groupby(tokens, lambda token: token[0] in ("stop", "link"))
     return [list(run) for is_break, run in runs if not is_break]
 
@@ -131,33 +148,22 @@ def _attached(tokens: list[Token]) -> list[tuple[list[str], list[Token]]]:
     """Subjects, each with what is said of them. In "train and test are low" two share it."""
     groups: list[tuple[list[str], list[Token]]] = []
     for clause in _clauses(tokens):
-        # "High precision low recall" puts words before their subjects, "98% train" its numbers.
-        ahead = (
-            "" if clause[0][0] in _SUBJECTS else "number" if clause[0][0] == "number" else "word"
-        )
+        names = [name for name, _ in clause]
+        places = [index for index, name in enumerate(names) if name in _SUBJECTS] or [0]
         waiting: list[Token] = []
-        for index, (name, text) in enumerate(clause):
-            follows = any(later in _SUBJECTS for later, _ in clause[index:])
-            opened = any(earlier in _SUBJECTS for earlier, _ in clause[:index])
-            if (
-                name in _SUBJECTS
-                and groups
-                and not (groups[-1][1] or waiting)
-                and _pair(groups[-1][0], name)
-            ):
+        for index, name in enumerate(names):
+            # "High precision low recall" puts words before their subjects, "98% train" numbers.
+            leads = places[0] > 0 and (name == "number") == (names[0] == "number")
+            if index and {name, names[index - 1]} in _PAIRS:
                 groups[-1][0].append(name)
             elif name in _SUBJECTS:
                 groups.append(([name], waiting))
                 waiting = []
-            elif follows and (not opened or ahead == ("number" if name == "number" else "word")):
-                waiting.append((name, text))
+            elif index < places[-1 if leads else 0]:
+                waiting.append(clause[index])
             elif groups:
-                groups[-1][1].append((name, text))
+                groups[-1][1].append(clause[index])
     return groups
-
-
-def _pair(subjects: list[str], name: str) -> bool:
-    return {*subjects, name} in (_SIDES, {"precision", "recall"}) and name not in subjects
 
 
 def _trend(typed: list[str]) -> list[str]:

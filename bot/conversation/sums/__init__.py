@@ -1,11 +1,11 @@
 """Sums in words, with their working."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from decimal import Decimal
-from typing import Any
 
 from bot.conversation.english import NUMBER
+from bot.conversation.memory import Turn
 from bot.conversation.sums import formulas, spoken
 from bot.conversation.sums.formulas import Worked
 from bot.conversation.utterance import Reader, Reading, Utterance
@@ -18,10 +18,12 @@ MAX_TEXT = 400
 # The learner's own result: after words that say so, or last in a question that wants a yes or no.
 _CLAIMS = (
     rf"\b(?:(?:is|isn'?t) (?:it|that|the answer)|(?:would|should|will) (?:it )?be|answer(?: is)?"
-    rf"|i (?:got|get|make it|calculated|computed|think it'?s))(?: about| around)? ({NUMBER})",
+    rf"|i (?:got|get|make it|calculated|computed|think it'?s))"
+    rf"(?:(?: [a-z]\w*){{1,3}} ?(?:=|of|as))?(?: about| around)? ?({NUMBER})(?!,? ?\.?\d)",
     rf"(?:=|≈|\bis|\bequals?)(?: about)? ?({NUMBER})\W*(?:(?:is (?:that|this|it)|am i) )?"
     r"(?:right|correct|ok)$",
-    rf"\b(?:is|does) .*\d.*?(?<![-+*/^\d.])({NUMBER})$",
+    rf"^is ({NUMBER}) (?:the|right for|correct for) ",
+    rf"(?:^|[,.] )(?:is|does) .*\d.*?(?<![-+*/^\d.])(?<! at | of )({NUMBER})$",
 )
 _CLAIM_END = re.compile(
     r"(?:[ ,.?=≈]|\b(?:is|it|that|this|am|i|got|get|right|correct|ok|about|equals?|to)\b)+\Z"
@@ -32,7 +34,7 @@ async def read(said: Utterance) -> Reading | None:
     if len(said.words) > MAX_TEXT or not re.search(r"\d", text := spoken.in_symbols(said.words)):
         return None
     last = said.turns[0] if said.turns else None
-    if last and (earlier := _continued(last.reply.values, text)) and (answer := work_out(earlier)):
+    if last and (earlier := _continued(last, text)) and (answer := work_out(earlier)):
         return Reading(answer, last)
     answer = work_out(text)
     return Reading(answer) if answer else None
@@ -53,8 +55,11 @@ def work_out(text: str) -> Result | Call | None:
     return formulas.ask_for_missing(text)
 
 
-def _continued(last: Mapping[str, Any], text: str) -> str:
+def _continued(turn: Turn, text: str) -> str:
     """The last sum again, if this only supplies the number that it lacked, or checks its result."""
+    last = turn.reply.values
+    if turn.call.name in ("sigmoid", "logit"):
+        last = {"sum": f"{turn.call.name} of {turn.call.text}"}
     if "lacks" in last and len(text.split()) <= 6:
         return f"{last['sum']}, {last['lacks']} {text}"
     if "sum" in last and re.fullmatch(_CLAIMS[0], _CLAIM_END.sub("", text)):
@@ -64,11 +69,11 @@ def _continued(last: Mapping[str, Any], text: str) -> str:
 
 def _without_claim(text: str) -> Iterator[tuple[str, str]]:
     """Each way to part the sum from the result that the learner gives for it, if they do."""
+    yield text, ""
     for pattern in _CLAIMS:
         if claim := re.search(pattern, text):
             rest = text[: claim.start(1)] + " " + text[claim.end(1) :]
             yield _CLAIM_END.sub("", rest), claim[1]
-    yield text, ""
 
 
 def _reply(worked: list[Worked], text: str, claim: str) -> Result | Call:

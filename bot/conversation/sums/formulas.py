@@ -31,7 +31,7 @@ _FUNCTIONS = {
     "probability": lambda p: probability(float(p)),
     "added": lambda terms: _joined(" + ", [_operand(term) for term in terms]),
     "products": lambda a, b: _joined(
-        " + ", [f"{_operand(p)}·{_operand(q)}" for p, q in zip(a, b, strict=True)]
+        " + ", [f"{_operand(p)}·{_operand(q)}" for p, q in np.broadcast(a, b)]
     ),
 }
 
@@ -69,20 +69,23 @@ def _input(spec: str) -> Input:
 
 
 FORMULAS = [
-    Formula(**row | {"inputs": [_input(spec) for spec in row["inputs"].split()]})
+    Formula(**row | {"inputs": [_input(spec) for spec in inputs.split()]})
     for row in _TABLE["formula"]
+    for inputs in row["inputs"].split("|")
 ]
 
 
 def apply(text: str) -> list[Worked]:
     """Each formula that the sentence asks for and that has a place for all of its numbers."""
     worked: list[Worked] = []
-    unread = text
+    unread, symbols = text, set[str]()
     for formula, placed in _candidates(text):
         complete = all(each.optional or each.symbol in placed for each in formula.inputs)
         asked = re.search(formula.asks, unread) and formula.name not in {w.name for w in worked}
-        if complete and asked and (result := _work(formula, placed)):
+        agrees = not worked or symbols == set(placed)
+        if complete and asked and agrees and (result := _work(formula, placed)):
             worked.append(result)
+            symbols = set(placed)
             # "Odds ratio" has been answered, so its "odds" asks for nothing more.
             unread = re.sub(formula.asks, " ", unread)
     return worked or _all_metrics(text)
@@ -164,7 +167,12 @@ def _show(field: re.Match[str], evaluate: Any, placed: dict[str, Array]) -> str:
 
 
 def _operand(value: float) -> str:
-    return f"({number(value, 6)})" if value < 0 else number(value, 6)
+    return f"({number(value, _digits(value))})" if value < 0 else number(value, _digits(value))
+
+
+def _digits(value: float) -> int:
+    """Enough to show a short number such as 1250.5 whole, and four for one that never ends."""
+    return 12 if len(number(value, 12)) <= 8 else 4
 
 
 def _joined(separator: str, items: list[str]) -> str:

@@ -78,7 +78,8 @@ def _fit(given: Given, wanted: Input, among_several: bool) -> int:
         return 4
     if among_several and re.search(rf"{label}(?: [a-z']+){{1,3}}{_LINK}$", given.before):
         return 2
-    return int(wanted.bare)
+    # Two lone numbers near the word MSE are more likely two MSEs than two lists.
+    return int(wanted.bare and given.value.ndim == wanted.depth)
 
 
 def _array(typed: str) -> Array:

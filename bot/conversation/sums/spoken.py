@@ -44,6 +44,9 @@ def arithmetic(text: str) -> list[Worked]:
 
 
 def _bare_sum(text: str) -> str:
+    """The sum alone, in symbols. Clauses with no number in them are talk around it."""
+    clauses = [each for each in re.split(r"[,.:?!]+ (?=[a-z])|: ", text) if re.search(r"\d", each)]
+    text = clauses[0] if len(clauses) == 1 else text
     framed = _FRAME.fullmatch(text)
     return _rewrite(framed[1] if framed else text, "arithmetic")
 
