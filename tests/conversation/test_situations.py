@@ -103,7 +103,7 @@ async def test_the_reply_has_their_numbers_and_an_unclear_direction_is_asked(cha
     assert "training data (98%) is much higher than on the test data (71%)" in said
     assert "Which is better" in await tell(chat, "my train and test scores are very different")
     assert "not overfitting" in await tell(chat, "the second")
-    assert "scores" in await tell(chat, "i get train 0.1 test 0.9")
+    assert "scores" in await tell(chat, "train 0.1 test 0.9")
     assert "That is overfitting" in await tell(chat, "error")
 
 
