@@ -125,7 +125,8 @@ class Dispatcher:
         if not to_us:
             return None
         call = reading.as_call(text or "help")
-        if call and (call.name in commands or reading.is_slip(call, commands)):
+        is_command = call and (call.name in commands or reading.is_slip(call, commands))
+        if call and is_command and not reading.reports_scores(call):
             return replace(call, implicit=True)
         return Call("ask", text, implicit=True)
 

@@ -13,6 +13,9 @@ _COMMAND = re.compile(r"([^\W\d]+)(?:[:?]?(?:[ \t]|$)|(?=[\n(\[{`=\d.+−-]))(.*
 _OFF = re.compile(r"\s*((\S{1,40}?)\s*)??\[off\]\s*", re.I)
 _ASSIGNMENT = re.compile(r"(?:\([a-z]\w*\) ?)?=")  # code, such as `loss = …` or `sigmoid(z) = …`
 _DATA = re.compile(r"(?:[=;\t\n]|\w,\w+,\w)(?!.*\?\Z)", re.S)  # unless it ends as a question
+_TWO_SCORES = re.compile(r"[a-z _:]*(?:r2|f1)?[ :=]*[\d.]+[%, a-z]*\b(?:test|val)[^;\n]*", re.I)
+# A word that is no part of a sum, as in "sigmoid of 1" and "loss stuck at 0.693".
+_NOT_A_SUM = re.compile(r"\b(?!(?:ln|log|exp|sqrt|abs|pi)\b)[a-z]{2,}\b(?! *=)", re.I)
 # Words that no command takes, as in "quiz me" and "train again".
 _SPOKEN = re.compile(r"me|us|it|again|longer|more", re.I)
 
@@ -70,6 +73,11 @@ def is_slip(call: Call, commands: Mapping[str, Command]) -> bool:
     return bool(numbers and nearest(call.name, commands))
 
 
+def reports_scores(call: Call) -> bool:
+    """Whether an unprefixed line is like `train 0.9, test 0.6`, which would pass for a point."""
+    return call.name == "train" and bool(_TWO_SCORES.fullmatch(call.typed))
+
+
 def is_question(message: Message, call: Call, command: Command) -> bool:
     """Whether a line that merely starts like a command is one: `loss and cost, the same?`"""
     if not call.implicit or command.name == "ask":
@@ -81,6 +89,8 @@ def is_question(message: Message, call: Call, command: Command) -> bool:
         return True  # with no weights it is the English word, as in "try degree 3"
     if command.name == "explain" and re.match(r"(?:the|this|that|my)\b", text, re.I):
         return True  # no point starts so, as in "explain the 6.365"
+    if command.name in ("sigmoid", "logit", "loss") and _NOT_A_SUM.search(text):
+        return True
     if _SPOKEN.fullmatch(text.strip(" .!")):
         return True
     if message.attachments or (command.takes_file and _DATA.search(text)):

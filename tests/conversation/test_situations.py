@@ -81,6 +81,13 @@ CASES = {
     "i split 80% train 20% test, is that ok": None,
     "my test set has 30 rows and my training set has 70": None,
     "i have a test tomorrow and my training is bad": None,
+    "my cost is going up instead of down": "cost rises",
+    "the cost barely goes down": "cost falls slowly",
+    "the cost flattened out above zero": "cost levels off",
+    "my cost is below zero": "negative cost",
+    "my log loss is inf": "log of zero",
+    "why do we square the errors instead of adding them up?": None,
+    "my loss is bigger with lambda on": None,
     "my r2 is 0.8": None,
     "my r2 is not negative": None,
     "my loss is not nan": None,
@@ -103,6 +110,8 @@ async def test_the_reply_has_their_numbers_and_an_unclear_direction_is_asked(cha
     assert "training data (98%) is much higher than on the test data (71%)" in said
     assert "Which is better" in await tell(chat, "my train and test scores are very different")
     assert "not overfitting" in await tell(chat, "the second")
+    assert "ln 2" in await tell(chat, "loss stuck at 0.693")
+    assert "That is overfitting" in await tell(chat, "train: 99%, val: 70%")
     assert "scores" in await tell(chat, "train 0.1 test 0.9")
     assert "That is overfitting" in await tell(chat, "error")
 

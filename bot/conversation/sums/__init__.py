@@ -59,7 +59,7 @@ def _continued(turn: Turn, text: str) -> str:
     """The last sum again, if this only supplies the number that it lacked, or checks its result."""
     last = turn.reply.values
     if turn.call.name in ("sigmoid", "logit"):
-        last = {"sum": f"{turn.call.name} of {turn.call.text}"}
+        last = {"sum": f"{turn.call.name} of {turn.call.text or turn.call.typed}"}
     if "lacks" in last and len(text.split()) <= 6:
         return f"{last['sum']}, {last['lacks']} {text}"
     if "sum" in last and re.fullmatch(_CLAIMS[0], _CLAIM_END.sub("", text)):

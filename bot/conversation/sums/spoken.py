@@ -14,6 +14,7 @@ _WORDS = tomllib.loads(Path(__file__).with_name("spoken.toml").read_text("utf-8"
 _FRAME = re.compile(
     rf"(?:(?:{_WORDS['opening']})\b[ ,:]*)*(.*?)(?:[ ,?=]|\b(?:{_WORDS['closing']}))*"
 )
+_NO_SUM = re.compile(r"[-+]?[\d.]+%|\d\d/\d\d/\d+")  # a lone percentage, a split, a date
 _COMMAND = re.compile(r"(sigmoid|σ|logit) ?(?:of|at|for|when|if)? ?(?:[zxp] ?(?:=|is))?(.+)")
 
 
@@ -34,7 +35,7 @@ def as_command(text: str) -> Call | None:
 
 def arithmetic(text: str) -> list[Worked]:
     values = _values(_bare_sum(text))
-    if len(values) != 1 or not values[0].is_sum or re.fullmatch(r"[-+]?[\d.]+%", values[0].typed):
+    if len(values) != 1 or not values[0].is_sum or _NO_SUM.fullmatch(values[0].typed):
         return []
     typed, value = values[0].typed, values[0].value
     convention = " Here log is the natural log, as in the course." if "log" in typed else ""
