@@ -7,9 +7,9 @@ from bot.conversation.notes.keywords import normalise
 NUMBER = r"-?(?:\d+(?:\.\d+)?|\.\d+)(?:e-?\d+)?%?"
 YES = r"(?:y|ye+[sahp]*|yup|ok(?:ay)?|sure|please|do it|go ahead|go on|correct|exactly)"
 NO = r"(?:no?|nope|nah|cancel|never ?mind|neither|none)"
-_COURTESY = r"(?:please|thanks?(?: you)?|ty|kindly)"
+COURTESY = r"(?:please|thanks?(?: you)?|ty|kindly)"
 _OPENING = re.compile(
-    rf"\A(?:(?:hi|hello|hey|yo|ok(?:ay)?|so|oh+|ah+|well|also|wait|sir|mentor|{_COURTESY}"
+    rf"\A(?:(?:hi|hello|hey|yo|ok(?:ay)?|so|oh+|ah+|well|also|wait|sir|mentor|{COURTESY}"
     r"|excuse me|quick (?:q|question)|one (?:more )?(?:doubt|question))\b[\s,.:!]*)+"
 )
 _ASKS = re.compile(
@@ -17,7 +17,7 @@ _ASKS = re.compile(
     r"|\b(?:do ?n[o']?t (?:really )?(?:understand|get)|confused (?:about|by)"
     r"|some(?:one|body) explain)"
 )
-_CLOSING = re.compile(rf"(?:[\s,.?!]+|\b(?:{_COURTESY}|sir|in advance)\b)\Z")
+_CLOSING = re.compile(rf"(?:[\s,.?!]+|\b(?:{COURTESY}|sir|in advance)\b)\Z")
 
 
 def core(text: str) -> str:
@@ -34,8 +34,8 @@ def is_question(text: str) -> bool:
 
 
 def is_yes(words: str) -> bool:
-    return bool(re.fullmatch(rf"\W*{YES}(?:\W+(?:{YES}|{_COURTESY}|do))*\W*", words, re.I))
+    return bool(re.fullmatch(rf"\W*{YES}(?:\W+(?:{YES}|{COURTESY}|do))*\W*", words, re.I))
 
 
 def is_no(words: str) -> bool:
-    return bool(re.fullmatch(rf"\W*{NO}(?:\W+(?:{NO}|{_COURTESY}))*\W*", words, re.I))
+    return bool(re.fullmatch(rf"\W*{NO}(?:\W+(?:{NO}|{COURTESY}))*\W*", words, re.I))

@@ -126,7 +126,7 @@ class Dispatcher:
             return None
         call = reading.as_call(text or "help")
         is_command = call and (call.name in commands or reading.is_slip(call, commands))
-        if call and is_command and not reading.reports_scores(call):
+        if call and is_command and not reading.is_sentence(message, call, commands):
             return replace(call, implicit=True)
         return Call("ask", text, implicit=True)
 

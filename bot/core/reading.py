@@ -18,6 +18,10 @@ _TWO_SCORES = re.compile(r"[a-z _:]*(?:r2|f1)?[ :=]*[\d.]+[%, a-z]*\b(?:test|val
 _NOT_A_SUM = re.compile(r"\b(?!(?:ln|log|exp|sqrt|abs|pi)\b)[a-z]{2,}\b(?! *=)", re.I)
 # Words that no command takes, as in "quiz me" and "train again".
 _SPOKEN = re.compile(r"me|us|it|again|longer|more", re.I)
+_SMALL = r"(?:on|for|with|using|to|into|about|the|my|me|it|this|that|these|an?(?= [a-z]{2})|please)"
+_SENTENCE = re.compile(rf"\s*(?:{_SMALL}|[a-z]+ for)(?:[\s?.!]|\Z)", re.I)
+# Words before a first number, as in "train moons degree 3", which would be read as a point.
+_NO_POINT = re.compile(rf"[a-z ]+ {_SMALL} |[a-z-]+ [a-z][a-z ]* [\d.]+[a-z ]*\Z", re.I)
 
 
 def tidy(message: Message) -> Message:
@@ -73,9 +77,14 @@ def is_slip(call: Call, commands: Mapping[str, Command]) -> bool:
     return bool(numbers and nearest(call.name, commands))
 
 
-def reports_scores(call: Call) -> bool:
-    """Whether an unprefixed line is like `train 0.9, test 0.6`, which would pass for a point."""
-    return call.name == "train" and bool(_TWO_SCORES.fullmatch(call.typed))
+def is_sentence(message: Message, call: Call, commands: Mapping[str, Command]) -> bool:
+    """Whether a command's name only opens a sentence, as in `search the log for sigmoid`."""
+    command = commands.get(call.name)
+    if command is None or command.name == "ask" or message.attachments:
+        return False
+    if command.name == "train" and _TWO_SCORES.fullmatch(call.typed):
+        return True  # "train 0.9, test 0.6" would pass for a point
+    return bool(_SENTENCE.match(call.typed) or (command.takes_file and _NO_POINT.match(call.typed)))
 
 
 def is_question(message: Message, call: Call, command: Command) -> bool:

@@ -1,9 +1,173 @@
-"""Requests: what a command does, asked for in plain words."""
+"""Requests: what a command does, asked for in plain words.
 
+The wordings beside a command say that it is meant, and its declaration says what to fill in.
+"""
+
+import re
+from dataclasses import replace
+
+from bot.conversation import choices
+from bot.conversation.notes import Note
+from bot.conversation.requests.points import take_point
+from bot.conversation.requests.request import (
+    Request,
+    parts_of,
+    stem,
+    take_apart,
+    takes_data,
+    telling,
+)
+from bot.conversation.requests.slots import VALUE
 from bot.conversation.utterance import Reader, Reading, Utterance
+from bot.core.arguments import nearest
+from bot.core.declaration import Command, Uses
+from bot.core.messages import Button, Result
+from bot.datasets.sets import SETS
+from bot.models.commands import current
+from bot.text import clip, code, listing, one_line, quote
 
-HANDLERS: dict[str, Reader] = {}
+_LONGEST = 25  # different words; more is a story, and not a request
+_ASKING = frozenset(map(stem, ("what", "why", "how", "when", "where", "which", "who", "should")))
+_OPENER = re.compile(r"(?:wh\w+|how|is|are|does|did|should)\b(?: (?:do|does|is|are|to|can)\b)?")
+_NO_REQUEST = re.compile(
+    r"\b(?:why|not|never|dont|doesnt|didnt|wont|cant|should|error|mean(?= *\Z))\b"
+    r"|\Awhat does \S+ do\Z|\A(?:i|we) \w+[^e]ed\b|\d ?[*/^+] ?[\d(]"
+)
+_SET_NAME = re.compile(r"\bon (?:the )?([a-z]\w+)(?= *\Z| with| data)|(\w+) data ?set\b")
+_WORDINGS: dict[tuple[str, ...], list[Request]] = {}
 
 
 async def read(said: Utterance) -> Reading | None:
+    """The request whose wording is all in the sentence, if the sentence holds nothing else.
+
+    Options, names and points drown a sentence's meaning in a search, so here they are cut out.
+    """
+    if len(set(telling(said.words))) > _LONGEST:
+        return None
+    sizes = [(_match(said, *pair), pair[0]) for pair in _intents(said) if not pair[0].needs]
+    for best in sorted({size for size, _ in sizes if size > 1}, reverse=True):
+        tied = (replace(said, intent=intent) for size, intent in sizes if size == best)
+        if readings := [each for it in tied if (each := await fill(it, by_form=True))]:
+            return readings[0] if len(readings) == 1 else None
     return None
+
+
+def _match(said: Utterance, intent: Note, command: Command) -> float:
+    """The size of the longest wording that is all in the sentence. A slot counts a bit less."""
+    request = _request(said, intent, command)
+    words, slots = request.words, request.slots
+    strange = words - _vocabulary(said, intent, command)
+    if takes_data(command) and not slots and {stem(_set_named(request))} == strange:
+        slots |= {"=data"}
+    elif strange and not (parts_of(intent)[2] == "point" and slots):
+        return 0  # but which words name a point's features is known only later, from the model
+    sizes = (
+        len(each.words) + 0.9 * len(each.slots)
+        for each in _wordings(said, intent, command)
+        if each.words <= words and each.slots <= slots and each.words & _ASKING == words & _ASKING
+    )
+    return max(sizes, default=0)
+
+
+async def fill(said: Utterance, *, by_form: bool = False) -> Reading | None:
+    """The intent's command, with what the sentence gives it. What is left over is asked about."""
+    intent = said.intent
+    if not (intent and (command := said.runner.commands.get(parts_of(intent)[0]))):
+        return None
+    request, wanted = _request(said, intent, command), parts_of(intent)[2]
+    if not _is_request(said, intent, command, request) or (wanted == "words" and not request.slots):
+        return None
+    strays = [word for word in telling(request.rest) if word in SETS]
+    if wanted == "point":
+        known, given = _vocabulary(said, intent, command), request.call.text
+        if model := await current.peek(said.ctx):
+            given, rest = take_point(said.words, model.data.columns)
+            request = replace(request, call=replace(request.call, text=given), rest=rest)
+            strays = [name for name in strays if name not in model.data.source]
+            about = " ".join([*model.data.classes, model.data.label, model.data.source])
+            known |= set(map(stem, telling(about.lower())))
+        if by_form and request.words - known:
+            return None
+        # A word beside a number may be a feature that this model lacks.
+        beside = re.findall(r"(\w+)(?: is| of| ?=)? ?;", request.rest) if model else []
+        strays += [word for word in telling(" ".join(beside)) if stem(word) not in known]
+    elif takes_data(command):
+        strays = list(dict.fromkeys(strays + _unknown(said, request)))
+        if (name := _set_named(request)) in strays and not request.call.text:
+            return Reading(replace(request.call, text=name))  # it says which sets there are
+    elif strays and command.uses is not Uses.NOTHING:
+        return None
+    else:
+        strays = []
+    if strays := _numbers(said, request) + strays:
+        is_other = by_form and len(strays) > 1  # several stray numbers are more likely a point
+        return None if is_other else Reading(_ask_about(strays, request))
+    return Reading(request.call, confirm=intent.confirm)
+
+
+HANDLERS: dict[str, Reader] = {"!": fill}
+
+
+def _intents(said: Utterance) -> list[tuple[Note, Command]]:
+    commands = said.runner.commands
+    named = ((note, parts_of(note)[0]) for note in said.notes if note.action)
+    return [(note, commands[name]) for note, name in named if name in commands]
+
+
+def _suggested(said: Utterance, command: Command) -> list[str]:
+    return said.runner.suggest(said.ctx.message, command.text.option) if command.text else []
+
+
+def _request(said: Utterance, intent: Note, command: Command) -> Request:
+    return take_apart(said.text, intent, command, _suggested(said, command))
+
+
+def _wordings(said: Utterance, intent: Note, command: Command) -> list[Request]:
+    key = (intent.action, *intent.questions)
+    if key not in _WORDINGS:
+        names = _suggested(said, command)
+        texts = (re.sub(r"[\[\]]", "", each) for each in intent.questions)
+        _WORDINGS[key] = [take_apart(each, intent, command, names) for each in texts]
+    return _WORDINGS[key]
+
+
+def _vocabulary(said: Utterance, intent: Note, command: Command) -> set[str]:
+    return {word for each in _wordings(said, intent, command) for word in each.words}
+
+
+def _set_named(request: Request) -> str:
+    """The word that stands where a data set's name would."""
+    found = _SET_NAME.search(request.rest)
+    return (found[1] or found[2]) if found else ""
+
+
+def _is_request(said: Utterance, intent: Note, command: Command, request: Request) -> bool:
+    """False for "how does training work?" and "don't clear it", unless a wording is like that."""
+    rests = [each.rest.replace("'", "") for each in _wordings(said, intent, command)]
+    for sign in _NO_REQUEST.findall(request.rest.replace("'", "")):
+        if not any(sign in _NO_REQUEST.findall(each) for each in rests):
+            return False
+    opener = _OPENER.match(request.rest)
+    if not opener or command.uses is Uses.NOTHING or {"=data", "=numbers"} & request.slots:
+        return True
+    return any(each.startswith(opener[0]) for each in rests)
+
+
+def _numbers(said: Utterance, request: Request) -> list[str]:
+    """The numbers that were not placed. "One" and "first" are mostly no numbers at all."""
+    return [n for n in re.findall(VALUE, request.rest) if n != "1" or "1" in said.text]
+
+
+def _unknown(said: Utterance, request: Request) -> list[str]:
+    """The words that no request has, such as the name of a method that is not here."""
+    known = {word for pair in _intents(said) for word in _vocabulary(said, *pair)}
+    return [w for w in telling(request.rest) if not (stem(w) in known or nearest(stem(w), known))]
+
+
+def _ask_about(strays: list[str], request: Request) -> Result:
+    line = code(clip(one_line(f"!{request.call}"), 100))
+    return choices.offer(
+        f"I don't know what to do with {listing(map(quote, strays), most=3)}. "
+        f"Shall I run {line} without that? Say yes or no.",
+        [Button("Yes", request.call)],
+    )

@@ -1,6 +1,6 @@
 """A command's options, as a sentence gives them: "degree three", "500 epochs", "no scaling".
 
-All goes by the command's declaration. `options.toml` adds the other ways to say an option.
+All goes by the command's declaration. `english.toml` adds the other ways to say an option.
 """
 
 import re
@@ -13,7 +13,7 @@ from bot.core.arguments import KNOWN_AS
 from bot.core.declaration import Command
 from bot.core.options import Option, schema_of
 
-_SAID = tomllib.loads(Path(__file__).with_name("options.toml").read_text("utf-8"))
+ENGLISH = tomllib.loads(Path(__file__).with_name("english.toml").read_text("utf-8"))
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
@@ -26,9 +26,9 @@ _SPELLED = re.compile(
     rf"(?:(?:\ba |({_COUNT}|(?<![\w.])\d+) ?)?(hundred|thousand|million|(?<=\d)k)\b)"
     rf"|({_COUNT}(?:(?<=ty)[ -]{_COUNT})?)"
 )
-_VALUE = rf"(?<![\w.])(?:[1-9]\d{{0,2}}(?:,000)+\b|{NUMBER})(?!\.?\d)"
+VALUE = rf"(?<![\w.])(?:[1-9]\d{{0,2}}(?:,000)+\b|{NUMBER})(?!\.?\d)"
 _AND = r"\s*(?:,(?: and| or)?|and|or|vs\.?|versus|against)\s*"
-_LINK = r"(?:\s*(?:[=:]|\b(?:of|to|at|is|as|be|set|equals?|about|like|say|just|only|value)\b))*\s*"
+LINK = r"(?:\s*(?:[=:]|\b(?:of|to|at|is|as|be|set|equals?|about|like|say|just|only|value)\b))*\s*"
 _WITHOUT = r"(?:no|not|without(?: any)?|don'?t|turn off) "
 
 
@@ -39,7 +39,8 @@ def in_digits(words: str) -> str:
         parts = re.findall(r"\w+", found[1] or found[3] or "1")
         return str(sum(int(_COUNTS.get(each, each)) for each in parts) * _FACTORS.get(found[2], 1))
 
-    return re.sub(r"(?<=\d) ?(?:%|per ?cent\b)", "%", _SPELLED.sub(digits, words))
+    words = re.sub(r"\b(?:minus|negative) (?=\.?\d)", "-", _SPELLED.sub(digits, words))
+    return re.sub(r"(?<=\d) ?(?:%|per ?cent\b)", "%", words)
 
 
 def options_in(words: str, command: Command) -> dict[str, str]:
@@ -74,7 +75,7 @@ def take_options(words: str, command: Command) -> tuple[dict[str, str], str]:
 def names_of(name: str) -> str:
     """A pattern for all that an option is called."""
     known = (each.replace("_", "[_ ]") for each in (name, *KNOWN_AS.get(name, ())))
-    return rf"(?:{'|'.join(filter(None, [_SAID['names'].get(name), *known]))})(?![^\W\d])"
+    return rf"(?:{'|'.join(filter(None, [ENGLISH['names'].get(name), *known]))})(?![^\W\d])"
 
 
 def _take_numbers(words: str, options: dict[str, Option]) -> tuple[dict[str, str], str]:
@@ -83,15 +84,15 @@ def _take_numbers(words: str, options: dict[str, Option]) -> tuple[dict[str, str
     for name, option in options.items():
         if _takes_numbers(option):
             called = names_of(name)
-            more = rf"(?:{_AND}(?:{called}{_LINK})?{_VALUE}(?! ?(?!{called})(?:{_all(options)})))*"
-            value = _VALUE + more * option.many
+            more = rf"(?:{_AND}(?:{called}{LINK})?{VALUE}(?! ?(?!{called})(?:{_all(options)})))*"
+            value = VALUE + more * option.many
             patterns[name] = re.compile(
-                rf"(?<!\w){called}{_LINK}({value})|({value})(?:st|nd|rd|th)?[ -]?{called}"
+                rf"(?<!\w){called}{LINK}({value})|({value})(?:st|nd|rd|th)?[ -]?{called}"
             )
     found: dict[str, str] = {}
     while matches := [(m, name) for name, each in patterns.items() if (m := each.search(words))]:
         match, name = min(matches, key=lambda pair: (pair[0].start(), -pair[0].end()))
-        numbers = [each.replace(",", "") for each in re.findall(_VALUE, match[1] or match[2])]
+        numbers = [each.replace(",", "") for each in re.findall(VALUE, match[1] or match[2])]
         found[name] = ",".join(filter(None, [found.get(name), *numbers]))
         words = f"{words[: match.start()]} ; {words[match.end() :]}"
         if not options[name].many:
@@ -101,7 +102,7 @@ def _take_numbers(words: str, options: dict[str, Option]) -> tuple[dict[str, str
 
 def _all(options: dict[str, Option]) -> str:
     """A number that such a name follows is that option's, unless the name has its own after it."""
-    return "|".join(rf"{names_of(name)}(?!{_LINK}{_VALUE})" for name in options)
+    return "|".join(rf"{names_of(name)}(?!{LINK}{VALUE})" for name in options)
 
 
 def _takes_numbers(option: Option) -> bool:
@@ -122,7 +123,7 @@ def _phrases(name: str, option: Option) -> Iterator[tuple[str, str]]:
     schema = schema_of(option.parse)
     schema = schema.get("items", schema)
     yield rf"{name} ?= ?(?!gradient)([\w.,-]*\w)", r"\1"
-    yield from _SAID["phrases"].get(name, {}).items()
+    yield from ENGLISH["phrases"].get(name, {}).items()
     yield from ((re.escape(word), word) for word in schema.get("enum", ()))
     if schema.get("type") == "boolean":
         if option.many:

@@ -131,9 +131,8 @@ def _split(table: Timetable, plan: str) -> tuple[str, str]:
     names |= {name: name for name in course.files()}
     name = ""
     for called in sorted(names, key=len, reverse=True):
-        plan, removed = re.subn(
-            rf"""(?<!\S)["']?{re.escape(called)}["',:]?(?!\S)""", "", plan, count=1
-        )
+        spelled = "-?".join(map(re.escape, called))  # "k-means" is kmeans
+        plan, removed = re.subn(rf"""(?<!\S)["']?{spelled}["',:]?(?!\S)""", "", plan, count=1)
         if removed:
             name = names[called]
             break

@@ -31,7 +31,7 @@ _HOURS_AHEAD = (
     r"(?:(\d{1,4}|a) ?(?:m|mins?|minutes?)|(?<=h)(\d\d))?(?<! )"
 )
 _HOUR = r"(\d\d?)([:.]\d\d)?(?: ?([ap])\.?m\.?)?"
-_FILLERS = {"at", "@", "on", "the", "this", "next", "from", "starting", "o'clock", "-"}
+_FILLERS = {"at", "@", "on", "for", "the", "this", "next", "from", "starting", "o'clock", "-"}
 
 
 @dataclass(frozen=True, slots=True)
