@@ -24,7 +24,7 @@ async def test_rates(tmp_path, monkeypatch, embeddings, right, wrong):
         for case in map(json.loads, ROWS):
             reply = await chat.reply(f"!ask {case['q']}")
             fits = reply.values.get("note") in case["notes"]
-            fits = fits or ("kind" in case and reply.values.get("read_as") == case["kind"])
+            fits = fits or reply.values.get("read_as", "command") == case.get("kind")
             tally = off if case["topic"] == "out-of-scope" else course
             tally["declined" if reply.refused else "right" if fits else "wrong"] += 1
     print(f"\nembeddings={embeddings}: in the course {dict(course)}, outside it {dict(off)}")
