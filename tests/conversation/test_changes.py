@@ -19,6 +19,9 @@ CHANGES = [
     (GD, "same on moons", "!train moons solver=gd lr=0.1 steps=200"),
     (GD, "try a tree instead", "!train spam model=tree"),
     (GD, "what happens with a bigger learning rate?", "!compare steps=200 lr=0.1,0.3,0.9"),
+    ("!train spam", "that is too stiff, make the boundary curvier", "!train spam degree=2"),
+    ("!train spam degree=4", "knock the degree down to 2", "!train spam degree=2"),
+    ("!train flowers", "!predict 4 1", "double the width", "!predict 4 2"),
     ("!train spam l2=1", "without the penalty", "!train spam l2=0"),
     ("!train spam degree=2", "one degree higher", "!train spam degree=3"),
     ("!kmeans blobs k=3", "another seed", "with 4 clusters", "!kmeans seed=1 k=4"),
@@ -64,6 +67,12 @@ async def test_a_deed_is_not_repeated_unasked(chat):
 
 
 async def test_questions_about_a_run_change_nothing(chat):
-    for line in ("is the threshold 0.5?", "logistic regression", "why use a bigger learning rate"):
+    for line in (
+        "is the threshold 0.5?",
+        "logistic regression",
+        "why use a bigger learning rate",
+        "go over softmax again",
+        "give me the intuition for gradient descent",
+    ):
         await chat.say(GD)
         assert not (await tell(chat, line)).startswith(("!train", "!eval", "!compare")), line

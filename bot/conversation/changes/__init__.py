@@ -13,6 +13,8 @@ from bot.conversation.changes.words import (
     REPEAT,
     Shift,
     is_filler,
+    is_order,
+    reworded,
     take_shifts,
     without_direction,
 )
@@ -38,9 +40,7 @@ _NO_REQUEST = re.compile(
     r"(?:is|was|were|when|do (?:i|you|we)|my|it'?s|it is|(?:i|you) (?:used|made))\b"
 )
 # Without one of these, "logistic regression" is a subject, not a change.
-_BIDS = re.compile(
-    r"\d|\b(?:try|us(?:e|ing)|with(?:out)?|no|now|switch|change|make|add|turn|remove)\b"
-)
+_BIDS = re.compile(r"\d|\b(?:using|with(?:out)?|no|remove)\b")
 _FOR = re.compile(r"(?<=\d) (?:for|as) (?:my |a )?")  # "0.01 for the learning rate"
 _CARRIES_ON = re.compile(r"^(?:and|now|what|how|try)\b|\b(?:it|that|this)\b")
 
@@ -64,12 +64,23 @@ async def read(said: Utterance) -> Reading | None:
     done = [turn for turn in turns if turn.call.name in (*FITS, *_VIEWS, *_INPUTS, *_DEEDS)]
     if not done or len(said.words) > 200 or said.ctx.message.attachments:
         return None
-    words = re.sub(r"\bthe\b ?|\b(?:instead of|rather than) .*?(?=,|$)", "", said.words)
+    words = reworded(said.words)
+    if reading := await _change(said, words, done, is_latest=done[0] is turns[0]):
+        return reading
+    # A remark may come first: "that looks overfit, add some regularisation".
+    remark, *rest = re.split(r"[,.;!] | - ", words, maxsplit=1)
+    if rest and is_order(rest[0]) and not re.search(r"\d|\?", remark):
+        return await _change(said, rest[0], done, is_latest=done[0] is turns[0])
+    return None
+
+
+async def _change(
+    said: Utterance, words: str, done: list[Turn], *, is_latest: bool
+) -> Reading | None:
+    """Words such as "again" and "it" are about the very last reply, which may have been a note."""
     if _NO_REQUEST.match(words):
         return None
-    # "Again" and "it" are about the very last reply, which may have been a note.
-    last, is_latest = done[0], done[0] is turns[0]
-    name = last.call.name
+    last, name = done[0], done[0].call.name
     if is_latest and name in _INPUTS:
         model = await current.peek(said.ctx) if name in ("predict", "explain") else None
         if call := inputs.changed(words, last, model.data.names if model else _unnamed(last)):
@@ -101,6 +112,8 @@ def _read(said: Utterance, words: str, name: str, last: Turn | None) -> Change |
     data = next((it for it in sets if re.search(rf"\b{re.escape(it)}\b", words)), "")
     if data and not (REPEAT.search(said.words) or _CARRIES_ON.search(words)):
         return None  # "train on moons" starts afresh
+    if data and re.search(r"\b(?:show|see)\b(?! (?:me )?(?:it|that|same|what))", words):
+        return None
     shifts, rest = take_shifts(words.replace(data, " ") if data else words)
     options, rest = take_options(_FOR.sub(" ", rest), command)
     rest = re.sub(rf"\b{name}\b", "", without_direction(rest) if options else rest)
@@ -110,9 +123,11 @@ def _read(said: Utterance, words: str, name: str, last: Turn | None) -> Change |
         options, rest = {it: bare[0]}, re.sub(NUMBER, "", rest)
     shifts = [replace(shift, option=shift.option or it) for shift in shifts]
     named = {*options, *(shift.option for shift in shifts)}
-    if not (is_filler(rest) and named <= command.options.keys()):
+    # With no amount, spare words may well be the point: "go over softmax again".
+    loosely = bool(shifts or (options and re.search(r"\d", in_digits(words)))) and is_order(words)
+    if not (is_filler(rest, loosely=loosely) and named <= command.options.keys()):
         return None
-    is_bid = _BIDS.search(in_digits(words)) or REPEAT.search(said.words)
+    is_bid = _BIDS.search(in_digits(words)) or is_order(words) or REPEAT.search(said.words)
     if not (shifts or is_bid or (last and _CARRIES_ON.search(words))):
         return None
     if name == "step" and "steps" in named - options.keys():
@@ -125,7 +140,9 @@ def _it(said: Utterance, turn: Turn) -> str:
     names = [name for name in last_fit.parts(said, turn.call)[1] if name in OPTIONS]
     if len(names) == 1 or (names and turn.call.options):
         return names[-1]
-    return "lr" if "lr" in names and re.search("smaller|bigger|larger", said.words) else ""
+    return (
+        "lr" if "lr" in names and re.search(r"\b(?:small|big|larg|slow|fast)", said.words) else ""
+    )
 
 
 async def _apply(said: Utterance, change: Change, name: str, done: list[Turn]) -> Reading | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.conversation.changes.words import is_filler, take_shifts
+from bot.conversation.changes.words import is_filler, is_order, take_shifts
 from bot.conversation.english import NUMBER
 from bot.conversation.memory import Turn
 from bot.conversation.requests.slots import in_digits
@@ -37,19 +37,27 @@ def changed(words: str, turn: Turn, features: Sequence[str]) -> Call | None:
 
 def _numbers(words: str, names: list[str], old: list[float | None], command: str) -> list[str]:
     new = [None if value is None else exact(value) for value in old]
-    if len(old) == 1 and old[0] is not None:
-        shifts, rest = take_shifts(re.sub(rf"\b(?:{names[0]})\b", "", words))
+    about = [
+        n for n, name in enumerate(names) if len(old) == 1 or re.search(rf"\b(?:{name})\b", words)
+    ]
+    if len(about) == 1 and None not in old:
+        value = old[n := about[0]] or 0
+        shifts, rest = take_shifts(re.sub(rf"\b(?:{names[n]})\b", "", words))
         if len(shifts) == 1 and not shifts[0].option and is_filler(rest):
-            return [exact(shifts[0].of(old[0]))] if shifts[0].times or shifts[0].plus else []
+            new[n] = exact(shifts[0].of(value))
+            return [*map(str, new)] if shifts[0].times or shifts[0].plus else []
         if _NEGATED.search(rest) and is_filler(_NEGATED.sub("", rest)):
-            return [exact(-old[0])] if old[0] > 0 else []
+            new[n] = exact(-value)
+            return [*map(str, new)] if value > 0 else []
     words = re.sub(r"\b(?:minus|negative) (?=[\d.])", "-", in_digits(_without_pronoun(words)))
     named = 0
     for index, name in enumerate(names):
-        if found := re.search(rf"\b(?:{name})\b{_BETWEEN}({NUMBER})", words):
+        after = re.search(rf"\b(?:{name})\b{_BETWEEN}({NUMBER})", words)
+        if found := after or re.search(rf"({NUMBER}) (?:{name})\b", words):
             new[index], words, named = found[1], words.replace(found[0], " "), named + 1
     bare = re.findall(rf"(?<![\w.]){NUMBER}", words)
-    if not is_filler(re.sub(rf"(?<![\w.]){NUMBER}|\b{command}\b|\bpoint\b|\bor\b", "", words)):
+    rest = re.sub(rf"(?<![\w.]){NUMBER}|\b(?:{command}|point|or)\b", "", words)
+    if not is_filler(rest, loosely=bool(named) and is_order(words)):
         return []
     if re.search(r"[*/+^]|\d-", words) or (named and bare):
         return []  # a sum, or a number whose place is unclear

@@ -19,6 +19,10 @@ def _phrase(pattern: str) -> re.Pattern[str]:
 REPEAT, FIT, _UP, _DOWN, _OTHER = (
     _phrase(_DATA[name]) for name in ("repeat", "fit", "up", "down", "other")
 )
+_ORDER = _phrase(_DATA["order"])
+_STOP = _phrase("|".join([*(_DATA[it] for it in ("stop", "up", "down")), *map(names_of, OPTIONS)]))
+_REWORDINGS = {_phrase(words): meant for words, meant in _DATA["rewordings"].items()}
+_SPARE_WORDS = 2
 _FILLER = _phrase(f"{_DATA['repeat']}|{_DATA['filler']}")
 _FACTORS = {_phrase(words): factor for words, factor in _DATA["factors"].items()}
 _MULTIPLIES = r"times|x|×|fold|factor|multipl\w+|divided?"
@@ -55,15 +59,28 @@ class Shift:
         return value * float(max(usual["times"], 10 * self.much) ** self.direction)
 
 
-def is_filler(words: str) -> bool:
-    return not re.search(r"\w", _FILLER.sub("", words))
+def reworded(words: str) -> str:
+    for phrase, meant in _REWORDINGS.items():
+        words = phrase.sub(meant, words)
+    return " ".join(words.split())
+
+
+def is_order(words: str) -> bool:
+    return bool(_ORDER.match(words) or REPEAT.search(words))
+
+
+def is_filler(words: str, *, loosely: bool = False) -> bool:
+    """Whether nothing is left that could alter what is meant."""
+    rest = _FILLER.sub("", words)
+    left = len(re.findall(r"[\w']+", rest))
+    return not left or (loosely and left <= _SPARE_WORDS and not _STOP.search(rest))
 
 
 def take_shifts(words: str) -> tuple[list[Shift], str]:
     """The clauses that are relative changes, and the rest of the sentence."""
     shifts, rest = [], []
     for clause in re.split(r"(,(?!\d)|\b(?:and|but|with)\b)", words):
-        if not is_filler(in_digits(clause)) and (shift := _shift(clause)):
+        if not is_filler(in_digits(clause)) and (shift := _shift(clause, is_order(words))):
             shifts.append(shift)
         else:
             rest.append(clause)
@@ -75,7 +92,7 @@ def without_direction(words: str) -> str:
     return _DOWN.sub("", _UP.sub("", _OTHER.sub("", words)))
 
 
-def _shift(clause: str) -> Shift | None:
+def _shift(clause: str, loosely: bool) -> Shift | None:
     times = plus = None
     for words, factor in _FACTORS.items():
         if words.search(clause):
@@ -97,7 +114,7 @@ def _shift(clause: str) -> Shift | None:
     directed = down or _UP.search(whole) or (_OTHER.search(whole) and (option == "seed" or plus))
     if not (directed or (times and (option or not found or found[2])) or (plus and option)):
         return None
-    if not is_filler(_MUCH.sub("", without_direction(clause))):
+    if not is_filler(_MUCH.sub("", without_direction(clause)), loosely=loosely and bool(option)):
         return None
     direction = -1 if down and not (times and times < 1) else 1
     return Shift(option, direction, times, plus, bool(_MUCH.search(whole)))

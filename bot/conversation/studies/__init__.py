@@ -12,6 +12,7 @@ from bot.text import code, listing
 # A sentence that names a subject is near that subject's notes in meaning, so these go by form.
 _QUIZ = re.compile(
     r"\b(?:(?:quiz+|test|drill|grill|examine) (?:me|us|my (?:self|knowledge|understanding))\b"
+    r"|check (?:how (?:much|well)|what|if) i (?:know|remember|underst\w+)"
     r"|ask me\b.*\b(?:on|about)\b|(?:want|like|need|let me|can i|let'?s)(?: to)? practi[cs]e"
     r"|(?:give|set|want|like|need|have|got|do|take|start|try|any)\b(?: [\w-]+){0,3} "
     r"(?:quiz(?:zes)?|exercises?|mcqs?|practi[cs]e \w+)\b"
@@ -20,7 +21,8 @@ _QUIZ = re.compile(
 )
 _TEACH = re.compile(
     r"\b(?:teach (?:me|us)|(?:(?:want|like|need|ready) to|wanna|let'?s|can (?:i|we)|help me) "
-    r"(?:learn|study)|(?:start|begin|take|do|open|have|want|is there|give me)\b.*\blesson)\b"
+    r"(?:learn|study)"
+    r"|(?:start|begin|walk me|take|do|open|have|want|is there|give me)\b.*\blesson)\b"
     r"(?!.*\b(?:how|why|what|when|difference|without|before|after|first|if)\b)"
 )
 _ABOUT = re.compile(r"\b(?:on|about) (?!.*\b(?:th(?:is|at|ese)|it|what|\w+thing|paper|my|today))")
