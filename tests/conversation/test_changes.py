@@ -22,6 +22,7 @@ CHANGES = [
     ("!train spam", "that is too stiff, make the boundary curvier", "!train spam degree=2"),
     ("!train spam degree=4", "knock the degree down to 2", "!train spam degree=2"),
     ("!train flowers", "!predict 4 1", "double the width", "!predict 4 2"),
+    ("!train spam l2=1", "turn regularisation off", "!train spam l2=0"),
     ("!train spam l2=1", "without the penalty", "!train spam l2=0"),
     ("!train spam degree=2", "one degree higher", "!train spam degree=3"),
     ("!kmeans blobs k=3", "another seed", "with 4 clusters", "!kmeans seed=1 k=4"),

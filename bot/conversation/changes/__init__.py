@@ -130,8 +130,8 @@ def _read(said: Utterance, words: str, name: str, last: Turn | None) -> Change |
     is_bid = _BIDS.search(in_digits(words)) or is_order(words) or REPEAT.search(said.words)
     if not (shifts or is_bid or (last and _CARRIES_ON.search(words))):
         return None
-    if name == "step" and "steps" in named - options.keys():
-        return None  # there, "10 more steps" is a request and no change
+    if options.get("steps") == "1" or (name == "step" and "steps" in named - options.keys()):
+        return None  # "one step", and "10 more" after it, are requests for `!step`
     return Change(options, shifts, data) if named or data or REPEAT.search(words) else None
 
 

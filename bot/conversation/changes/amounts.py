@@ -26,7 +26,8 @@ def used(model: Model | None, fit: Iterable[Turn], view: Turn | None) -> dict[st
 def shifted(shift: Shift, now: float) -> str:
     value = shift.of(now, shift.option)
     if shift.option in ("lr", "l2", "threshold", "test"):
-        return exact(float(f"{value:.6g}"))
+        digits = 6 if shift.times or shift.plus or shift.option in ("threshold", "test") else 2
+        return exact(float(f"{value:.{digits}g}"))
     if shift.option == "steps" and not (shift.times or shift.plus):
         value = min(value, limits.STEPS)
     return str(round(value))
