@@ -46,6 +46,13 @@ RESULTS = {
     "errors are 1, -2 and 3. mean squared error and MAE?": [14 / 3, 2],
     "r squared for actual 1 2 3 and predicted 1 2 4": [0.5],
     "sample variance of 4, 8, 6": [statistics.variance([4, 8, 6])],
+    "whats 1 over 1 plus e to the minus 3": [sigmoid(3)],
+    "what do you get if you multiply 0.25 by 8": [2],
+    "subtract 3 from 10": [7],
+    "how much is 10 to the -3": [0.001],
+    "current weight 4, gradient 8, learning rate 0.25": [2],
+    "scale 75 to 0-1 if the min is 50 and the max is 100": [0.5],
+    "if p = 0.6 then odds = ?": [1.5],
     "mean of 2, 4, 9": [5],
     "mean and standard deviation of 2 4 4 4 5 5 7 9": [5, 2],
     "variance of 1, 2, 3 and 6?": [statistics.pvariance([1, 2, 3, 6])],
@@ -102,6 +109,9 @@ def test_results(sentence, expected):
     [
         ("sigmoid of minus two", Call("sigmoid", "-2")),
         ("if z = 1.5 what's the probability", Call("sigmoid", "1.5")),
+        ("what does the sigmoid give for an input of -4", Call("sigmoid", "-4")),
+        ("plug 0.8 into the sigmoid", Call("sigmoid", "0.8")),
+        ("z = 0.5*4 - 1, what's the probability", Call("sigmoid", "0.5*4 - 1")),
         ("log odds of 0.8", Call("logit", "0.8")),
         ("model said 0.3 and the true label is 1, what's the loss", Call("loss", "0.3 1")),
     ],
@@ -152,6 +162,8 @@ def test_what_is_no_sum_is_left_alone(sentence):
 
 
 async def test_it_asks_for_what_is_missing_and_checks_afterwards(chat):
+    assert "need the learning rate" in await tell(chat, "w=2 and gradient 5, what's the new w?")
+    assert "0.9526" in await tell(chat, "what is the sigmoid of 3")
     assert "need the learning rate" in await tell(chat, "w=2 and gradient 5, what's the new w?")
     assert "= 1.5" in await tell(chat, "0.1")
     assert "No." in await tell(chat, "is it 2.5?")

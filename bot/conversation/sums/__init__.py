@@ -25,6 +25,9 @@ _CLAIMS = (
     rf"^is ({NUMBER}) (?:the|right for|correct for) ",
     rf"(?:^|[,.] )(?:is|does) .*\d.*?(?<![-+*/^\d.])(?<! at | of )({NUMBER})$",
 )
+_SUPPLIED = re.compile(
+    r"(?:it'?s |it is |use |(?P<name>[^\W\d][^\d]{0,20}))?(?P<value>[-\d.(\[][-\d.,%()\[\] ]*)"
+)
 _CLAIM_END = re.compile(
     r"(?:[ ,.?=≈]|\b(?:is|it|that|this|am|i|got|get|right|correct|ok|about|equals?|to)\b)+\Z"
 )
@@ -60,8 +63,8 @@ def _continued(turn: Turn, text: str) -> str:
     last = turn.reply.values
     if turn.call.name in ("sigmoid", "logit"):
         last = {"sum": f"{turn.call.name} of {turn.call.text or turn.call.typed}"}
-    if "lacks" in last and len(text.split()) <= 6:
-        return f"{last['sum']}, {last['lacks']} {text}"
+    if "lacks" in last and (reply := _SUPPLIED.fullmatch(text)):
+        return f"{last['sum']}, {reply['name'] or last['lacks']} {reply['value']}"
     if "sum" in last and re.fullmatch(_CLAIMS[0], _CLAIM_END.sub("", text)):
         return f"{last['sum']}, {text}"
     return ""
