@@ -12,7 +12,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+from bot.conversation import overhearing
 from bot.core.messages import RoomId
+from bot.text import plain
 from tests.support.chat import chatting
 
 
@@ -23,8 +25,17 @@ async def tell(chat, line, by="ana", **fields):
     return await chat.say(f"mentor: {line}", by, addressed=line, **fields)
 
 
+async def overhear(chat, line, by, room):
+    """What the bot says to a line that does not name it, once it has considered it."""
+    start, before = len(chat.sent), set(chat.env.tasks)
+    chat.send(line, by, room=room)
+    await asyncio.gather(*chat.env.tasks - before)
+    return "\n".join(plain(out.reply.text) for out in chat.sent[start:])
+
+
 async def main(path, embeddings):
     cases = [json.loads(row) for row in Path(path).read_text("utf-8").splitlines() if row.strip()]
+    overhearing.HEAD_START_SECONDS = 0
     with tempfile.TemporaryDirectory() as home:
         async with chatting(Path(home), ask={"embeddings": embeddings}) as chat:
             await chat.env.note_search.prepare()
@@ -37,7 +48,7 @@ async def main(path, embeddings):
                 if case.get("named", True):
                     reply = await tell(chat, case["say"], name, room=room)
                 else:
-                    reply = await chat.say(case["say"], name, room=room)
+                    reply = await overhear(chat, case["say"], name, room)
                 print(json.dumps(case | {"earlier": earlier, "reply": reply}, ensure_ascii=False))
 
 
