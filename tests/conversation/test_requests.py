@@ -107,6 +107,12 @@ async def test_a_refused_command_can_come_to_another_on_the_same_model(chat):
     assert "!regress houses features=size:" in reply
 
 
+async def test_a_long_line_is_a_request_only_if_it_is_mostly_points(chat):
+    points = "; ".join(f"{n} 1 {'red' if n > 40 else 'blue'}" for n in range(1, 81))
+    assert "80 points" in await tell(chat, f"can you add {points}")
+    assert not (await tell(chat, "can you compare degree " + "1, " * 2500)).startswith("!")
+
+
 async def test_every_command_has_wordings(chat):
     notes = chat.env.note_search.notes()
     worded = {parts_of(note)[0] for note in notes} - {""}

@@ -26,7 +26,6 @@ from bot.datasets.sets import SETS
 from bot.models.commands import current
 from bot.text import clip, code, listing, one_line, quote
 
-_LONGEST = 25  # different words; more is a story, and not a request
 _ASKING = frozenset(map(stem, ("what", "why", "how", "when", "where", "which", "who", "should")))
 _OPENER = re.compile(r"(?:wh\w+|how|is|are|does|did|should)\b(?: (?:do|does|is|are|to|can)\b)?")
 _NO_REQUEST = re.compile(
@@ -42,8 +41,6 @@ async def read(said: Utterance) -> Reading | None:
 
     Options, names and points drown a sentence's meaning in a search, so here they are cut out.
     """
-    if len(set(telling(said.words))) > _LONGEST:
-        return None
     sizes = [(_match(said, *pair), pair[0]) for pair in _intents(said) if not pair[0].needs]
     for best in sorted({size for size, _ in sizes if size > 1}, reverse=True):
         tied = (replace(said, intent=intent) for size, intent in sizes if size == best)
@@ -54,7 +51,8 @@ async def read(said: Utterance) -> Reading | None:
 
 def _match(said: Utterance, intent: Note, command: Command) -> float:
     """The size of the longest wording that is all in the sentence. A slot counts a bit less."""
-    request = _request(said, intent, command)
+    if (request := _request(said, intent, command)) is None:
+        return 0
     words, slots = request.words, request.slots
     strange = words - _vocabulary(said, intent, command)
     if takes_data(command) and not slots and {stem(_set_named(request))} == strange:
@@ -75,7 +73,9 @@ async def fill(said: Utterance, *, by_form: bool = False) -> Reading | None:
     if not (intent and (command := said.runner.commands.get(parts_of(intent)[0]))):
         return None
     request, wanted = _request(said, intent, command), parts_of(intent)[2]
-    if not _is_request(said, intent, command, request) or (wanted == "words" and not request.slots):
+    if not (request and _is_request(said, intent, command, request)):
+        return None
+    if wanted == "words" and not request.slots:
         return None
     strays = [word for word in telling(request.rest) if word in SETS]
     if wanted == "point":
@@ -118,7 +118,7 @@ def _suggested(said: Utterance, command: Command) -> list[str]:
     return said.runner.suggest(said.ctx.message, command.text.option) if command.text else []
 
 
-def _request(said: Utterance, intent: Note, command: Command) -> Request:
+def _request(said: Utterance, intent: Note, command: Command) -> Request | None:
     return take_apart(said.text, intent, command, _suggested(said, command))
 
 
@@ -127,7 +127,7 @@ def _wordings(said: Utterance, intent: Note, command: Command) -> list[Request]:
     if key not in _WORDINGS:
         names = _suggested(said, command)
         texts = (re.sub(r"[\[\]]", "", each) for each in intent.questions)
-        _WORDINGS[key] = [take_apart(each, intent, command, names) for each in texts]
+        _WORDINGS[key] = [it for each in texts if (it := take_apart(each, intent, command, names))]
     return _WORDINGS[key]
 
 

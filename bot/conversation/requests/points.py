@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from bot.conversation.english import NUMBER
 from bot.conversation.requests.slots import ENGLISH, LINK, VALUE, in_digits, names_of
@@ -10,6 +11,7 @@ from bot.datasets.dataset import Column
 from bot.datasets.fields import words_of
 
 FILLER = frozenset(ENGLISH["filler"].split())
+_MOST_STARTS = 8  # runs of numbers that may be options' values, before the points begin
 _START = re.compile(rf"(?:\b\w+ ?= ?)?[(\[]+ ?{NUMBER}|(?<![\w.#]){NUMBER}[ ,\t]+{NUMBER}(?![\w.])")
 _LAST_LABEL = re.compile(r"(?s).*\d[)\]]*(?:[ ,:]*(?:-> )?([^\W\d][\w-]*)[)\]]*)?")
 _IS = re.compile(r"(?: (?:which|that|is|are|as|labell?ed|with label|in class))+ (?=\w)", re.I)
@@ -25,8 +27,8 @@ def cut_points(text: str, command: Command) -> tuple[str, str]:
     is_options = re.compile(rf"(?<!\w)(?:{option}){LINK}(?:{NUMBER}[, ]+)*\Z", re.I)
     starts = (
         found.start()
-        for found in _START.finditer(text)
-        if not is_options.search(text[: found.start()].rstrip(":"))
+        for found in islice(_START.finditer(text), _MOST_STARTS)
+        if not is_options.search(text[: found.start()][-100:].rstrip(":"))
         and not re.match(
             rf"(?:{option}) ?=|[\d., ]+(?:and \S+ )?(?:{option})", text[found.start() :]
         )

@@ -20,6 +20,7 @@ from bot.core.declaration import Command
 from bot.core.messages import Call
 from bot.datasets.sets import SETS
 
+LONGEST = 400  # characters besides the points; more is a story, and slow to search
 _DO = re.compile(r"!(\w+) ?(.*?) ?(?:\{(\w+)\})?")
 _ENDING = re.compile(r"(?<=\w{3})(?:(?:(?<=(\w))\1)?(?:ing|ed)|es|e|(?<!s)s)\Z")
 _ALIKE: dict[str, str] = {
@@ -60,14 +61,18 @@ def takes_data(command: Command) -> bool:
     return command.takes_file and "features" in command.options
 
 
-def take_apart(text: str, intent: Note, command: Command, suggested: Sequence[str]) -> Request:
+def take_apart(
+    text: str, intent: Note, command: Command, suggested: Sequence[str]
+) -> Request | None:
     _, fixed, wanted = parts_of(intent)
     given, slots = "", set()
-    if wanted == "words":
+    if wanted == "words" and len(text) <= LONGEST:
         given, text = _cut_words(text, intent)
     elif takes_data(command) and not fixed:
         given, text = cut_points(text, command)
         slots |= {"=points"} if len(re.findall(VALUE, given)) >= 4 else set()
+    if len(text) > LONGEST:
+        return None
     rest = english.core(text)
     if not (given or wanted or (command.actions and not fixed)):
         names = [each[len(fixed) :].strip() for each in suggested if each.startswith(fixed)]
