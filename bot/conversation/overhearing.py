@@ -20,13 +20,20 @@ _MOST_WAITING = 3  # of one person
 # The kinds of reading that are spoken unasked. The first can give away an open question.
 _TEACHING = {"note", "ideas", "sums", "situations", "code"}
 _OWN = {"choices", "changes", "own_model", "requests"}
+_NO_NAME = r"(?!(?i:q|question|doubt|so|ok|okay|wait|hi|hey|hello|please|sorry|also|guys|right)\b)"
+# "sam: …", "@sam", "Sam, …" or "…, Sam?"
 _TO_SOMEONE = re.compile(
-    r"\A\s*(?:@\S+|(?!(?:q|question|doubt|so|ok|wait)\b)[^\s:]+:\s)|\s@\w", re.I
+    rf"\A\s*{_NO_NAME}(?:[^\s:]+:|[A-Z][a-z]+,)\s|(?<!\S)@\w|,\s*{_NO_NAME}[A-Z][a-z]+\W*\Z"
+)
+# Shaped like a question, but it wants agreement or a laugh.
+_RHETORICAL = re.compile(
+    r"(?i)\A\W*(?:isn'?t it|aren'?t|why (?:is it|do i) always|why (?:am i|would anyone))"
+    r"|\b(?:just me|am i right|lo+l|lmao|haha+|ugh|rip)\b|[;:]-?[)DP]|[\U0001f600-\U0001f64f]"
 )
 # Asked of the people in the room, about themselves or their plans.
 _SOCIAL = re.compile(
     r"\b(?:(?:did|have|are|were|will|would) (?:you|we|y'?all|any(?:one|body)|every(?:one|body))"
-    r"|(?:shall|should|can) we (?:meet|move|start|skip|do|go|take|have)|who(?:'?s| is| else| wants)"
+    r"|(?:shall|should|can) we (?:meet|move|start|skip|do|go|take|have)|who(?:'?s|se)?|you mean"
     r"|any(?:one|body) (?:else|up|want|wanna|free|going|coming|done|finish\w*|start\w*|tried|seen)"
     r"|do you (?:have|want|think|like|guys)|your|home ?work|assignment|deadline|due|slides"
     r"|recording|tomorrow|tonight|weekend|(?:next|last|this) (?:week|time|session)"
@@ -95,7 +102,7 @@ class Overhearing(Listener):
 
     async def _consider(self, message: Message) -> None:
         goes_on, asks = self._goes_on(message), english.is_question(message.text)
-        social = _SOCIAL.search(english.core(message.text))
+        social = _SOCIAL.search(english.core(message.text)) or _RHETORICAL.search(message.text)
         if social and not goes_on:
             return
         call = Call("interpret", options={"text": message.text})

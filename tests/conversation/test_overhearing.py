@@ -58,6 +58,9 @@ async def test_it_gives_way(chat, meanwhile):
     [
         (f"bo: {QUESTION}", "ana"),
         (f"{QUESTION} @bo", "ana"),
+        (f"Bo, {QUESTION}", "ana"),
+        ("what is one-vs-all, Bo?", "ana"),
+        ("isn't it neat how one-vs-all works?", "ana"),
         (QUESTION, "teacher"),
         (f"[off] {QUESTION}", "ana"),
         ("did you finish the one-vs-all homework?", "ana"),
