@@ -40,6 +40,8 @@ class Memory(Listener):
     def answered(self, message: Message, call: Call, replies: list[Reply]) -> None:
         if message.via is Via.BOARD:
             return
+        if message.edited:
+            self.withdraw(message.room, message.ref)
         now = self._now()
         self._turns = {k: t for k, t in self._turns.items() if t and now - t[0].at < SECONDS}
         seen = (r for r in replies if r.audience is Audience.ROOM or message.room.private)
@@ -51,7 +53,7 @@ class Memory(Listener):
         self._turns.setdefault(_key(message), deque(maxlen=TURNS)).appendleft(turn)
 
     def withdraw(self, room: RoomId, ref: str) -> None:
-        """A message was deleted. Later turns may rest on it, so its speaker's all go."""
+        """A message was deleted or edited. Later turns may rest on it, so its speaker's all go."""
         self._turns = {
             key: turns
             for key, turns in self._turns.items()

@@ -99,6 +99,7 @@ def fields_of(scope: Fields) -> dict[str, str]:
         "if_regression": scope.get("model") == "linear" or scope.keys() & {"r2", "prediction"},
         "if_straight": not any(re.search("[·²³]", term) for term in scope.get("terms", ())),
         "if_clusters": scope.get("model") == "kmeans",
+        "if_one_vs_all": len(scope.get("log_losses", ())) > 1,
         "if_neuron": scope.get("model") == "neuron",
         "if_held_out": scope.get("on") == "held-out",
     }
