@@ -36,7 +36,8 @@ def blocks(language):
 async def test_an_exchange_is_real(chat, exchange):
     for speaker, text in re.findall(r"<(\w+)> (.*)", exchange):
         if speaker != "mentor":
-            said = f"{speaker}: {await chat.say(text, by=speaker)}"
+            addressed = text.partition("mentor: ")[2] or None
+            said = f"{speaker}: {await chat.say(text, by=speaker, addressed=addressed)}"
             continue
         shown = ".*".join(re.escape(piece.strip()) for piece in text.split("…"))
         assert re.fullmatch(shown, said, re.S), said
