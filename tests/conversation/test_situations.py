@@ -51,11 +51,11 @@ CASES = {
     "i raised the learning rate and the cost exploded": "rate raised too far",
     "i lowered the learning rate and the cost still explodes": "rate lowered, still unstable",
     "changed lr from 0.1 to 0.001 and now the loss barely moves": "rate lowered, slow",
-    "i increased lambda and test accuracy improved": "penalty: simpler, test better",
-    "i increased lambda and test accuracy dropped": "penalty: simpler, worse",
-    "i increased lambda and training error went up": "penalty: simpler, training worse",
-    "i lowered lambda and test error went up": "penalty: freer, test worse",
-    "higher degree made my test error worse": "degree: freer, test worse",
+    "i increased lambda and test accuracy improved": "simpler, test better",
+    "i increased lambda and test accuracy dropped": "simpler, worse",
+    "i increased lambda and training error went up": "simpler, training worse",
+    "i lowered lambda and test error went up": "freer, test worse",
+    "higher degree made my test error worse": "freer, test worse",
     "i raised the threshold and recall fell": "threshold raised",
     "i lowered the threshold and precision fell": "threshold lowered",
     "when i increase k the inertia goes down": "k raised",
@@ -65,8 +65,8 @@ CASES = {
     "my weights are huge": "huge weights",
     "my model predicts 0 for everything": "one class",
     "kmeans gives me different clusters every time": "k-means varies",
-    "i got 0.77 on kaggle titanic, how do i improve it?": "Titanic, usual",
-    "i got 0.6 on titanic": "Titanic, low",
+    "i got 0.77 on kaggle titanic, how do i improve it?": "Titanic",
+    "i got 0.6 on titanic": "Titanic",
     "my model gets 60 percent on both train and test": "both poor",
     "with lambda = 1000 both train and test accuracy are bad": "penalty too strong",
     "my test error is not much higher than my training error": "close",
@@ -88,10 +88,30 @@ CASES = {
     "my log loss is inf": "log of zero",
     "why do we square the errors instead of adding them up?": None,
     "my loss is bigger with lambda on": None,
-    "my r2 is 0.8": None,
+    "my r2 is 0.8": "R² in range",
     "my r2 is not negative": None,
     "my loss is not nan": None,
     "train loss 0.2 and test accuracy 0.9": None,
+    "it blocks genuine customers, should the threshold go up or down?": "raise the threshold",
+    "lots of fraud slips through, should the threshold go up or down?": "lower the threshold",
+    "a miss is worse than a false alarm, which metric?": "favour recall",
+    "a false alarm is worse than a miss, which metric?": "favour precision",
+    "i'd rather miss some than get false alarms. precision or recall": "favour precision",
+    "false positives are fine but i must catch every case, precision or recall": "favour recall",
+    "from degree 1 to degree 2 and test accuracy improved": "freer, better",
+    "i removed two features and test accuracy improved": "simpler, test better",
+    "i added more data and the test score didn't change": "more data does not help",
+    "my accuracy is 70% and the baseline is 72%": "no better than the baseline",
+    "my accuracy is 90% and the baseline is 55%": "above the baseline",
+    "accuracy 0.95 but f1 0.2": "accuracy above F1",
+    "train accuracy is higher than test by 1%": "a small gap",
+    "loss fell fast at first and now barely changes": "cost levels off",
+    "rate 3 explodes and 0.001 is too slow": "rate between two",
+    "auc is 0.9": "AUC above chance",
+    "my residuals look like a parabola": "a missed curve",
+    "my residuals have no pattern": "residuals without a pattern",
+    "y is there a 1/2m in front of the cost": None,
+    "precision is undefined, it says division by zero": None,
     "what if the learning rate is too large?": None,
     "how do i make my loss go down": None,
     "what is the difference between train and test": None,
@@ -118,8 +138,12 @@ async def test_the_reply_has_their_numbers_and_an_unclear_direction_is_asked(cha
 
 async def test_every_note_exists_and_every_option_is_answered(chat):
     questions = {note.question for note in chat.env.note_search.notes()}
+    for sentence, name in CASES.items():
+        if name:
+            values = situations.diagnose(english.core(sentence)).values
+            assert "unclear" in values or values["note"] in questions
     for row in situations.TABLE["situation"]:
-        assert "note" not in row or row["note"] in questions
+        assert "{" in row.get("note", "{") or row["note"] in questions
         for option in row.get("options", ()):
             assert "note" in situations.diagnose(english.core(option)).values
 

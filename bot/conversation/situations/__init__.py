@@ -4,6 +4,7 @@ import math
 import re
 import tomllib
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -41,15 +42,21 @@ def diagnose(words: str) -> Result | None:
     names: dict[str, Any] = read_facts(words)
     shares = (Subject(typed=[typed]).share for typed in re.findall(NUMBER, words))
     names["lone"] = next(shares, math.nan)  # the first number, whatever it is said of
-    functions = {"says": lambda pattern: bool(re.search(rf"\b(?:{pattern})", words)), "abs": abs}
+    minded = re.sub(TABLE["tolerated"], "", words)
+    functions = {"says": partial(_has, words), "minds": partial(_has, minded), "abs": abs}
     evaluate = SimpleEval(names=names, functions=functions).eval
     for name, expression in TABLE["terms"].items():
         names[name] = evaluate(expression)
     row = next((row for row in TABLE["situation"] if evaluate(row["when"])), None)
     if not (row and "reply" in row):
         return None
-    text = from_markdown(re.sub(r"\{(.+?)\}", lambda field: evaluate(field[1]), row["reply"]))
+    fill = partial(re.sub, r"\{(.+?)\}", lambda field: evaluate(field[1]))
+    text = from_markdown(fill(row["reply"]))
     if "options" not in row:
-        return Result(text, values={"situation": row["name"], "note": row["note"]})
+        return Result(text, values={"situation": row["name"], "note": fill(row["note"])})
     offered = choices.offer(text, [Button(each, Call("ask", each)) for each in row["options"]])
     return replace(offered, values={**offered.values, "situation": row["name"], "unclear": words})
+
+
+def _has(text: str, pattern: str) -> bool:
+    return bool(re.search(rf"\b(?:{pattern})", text))

@@ -21,7 +21,7 @@ _TOKEN = re.compile(
 )
 _SIDES = {"train", "test"}
 _PAIRS = (_SIDES, {"precision", "recall"})
-_METRICS = {"cost", "score", "precision", "recall", "auc", "r2"}
+_METRICS = {"cost", "score", "precision", "recall", "auc", "r2", "f1"}
 
 Token = tuple[str, str]  # its name in words.toml, and its text
 
@@ -107,12 +107,8 @@ def _negated(tokens: list[Token]) -> list[Token]:
         if name == "negation":
             negate = not negate
         elif name != "aside":
-            kept.append(
-                (
-                    _WORDS["negated"].get(name, "unclear") if negate and name in _STATES else name,
-                    text,
-                )
-            )
+            opposite = _WORDS["negated"].get(name, "unclear")
+            kept.append((opposite if negate and name in _STATES else name, text))
             negate = negate and name in _SUBJECTS
     return kept
 
