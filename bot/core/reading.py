@@ -100,6 +100,8 @@ def is_question(message: Message, call: Call, command: Command) -> bool:
         return True  # no point starts so, as in "explain the 6.365"
     if command.name in ("sigmoid", "logit", "loss") and _NOT_A_SUM.search(text):
         return True
+    if command.name == "log" and re.search(r"\d", text):
+        return True  # the logarithm, as in "log odds of 0.2"
     if _SPOKEN.fullmatch(text.strip(" .!")):
         return True
     if message.attachments or (command.takes_file and _DATA.search(text)):

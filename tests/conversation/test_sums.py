@@ -31,6 +31,36 @@ RESULTS = {
     "negative log of 0.9": [-math.log(0.9)],
     "what is minus 3 squared": [9],
     "1/(1+e^-2)": [sigmoid(2)],
+    "three quarters minus a fifth": [0.55],
+    "a third of ninety": [30],
+    "1 divided by two thirds": [1.5],
+    "twenty five times four": [100],
+    "one hundred minus eight": [92],
+    "zero point five squared": [0.25],
+    "add 3 and 4 then divide by 2": [3.5],
+    "take 10, subtract 4, then multiply by 3": [18],
+    "ln of 0.2, times -1, divided by 2": [-math.log(0.2) / 2],
+    "what percent is 18 of 24": [75],
+    "1 - sigmoid(2)": [1 - sigmoid(2)],
+    "sigmoid(2)*3": [3 * sigmoid(2)],
+    "median of 3, 9, 4, 7": [5.5],
+    "C = 4, what is lambda": [0.25],
+    "rmse is 3, whats mse": [9],
+    "z score is 1.5, mean 50, sd 10, what was the original value": [65],
+    "z score of 65 with mean 50 and sd 10": [1.5],
+    "odds ratio is 2, what is the coefficient": [math.log(2)],
+    "90% accuracy on 200 examples, how many right": [180],
+    "baseline accuracy if 950 are negative and 50 positive": [0.95],
+    "5-fold cross validation on 200 rows, how many in each fold": [40],
+    "point 4, centroids at 1 and 6, which is nearer": [6],
+    "is (1,1) nearer to centre (0,3) or to centre (2,2)": [[2, 2]],
+    "inertia for points (0,0) and (2,4) with centre (1,2)": [10],
+    "gini for 3 red and 1 blue": [0.375],
+    "entropy of 0.5 and 0.5": [1],
+    "tanh(0.5)": [math.tanh(0.5)],
+    "relu of -3": [0],
+    "probability is 0.62 and threshold 0.7, which class?": [0],
+    "loss went from 0.8 to 0.6, what percent drop is that": [-25],
     "one over 8": [0.125],
     "w is 2, the gradient is 5 and the learning rate is 0.1, what is the new w?": [1.5],
     "one gradient descent step: w=[1,2], grad=[0.5,-1], lr=0.1": [[0.95, 2.1]],
@@ -153,6 +183,8 @@ def test_a_result_is_checked(sentence, verdict):
         "what is the probability for 3 and 1",
         "precision is 0.9 and recall is 0.4",
         "why is the sigmoid of 0 equal to 0.5",
+        "prove that the derivative of the sigmoid is s(1-s)",
+        "is the sigmoid's derivative s(1-s)",
         "50%",
         "2",
     ],
@@ -169,6 +201,7 @@ async def test_it_asks_for_what_is_missing_and_checks_afterwards(chat):
     assert "No." in await tell(chat, "is it 2.5?")
     await tell(chat, "sigmoid of 1")
     assert "Yes." in await tell(chat, "is it 0.73?")
+    assert "-1.386" in await tell(chat, "log odds of 0.2")
     assert "no value" in await tell(chat, "what is ln of 0")
 
 

@@ -20,10 +20,7 @@ _TABLE = tomllib.loads(Path(__file__).with_name("formulas.toml").read_text("utf-
 _SHOWN = 8  # items of a list
 # The library's own guards against huge results do not work on arrays.
 _OPERATORS = DEFAULT_OPERATORS | {ast.Add: np.add, ast.Mult: np.multiply, ast.Pow: np.power}
-_FUNCTIONS = {
-    name: getattr(np, name)
-    for name in ("abs", "all", "argmin", "ceil", "exp", "log", "max", "mean", "sqrt", "sum")
-} | {
+_FUNCTIONS = {name: getattr(np, name) for name in _TABLE["from_numpy"]} | {
     "len": len,
     "comb": lambda n, k: float(math.comb(int(n), int(k))),
     "whole": lambda *counts: all(0 <= n < 1e12 and n == int(n) for n in counts),

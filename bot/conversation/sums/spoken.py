@@ -2,9 +2,11 @@
 
 import re
 import tomllib
+from functools import reduce
 from pathlib import Path
 
 from bot.arithmetic import Value, read_values
+from bot.conversation.requests.slots import in_digits
 from bot.conversation.sums.formulas import Worked
 from bot.core.messages import Call
 from bot.errors import UserError
@@ -20,9 +22,9 @@ _COMMAND = re.compile(r"(sigmoid|σ|logit) ?(?:of|at|for|when|if)? ?(?:[zxp] ?(?
 
 def in_symbols(words: str) -> str:
     """The sentence with its numbers in digits, and one spelling for each of the course's names."""
-    for value, name in enumerate(_WORDS["numbers"]):
-        words = re.sub(rf"\b(?:{name})\b", str(value), words)
-    return _rewrite(words, "everywhere")
+    pieces = re.split(_WORDS["not_numbers"], words)
+    pieces[::2] = map(in_digits, pieces[::2])
+    return _rewrite("".join(pieces), "everywhere")
 
 
 def as_command(text: str) -> Call | None:
@@ -49,7 +51,8 @@ def _bare_sum(text: str) -> str:
     clauses = [each for each in re.split(r"[,.:?!]+ (?=[a-z])|: ", text) if re.search(r"\d", each)]
     text = clauses[0] if len(clauses) == 1 else text
     framed = _FRAME.fullmatch(text)
-    return _rewrite(framed[1] if framed else text, "arithmetic")
+    steps = re.split(_WORDS["step"], framed[1] if framed else text)
+    return _rewrite(reduce("({}) {}".format, steps), "arithmetic")
 
 
 def _rewrite(text: str, rules: str) -> str:
