@@ -14,7 +14,8 @@ from bot.core.declaration import Command
 from bot.core.options import Option, schema_of
 
 ENGLISH = tomllib.loads(Path(__file__).with_name("english.toml").read_text("utf-8"))
-_UNITS = "zero one two three four five six seven eight nine ten eleven twelve"
+_UNITS = """zero one two three four five six seven eight nine ten eleven twelve
+    thirteen fourteen fifteen sixteen seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _COUNTS = {word: n for n, word in enumerate(_UNITS.split())}
