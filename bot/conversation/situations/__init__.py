@@ -20,7 +20,8 @@ from bot.text import from_markdown
 HANDLERS: dict[str, Reader] = {}
 
 MAX_TEXT = 400
-TABLE = tomllib.loads(Path(__file__).with_name("situations.toml").read_text("utf-8"))
+_FILES = sorted(Path(__file__).with_name("table").glob("*.toml"))
+TABLE = tomllib.loads("".join(file.read_text("utf-8") for file in _FILES))
 
 
 async def read(said: Utterance) -> Reading | None:

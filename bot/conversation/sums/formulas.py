@@ -16,7 +16,8 @@ from bot.conversation.sums.placing import Array, Input, place, splittings
 from bot.core.messages import Call, Result
 from bot.text import from_markdown, number, probability
 
-_TABLE = tomllib.loads(Path(__file__).with_name("formulas.toml").read_text("utf-8"))
+_FILES = sorted(Path(__file__).with_name("table").glob("*.toml"))
+_TABLE = tomllib.loads("".join(file.read_text("utf-8") for file in _FILES))
 _SHOWN = 8  # items of a list
 # The library's own guards against huge results do not work on arrays.
 _OPERATORS = DEFAULT_OPERATORS | {ast.Add: np.add, ast.Mult: np.multiply, ast.Pow: np.power}
@@ -44,7 +45,7 @@ class Worked:
 
 @dataclass(frozen=True, slots=True)
 class Formula:
-    """A row of formulas.toml, which explains the fields."""
+    """A row of the table, whose first file explains the fields."""
 
     name: str
     asks: str
