@@ -77,10 +77,21 @@ DIALOGUES = {
     },
     (SPAM, "!eval threshold=0.8"): {
         "what is the 0.5 there": "0.5 is the recall for spam",
+        "how did you get precision 0.8": "4/(4 + 1)",
         "how many false negatives do i have": "4 is the number of false negatives",
         "is that good?": "10 of 15 right",
         "explain this chart": "confusion matrix",
         "which points are wrong": "takes spam for not spam 4 times and not spam for spam 1 time",
+    },
+    ("!train xor",): {
+        "why only 50%?": "No straight boundary splits these classes. Train it again with degree=2",
+        "what does made up mean": "invented for teaching",
+    },
+    ("!train circles degree=2",): {"why is north² in there?": "adds powers and products"},
+    ("!kmeans blobs",): {"how did you decide on 3?": "Up to k = 3"},
+    ("!train penguins",): {
+        "why were rows dropped?": "row 4 has no bill_length_mm",
+        "why several equations?": "so I fitted 3 models",
     },
     (HOUSES,): {"what's my R²": "0.969 is R²", "what's my accuracy": "has no accuracy"},
     (BLOBS,): {"what does 60.69 mean": "inertia", "how big are the clusters": "#1 has 20"},
@@ -120,6 +131,13 @@ async def test_other_questions_are_left_alone(chat, question):
     await chat.say(FLOWERS)
     await tell(chat, question)
     assert chat.sent[-1].reply.values.get("read_as") != "own_model"
+
+
+async def test_general_questions_are_left_alone_after_a_fit(chat):
+    for question in ("why is accuracy not enough", "why do we use log loss", "is accuracy good"):
+        await chat.say(SPAM)
+        await tell(chat, question)
+        assert chat.sent[-1].reply.values.get("read_as") != "own_model", question
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,12 @@ STUDIES = {
     "which lessons are there": "!lesson list: ",
     "i feel stupid": "This is hard for nearly everyone",
     "teach me gradient descent": "send me !lesson start descent in private",
+    "i know k-means and overfitting, what next?": "is the last lesson",
+    "done with linear regression, now what": "comes “Gradient descent”",
+    "am i ready for overfitting?": "If !quiz neuron goes well",
+    "which lesson has recall in it": "“Judging a model”",
+    "i finally get gradient descent": "Well done!",
+    "can i talk to a person?": "the mentors are people",
     "quiz me on transformers": "I have no questions on that",
     "quiz me": "[Quiz 1/",
 }

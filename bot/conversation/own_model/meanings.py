@@ -23,6 +23,7 @@ _PLACES = {  # the parts of a reply that each have numbers of their own
     "logistic": "for logistic regression",
 }
 _COMPARED = re.compile(r"(?:(linear|logistic)_)?(\w+?)(_without_outliers)?")
+OUTCOMES = ("true_negatives", "false_positives", "false_negatives", "true_positives")
 _TOP = 200  # entries of one list; a reply prints far fewer
 
 
@@ -87,8 +88,18 @@ def numbers_in(values: Fields, outer: Fields | None = None, place: str = "") -> 
                 yield Value(key, amount, fields | names, here)
 
 
+def outcomes(values: Fields) -> dict[str, int]:
+    """The four counts of a confusion matrix of two classes, by name."""
+    if not (values.get("positive") and len(counts := values.get("confusion", ())) == 2):
+        return {}
+    flat = [*counts[0], *counts[1]]
+    order = flat if values["positive"] == values["classes"][1] else flat[::-1]
+    return dict(zip(OUTCOMES, order, strict=True))
+
+
 def fields_of(scope: Fields) -> dict[str, str]:
     """The blanks that a reply can fill. One that starts with `if_` is empty, and only a test."""
+    scope = {**scope, **outcomes(scope)}
     fields = {key: number(it) for key, it in scope.items() if type(it) in (int, float)}
     fields |= {key: called(scope[key]) for key in ("positive", "winner") if scope.get(key)}
     fields["label"] = scope.get("label") or "the prediction"
@@ -101,6 +112,7 @@ def fields_of(scope: Fields) -> dict[str, str]:
         "if_clusters": scope.get("model") == "kmeans",
         "if_one_vs_all": len(scope.get("log_losses", ())) > 1,
         "if_neuron": scope.get("model") == "neuron",
+        "if_moved": scope.get("threshold") not in (None, 0.5),
         "if_held_out": scope.get("on") == "held-out",
     }
     return fields | {name: "" for name, holds in tests.items() if holds}

@@ -56,7 +56,7 @@ def by_words(keys: Sequence[str], reply: Reply) -> list[Value]:
 
 def explained(values: Sequence[Value], most: int = 6) -> str:
     """Each value with its meaning. Of many, only the first is explained in full."""
-    said = [f"{value.shown} is {value.meaning}" for value in values]
+    said = list(dict.fromkeys(f"{value.shown} is {value.meaning}" for value in values))
     if (len(said) <= 3 and len({value.key for value in values}) == len(said)) or len(said) == 2:
         return " ".join(said)
     others = "; ".join(it.partition(": ")[0].rstrip(".") for it in said[1:most])

@@ -35,12 +35,13 @@ JOBS: dict[str, Job] = {
         scores.quality,
         scores.overfitting,
         scores.improvement,
+        scores.shortfall,
         learning.convergence,
         learning.cost_curve,
     )
 }
 _PREDICTED = {"winner", "prediction", "unknown"}  # keys in the values of a prediction
-_ON_ONE = ("mistakes", "clusters")  # a number in these picks out a point or a cluster
+_ON_ONE = ("mistakes", "clusters", "shortfall")  # a number in these is a point, a cluster or a goal
 _NOT_THE_MODEL = ("try", "compare", "step", "surface")  # they show other weights than its own
 
 
@@ -62,10 +63,21 @@ def their_words(said: Utterance) -> list[str]:
     return [*(str(it) for names in lists for it in names), values.get("label", ""), source]
 
 
+def _names_theirs(said: Utterance) -> bool:
+    """A small word names nothing, though "not" is a part of the class "not spam"."""
+    return bool(named_in(" ".join(strange(said.words, "no")), their_words(said)))
+
+
 def is_about_theirs(said: Utterance) -> bool:
     """Whether a sentence points at their model or the last reply, and is no general question."""
-    points_at = matches(WORDS["theirs"], said.words) or named_in(said.words, their_words(said))
-    return bool(points_at) and not matches(WORDS["unless"], said.words)
+    points_at = matches(WORDS["theirs"], said.words) or _names_theirs(said)
+    return points_at and not matches(WORDS["unless"], said.words)
+
+
+def is_general(said: Utterance) -> bool:
+    """Whether it asks about an idea, as "why is accuracy not enough?" does, even after a fit."""
+    is_specific = printed.NUMERAL.search(said.words) or _names_theirs(said)
+    return matches(WORDS["general"], said.words) and not is_specific
 
 
 def strange(words: str, known: str) -> list[str]:
@@ -94,7 +106,9 @@ async def answer(said: Utterance, topic: str) -> Reading | None:
     for numeral in printed.NUMERAL.findall(said.words) if topic not in _ON_ONE else ():
         if all(printed.find(numeral, turn.reply) is None for turn in said.turns):
             return None
-    if topic == "quality" and matches(r"\b(?:precision|recall|f1|auc|roc)\b", said.words):
+    if topic in ("quality", "shortfall") and matches(
+        r"\b(?:precision|recall|f1|auc|roc)\b", said.words
+    ):
         return None
     if topic == "picture":
         return await _picture(said)

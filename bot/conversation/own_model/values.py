@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.conversation.own_model import printed, topics
-from bot.conversation.own_model.meanings import MEANINGS, Fields, Value, numbers_in
+from bot.conversation.own_model.meanings import (
+    MEANINGS,
+    OUTCOMES,
+    Fields,
+    Value,
+    numbers_in,
+    outcomes,
+)
 from bot.conversation.utterance import Reading, Utterance
 from bot.core.messages import Result
 from bot.models import store
@@ -25,7 +32,6 @@ _JUDGING = re.compile(
 _NEW_INPUT = re.compile(r"\b(?:(?:what|how) about|if|would|predict|try|set|make|change|with|for)\b")
 _TALLY = re.compile(r"\b(\d+) ?(?:/|of|out of) ?\d+\b")
 _JUDGED = {"accuracy", "correct", "log_loss", "cost", "r2", "rmse", "inertia", "squared_error"}
-_OUTCOMES = ("true_negatives", "false_positives", "false_negatives", "true_positives")
 
 
 async def by_digits(said: Utterance) -> Reading | None:
@@ -88,7 +94,7 @@ async def by_name(said: Utterance, keys: Sequence[str] = ()) -> Reading | None:
             return None
     if _JUDGING.search(words) and _JUDGED & {*keys}:
         return await topics.answer(said, "quality")
-    if values and re.search(r"\b(?:negative|minus)\b(?! or)", words) and keys[0] not in _OUTCOMES:
+    if values and re.search(r"\b(?:negative|minus)\b(?! or)", words) and keys[0] not in OUTCOMES:
         values = [value for value in values if value.amount < 0]
         if not values:
             return None
@@ -142,10 +148,7 @@ def _narrowed(values: list[Value], words: str) -> list[Value]:
 
 def _named(shown: Fields, keys: Sequence[str], words: str) -> list[Value]:
     """The values under those keys, and of those only the features and classes that are named."""
-    if shown.get("positive") and len(counts := shown.get("confusion", ())) == 2:
-        flat = [*counts[0], *counts[1]]
-        order = flat if shown["positive"] == shown["classes"][1] else flat[::-1]
-        shown = {**shown, **dict(zip(_OUTCOMES, order, strict=True))}
+    shown = {**shown, **outcomes(shown)}
     values = [
         value
         for value in numbers_in({key: it for key, it in shown.items() if key != "best"})

@@ -1,52 +1,38 @@
 """The learner's own studies, and small talk."""
 
-import re
-
 from bot.conversation.studies import progress, replies, subjects
+from bot.conversation.studies.replies import has
 from bot.conversation.utterance import Reader, Reading, Utterance
 from bot.core.messages import Call, Result
 from bot.course.lessons.course import Course
 from bot.course.store import classes
 from bot.text import code, listing
 
-# A sentence that names a subject is near that subject's notes in meaning, so these go by form.
-_QUIZ = re.compile(
-    r"\b(?:(?:quiz+|test|drill|grill|examine) (?:me|us|my (?:self|knowledge|understanding))\b"
-    r"|check (?:how (?:much|well)|what|if) i (?:know|remember|underst\w+)"
-    r"|ask me\b.*\b(?:on|about)\b|(?:want|like|need|let me|can i|let'?s)(?: to)? practi[cs]e"
-    r"|(?:give|set|want|like|need|have|got|do|take|start|try|any)\b(?: [\w-]+){0,3} "
-    r"(?:quiz(?:zes)?|exercises?|mcqs?|practi[cs]e \w+)\b"
-    r"|(?:give|set) me(?: [\w-]+){0,3} (?:questions?|problems?) (?:on|about)\b)"
-    r"|^(?:an? )?(?:quiz|exercises?|practi[cs]e(?: \w+)?) (?:on|about|for)\b"
-)
-_TEACH = re.compile(
-    r"\b(?:teach (?:me|us)|(?:(?:want|like|need|ready) to|wanna|let'?s|can (?:i|we)|help me) "
-    r"(?:learn|study)"
-    r"|(?:start|begin|walk me|take|do|open|have|want|is there|give me)\b.*\blesson)\b"
-    r"(?!.*\b(?:how|why|what|when|difference|without|before|after|first|if)\b)"
-)
-_ABOUT = re.compile(r"\b(?:on|about) (?!.*\b(?:th(?:is|at|ese)|it|what|\w+thing|paper|my|today))")
-_QUIZ_ME_ON = re.compile(rf"\b(?:quiz|test) me {_ABOUT.pattern}")
-_BY_HAND = re.compile(r"\b(?:hand|paper|numeric\w*|calculat\w+|exercises?|problems?)\b")
-
 
 async def read(said: Utterance) -> Reading | None:
-    if _QUIZ.search(said.words) and (
-        _QUIZ_ME_ON.search(said.words) or subjects.named(said.words, Course(said.ctx.env.home))
-    ):
+    named = subjects.named(said.words, Course(said.ctx.env.home))
+    if has("quiz", said) and (named or (has("quiz_me", said) and has("about", said))):
         return await quiz(said)
-    return (teach(said) if _TEACH.search(said.words) else None) or replies.small_talk(said)
+    if has("finished", said):
+        return Reading(replies.written("finished"))
+    if named and has("progress", said):
+        return Reading(Call("score"))
+    if named and has("glad", said):
+        return Reading(replies.written("well done"))
+    if named and (reading := progress.place_in_course(said, named)):
+        return reading
+    return teach(said, named[0]) if named and has("teach", said) else replies.small_talk(said)
 
 
 async def quiz(said: Utterance) -> Reading:
     course = Course(said.ctx.env.home)
     if named := subjects.named(said.words, course):
         return Reading(Call("quiz", named[0]))
-    if _ABOUT.search(said.words):
+    if has("about", said):
         known = listing(course.lessons(), "or")
         text = f"I have no questions on that. {code('!quiz')} takes a topic such as {known}."
         return Reading(Result(text))
-    return Reading(Call("quiz", "number" if _BY_HAND.search(said.words) else ""))
+    return Reading(Call("quiz", "number" if has("by_hand", said) else ""))
 
 
 async def practice(said: Utterance) -> Reading:
@@ -54,11 +40,9 @@ async def practice(said: Utterance) -> Reading:
     return Reading(Call("quiz", "number")) if reading.answer == Call("quiz") else reading
 
 
-def teach(said: Utterance) -> Reading | None:
+def teach(said: Utterance, subject: str) -> Reading:
     ctx, course = said.ctx, Course(said.ctx.env.home)
-    if not (named := subjects.named(said.words, course)):
-        return None
-    lesson = course.find(subjects.lesson_of(named[0], course))
+    lesson = course.find(subjects.lesson_of(subject, course))
     if progress.may_start(ctx):
         # It would end the class that is on, or begin one for a whole channel.
         is_busy = any(each.room == ctx.room for each in classes.unfinished(ctx.env.db))

@@ -3,6 +3,8 @@
 from collections import Counter
 
 from bot.conversation import choices
+from bot.conversation.studies import subjects
+from bot.conversation.studies.replies import has
 from bot.conversation.utterance import Reading, Utterance
 from bot.core.context import Context
 from bot.core.messages import Audience, Button, Call, Result
@@ -23,6 +25,32 @@ def how_to_start(ctx: Context, lesson: Lesson) -> str:
     if may_start(ctx):
         return f"{line} begins it."
     return f"To take it at your own pace, send me {line} in private."
+
+
+def place_in_course(said: Utterance, named: list[str]) -> Reading | None:
+    """What comes before or after the subjects that a sentence names, or which lesson has them."""
+    course = Course(said.ctx.env.home)
+    lessons = list(course.lessons().values())
+    places = [list(course.lessons()).index(subjects.lesson_of(it, course)) for it in named]
+    lesson, earlier = lessons[max(places)], lessons[: max(places)]
+    if has("before", said) and earlier:
+        text = (
+            f"“{lesson.title}” is lesson {len(earlier) + 1}, after “{earlier[-1].title}”. If "
+            f"{code(f'!quiz {earlier[-1].name}')} goes well, you are ready for it."
+        )
+    elif has("skip", said):
+        quiz = code(f"!quiz {lesson.name}")
+        text = f"You can take the lessons in any order. If {quiz} goes well, skip “{lesson.title}”."
+    elif has("after", said) and lesson is lessons[-1]:
+        text = f"“{lesson.title}” is the last lesson. {code('!review')} keeps them all fresh."
+    elif has("after", said):
+        after = lessons[len(earlier) + 1]
+        text = f"After “{lesson.title}” comes “{after.title}”. {how_to_start(said.ctx, after)}"
+    elif has("which_lesson", said):
+        text = f"That is in the lesson “{lesson.title}”. {how_to_start(said.ctx, lesson)}"
+    else:
+        return None
+    return Reading(Result(text))
 
 
 async def what_next(said: Utterance) -> Reading | None:

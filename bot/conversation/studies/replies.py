@@ -32,6 +32,14 @@ def small_talk(said: Utterance) -> Reading | None:
     return None
 
 
+def has(form: str, said: Utterance) -> bool:
+    return bool(re.search(DATA["forms"][form].replace("\n", ""), said.words))
+
+
+def written(name: str) -> Result:
+    return Result(from_markdown(DATA["fixed"][name]))
+
+
 async def fixed(said: Utterance) -> Reading | None:
     assert said.intent
-    return Reading(Result(from_markdown(DATA["fixed"][said.intent.action])))
+    return Reading(written(said.intent.action))

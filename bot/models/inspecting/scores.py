@@ -10,7 +10,7 @@ from bot.datasets import Task
 from bot.errors import UserError
 from bot.models import evaluating, fitting, report
 from bot.models.family import Values
-from bot.models.inspecting import Inquiry
+from bot.models.inspecting import Inquiry, points
 from bot.models.model import Model
 from bot.text import code, count, number, percent
 
@@ -19,6 +19,7 @@ _ENOUGH = 15  # held-out points; on fewer, a score is mostly luck
 _GAP = 0.1  # in accuracy or R², between training and held-out points, that shows overfitting
 _GAIN = 0.03  # in the same, that is worth advising
 _SPLITS = 3
+_FEW = 3  # mistakes, which are then worth naming
 
 
 def all_values(asked: Inquiry) -> Result:
@@ -67,9 +68,9 @@ def judge(values: Values, *, loss: bool = False) -> str:
     left = error / baseline if baseline else 1
     verdicts = {0.5: "Good", 0.8: "Better than guessing", 0.999: "Little better than guessing"}
     verdict = next((it for most, it in verdicts.items() if left < most), "No better than guessing")
-    points = count(values["points"], f"{values['on']} point")
+    scored = count(values["points"], f"{values['on']} point")
     caution = f" Training scores are optimistic: {code('!eval test=0.3')} scores unseen points."
-    return f"{verdict}, on {points}: {facts}.{caution * (values['on'] == 'training')}"
+    return f"{verdict}, on {scored}: {facts}.{caution * (values['on'] == 'training')}"
 
 
 def overfitting(asked: Inquiry) -> Result:
@@ -136,6 +137,24 @@ def improvement(asked: Inquiry) -> Result:
         f"Train it again with {code(typed)}. That takes its held-out {name} from {show(now)} to "
         f"{show(best)}, averaged over {_SPLITS} splits."
     )
+
+
+def shortfall(asked: Inquiry) -> Result:
+    """Why the score is no higher, and what would raise it."""
+    model = asked.model
+    if model.data.task is Task.CLUSTER or model.fit.diverged:
+        return improvement(asked)
+    values = dict(all_values(asked).values)
+    if values.get("errors") == 0:
+        return quality(asked)
+    options = model.settings.stored()
+    is_best = options.get("solver") == "exact" and not options.get("l2")
+    is_straight = bool(model.data.classes) and options.get("degree") == 1
+    why = "No straight boundary splits these classes. " * (is_best and is_straight)
+    if values.get("errors", math.inf) <= _FEW:
+        return Result(why + points.mistakes(asked).text)
+    verdict = judge(values).partition(" Training scores")[0]
+    return Result(f"{verdict} {why}{improvement(asked).text}", values=values)
 
 
 def _changes(model: Model) -> list[Values]:
