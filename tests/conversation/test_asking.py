@@ -142,6 +142,27 @@ async def test_a_kept_question_is_searched_but_never_fitted_or_shown(tmp_path, m
         assert kernels[0] == pytest.approx(kernels[2])
 
 
+@pytest.mark.parametrize("embeddings", [False, True])
+async def test_a_kept_answer_needs_the_whole_question(tmp_path, embeddings):
+    async with chatting(tmp_path, ask={"embeddings": embeddings}) as chat:
+        await chat.env.note_search.prepare()
+        await chat.say("is it ok that my uncle hates bananas?", private=True)
+        await chat.say("yes", private=True)
+        await chat.say("!answer 1 Yes that is fine keep=yes", by="teacher", private=True)
+        for asked, is_same in {
+            "bananas?": False,
+            "banana bananas bananas?": False,
+            "uncle bananas?": False,
+            "is it ok that my uncle hates dogs?": False,
+            "aunt uncle cousin loves hates apples bananas pears?": False,
+            "is it ok that my uncle hates bananas?": True,
+            "my uncle hates bananas, is that ok?": True,
+            "is it okay if my uncle hates a banana": True,
+        }.items():
+            reply = await chat.say(f"!ask [off] {asked}", by="bo")
+            assert ("a mentor said: Yes that is fine" in reply) == is_same, asked
+
+
 async def test_an_answer_waits_for_an_asker_who_is_away_and_comes_once(chat):
     await chat.say(f"!ask {UNKNOWN}")
     chat.rooms_of = lambda person: []

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz import process
+from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from bot.conversation.notes import Note
@@ -91,6 +91,13 @@ def _letters(text: str) -> str:
 
 def _gist(text: str) -> str:
     return " ".join(sorted(_words(text)))
+
+
+def shared(text: str, other: str) -> float:
+    """The share of a text's telling words and numbers that another has too, whatever the ending."""
+    ours, theirs = ({*_words(each), *re.findall(r"\d+", each)} for each in (text, other))
+    found = [process.extractOne(word, theirs, scorer=fuzz.ratio, score_cutoff=80) for word in ours]
+    return sum(map(bool, found)) / max(len(ours), 1)
 
 
 class KeywordIndex:

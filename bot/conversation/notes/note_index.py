@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 from bot.conversation.notes import Note
 from bot.conversation.notes.embedder import Embedder
-from bot.conversation.notes.keywords import KeywordIndex, normalise, without_numbers
+from bot.conversation.notes.keywords import KeywordIndex, normalise, shared, without_numbers
 
 SHORTLIST = 20
 VERBATIM = 5  # above any score but that of a note with the very words
 SUPPORT = 1.5  # the least evidence that a note answers a question, of about 2.5
+SAME_MEANING = 0.85  # the least cosine at which other words may ask a kept question
 Scores = NDArray[np.float64]
 
 
@@ -100,7 +101,11 @@ class NoteIndex:
     def scores(self, question: str, group: str = "", without: Collection[str] = ()) -> Scores:
         """How well each note fits. Other groups' notes, and those left out, get minus infinity."""
         question = self._keywords.corrected(question)
-        shown = [note.group in ("", group) and note.question not in without for note in self.notes]
+        shown = [
+            note.question not in without
+            and (not note.group or (note.group == group and self._is_same(question, index)))
+            for index, note in enumerate(self.notes)
+        ]
         hidden = np.where(shown, 0, -np.inf)
         bm25, likeness = self._keywords.scores(question), self._keywords.likeness(question)
         scores: Scores = (bm25 + likeness) / 2 + hidden
@@ -129,6 +134,19 @@ class NoteIndex:
         rivals = tuple(note for note in close if note.is_usable and not note.group)
         likely = top >= (thresholds.likely if first.action else thresholds.sure)
         return SearchResult(None, (first, *others), rivals if likely else ())
+
+    def _is_same(self, question: str, index: int) -> bool:
+        """Whether a question is, as a whole, the one that a kept note answered.
+
+        Otherwise that note takes no part, so a reply never shows that it holds some one word.
+        """
+        kept = normalise(self.notes[index].question)
+        of_kept, of_question = shared(kept, question), shared(question, kept)
+        if kept == question or (of_kept >= 0.7 and of_question >= 0.6):
+            return True
+        if not self._embeddings or min(of_kept, of_question) < 0.5 or of_question > of_kept:
+            return False
+        return self._embeddings.nearness(question, index) >= SAME_MEANING
 
     def _is_about(self, question: str, index: int, score: float) -> bool:
         """Whether a note is about the question itself, and not just about its topic.
