@@ -17,6 +17,8 @@ _PYTHON = re.compile(
     r"\b(?:np|pd|df|self|math)\.\w|\w\.\w+\(|\bdef |\bfor \w+ in |\w_\w+\(|\w\.T\b|\w ?@|[-+]="
     r"|=.*\b(?:sum|mean)\(|\bdf\["
 )
+# Names of one letter are more often maths, as in "z = w*x + b".
+_FORMULA = re.compile(r"(?:return |\w{2,} ?=).*[a-z]{2}\)? ?[-+*/]")
 _REVIEW = re.compile(
     r"\b(?:wrong|right|correct|ok(?:ay)?|fine|good|check|review|bugs?|mistakes?|problem|broken"
     r"|help|\w*(?:not|n'?t) (?:work|learn|converg)\w*|my (?:code|function))\b",
@@ -52,9 +54,15 @@ async def read(said: Utterance) -> Reading | None:
 
 def _is_for_review(said: Utterance, statements: Sequence[snippet.Statement]) -> bool:
     """Maths, and a question that only names a function, are for other readers."""
-    python = [statement for statement in statements if _PYTHON.search(statement.text)]
     message, is_retry = said.text, bool(said.turns and said.turns[0].reply.values.get("fix"))
-    if python and (is_retry or "```" in message or len(statements) > 1):
+    is_block = "```" in message or len(statements) > 1
+    python = [
+        each
+        for each in statements
+        if _PYTHON.search(each.text)
+        or ((is_block or _REVIEW.search(message)) and _FORMULA.match(each.text))
+    ]
+    if python and (is_retry or is_block):
         return True
     if all(isinstance(statement.tree, ast.Expr) for statement in python):
         return False
