@@ -19,7 +19,7 @@ from bot.conversation import (
     studies,
     sums,
 )
-from bot.conversation.ideas import follow_ups, terms
+from bot.conversation.ideas import follow_ups
 from bot.conversation.notes import Note
 from bot.conversation.notes.note_index import SearchResult
 from bot.conversation.notes.note_search import NoteSearch
@@ -52,17 +52,18 @@ async def understand(said: Utterance, note_search: NoteSearch, group: str) -> Un
 async def _search(said: Utterance, note_search: NoteSearch, group: str) -> Understood:
     have = _context(said)
     hidden = {note.question for note in said.notes if note.needs and note.needs not in have}
+
+    async def find(words: str, without: set[str]) -> SearchResult:
+        return await note_search.find(words, group, hidden | without)
+
     for _ in range(_TRIES):
         search = await note_search.find(said.text, group, hidden)
         # Just after a note, "it" is that note's subject, unless an intent expects an "it".
         intent = search.note if search.note and search.note.action else None
         after_note = said.turns and "layer" in said.turns[0].reply.values
-        if not search.verbatim and (not intent or (after_note and not intent.needs)):
-            words, follows = follow_ups.rephrased(said) or ("", None)
-            better = await note_search.find(words, group, hidden) if words else search
-            if words and better.note and better.note.answer and not better.note.group:
-                result = await follow_ups.from_subject(said, better.note)
-                return Understood("note", Reading(result, follows), better)
+        is_open = not search.verbatim and (not intent or (after_note and not intent.needs))
+        if is_open and (reading := await follow_ups.in_context(said, search, find)):
+            return Understood("note", reading)
         # Only an intent that would do something is run or offered.
         rivals = [search.note] if search.note else search.rivals
         handled = {n.question: await _handle(said, n) for n in rivals if n.action}
@@ -85,7 +86,7 @@ async def _search(said: Utterance, note_search: NoteSearch, group: str) -> Under
         intent = (await note_search.find(said.text, group, hidden | notes)).note
         if intent and intent.action in own_model.HANDLERS and (own := await _handle(said, intent)):
             return own
-    if reading := await terms.define(said, last_resort=True):
+    if reading := await ideas.last_resort(said):
         return Understood("ideas", reading)
     return Understood("nothing", None, search)
 

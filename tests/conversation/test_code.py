@@ -128,7 +128,7 @@ MISTAKES = [
     ("pd.read_csv('absent.csv')", "no file", "absent.csv"),
     ("np.clip()", "missing argument", "clip"),
     ("new.fit(X)", "class without brackets", "y"),
-    ("X.shape()", "shape is called", "tuple"),
+    ("X.shape(0)", "shape is called", "tuple"),
     ("X(0)", "not callable", "ndarray"),
     ("np.array[1]", "function indexed", ""),
     ("y[0][0]", "number indexed", ""),

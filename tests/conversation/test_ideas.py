@@ -46,6 +46,8 @@ async def last_of(chat, *lines, **fields):
         (["thanks", "how come"], "The reason."),
         (["explain again"], "The easy one."),
         (["how do you calculate it?"], "The numbers."),
+        (["plain english please, I was never good at algebra"], "The easy one."),
+        (["maybe a farming example"], "The numbers."),
         (["eli5"], "The easy one."),
         (["I don't get it", "still confused"], "The numbers."),
         (["i dont understand log loss"], "The easy one."),
@@ -161,6 +163,19 @@ async def test_a_note_on_the_same_topic_is_only_offered(tmp_path):
         said = await tell(chat, "is cross validation biased when my patients come in families?")
         assert "On the same topic" in said
         assert "Cut the data" not in said
+
+
+async def test_a_short_question_takes_its_subject_from_the_last_note(tmp_path):
+    async with chatting(tmp_path, ask={"embeddings": True}) as chat:
+        await chat.env.note_search.prepare()
+        for n, (first, then, shown) in enumerate(
+            [
+                ("what is the learning rate?", "and too small?", "rate is too small? —"),
+                ("what is k-means?", "does it always converge?", "When does k-means stop? —"),
+                ("what is the learning rate?", "how do i cook rice", "won't guess"),
+            ]
+        ):
+            assert shown in await last_of(chat, first, then, by=f"learner{n}")
 
 
 def test_numbers_do_not_sway_the_search():

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from bot.conversation import choices, english, store
 from bot.conversation.doubts import Doubts
-from bot.conversation.ideas import follow_ups, glossary
+from bot.conversation.ideas import follow_ups, glossary, subjects
 from bot.conversation.memory import Memory
 from bot.conversation.notes.note_index import SearchResult
 from bot.conversation.notes.note_search import NoteSearch
@@ -127,7 +127,7 @@ async def _answer(
     # Mere chatter is not kept.
     asks = english.is_question(said.text) or not said.ctx.call.implicit
     is_doubt = asks and len(said.words.split()) >= 3
-    question = follow_ups.with_context(said)
+    question = subjects.with_context(said)
     filed = _file(said, doubts, said.ctx.message, question) if is_doubt else ""
     return replace(choices.offer(text + filed, related, f"I'm not sure.{filed}"), refused=True)
 

@@ -2,26 +2,23 @@
 
 from functools import partial
 
-from bot.conversation.ideas import follow_ups, glossary, terms
+from bot.conversation.ideas import follow_ups, terms
 from bot.conversation.utterance import Reader, Reading, Utterance
 
-
-async def _layer(wanted: str, said: Utterance) -> Reading | None:
-    """A follow-up in looser words. One that brings up a new term is about something else."""
-    last = follow_ups.last_note(said.turns, said.notes)
-    if not last:
-        return None
-    known = glossary.named_in(f"{last[0].question} {last[1].reply.text}")
-    if set(glossary.named_in(said.words)) - set(known):
-        return None
-    return await follow_ups.follow_up(said, wanted)
-
-
 HANDLERS: dict[str, Reader] = {
-    f"idea {wanted}": partial(_layer, wanted)
+    f"idea {wanted}": partial(follow_ups.on_last_note, wanted)
     for wanted in ("why", "puzzled", "example", "derivation", "more")
 }
 
 
 async def read(said: Utterance) -> Reading | None:
     return await terms.compare(said) or await follow_ups.read(said) or await terms.define(said)
+
+
+async def last_resort(said: Utterance) -> Reading | None:
+    """Looser readings, for a sentence that no note and no intent has taken."""
+    return (
+        await terms.define(said, last_resort=True)
+        or await terms.compare(said, last_resort=True)
+        or await follow_ups.loosely(said)
+    )

@@ -1,19 +1,20 @@
-"""Which idea a follow-up is about, and which layer of its note is wanted."""
+"""Which layer of a note a follow-up asks for, or which further note."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 
 from bot.conversation import english
 from bot.conversation.ideas import glossary
 from bot.conversation.ideas.answers import from_layer, from_note, given, something_else
-from bot.conversation.ideas.phrases import CUES, NOTE_OF_COMMAND, PRONOUN, WITH_SUBJECT, only
-from bot.conversation.memory import Turn
+from bot.conversation.ideas.phrases import CUES, PRONOUN, WITH_SUBJECT, only
+from bot.conversation.ideas.subjects import is_on, last_note, spelled_out
 from bot.conversation.notes import Note
+from bot.conversation.notes.note_index import SearchResult
 from bot.conversation.utterance import Reading, Utterance
 from bot.core.messages import Result
 
-_LOOK_BACK = 3  # turns, so that a "thanks" in between does not lose the subject
-_OPEN_QUESTION = re.compile(r"(?:and |but |then )?(?:how|what|when|why|is|does|can it|should)\b")
+Find = Callable[[str, set[str]], Awaitable[SearchResult]]  # a search, without some headings
+_CLAUSE_END = re.compile(r"[,.;?!]+ ")
 WHICH_IDEA = Result('Which idea do you mean? Name it: "explain overfitting simply".', refused=True)
 
 
@@ -25,33 +26,6 @@ def cue(text: str, cues: Mapping[str, re.Pattern[str]] = CUES) -> tuple[str, str
     for pattern in cues.values():
         words = pattern.sub(" ", words)
     return wanted, words
-
-
-def last_note(turns: Sequence[Turn], notes: Sequence[Note]) -> tuple[Note, Turn] | None:
-    """The note that fits the latest answer, and that answer's turn."""
-    for turn in turns[:_LOOK_BACK]:
-        if turn.reply.refused or not turn.reply.text:
-            return None
-        heading = turn.reply.values.get("note")
-        if turn.call.name != "ask" and "model=" not in str(turn.call):
-            heading = heading or NOTE_OF_COMMAND.get(turn.call.name)
-        elif not heading and turn.reply.values.get("read_as") in ("sums", "situations"):
-            terms = glossary.named_in(f"{turn.reply.text} {turn.asked}")
-            heading = terms[0].note if terms else None
-        if note := next((n for n in notes if n.answer and n.question == heading), None):
-            return note, turn
-        if heading or turn.call.name != "ask" or len(turn.asked.split()) > 3:
-            return None
-    return None
-
-
-def last_term(turns: Sequence[Turn], notes: Sequence[Note]) -> tuple[glossary.Term, Turn] | None:
-    """What "it" or "that" stands for."""
-    if not (last := last_note(turns, notes)):
-        return None
-    note, turn = last
-    named = glossary.named_in(" , ".join([*turn.reply.values.get("terms", ()), note.question]))
-    return (named[0], turn) if named else None
 
 
 async def follow_up(said: Utterance, wanted: str) -> Reading | None:
@@ -83,18 +57,18 @@ def lacks_subject(said: Utterance) -> bool:
     return bool(wanted) and only(rest)
 
 
-def with_context(said: Utterance) -> str:
-    """A question for the mentors, who have not seen what its "it" or "that" stands for."""
-    last = last_note(said.turns, said.notes) if PRONOUN.search(said.words) else None
-    if not last or last[1].message.off_record:
-        return said.text
-    return f'{said.text} (After the note "{last[0].question}")'
-
-
 async def read(said: Utterance) -> Reading | None:
     """A sentence of nothing but a cue, and perhaps one term."""
     if lacks_subject(said):
         return await follow_up(said, cue(said.text)[0])
+    # A remark may come with it, as in "simpler please, I never did algebra".
+    clauses = _CLAUSE_END.split(said.words)
+    bare = [each for each in clauses if cue(each)[0] and only(cue(each)[1])]
+    others = [each for each in clauses if each not in bare]
+    if bare and not any(english.is_question(each) or glossary.named_in(each) for each in others):
+        wanted = cue(" , ".join(bare))[0]
+        if wanted in ("simpler", "example", "derivation", "picture", "more"):
+            return await follow_up(said, wanted)
     wanted, rest = cue(said.text, WITH_SUBJECT | {"puzzled": CUES["puzzled"]})
     terms, rest = glossary.split(rest)
     if wanted and len(terms) == 1 and only(rest):
@@ -116,15 +90,38 @@ async def from_subject(said: Utterance, note: Note) -> Result:
     return await from_note(said.runner, note)
 
 
-def rephrased(said: Utterance) -> tuple[str, Turn | None] | None:
-    """Better words to search for: without a layer's cue, or with "it" spelled out."""
+async def in_context(said: Utterance, search: SearchResult, find: Find) -> Reading | None:
+    """A note that better words find: without a layer's cue, or with the subject put in."""
     wanted, rest = cue(said.text, WITH_SUBJECT)
+    note, follows = None, None
     if wanted and not PRONOUN.search(rest):
-        return None if only(rest) else (rest, None)
-    pronoun = _OPEN_QUESTION.match(said.words) and PRONOUN.search(said.words)
-    if not (pronoun and (last := last_term(said.turns, said.notes))):
+        note = None if only(rest) else (await find(rest, set())).note
+    elif spelled := spelled_out(said):
+        words, term, follows = spelled
+        elsewhere = {each.question for each in said.notes if not is_on(each, term)}
+        note = (await find(words, elsewhere)).note
+        # With no "it", this may be a new question, which the subject alone would then match.
+        is_new = search.note or not search.nearest or (note and given(note, said.turns))
+        if is_new and not PRONOUN.search(said.words):
+            return None
+    if not note or not note.answer or note.group:
         return None
-    # A term before the pronoun is what it stands for, and "this model" needs nothing spelled out.
-    if glossary.named_in(said.words[: pronoun.start()] if pronoun[0] == "its" else said.words):
+    return Reading(await from_subject(said, note), follows)
+
+
+async def loosely(said: Utterance) -> Reading | None:
+    """A plain cue among other words, for a sentence that nothing else has taken."""
+    wanted = cue(said.text)[0]
+    is_plain = wanted in ("simpler", "example", "derivation") and len(said.words.split()) <= 12
+    # "How many examples do people collect?" has the cue, but asks something of its own.
+    asks = re.match(r"(?:wh\w+|how|is|are|does)\b", said.words)
+    return await on_last_note(wanted, said) if is_plain and not asks else None
+
+
+async def on_last_note(wanted: str, said: Utterance) -> Reading | None:
+    """A follow-up in looser words. One that brings up a new term is about something else."""
+    last = last_note(said.turns, said.notes)
+    known = glossary.named_in(f"{last[0].question} {last[1].reply.text}") if last else ()
+    if set(glossary.named_in(said.words)) - set(known):
         return None
-    return PRONOUN.sub(last[0].names[0], said.words, count=1), last[1]
+    return await follow_up(said, wanted)

@@ -15,6 +15,7 @@ def _compile(pattern: str) -> re.Pattern[str]:
 CUES = {name: _compile(pattern) for name, pattern in _DATA["cues"].items()}
 WITH_SUBJECT = {name: _compile(pattern) for name, pattern in _DATA["cues_with_subject"].items()}
 COMPARE, DEFINE = _compile(_DATA["compare"]), _compile(_DATA["define"])
+CHOOSE = _compile(_DATA["choose"])
 PADDING = frozenset(_DATA["padding"].split())
 COMPARING = PADDING | frozenset(_DATA["comparing"].split())
 NOTE_OF_COMMAND: dict[str, str] = _DATA["commands"]

@@ -2,9 +2,9 @@
 
 import re
 
-from bot.conversation.ideas import follow_ups, glossary
+from bot.conversation.ideas import follow_ups, glossary, subjects
 from bot.conversation.ideas.answers import from_note, given
-from bot.conversation.ideas.phrases import COMPARE, COMPARING, DEFINE, PRONOUN, only
+from bot.conversation.ideas.phrases import CHOOSE, COMPARE, COMPARING, DEFINE, PRONOUN, only
 from bot.conversation.utterance import Reading, Utterance
 
 # What is left of "is X the Y" and of "X is just Y, right" without their terms.
@@ -19,16 +19,18 @@ def _split(said: Utterance) -> tuple[list[glossary.Term], str]:
     return glossary.split(said.words.replace("σ", "Σ") if "Σ" in said.text else said.words)
 
 
-async def compare(said: Utterance) -> Reading | None:
+async def compare(said: Utterance, *, last_resort: bool = False) -> Reading | None:
     terms, rest = _split(said)
     equated = bool(_IS_THE.fullmatch(rest))
-    if not ((equated or COMPARE.search(rest)) and only(COMPARE.sub("", rest), COMPARING)):
+    # A note on which to choose is better than two meanings, so the search gets its turn first.
+    cue = CHOOSE if last_resort else COMPARE
+    if not ((equated or cue.search(rest)) and only(cue.sub("", rest), COMPARING)):
         return None
     follows = None
     if not terms or PRONOUN.search(rest):
         # What the sentence leaves out was spoken of before.
         for start in range(2):
-            last = follow_ups.last_term(said.turns[start:], said.notes)
+            last = subjects.last_term(said.turns[start:], said.notes)
             if last and len(terms) < 2 and last[0] not in terms:
                 terms = [last[0], *terms]
                 follows = follows if follows and follows.message.off_record else last[1]
