@@ -12,7 +12,9 @@ from bot.datasets.fields import words_of
 
 FILLER = frozenset(ENGLISH["filler"].split())
 _MOST_STARTS = 8  # runs of numbers that may be options' values, before the points begin
-_START = re.compile(rf"(?:\b\w+ ?= ?)?[(\[]+ ?{NUMBER}|(?<![\w.#]){NUMBER}[ ,\t]+{NUMBER}(?![\w.])")
+_START = re.compile(
+    rf"(?:\b\w+ ?= ?)?(?<![(\[])[(\[]++ ?{NUMBER}|(?<![\w.#]){NUMBER}[ ,\t]+{NUMBER}(?![\w.])"
+)
 _LAST_LABEL = re.compile(r"(?s).*\d[)\]]*(?:[ ,:]*(?:-> )?([^\W\d][\w-]*)[)\]]*)?")
 _IS = re.compile(r"(?: (?:which|that|is|are|as|labell?ed|with label|in class))+ (?=\w)", re.I)
 _UNIT = r"(?: ?(?:[cmk]?m|k?g|km/h)\b)?"
