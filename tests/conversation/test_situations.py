@@ -109,6 +109,7 @@ CASES = {
     "rate 3 explodes and 0.001 is too slow": "rate between two",
     "auc is 0.9": "AUC above chance",
     "my residuals look like a parabola": "a missed curve",
+    "the residual plot is u shaped": "a missed curve",
     "my residuals have no pattern": "residuals without a pattern",
     "y is there a 1/2m in front of the cost": None,
     "precision is undefined, it says division by zero": None,
