@@ -22,6 +22,8 @@ _SMALL = r"(?:on|for|with|using|to|into|about|the|my|me|it|this|that|these|an?(?
 _SENTENCE = re.compile(rf"\s*(?:{_SMALL}|[a-z]+ for)(?:[\s?.!]|\Z)", re.I)
 # Words before a first number, as in "train moons degree 3", which would be read as a point.
 _NO_POINT = re.compile(rf"[a-z ]+ {_SMALL} |[a-z-]+ [a-z][a-z ]* [\d.]+[a-z ]*\Z", re.I)
+# Numbers that English joins, as in "add 3 and 4": no point is written so.
+_JOINED = re.compile(r"[a-z ]*[-\d., ]*\d,? (?:and|to|plus|with|or|vs) -?\.?\d", re.I)
 
 
 def tidy(message: Message) -> Message:
@@ -80,11 +82,12 @@ def is_slip(call: Call, commands: Mapping[str, Command]) -> bool:
 def is_sentence(message: Message, call: Call, commands: Mapping[str, Command]) -> bool:
     """Whether a command's name only opens a sentence, as in `search the log for sigmoid`."""
     command = commands.get(call.name)
-    if command is None or command.name == "ask" or message.attachments:
+    if command is None or command.name == "ask":
         return False
     if command.name == "train" and _TWO_SCORES.fullmatch(call.typed):
         return True  # "train 0.9, test 0.6" would pass for a point
-    return bool(_SENTENCE.match(call.typed) or (command.takes_file and _NO_POINT.match(call.typed)))
+    is_no_point = _NO_POINT.match(call.typed) or _JOINED.match(call.typed)
+    return bool(_SENTENCE.match(call.typed) or (command.takes_file and is_no_point))
 
 
 def is_question(message: Message, call: Call, command: Command) -> bool:
@@ -104,6 +107,8 @@ def is_question(message: Message, call: Call, command: Command) -> bool:
         return True  # the logarithm, as in "log odds of 0.2"
     if _SPOKEN.fullmatch(text.strip(" .!")):
         return True
+    if command.name == "plot" and text not in ("", "each"):
+        return True  # it draws only the model, so "plot iris" asks for something else
     if message.attachments or (command.takes_file and _DATA.search(text)):
         return False
     return text.endswith("?") or _is_wordy(text) or (text.strip().isalpha() and not command.text)

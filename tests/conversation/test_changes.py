@@ -29,6 +29,12 @@ CHANGES = [
     ("!train spam", "!eval test=0.3", "lower the threshold", "!eval test=0.3 threshold=0.4"),
     ("!train flowers", "!predict 4 1", "and for 5 and 2?", "!predict 5 2"),
     ("!train flowers", "!predict 4 1", "what if the width is 2?", "!predict 4 2"),
+    ("!train spam l2=1", "no more regularisation", "!train spam l2=0"),
+    ("!train spam degree=2", "higher, say 4", "!train spam degree=4"),
+    ("!eval spam test=0.3", "use half for testing", "!eval spam test=50%"),
+    ("!regress houses", "drop rooms", "!regress houses features=size"),
+    ("!regress 1 1; 2 2; 3 3", "add 4 9 and refit", "!regress 1 1; 2 2; 3 3; 4 9"),
+    (GD, "!step", "10 more", "!step steps=10"),
     ("!sigmoid 2", "and if it's negative?", "!sigmoid -2"),
     ("!loss 0.9 1", "and if the true class is 0?", "!loss 0.9 0"),
 ]

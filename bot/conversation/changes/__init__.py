@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bot import limits
-from bot.conversation.changes import amounts, inputs, last_fit
+from bot.conversation.changes import amounts, data_changes, inputs, last_fit
 from bot.conversation.changes.last_fit import FITS
 from bot.conversation.changes.words import (
     FIT,
@@ -14,7 +14,7 @@ from bot.conversation.changes.words import (
     Shift,
     is_filler,
     is_order,
-    reworded,
+    plainly,
     take_shifts,
     without_direction,
 )
@@ -42,7 +42,8 @@ _NO_REQUEST = re.compile(
 # Without one of these, "logistic regression" is a subject, not a change.
 _BIDS = re.compile(r"\d|\b(?:using|with(?:out)?|no|remove)\b")
 _FOR = re.compile(r"(?<=\d) (?:for|as) (?:my |a )?")  # "0.01 for the learning rate"
-_CARRIES_ON = re.compile(r"^(?:and|now|what|how|try)\b|\b(?:it|that|this)\b")
+_CARRIES_ON = re.compile(r"^(?:and|now|what|how|try)\b|\b(?:it|that|this|next|too|as well|wrong)\b")
+_GO_ON = re.compile(r"\b(?:next|another|more|continue|carry on|keep going|go on|further)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,11 +65,13 @@ async def read(said: Utterance) -> Reading | None:
     done = [turn for turn in turns if turn.call.name in (*FITS, *_VIEWS, *_INPUTS, *_DEEDS)]
     if not done or len(said.words) > 200 or said.ctx.message.attachments:
         return None
-    words = reworded(said.words)
+    words = plainly(said.words)
     if reading := await _change(said, words, done, is_latest=done[0] is turns[0]):
         return reading
+    if done[0] is turns[0] and (reading := await data_changes.read(said, words, done[0])):
+        return reading
     # A remark may come first: "that looks overfit, add some regularisation".
-    remark, *rest = re.split(r"[,.;!] | - ", words, maxsplit=1)
+    remark, *rest = re.split(r"[,.;!] | - | so ", words, maxsplit=1)
     if rest and is_order(rest[0]) and not re.search(r"\d|\?", remark):
         return await _change(said, rest[0], done, is_latest=done[0] is turns[0])
     return None
@@ -85,6 +88,11 @@ async def _change(
         model = await current.peek(said.ctx) if name in ("predict", "explain") else None
         if call := inputs.changed(words, last, model.data.names if model else _unnamed(last)):
             return Reading(call, last)
+    if is_latest and name == "step" and _GO_ON.search(words):
+        rest = in_digits(_GO_ON.sub("", words))
+        count = [it for it in re.findall(r"\d+", rest) if it != "1"]
+        if len(count) < 2 and is_filler(re.sub(r"\d+|\bsteps?\b", "", rest)):
+            return Reading(Call(name, options={"steps": count[0]} if count else {}), last)
     if REPEAT.search(words) and is_filler(in_digits(words).replace(name, "")):
         if not (is_latest or FIT.search(words)):
             return None
@@ -110,7 +118,7 @@ def _read(said: Utterance, words: str, name: str, last: Turn | None) -> Change |
     """The change, if this command has all that it names."""
     command, sets = said.runner.commands[name], set_names(said.ctx)
     data = next((it for it in sets if re.search(rf"\b{re.escape(it)}\b", words)), "")
-    if data and not (REPEAT.search(said.words) or _CARRIES_ON.search(words)):
+    if data and not (REPEAT.search(f"{said.words} {words}") or _CARRIES_ON.search(words)):
         return None  # "train on moons" starts afresh
     if data and re.search(r"\b(?:show|see)\b(?! (?:me )?(?:it|that|same|what))", words):
         return None
@@ -119,8 +127,9 @@ def _read(said: Utterance, words: str, name: str, last: Turn | None) -> Change |
     rest = re.sub(rf"\b{name}\b", "", without_direction(rest) if options else rest)
     it = _it(said, last) if last else ""
     bare = re.findall(NUMBER, words)
-    if it and len(bare) == 1 and is_filler(re.sub(NUMBER, "", words)) and not is_filler(words):
-        options, rest = {it: bare[0]}, re.sub(NUMBER, "", rest)
+    spare = re.sub(NUMBER, "", words if shifts else without_direction(words))
+    if it and len(bare) == 1 and is_filler(spare) and not is_filler(words):
+        options, rest = {it: bare[0]}, spare
     shifts = [replace(shift, option=shift.option or it) for shift in shifts]
     named = {*options, *(shift.option for shift in shifts)}
     # With no amount, spare words may well be the point: "go over softmax again".

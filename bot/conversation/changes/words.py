@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bot.conversation.english import NUMBER
-from bot.conversation.requests.slots import in_digits, names_of
+from bot.conversation.requests.slots import ENGLISH, in_digits, names_of, reworded
 
 _DATA = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
 OPTIONS = _DATA["options"]
@@ -21,7 +21,6 @@ REPEAT, FIT, _UP, _DOWN, _OTHER = (
 )
 _ORDER = _phrase(_DATA["order"])
 _STOP = _phrase("|".join([*(_DATA[it] for it in ("stop", "up", "down")), *map(names_of, OPTIONS)]))
-_REWORDINGS = {_phrase(words): meant for words, meant in _DATA["rewordings"].items()}
 _SPARE_WORDS = 2
 _FILLER = _phrase(f"{_DATA['repeat']}|{_DATA['filler']}")
 _FACTORS = {_phrase(words): factor for words, factor in _DATA["factors"].items()}
@@ -59,10 +58,8 @@ class Shift:
         return value * float(max(usual["times"], 10 * self.much) ** self.direction)
 
 
-def reworded(words: str) -> str:
-    for phrase, meant in _REWORDINGS.items():
-        words = phrase.sub(meant, words)
-    return " ".join(words.split())
+def plainly(words: str) -> str:
+    return reworded(words, ENGLISH["rewordings"] | _DATA["rewordings"])
 
 
 def is_order(words: str) -> bool:

@@ -6,10 +6,11 @@ The wordings beside a command say that it is meant, and its declaration says wha
 import re
 from dataclasses import replace
 
-from bot.conversation import choices
+from bot.conversation import choices, english
 from bot.conversation.notes import Note
 from bot.conversation.requests.points import take_point
 from bot.conversation.requests.request import (
+    LONGEST,
     Request,
     parts_of,
     stem,
@@ -17,11 +18,11 @@ from bot.conversation.requests.request import (
     takes_data,
     telling,
 )
-from bot.conversation.requests.slots import VALUE
+from bot.conversation.requests.slots import ENGLISH, VALUE
 from bot.conversation.utterance import Reader, Reading, Utterance
-from bot.core.arguments import nearest
+from bot.core.arguments import nearest, split_options
 from bot.core.declaration import Command, Uses
-from bot.core.messages import Button, Result
+from bot.core.messages import Button, Call, Result
 from bot.datasets.sets import SETS
 from bot.models.commands import current
 from bot.text import clip, code, listing, one_line, quote
@@ -33,6 +34,7 @@ _NO_REQUEST = re.compile(
     r"|\Awhat does \S+ do\Z|\A(?:i|we) \w+[^e]ed\b|\d ?[*/^+] ?[\d(]"
 )
 _SET_NAME = re.compile(r"\bon (?:the )?([a-z]\w+)(?= *\Z| with| data)|(\w+) data ?set\b")
+_CHATTER = frozenset(map(stem, ENGLISH["chatter"].split()))
 _WORDINGS: dict[tuple[str, ...], list[Request]] = {}
 
 
@@ -46,7 +48,20 @@ async def read(said: Utterance) -> Reading | None:
         tied = (replace(said, intent=intent) for size, intent in sizes if size == best)
         if readings := [each for it in tied if (each := await fill(it, by_form=True))]:
             return readings[0] if len(readings) == 1 else None
-    return None
+    return await _prediction(said)
+
+
+async def _prediction(said: Utterance) -> Reading | None:
+    """A question that gives each of the model's features a value, and names what it predicts."""
+    asks = english.is_question(said.text) and re.search(r"\d", said.words)
+    if not (asks and len(said.words) < LONGEST and (model := await current.peek(said.ctx))):
+        return None
+    point, rest = take_point(said.words, model.data.columns)
+    outcomes = telling(" ".join([*model.data.classes, model.data.label]).lower())
+    if point.count("=") < len(model.data.columns) or not set(outcomes) & set(telling(rest)):
+        return None
+    is_other = re.search(r"\d|\b(?:why|explain|how (?:did|come|is|was))\b", rest)
+    return None if is_other else Reading(Call("predict", point))
 
 
 def _match(said: Utterance, intent: Note, command: Command) -> float:
@@ -55,6 +70,8 @@ def _match(said: Utterance, intent: Note, command: Command) -> float:
         return 0
     words, slots = request.words, request.slots
     strange = words - _vocabulary(said, intent, command)
+    if slots & {"=data", "=points"} or said.ctx.message.attachments:
+        strange -= _CHATTER
     if takes_data(command) and not slots and {stem(_set_named(request))} == strange:
         slots |= {"=data"}
     elif strange and not (parts_of(intent)[2] == "point" and slots):
@@ -79,18 +96,10 @@ async def fill(said: Utterance, *, by_form: bool = False) -> Reading | None:
         return None
     strays = [word for word in telling(request.rest) if word in SETS]
     if wanted == "point":
-        known, given = _vocabulary(said, intent, command), request.call.text
-        if model := await current.peek(said.ctx):
-            given, rest = take_point(said.words, model.data.columns)
-            request = replace(request, call=replace(request.call, text=given), rest=rest)
-            strays = [name for name in strays if name not in model.data.source]
-            about = " ".join([*model.data.classes, model.data.label, model.data.source])
-            known |= set(map(stem, telling(about.lower())))
-        if by_form and request.words - known:
+        known = _vocabulary(said, intent, command)
+        request, strays, is_all_known = await _with_point(said, request, known, strays)
+        if by_form and not is_all_known:
             return None
-        # A word beside a number may be a feature that this model lacks.
-        beside = re.findall(r"(\w+)(?: is| of| ?=)? ?;", request.rest) if model else []
-        strays += [word for word in telling(" ".join(beside)) if stem(word) not in known]
     elif takes_data(command):
         strays = list(dict.fromkeys(strays + _unknown(said, request)))
         if (name := _set_named(request)) in strays and not request.call.text:
@@ -102,7 +111,37 @@ async def fill(said: Utterance, *, by_form: bool = False) -> Reading | None:
     if strays := _numbers(said, request) + strays:
         is_other = by_form and len(strays) > 1  # several stray numbers are more likely a point
         return None if is_other else Reading(_ask_about(strays, request))
+    if takes_data(command) and not wanted and (reading := _on_shown_data(said, request)):
+        return reading
     return Reading(request.call, confirm=intent.confirm)
+
+
+async def _with_point(
+    said: Utterance, request: Request, known: set[str], sets: list[str]
+) -> tuple[Request, list[str], bool]:
+    """The request with the model's point, the stray words, and whether every word has a use."""
+    if not (model := await current.peek(said.ctx)):
+        return request, sets, request.words <= known
+    given, rest = take_point(said.words, model.data.columns)
+    request = replace(request, call=replace(request.call, text=given), rest=rest)
+    about = " ".join([*model.data.classes, model.data.label, model.data.source])
+    known = known | set(map(stem, telling(about.lower())))
+    # A word beside a number may be a feature that this model lacks.
+    beside = telling(" ".join(re.findall(r"(\w+)(?: is| of| ?=)? ?;", rest)))
+    strays = [name for name in sets if name not in model.data.source]
+    strays += [word for word in beside if stem(word) not in known]
+    return request, strays, request.words <= known
+
+
+def _on_shown_data(said: Utterance, request: Request) -> Reading | None:
+    """Just after a look at some data, "cluster it" is about that data."""
+    call, last = request.call, said.turns[0] if said.turns else None
+    if call.text or said.ctx.message.attachments or "board" in request.words:
+        return None
+    if not last or last.call.name != "data" or last.reply.refused or call.name in ("data", "add"):
+        return None
+    typed = split_options(said.runner.commands["data"], last.call.typed, ())[0]
+    return Reading(replace(call, text=typed or last.call.text), last)
 
 
 HANDLERS: dict[str, Reader] = {"!": fill}
@@ -160,7 +199,7 @@ def _numbers(said: Utterance, request: Request) -> list[str]:
 
 def _unknown(said: Utterance, request: Request) -> list[str]:
     """The words that no request has, such as the name of a method that is not here."""
-    known = {word for pair in _intents(said) for word in _vocabulary(said, *pair)}
+    known = {word for pair in _intents(said) for word in _vocabulary(said, *pair)} | _CHATTER
     return [w for w in telling(request.rest) if not (stem(w) in known or nearest(stem(w), known))]
 
 

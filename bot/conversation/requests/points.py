@@ -14,7 +14,10 @@ FILLER = frozenset(ENGLISH["filler"].split())
 _MOST_STARTS = 8  # runs of numbers that may be options' values, before the points begin
 _START = re.compile(
     rf"(?:\b\w+ ?= ?)?(?<![(\[])[(\[]++ ?{NUMBER}|(?<![\w.#]){NUMBER}[ ,\t]+{NUMBER}(?![\w.])"
+    rf"|(?<![\w.#])(?:{NUMBER} [a-z]+[,;] ){{3}}"  # with one feature: 1 no, 2 no, 5 yes, 6 yes
 )
+_COLUMN = re.compile(rf"\b([xy])(?: values)? ?(?:is|are|=|:) ?({NUMBER}(?:, ?{NUMBER}){{2,}})")
+_THEIR_STORY = re.compile(r"(?i)\b(?:i|we)(?:'ve| have| got| (?!need)\w+ed)\b[^.?!,]*\Z")
 _LAST_LABEL = re.compile(r"(?s).*\d[)\]]*(?:[ ,:]*(?:-> )?([^\W\d][\w-]*)[)\]]*)?")
 _IS = re.compile(r"(?: (?:which|that|is|are|as|labell?ed|with label|in class))+ (?=\w)", re.I)
 _UNIT = r"(?: ?(?:[cmk]?m|k?g|km/h)\b)?"
@@ -22,6 +25,7 @@ _UNIT = r"(?: ?(?:[cmk]?m|k?g|km/h)\b)?"
 
 def cut_points(text: str, command: Command) -> tuple[str, str]:
     """The points as they were typed, and the sentence without them."""
+    text = _COLUMN.sub(r"\1=[\2]", text)
     first, _, table = text.partition("\n")
     if not _START.search(first) and _START.search(table):
         return table, first
@@ -30,7 +34,7 @@ def cut_points(text: str, command: Command) -> tuple[str, str]:
     starts = (
         found.start()
         for found in islice(_START.finditer(text), _MOST_STARTS)
-        if not is_options.search(text[: found.start()][-100:].rstrip(":"))
+        if (text.count("(") > 1 or not is_options.search(text[: found.start()][-100:].rstrip(":")))
         and not re.match(
             rf"(?:{option}) ?=|[\d., ]+(?:and \S+ )?(?:{option})", text[found.start() :]
         )
@@ -43,11 +47,14 @@ def cut_points(text: str, command: Command) -> tuple[str, str]:
             rf"(?i)(\s(?:{NUMBER} )?(?:{option}|(?:with|using|into)\b(?! label)))", text[start:]
         ),
     )
-    points = _IS.sub(" -> ", points)
+    points = re.sub(r"(?<=[)\]]),? and (?=\(|\w=)", " ", _IS.sub(" -> ", points))
     end = _LAST_LABEL.match(points)
     if end is None:
         return "", text
-    stop = end.start(1) if end[1] and len(end[1]) > 1 and end[1].lower() in FILLER else end.end()
+    # A last word is no label if it is a small one, or if the points before it have none.
+    before, last = points[: end.start(1)], end[1] or ""
+    is_alone = len(re.findall(VALUE, before)) > 5 and not re.search(r"[^\W\d]\b(?!=)", before)
+    stop = end.start(1) if len(last) > 1 and (last.lower() in FILLER or is_alone) else end.end()
     points, rest = points[:stop].rstrip(" ,->"), points[stop:]
     if (named := re.search(r"\w+: *\Z", head)) and re.search(r"[a-z]:", points):
         head, points = head[: named.start()], named[0] + points  # blue: (1,1) red: (3,2)
@@ -55,7 +62,7 @@ def cut_points(text: str, command: Command) -> tuple[str, str]:
         label := re.search(r"\ban? (?!new)(\w+)(?= (?:point|dot|one)\b)", head)
     ):
         head, points = head.replace(label[0], "a"), f"{points} {label[1]}"  # a red point at 3, 2
-    points = re.sub(r"(?<=\)),? and (?=\()", " ", points)
+    head = _THEIR_STORY.sub("", head) if len(rest.split()) > 2 else head
     return re.sub(r",? and ", "; ", points), f"{head} {rest}{''.join(tail)}"
 
 

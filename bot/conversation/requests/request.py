@@ -14,7 +14,7 @@ from bot.conversation import english
 from bot.conversation.notes import Note
 from bot.conversation.notes.keywords import normalise
 from bot.conversation.requests.points import FILLER, cut_points, take_columns
-from bot.conversation.requests.slots import ENGLISH, VALUE, take_options
+from bot.conversation.requests.slots import ENGLISH, VALUE, reworded, take_options
 from bot.core.arguments import nearest
 from bot.core.declaration import Command
 from bot.core.messages import Call
@@ -73,7 +73,7 @@ def take_apart(
         slots |= {"=points"} if len(re.findall(VALUE, given)) >= 4 else set()
     if len(text) > LONGEST:
         return None
-    rest = english.core(text)
+    rest = reworded(english.core(text), ENGLISH["rewordings"])
     if not (given or wanted or (command.actions and not fixed)):
         names = [each[len(fixed) :].strip() for each in suggested if each.startswith(fixed)]
         given, rest = _take_name(rest, names)

@@ -28,9 +28,16 @@ _SPELLED = re.compile(
     rf"|({_COUNT}(?:(?<=ty)[ -]{_COUNT})?)"
 )
 VALUE = rf"(?<![\w.])(?:[1-9]\d{{0,2}}(?:,000)+\b|{NUMBER})(?!\.?\d)"
-_AND = r"\s*(?:,(?: and| or)?|and|or|vs\.?|versus|against)\s*"
+_AND = r"\s*(?:,(?: and| or)?|and|or|vs\.?|versus|against|\s)\s*"
 LINK = r"(?:\s*(?:[=:]|\b(?:of|to|at|is|as|be|set|equals?|about|like|say|just|only|value)\b))*\s*"
 _WITHOUT = r"(?:no|not|without(?: any)?|don'?t|turn off) "
+
+
+def reworded(words: str, rewordings: dict[str, str]) -> str:
+    """With each phrase that a pattern matches put in the words that stand for it."""
+    for phrase, meant in rewordings.items():
+        words = re.sub(rf"(?<![\w'])(?:{phrase})(?![\w'])".replace("\n", ""), meant, words)
+    return " ".join(words.split())
 
 
 def in_digits(words: str) -> str:

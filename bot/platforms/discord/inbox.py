@@ -64,6 +64,9 @@ class Inbox:
         typed.reruns = command is None or command.reruns
 
         async def complete() -> Message:
+            if command and command.name == "ask" and (tables := incoming.tables(posted)):
+                # The sentence may come to a command that reads them: "can you train on this?"
+                return replace(message, attachments=await incoming.download(tables))
             if not (command and command.takes_file):
                 return message
             quoted, files = (

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import discord
 
 from bot.core.messages import Attachment, Message
-from bot.datasets.files import check_bytes
+from bot.datasets.files import SUFFIXES, check_bytes
 from bot.errors import UserError
 from bot.platforms.discord.checks import FAILURES
 from bot.platforms.discord.directory import Directory
@@ -58,6 +58,11 @@ async def replied_to(message: discord.Message, me: int) -> tuple[str, list[disco
     files = [f for f in earlier.attachments if not (f.content_type or "").startswith("image/")]
     text = "" if earlier.author.id == me else plain_text(earlier.content)
     return f"[off] {text}" if earlier.flags.ephemeral else text, files
+
+
+def tables(message: discord.Message) -> list[discord.Attachment]:
+    """The attachments that may hold data, by their names."""
+    return [it for it in message.attachments if it.filename.lower().endswith(SUFFIXES)]
 
 
 async def download(files: Sequence[discord.Attachment]) -> tuple[Attachment, ...]:

@@ -27,6 +27,12 @@ async def test_train_reads_a_file_a_reply_and_a_file_option(world, channel, ana)
         assert plot["description"]
 
 
+async def test_a_sentence_uses_the_file_that_came_with_it(channel, ana):
+    file = f"length,width,colour\n{POINTS}".encode()
+    reply = await ana.ask(channel, "!ask can you train on this", files={"flowers.csv": file})
+    assert "7 points" in reply["content"]
+
+
 async def test_the_next_steps_under_a_plot_work(channel, ana):
     plot = await ana.ask(channel, f"!train {POINTS}")
     assert buttons(plot)
