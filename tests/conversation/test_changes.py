@@ -34,6 +34,8 @@ CHANGES = [
     ("!eval spam test=0.3", "use half for testing", "!eval spam test=50%"),
     ("!regress houses", "drop rooms", "!regress houses features=size"),
     ("!regress 1 1; 2 2; 3 3", "add 4 9 and refit", "!regress 1 1; 2 2; 3 3; 4 9"),
+    ("!train spam degree=2", "make it three", "undo that", "!train spam degree=2"),
+    ("!try spam w=1 b=-3", "double the weight", "!try spam w=2 b=-3"),
     (GD, "!step", "10 more", "!step steps=10"),
     ("!sigmoid 2", "and if it's negative?", "!sigmoid -2"),
     ("!loss 0.9 1", "and if the true class is 0?", "!loss 0.9 0"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bot import limits
-from bot.conversation.changes import amounts, data_changes, inputs, last_fit
+from bot.conversation.changes import amounts, data_changes, inputs, last_fit, sequels
 from bot.conversation.changes.last_fit import FITS
 from bot.conversation.changes.words import (
     FIT,
@@ -43,7 +43,6 @@ _NO_REQUEST = re.compile(
 _BIDS = re.compile(r"\d|\b(?:using|with(?:out)?|no|remove)\b")
 _FOR = re.compile(r"(?<=\d) (?:for|as) (?:my |a )?")  # "0.01 for the learning rate"
 _CARRIES_ON = re.compile(r"^(?:and|now|what|how|try)\b|\b(?:it|that|this|next|too|as well|wrong)\b")
-_GO_ON = re.compile(r"\b(?:next|another|more|continue|carry on|keep going|go on|further)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,11 +87,8 @@ async def _change(
         model = await current.peek(said.ctx) if name in ("predict", "explain") else None
         if call := inputs.changed(words, last, model.data.names if model else _unnamed(last)):
             return Reading(call, last)
-    if is_latest and name == "step" and _GO_ON.search(words):
-        rest = in_digits(_GO_ON.sub("", words))
-        count = [it for it in re.findall(r"\d+", rest) if it != "1"]
-        if len(count) < 2 and is_filler(re.sub(r"\d+|\bsteps?\b", "", rest)):
-            return Reading(Call(name, options={"steps": count[0]} if count else {}), last)
+    if is_latest and (reading := sequels.read(said, words, done)):
+        return reading
     if REPEAT.search(words) and is_filler(in_digits(words).replace(name, "")):
         if not (is_latest or FIT.search(words)):
             return None
@@ -126,8 +122,9 @@ def _read(said: Utterance, words: str, name: str, last: Turn | None) -> Change |
     options, rest = take_options(_FOR.sub(" ", rest), command)
     rest = re.sub(rf"\b{name}\b", "", without_direction(rest) if options else rest)
     it = _it(said, last) if last else ""
-    bare = re.findall(NUMBER, words)
-    spare = re.sub(NUMBER, "", words if shifts else without_direction(words))
+    digits = in_digits(re.sub(r"\bone\b", "", words))
+    bare = re.findall(NUMBER, digits)
+    spare = re.sub(NUMBER, "", digits if shifts else without_direction(digits))
     if it and len(bare) == 1 and is_filler(spare) and not is_filler(words):
         options, rest = {it: bare[0]}, spare
     shifts = [replace(shift, option=shift.option or it) for shift in shifts]

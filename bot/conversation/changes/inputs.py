@@ -31,11 +31,11 @@ def changed(words: str, turn: Turn, features: Sequence[str]) -> Call | None:
         names = [re.escape(each.lower()).replace("_", "[_ ]") for each in features]
         old = values.get("point") or [None] * len(names)
     old = old if len(old) == len(names) else [None] * len(names)
-    new = _numbers(words, names, [it if isinstance(it, int | float) else None for it in old], name)
+    new = numbers(words, names, [it if isinstance(it, int | float) else None for it in old], name)
     return Call(name, " ".join(new)) if new else None
 
 
-def _numbers(words: str, names: list[str], old: list[float | None], command: str) -> list[str]:
+def numbers(words: str, names: list[str], old: list[float | None], command: str) -> list[str]:
     new = [None if value is None else exact(value) for value in old]
     about = [
         n for n, name in enumerate(names) if len(old) == 1 or re.search(rf"\b(?:{name})\b", words)

@@ -35,6 +35,13 @@ _NO_REQUEST = re.compile(
 )
 _SET_NAME = re.compile(r"\bon (?:the )?([a-z]\w+)(?= *\Z| with| data)|(\w+) data ?set\b")
 _CHATTER = frozenset(map(stem, ENGLISH["chatter"].split()))
+_SPARE_WORDS = 2
+_REMARK = re.compile(r"\A\w+ing\b|\b(?:is|are|was|were|wh\w+|how|my|i(?! (?:want|need|would)))\b")
+# Where an unknown word says how to do it, and so cannot be passed over.
+_METHOD = re.compile(
+    r"\b(?:with(?:out)?|using|use|only|except|by|and|then|run|apply) (?:an? |the |some )?(\w+)"
+    rf"|(\w+) (?:model|classifier|regression|clustering)|\b({ENGLISH['methods']})\b"
+)
 _WORDINGS: dict[tuple[str, ...], list[Request]] = {}
 
 
@@ -72,6 +79,9 @@ def _match(said: Utterance, intent: Note, command: Command) -> float:
     strange = words - _vocabulary(said, intent, command)
     if slots & {"=data", "=points"} or said.ctx.message.attachments:
         strange -= _CHATTER
+        # A word or two that no request has are only a manner of speaking: "whip up a model".
+        if len(strange) <= _SPARE_WORDS and not _REMARK.search(request.rest):
+            strange &= _all_words(said)
     if takes_data(command) and not slots and {stem(_set_named(request))} == strange:
         slots |= {"=data"}
     elif strange and not (parts_of(intent)[2] == "point" and slots):
@@ -198,9 +208,16 @@ def _numbers(said: Utterance, request: Request) -> list[str]:
 
 
 def _unknown(said: Utterance, request: Request) -> list[str]:
-    """The words that no request has, such as the name of a method that is not here."""
-    known = {word for pair in _intents(said) for word in _vocabulary(said, *pair)} | _CHATTER
-    return [w for w in telling(request.rest) if not (stem(w) in known or nearest(stem(w), known))]
+    """The words that no request has, if they may name a method or some data that is not here."""
+    known = _all_words(said) | _CHATTER
+    words = [w for w in telling(request.rest) if not (stem(w) in known or nearest(stem(w), known))]
+    methods = " ".join(map("".join, _METHOD.findall(request.rest))).split()
+    is_spare = request.call.text and len(words) <= _SPARE_WORDS and not {*words} & {*methods}
+    return [] if is_spare else words
+
+
+def _all_words(said: Utterance) -> set[str]:
+    return {word for pair in _intents(said) for word in _vocabulary(said, *pair)}
 
 
 def _ask_about(strays: list[str], request: Request) -> Result:

@@ -19,7 +19,7 @@ _START = re.compile(
 _COLUMN = re.compile(rf"\b([xy])(?: values)? ?(?:is|are|=|:) ?({NUMBER}(?:, ?{NUMBER}){{2,}})")
 _THEIR_STORY = re.compile(r"(?i)\b(?:i|we)(?:'ve| have| got| (?!need)\w+ed)\b[^.?!,]*\Z")
 _LAST_LABEL = re.compile(r"(?s).*\d[)\]]*(?:[ ,:]*(?:-> )?([^\W\d][\w-]*)[)\]]*)?")
-_IS = re.compile(r"(?: (?:which|that|is|are|as|labell?ed|with label|in class))+ (?=\w)", re.I)
+_IS = re.compile(r"(?: (?:which|that|is|are|as|labell?ed|with label|(?:in )?class))+ (?=\w)", re.I)
 _UNIT = r"(?: ?(?:[cmk]?m|k?g|km/h)\b)?"
 
 
