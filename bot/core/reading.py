@@ -22,8 +22,8 @@ _SMALL = r"(?:on|for|with|using|to|into|about|the|my|me|it|this|that|these|an?(?
 _SENTENCE = re.compile(rf"\s*(?:{_SMALL}|[a-z]+ for)(?:[\s?.!]|\Z)", re.I)
 # Words before a first number, as in "train moons degree 3", which would be read as a point.
 _NO_POINT = re.compile(rf"[a-z ]+ {_SMALL} |[a-z-]+ [a-z][a-z ]* [\d.]+[a-z ]*\Z", re.I)
-# Numbers that English joins, as in "add 3 and 4": no point is written so.
-_JOINED = re.compile(r"[a-z ]*[-\d., ]*\d,? (?:and|to|plus|with|or|vs) -?\.?\d", re.I)
+# A number that English joins to more, as in "add 3 and 4": no point is written so.
+_JOINED = re.compile(r"[a-z ]*[-\d., ]*\d,? (?:and|to|plus|with|or|vs) \S", re.I)
 
 
 def tidy(message: Message) -> Message:
