@@ -22,7 +22,7 @@ _CLOSING = re.compile(rf"(?:[\s,.?!]+|\b(?:{COURTESY}|sir|in advance)\b)\Z")
 
 def core(text: str) -> str:
     """The sentence without greetings, courtesies and final marks, unless nothing else is left."""
-    whole = normalise(text.replace("−", "-"))
+    whole = normalise(re.sub(r"[\s,.?!]{20,}", " ", text.replace("−", "-")))
     words = _OPENING.sub("", whole)
     while (shorter := _CLOSING.sub("", words)) != words:
         words = shorter
