@@ -37,6 +37,7 @@ STUDIES = {
     "which lesson has recall in it": "“Judging a model”",
     "i finally get gradient descent": "Well done!",
     "can i talk to a person?": "the mentors are people",
+    "gradient descent is so hard": "This is hard for nearly everyone",
     "quiz me on transformers": "I have no questions on that",
     "quiz me": "[Quiz 1/",
 }

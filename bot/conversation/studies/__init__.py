@@ -17,8 +17,9 @@ async def read(said: Utterance) -> Reading | None:
         return Reading(replies.written("finished"))
     if named and has("progress", said):
         return Reading(Call("score"))
-    if named and has("glad", said):
-        return Reading(replies.written("well done"))
+    for feeling, reply in (("glad", "well done"), ("upset", "encourage")):
+        if named and has(feeling, said):
+            return Reading(replies.written(reply))
     if named and (reading := progress.place_in_course(said, named)):
         return reading
     return teach(said, named[0]) if named and has("teach", said) else replies.small_talk(said)
