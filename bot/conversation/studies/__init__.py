@@ -10,6 +10,9 @@ from bot.text import code, listing
 
 
 async def read(said: Utterance) -> Reading | None:
+    # Reading the course takes time, so most sentences must not get that far.
+    if not any(has(form, said) for form in replies.DATA["forms"].keys() - {"about", "by_hand"}):
+        return replies.small_talk(said)
     named = subjects.named(said.words, Course(said.ctx.env.home))
     if has("quiz", said) and (named or (has("quiz_me", said) and has("about", said))):
         return await quiz(said)
