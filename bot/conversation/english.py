@@ -1,6 +1,7 @@
 """The small words that every reader of plain talk has to get past."""
 
 import re
+from functools import lru_cache
 
 from bot.conversation.notes.keywords import normalise
 
@@ -18,6 +19,12 @@ _ASKS = re.compile(
     r"|some(?:one|body) explain)"
 )
 _CLOSING = re.compile(rf"(?:[\s,.?!]+|\b(?:{COURTESY}|sir|in advance)\b)\Z")
+
+
+@lru_cache(maxsize=8192)
+def compiled(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """For patterns made from the tables, of which there are more than `re` keeps compiled."""
+    return re.compile(pattern, flags)
 
 
 def core(text: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from bot.conversation.code.finding import Finding
 from bot.conversation.code.patterns import table
 from bot.conversation.code.snippet import Statement
+from bot.conversation.english import compiled
 
 # As Python, a notebook and a warning show where it happened.
 _FRAMES = (
@@ -25,7 +26,7 @@ def explain(message: str, code: Sequence[Statement], slips: Sequence[Finding]) -
         (not error.get("warning"), message.count("\n", 0, found.start()), -rank, name, found)
         for rank, (name, error) in enumerate(table("errors").items())
         for pattern in error["find"]
-        for found in re.finditer(pattern, message, re.I)
+        for found in compiled(pattern, re.I).finditer(message)
     ]
     if not matches:
         return None
@@ -36,7 +37,7 @@ def explain(message: str, code: Sequence[Statement], slips: Sequence[Finding]) -
         return replace(finding, fix=cause.fix, line=cause.line)
     at = error.get("at", "$^")
     before = [s.text for s in code if s.text not in message[found.start() :].partition("\n")[0]]
-    suspects = {text for text in before if re.search(at, text)}
+    suspects = {text for text in before if compiled(at).search(text)}
     return _placed(replace(finding, line=suspects.pop() if len(suspects) == 1 else ""), message)
 
 
@@ -52,7 +53,7 @@ def unknown(message: str) -> Finding | None:
 
 def _placed(finding: Finding, message: str) -> Finding:
     """At the last line of their own that the traceback shows."""
-    frames = [frame for pattern in _FRAMES for frame in re.finditer(pattern, message)]
+    frames = [frame for pattern in _FRAMES for frame in compiled(pattern).finditer(message)]
     if own := [frame for frame in frames if not _LIBRARY.search(frame["file"])]:
         last = max(own, key=lambda frame: frame.start())
         return replace(finding, line=last["line"].strip(), number=last["number"])

@@ -5,11 +5,13 @@ import tomllib
 from collections.abc import Set
 from pathlib import Path
 
+from bot.conversation.english import compiled
+
 _DATA = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
 
 
 def _compile(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{''.join(pattern.split()).replace('_', ' ')})\b")
+    return compiled(rf"\b(?:{''.join(pattern.split()).replace('_', ' ')})\b")
 
 
 CUES = {name: _compile(pattern) for name, pattern in _DATA["cues"].items()}

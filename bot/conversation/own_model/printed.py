@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
+from bot.conversation.english import compiled
 from bot.conversation.own_model.meanings import MEANINGS, Value, fields_of, numbers_in
 from bot.core.messages import Reply
 from bot.text import plain
@@ -83,7 +84,9 @@ def _by_wording(spot: re.Match[str], reply: Reply) -> Iterator[Value]:
     """The meaning that the words around a number give it, if they do."""
     marked = f"{spot.string[: spot.start()][-80:]}\0{spot.string[spot.end() :][:80]}"
     for key, entry in MEANINGS.items():
-        if "beside" in entry and (match := re.search(entry["beside"].replace("@", "\0"), marked)):
+        if "beside" in entry and (
+            match := compiled(entry["beside"].replace("@", "\0")).search(marked)
+        ):
             named = {name: it for name, it in match.groupdict().items() if it}
             own = reply.values.get(key)
             is_other = isinstance(own, int | float) and not rounds_to(spot[0], own)
@@ -99,4 +102,4 @@ def _may_stand_at(value: Value, spot: re.Match[str]) -> bool:
     before, after = spot.string[: spot.start()], spot.string[spot.end() :]
     if "term" in value.fields and value.key == "weights":
         return after.startswith((f"·{value.fields['term']}", "×")) or before.endswith("→ ")
-    return "after" in entry and bool(re.search(rf"(?:{entry['after']})\Z", before[-60:]))
+    return "after" in entry and bool(compiled(rf"(?:{entry['after']})\Z").search(before[-60:]))

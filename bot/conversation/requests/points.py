@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from bot.conversation.english import NUMBER
+from bot.conversation.english import NUMBER, compiled
 from bot.conversation.requests.slots import ENGLISH, LINK, VALUE, in_digits, names_of
 from bot.core.declaration import Command
 from bot.datasets.dataset import Column
@@ -30,13 +30,13 @@ def cut_points(text: str, command: Command) -> tuple[str, str]:
     if not _START.search(first) and _START.search(table):
         return table, first
     option = "|".join(map(names_of, command.options)) or "(?!)"
-    is_options = re.compile(rf"(?<!\w)(?:{option}){LINK}(?:{NUMBER}[, ]+)*\Z", re.I)
+    is_options = compiled(rf"(?<!\w)(?:{option}){LINK}(?:{NUMBER}[, ]+)*\Z", re.I)
     starts = (
         found.start()
         for found in islice(_START.finditer(text), _MOST_STARTS)
         if (text.count("(") > 1 or not is_options.search(text[: found.start()][-100:].rstrip(":")))
-        and not re.match(
-            rf"(?:{option}) ?=|[\d., ]+(?:and \S+ )?(?:{option})", text[found.start() :]
+        and not compiled(rf"(?:{option}) ?=|[\d., ]+(?:and \S+ )?(?:{option})").match(
+            text[found.start() :]
         )
     )
     if (start := next(starts, None)) is None:
@@ -87,7 +87,7 @@ def take_columns(words: str, names: Sequence[str], label: str) -> tuple[dict[str
     """`label=` and `features=` from "predict price from size and rooms", and the other words."""
     chosen: dict[str, str] = {}
     for name, pattern in column_patterns(names).items():
-        if found := re.search(pattern, words):
+        if found := compiled(pattern).search(words):
             before, after = words[: found.start()], words[found.end() :]
             is_label = name == label or re.search(
                 r"(?:predict\w*|regress|target|label|model)(?: the| is|=)* +\Z", before
@@ -106,7 +106,7 @@ def take_point(words: str, columns: Sequence[Column]) -> tuple[str, str]:
         patterns[name] += rf"|\b(?:{axis})\b" if not {"x", "y"} & patterns.keys() else ""
     value = rf"((?<![\w.]){NUMBER}{_UNIT})"
     wanted = {
-        name: re.compile(rf"(?:{it}){LINK}{value}|{value}[ -]?(?:in |for )?(?:{it})")
+        name: compiled(rf"(?:{it}){LINK}{value}|{value}[ -]?(?:in |for )?(?:{it})")
         for name, it in patterns.items()
     }
     given = {}
@@ -117,11 +117,13 @@ def take_point(words: str, columns: Sequence[Column]) -> tuple[str, str]:
         del wanted[name]
     for column in columns:
         for level in column.levels:
-            if column.name not in given and re.search(rf"\b{re.escape(level.lower())}\b", words):
+            if column.name not in given and compiled(rf"\b{re.escape(level.lower())}\b").search(
+                words
+            ):
                 given[column.name] = level
     if given:
         return " ".join(f"{c.name}={given[c.name]}" for c in columns if c.name in given), words
     groups = re.findall(r"\([^()]*\d[^()]*\)", words) or re.split(";", words)
-    point = "; ".join(filter(None, (" ".join(re.findall(value, each)) for each in groups)))
-    rest = re.sub(r"\([^()]*\)" if "(" in groups[0] else VALUE, ";", words)
+    point = "; ".join(filter(None, (" ".join(compiled(value).findall(each)) for each in groups)))
+    rest = compiled(r"\([^()]*\)" if "(" in groups[0] else VALUE).sub(";", words)
     return point, rest

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from bot.conversation import english
+from bot.conversation.english import compiled
 from bot.conversation.notes import Note
 from bot.conversation.notes.keywords import normalise
 from bot.conversation.requests.points import FILLER, cut_points, take_columns
@@ -102,7 +103,7 @@ def _header(name: str) -> tuple[str, ...]:
 
 
 def _takes_numbers(command: Command, fixed: str) -> bool:
-    example = re.compile(rf"!{command.name} {fixed}[-\d. ]+")
+    example = compiled(rf"!{command.name} {fixed}[-\d. ]+")
     return not takes_data(command) and any(example.fullmatch(e.line) for e in command.examples)
 
 
@@ -110,8 +111,8 @@ def _take_name(words: str, names: Sequence[str]) -> tuple[str, str]:
     """The first of these names in the sentence, be it in the singular or with a slip in it."""
     for name in sorted(filter(None, names), key=len, reverse=True):
         loose = "[ _-]?".join(map(re.escape, re.split("[ _-]", normalise(name).removesuffix("s"))))
-        if found := re.search(rf"\b{loose}s?\b", words):
-            return name, re.sub(found.re, "", words)
+        if found := compiled(rf"\b{loose}s?\b").search(words):
+            return name, compiled(found.re).sub("", words)
     for word in re.findall(r"[a-z]{5,}", words):
         if (meant := nearest(word, names)) and meant[0] == word[0]:
             return meant, words.replace(word, "")
@@ -122,15 +123,15 @@ def _cut_words(text: str, intent: Note) -> tuple[str, str]:
     """What stands where a wording has its brackets, by the longest run of words before them."""
     frames = [re.split(r"\[.*\]", each.lower()) for each in intent.questions if "[" in each]
     leads = {" ".join(head.split()[n:]) for head, _ in frames for n in range(len(head.split()))}
-    found = [m for lead in leads if (m := re.search(rf"(?i)\b{re.escape(lead)}\b:? +", text))]
+    found = [m for lead in leads if (m := compiled(rf"(?i)\b{re.escape(lead)}\b:? +").search(text))]
     found = [match for match in found if telling(match[0].lower())] or found
     if not found:
         return "", text
     lead = max(found, key=lambda match: (len(match[0].split()), match.end()))
     tails = "|".join(re.escape(tail) for _, tail in frames if tail)
     words = re.sub(r"(?i)\Athe (?:word|term) ", "", text[lead.end() :])
-    end = re.search(
-        rf"(?i)(?:{tails})?(?:\W+(?:{english.COURTESY}|pl[sz]|for me))*[ ?.!]*\Z", words
-    )
+    end = compiled(
+        rf"(?i)(?:{tails})?(?:\W+(?:{english.COURTESY}|pl[sz]|for me))*[ ?.!]*\Z"
+    ).search(words)
     assert end is not None  # the pattern matches the empty string
     return words[: end.start()], f"{text[: lead.end()]} {end[0]}"

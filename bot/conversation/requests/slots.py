@@ -8,7 +8,7 @@ import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
-from bot.conversation.english import NUMBER
+from bot.conversation.english import NUMBER, compiled
 from bot.core.arguments import KNOWN_AS
 from bot.core.declaration import Command
 from bot.core.options import Option, schema_of
@@ -36,7 +36,7 @@ _WITHOUT = r"(?:no|not|without(?: any)?|don'?t|turn off) "
 def reworded(words: str, rewordings: dict[str, str]) -> str:
     """With each phrase that a pattern matches put in the words that stand for it."""
     for phrase, meant in rewordings.items():
-        words = re.sub(rf"(?<![\w'])(?:{phrase})(?![\w'])".replace("\n", ""), meant, words)
+        words = compiled(rf"(?<![\w'])(?:{phrase})(?![\w'])".replace("\n", "")).sub(meant, words)
     return " ".join(words.split())
 
 
@@ -68,7 +68,7 @@ def take_options(words: str, command: Command) -> tuple[dict[str, str], str]:
         for pattern, value in _phrases(name, option):
             if name in found or (values and not option.many):
                 break
-            if phrase := re.search(rf"(?<!\w)(?:{pattern})(?!\w)", rest):
+            if phrase := compiled(rf"(?<!\w)(?:{pattern})(?!\w)").search(rest):
                 values[phrase.expand(value)] = phrase.start()
                 rest = f"{rest[: phrase.start()]}{' ' * len(phrase[0])}{rest[phrase.end() :]}"
         if values:
@@ -94,7 +94,7 @@ def _take_numbers(words: str, options: dict[str, Option]) -> tuple[dict[str, str
             called = names_of(name)
             more = rf"(?:{_AND}(?:{called}{LINK})?{VALUE}(?! ?(?!{called})(?:{_all(options)})))*"
             value = VALUE + more * option.many
-            patterns[name] = re.compile(
+            patterns[name] = compiled(
                 rf"(?<!\w){called}{LINK}({value})|({value})(?:st|nd|rd|th)?[ -]?{called}"
             )
     found: dict[str, str] = {}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from bot.conversation.english import NUMBER
+from bot.conversation.english import NUMBER, compiled
 from bot.conversation.memory import Turn
 from bot.conversation.sums import formulas, spoken
 from bot.conversation.sums.formulas import Worked
@@ -65,7 +65,7 @@ def _continued(turn: Turn, text: str) -> str:
         last = {"sum": f"{turn.call.name} of {turn.call.text or turn.call.typed}"}
     if "lacks" in last and (reply := _SUPPLIED.fullmatch(text)):
         return f"{last['sum']}, {reply['name'] or last['lacks']} {reply['value']}"
-    if "sum" in last and re.fullmatch(_CLAIMS[0], _CLAIM_END.sub("", text)):
+    if "sum" in last and compiled(_CLAIMS[0]).fullmatch(_CLAIM_END.sub("", text)):
         return f"{last['sum']}, {text}"
     return ""
 
@@ -74,7 +74,7 @@ def _without_claim(text: str) -> Iterator[tuple[str, str]]:
     """Each way to part the sum from the result that the learner gives for it, if they do."""
     yield text, ""
     for pattern in _CLAIMS:
-        if claim := re.search(pattern, text):
+        if claim := compiled(pattern).search(text):
             rest = text[: claim.start(1)] + " " + text[claim.end(1) :]
             yield _CLAIM_END.sub("", rest), claim[1]
 

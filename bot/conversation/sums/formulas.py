@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from simpleeval import DEFAULT_OPERATORS, SimpleEval
 
+from bot.conversation.english import compiled
 from bot.conversation.sums.placing import Array, Input, place, splittings
 from bot.core.messages import Call, Result
 from bot.text import from_markdown, number, probability
@@ -79,13 +80,15 @@ def apply(text: str) -> list[Worked]:
     unread, symbols = text, set[str]()
     for formula, placed in _candidates(text):
         complete = all(each.optional or each.symbol in placed for each in formula.inputs)
-        asked = re.search(formula.asks, unread) and formula.name not in {w.name for w in worked}
+        asked = compiled(formula.asks).search(unread) and formula.name not in {
+            w.name for w in worked
+        }
         agrees = not worked or symbols == set(placed)
         if complete and asked and agrees and (result := _work(formula, placed)):
             worked.append(result)
             symbols = set(placed)
             # "Odds ratio" has been answered, so its "odds" asks for nothing more.
-            unread = re.sub(formula.asks, " ", unread)
+            unread = compiled(formula.asks).sub(" ", unread)
     return worked or _all_metrics(text)
 
 
@@ -111,10 +114,10 @@ def _candidates(text: str) -> Iterator[tuple[Formula, dict[str, Array]]]:
     asked = [
         formula
         for formula in FORMULAS
-        if re.search(formula.asks, text)
-        and not (formula.unless and re.search(formula.unless, text))
+        if compiled(formula.asks).search(text)
+        and not (formula.unless and compiled(formula.unless).search(text))
     ]
-    if asked and not re.search(_TABLE["no_sum"], text):
+    if asked and not compiled(_TABLE["no_sum"]).search(text):
         readings = list(splittings(text))
         for formula in asked:
             for given in readings:

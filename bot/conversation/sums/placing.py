@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.arithmetic import evaluate
-from bot.conversation.english import NUMBER
+from bot.conversation.english import NUMBER, compiled
 
 Array = NDArray[np.float64]
 
@@ -72,11 +72,13 @@ def _fit(given: Given, wanted: Input, among_several: bool) -> int:
     if given.value.ndim > wanted.depth or given.value.ndim < wanted.depth == 2:
         return 0
     label = rf"(?<![\w'])(?:{wanted.before})s?(?!\w)"
-    if re.search(rf"{label}{_LINK}$", given.before):
+    if compiled(rf"{label}{_LINK}$").search(given.before):
         return 5
-    if re.match(rf" ?(?:(?:is|as|for|in|on) (?:the |my )?)?(?:{wanted.after})s?\b", given.after):
+    if compiled(rf" ?(?:(?:is|as|for|in|on) (?:the |my )?)?(?:{wanted.after})s?\b").match(
+        given.after
+    ):
         return 4
-    if among_several and re.search(rf"{label}(?: [a-z']+){{1,3}}{_LINK}$", given.before):
+    if among_several and compiled(rf"{label}(?: [a-z']+){{1,3}}{_LINK}$").search(given.before):
         return 2
     # Two lone numbers near the word MSE are more likely two MSEs than two lists.
     return int(wanted.bare and given.value.ndim == wanted.depth)

@@ -6,6 +6,7 @@ from functools import reduce
 from pathlib import Path
 
 from bot.arithmetic import Value, read_values
+from bot.conversation.english import compiled
 from bot.conversation.requests.slots import in_digits
 from bot.conversation.sums.formulas import Worked
 from bot.core.messages import Call
@@ -57,7 +58,7 @@ def _bare_sum(text: str) -> str:
 
 def _rewrite(text: str, rules: str) -> str:
     for pattern, replacement in _WORDS[rules]:
-        text = re.sub(pattern.replace("<n>", _WORDS["operand"]), replacement, text)
+        text = compiled(pattern.replace("<n>", _WORDS["operand"])).sub(replacement, text)
     return text
 
 
