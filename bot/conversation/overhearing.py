@@ -38,6 +38,7 @@ _SOCIAL = re.compile(
     r"|do you (?:have|want|think|like|guys)|your|home ?work|assignment|deadline|due|slides"
     r"|recording|tomorrow|tonight|weekend|(?:next|last|this) (?:week|time|session)"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"
+    r"|\b(?:that|this)\Z"  # it points at what someone else said
 )
 
 

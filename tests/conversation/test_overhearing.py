@@ -61,6 +61,7 @@ async def test_it_gives_way(chat, meanwhile):
         (f"Bo, {QUESTION}", "ana"),
         ("what is one-vs-all, Bo?", "ana"),
         ("isn't it neat how one-vs-all works?", "ana"),
+        ("how would one-vs-all change that?", "ana"),
         (QUESTION, "teacher"),
         (f"[off] {QUESTION}", "ana"),
         ("did you finish the one-vs-all homework?", "ana"),
