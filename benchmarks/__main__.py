@@ -16,7 +16,7 @@ import psutil
 
 from benchmarks.measure import HEADINGS, table
 
-PARTS = ("pictures", "fit", "irc", "load", "commands")
+PARTS = ("pictures", "fit", "irc", "talk", "load", "commands")
 PACKAGES = ("numpy", "matplotlib", "scikit-learn", "pandas", "sopel", "limnoria")
 
 
