@@ -16,6 +16,7 @@ HEAD_START_SECONDS = 30  # outside a class, people get this long to answer first
 GOES_ON_SECONDS = 60
 _LONGEST_HOLD_SECONDS = 600
 _POLL_SECONDS = 2
+_MOST_NUMBERS = 3  # in a remark that is not data
 _MOST_WAITING = 3  # of one person
 # The kinds of reading that are spoken unasked. The first can give away an open question.
 _TEACHING = {"note", "ideas", "sums", "situations", "code"}
@@ -111,7 +112,7 @@ class Overhearing(Listener):
         if kind in _TEACHING and not social and (asks or (goes_on and kind != "note")):
             if not await self._wait_for_turn(message.room, at_once=goes_on):
                 return
-        elif not (kind in _OWN if goes_on else kind == "own_model"):
+        elif not (kind in _OWN if goes_on else kind == "own_model") or _is_data(message.text):
             return
         await asyncio.shield(
             self.dispatcher.submit(message, Call("ask", message.text, implicit=True))
@@ -127,3 +128,8 @@ class Overhearing(Listener):
                 return True
             await asyncio.sleep(_POLL_SECONDS)
         return False
+
+
+def _is_data(text: str) -> bool:
+    """Points that someone has pasted for the room, or for a command that is still to come."""
+    return len(re.findall(english.NUMBER, text)) > _MOST_NUMBERS and not english.is_question(text)

@@ -89,6 +89,13 @@ async def test_someone_who_was_just_answered_need_not_name_it(chat):
     assert await after(chat, 100, start=2) == ""
 
 
+@pytest.mark.parametrize("points", ["1,1,blue\n2,1,blue\n4,3,red", "1 1 a; 3 2 b", "(1,2) (3,4)"])
+async def test_points_that_are_pasted_after_an_answer_run_nothing(chat, points):
+    await chat.say("!train flowers")
+    await chat.say(points)
+    assert await after(chat, 100, start=1) == ""
+
+
 async def test_it_holds_an_answer_while_a_question_is_open(chat):
     await chat.say("!quiz logistic", "teacher")
     await chat.say(QUESTION)
