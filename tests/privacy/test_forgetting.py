@@ -69,7 +69,9 @@ async def use_everything(chat):
             *("!add 1 1 emuqx; 5 5 gnuqx", "!board lock", "!board", "!search secretqx"),
             *("!train 1 1 antqx; 2 3 beeqx; 4 4 beeqx", "!predict 2 2", "!notebook", "!explain"),
             *(
-                "!ask is zooqx shut?" if room.private else '!ask who is the "zooqx" keeper?',
+                "!ask is zooqx shut?"
+                if room.private
+                else '!ask who is the old "zooqx" gate keeper?',
                 "!log",
                 "!mydata",
             ),
@@ -83,7 +85,7 @@ async def use_everything(chat):
     await chat.say("!lesson start one", "teacher")
     await sit_through(chat, [ZELDA, "bo"])
     await chat.say("!answer 1 A keeper. keep=yes", "teacher")
-    assert "A keeper" in await chat.say("!ask who is the keeper?", "bo")
+    assert "A keeper" in await chat.say("!ask who is the old gate keeper?", "bo")
     await chat.say("!ask where do I buy the ticketsqx?", ZELDA)
     await chat.say("!review", ZELDA)
     await sit_through(chat, [ZELDA], own)
