@@ -70,6 +70,8 @@ class Overhearing(Listener):
 
     def _give_way(self, message: Message, call: Call | None) -> None:
         """A question is dropped once its asker turns to the bot, or someone seems to answer."""
+        if not self._waiting:
+            return
         in_class = self.classroom.current(message.room) is not None
         for task, asked in self._waiting.items():
             if asked.room != message.room:

@@ -9,7 +9,7 @@ import pytest
 from bot.conversation import english
 from bot.conversation.notes import note_search, read_notes
 from bot.conversation.requests.request import parts_of
-from bot.conversation.requests.slots import options_in
+from bot.conversation.requests.slots import take_options
 from bot.core.declaration import Example, command
 from bot.core.messages import Result
 from bot.core.options import Option, one_of, whole, yes_or_no
@@ -70,7 +70,7 @@ NO_REQUESTS = [
 
 @pytest.mark.parametrize(("declared", "sentence", "options"), OPTIONS)
 def test_options_are_read_by_the_declaration(declared, sentence, options):
-    assert options_in(english.core(sentence), declared) == options
+    assert take_options(english.core(sentence), declared)[0] == options
 
 
 async def test_a_request_runs_its_command(chat):

@@ -8,7 +8,7 @@ for: points, a value that it suggests, or numbers if an example of it has only t
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from bot.conversation import english
 from bot.conversation.english import compiled
@@ -29,13 +29,13 @@ _ALIKE: dict[str, str] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Request:
     call: Call
     rest: str  # what is left of the sentence
     slots: frozenset[str]  # what was filled in, as "=data", "=degree" or "=model:tree"
 
-    @property
+    @cached_property
     def words(self) -> frozenset[str]:
         """The stems of the words that are left and say something."""
         return frozenset(map(stem, telling(self.rest)))
@@ -83,9 +83,7 @@ def take_apart(
         columns, rest = take_columns(rest, _header(given), SETS[given].label)
         options |= columns
     slots |= {"=data"} if given else set()
-    if wanted in ("numbers", "point") or not (
-        given or wanted or not _takes_numbers(command, fixed)
-    ):
+    if wanted in ("numbers", "point") or (not (given or wanted) and _takes_numbers(command, fixed)):
         given = " ".join(re.findall(VALUE, rest))
         slots |= {"=numbers"} if given else set()
         rest = re.sub(VALUE, ";", rest)
@@ -112,7 +110,7 @@ def _take_name(words: str, names: Sequence[str]) -> tuple[str, str]:
     for name in sorted(filter(None, names), key=len, reverse=True):
         loose = "[ _-]?".join(map(re.escape, re.split("[ _-]", normalise(name).removesuffix("s"))))
         if found := compiled(rf"\b{loose}s?\b").search(words):
-            return name, compiled(found.re).sub("", words)
+            return name, found.re.sub("", words)
     for word in re.findall(r"[a-z]{5,}", words):
         if (meant := nearest(word, names)) and meant[0] == word[0]:
             return meant, words.replace(word, "")

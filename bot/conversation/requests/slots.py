@@ -51,13 +51,8 @@ def in_digits(words: str) -> str:
     return re.sub(r"(?<=\d) ?(?:%|per ?cent\b)", "%", words)
 
 
-def options_in(words: str, command: Command) -> dict[str, str]:
-    """The options that `Utterance.words` gives, each as it would be typed after its `=`."""
-    return take_options(words, command)[0]
-
-
 def take_options(words: str, command: Command) -> tuple[dict[str, str], str]:
-    """The options, and the rest of the sentence with its numbers in digits.
+    """The options, as typed after `=`, and the rest of the sentence with its numbers in digits.
 
     A number in the rest is one that could not be placed. The command itself checks the values.
     """
